@@ -1,0 +1,1 @@
+"""A memory service for the NPCs of Roblox games."""
