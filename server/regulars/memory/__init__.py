@@ -1,0 +1,1 @@
+"""The rules of memory, with no I/O and no clock."""

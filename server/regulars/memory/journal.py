@@ -1,0 +1,32 @@
+"""What an NPC witnessed."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from regulars.memory.audience import Hearing
+
+EntryType = Literal[
+    "group_formed", "member_joined", "member_left", "group_dissolved", "chat", "action", "scene_changed"
+]
+
+
+@dataclass(slots=True)
+class Line:
+    """A stored `chat` or `action` entry. `server` and `turn` place it in its group's talk."""
+
+    ref: int
+    id: str
+    server: str
+    turn: int
+    scene: int
+    at: float
+    speaker: str
+    name: str
+    text: str
+    hearing: Hearing
+    type: Literal["chat", "action"] = "chat"
+    to: str | None = None
+    milestone: bool = False
+    data: dict[str, Any] | None = None
+    place: str | None = None
+    compacted: bool = False
