@@ -1,0 +1,1 @@
+"""Letta's two forms, which share no protocol."""
