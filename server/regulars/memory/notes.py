@@ -1,14 +1,24 @@
 """What an NPC remembers: notes, each living by the lines that it cites."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from regulars.memory.audience import Hearing, Listeners
+from regulars.memory.participants import is_player
 
 NoteKind = Literal[
     "participant", "self", "place", "quest", "ability", "item", "scene", "relationship", "milestone", "summary", "lore"
 ]
 Ending = Literal["superseded", "repeated", "retired"]
+QuestState = Literal["open", "done", "failed"]
+Key = tuple[str, str | None, str, str | None]
+
+OWN_SHELF = ""  # Lore, and whatever else holds for every listener.
+SHELF_BYTES = 10_000
+MOST_LORE = 1000
+_FRAME_BYTES = 50  # What a reader adds to a note: a bullet, a date, a teller's name.
+_CROWD = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +49,42 @@ class Note:
     superseded_by: int | None = None
 
     @property
-    def key(self) -> tuple[str, str | None, str, str | None]:
+    def key(self) -> Key:
         return self.kind, self.subject, self.matter, self.told_by
 
     @property
     def private(self) -> bool:
         return any(hearing.private_to is not None for hearing in self.hearings)
 
+    @property
+    def size(self) -> int:
+        """The room that it takes on a shelf, in bytes."""
+        return len(self.text.encode()) + _FRAME_BYTES
+
+    @property
+    def holders(self) -> frozenset[str]:
+        """Those on whose shelves it stands: it is loaded when one of them is present."""
+        heard = frozenset[str]().union(
+            *(each.audience if each.private_to is None else (each.private_to,) for each in self.hearings)
+        )
+        if self.kind == "milestone" and heard:
+            return heard
+        if self.subject is not None and is_player(self.subject):
+            return frozenset([self.subject])
+        if len(heard) > _CROWD and (named := heard.intersection(self.details.get("names", ()))):
+            return named  # The rest of a crowd can still find the lines by asking.
+        return heard if self.hearings else frozenset([OWN_SHELF])
+
     def usable_by(self, listeners: Listeners) -> bool:
-        return self.ended is None and listeners.may_know(self.hearings, self.subject)
+        # A milestone is a line kept whole, so its witnesses may be reminded of it when its doer has gone.
+        about = None if self.kind == "milestone" and self.hearings else self.subject
+        return self.ended is None and listeners.may_know(self.hearings, about)
+
+
+def distinct(notes: Iterable[Note]) -> list[Note]:
+    """One telling of each fact, the latest, in the order of first appearance."""
+    latest: dict[Key, Note] = {}
+    for note in notes:
+        if note.at >= latest.setdefault(note.key, note).at:
+            latest[note.key] = note
+    return list(latest.values())

@@ -1,0 +1,60 @@
+"""Which notes on one matter stay current. The outcome does not depend on the order in which they arrive."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from regulars.memory.audience import Hearing
+from regulars.memory.notes import Ending, Key, Note
+from regulars.memory.text import words
+
+MOST_TELLINGS = 6
+
+
+def settle(notes: Iterable[Note]) -> list[Note]:
+    """Gives the notes that must end, each marked with why and by which. All need their ids.
+
+    A retired note among them ends every note on its matter that is no newer, so that compacting the
+    same lines again does not bring back what an admin removed.
+    """
+    rivals: defaultdict[Key, list[Note]] = defaultdict(list)
+    for note in notes:
+        rivals[note.key].append(note)
+    return [ended for each in rivals.values() if len(each) > 1 for ended in _losers(each)]
+
+
+def _losers(rivals: list[Note]) -> Iterator[Note]:
+    retired_at = max((note.at for note in rivals if note.ended == "retired"), default=None)
+    kept: list[Note] = []
+    for note in sorted((note for note in rivals if note.ended is None), key=_precedence, reverse=True):
+        if retired_at is not None and note.run is not None and note.at <= retired_at:
+            yield replace(note, ended="retired")
+        elif kept and (ending := _ending(note, kept)):
+            yield replace(note, ended=ending, superseded_by=kept[0].id)
+        else:
+            kept.append(note)
+
+
+def _precedence(note: Note) -> tuple[bool, float, float, bool, int]:
+    # Of two accounts of one stretch of a scene the more telling wins, not the later.
+    return note.pinned, note.weight if note.kind == "scene" else 0, note.at, note.run is None, note.id
+
+
+def _ending(note: Note, kept: list[Note]) -> Ending | None:
+    spare = len(kept) >= MOST_TELLINGS or any(_reaches_as_far(other, note) for other in kept)
+    if note.kind == "scene":
+        return "superseded" if spare else None
+    if note.state != kept[0].state or words(note.text) != words(kept[0].text):
+        return "superseded"
+    return "repeated" if spare else None
+
+
+def _reaches_as_far(note: Note, other: Note) -> bool:
+    """Whether `note` may be told to everyone whom `other` may."""
+    return all(any(_within(theirs, ours) for theirs in other.hearings) for ours in note.hearings)
+
+
+def _within(narrow: Hearing, wide: Hearing) -> bool:
+    if wide.private_to is not None:
+        return narrow.private_to == wide.private_to
+    return narrow.audience <= wide.audience if narrow.private_to is None else narrow.private_to in wide.audience
