@@ -8,6 +8,7 @@ create table regulars.games (
     webhook_secret text,                         -- Kept as it is: checking a signature needs it.
     created        timestamptz not null default now()
 );
+insert into regulars.games (game) values ('default');
 
 create table regulars.keys (
     id      text collate "C" primary key,
@@ -28,17 +29,21 @@ create table regulars.npcs (
     created  timestamptz not null default now(),
     primary key (game, npc)
 );
+create index npcs_with_session_memory on regulars.npcs (game) where settings @> '{"memory_span": "session"}';
 
 -- Whoever changes the state of a server's groups holds this row and raises its version.
 create table regulars.servers (
-    game    text collate "C" not null,
-    server  text collate "C" not null,
-    version bigint not null,
-    heard   timestamptz not null,
-    alive   boolean not null,
-    state   jsonb not null,
+    game      text collate "C" not null,
+    server    text collate "C" not null,
+    version   bigint not null,
+    heard     timestamptz not null,
+    alive     boolean not null,
+    last_at   double precision not null,  -- -1 for never, as in closed_at.
+    closed_at double precision not null,
+    quits     jsonb not null,             -- {participant: at} for the latest to quit, to tell a late event by.
     primary key (game, server)
 ) with (fillfactor = 50);
+create index servers_alive on regulars.servers (game) where alive;
 
 -- One row: since when the service has been up without a break. Silence before that is not a server's fault.
 create table regulars.uptime (
@@ -64,7 +69,7 @@ create table regulars.groups (
     failing_since  timestamptz,
     primary key (game, npc, server)
 ) with (fillfactor = 50);
-create index groups_by_server on regulars.groups (game, server);
+create index groups_by_server on regulars.groups (server, game);
 create index groups_with_work on regulars.groups ((coalesce(held_until, due))) where coalesce(held_until, due) is not null;
 
 create table regulars.people (
@@ -117,7 +122,7 @@ create table regulars.entries (
     primary key (game, npc, ref)
 );
 create unique index lines_by_turn on regulars.entries (game, npc, server, turn) where audience is not null;
-create index happenings_by_group on regulars.entries (game, npc, server, ref) where audience is null;
+create index happenings_by_group on regulars.entries (game, npc, server, turn, ref) where audience is null;
 
 -- The event ids already applied, as digests: they outlive erasure, and an id can hold a player's.
 create table regulars.receipts (

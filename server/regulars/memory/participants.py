@@ -13,6 +13,11 @@ def as_participant(npc: str) -> str:
     return NPC_PREFIX + npc
 
 
+def nameless(participant: str) -> str:
+    """What to call one whose name the game never sent. A UserId would reach prompts."""
+    return "Someone" if is_player(participant) else participant.removeprefix(NPC_PREFIX)
+
+
 @dataclass(slots=True)
 class Person:
     """What one NPC has on record of one participant, across all servers."""

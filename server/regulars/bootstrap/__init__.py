@@ -1,0 +1,36 @@
+"""The one place where the parts are built and joined."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from regulars.bootstrap.compaction import build_compactor
+from regulars.bootstrap.database import open_database
+from regulars.bootstrap.recall import build_recall
+from regulars.bootstrap.voices import build_voices
+from regulars.services import expiry, retention
+from regulars.services.ingest import Ingest
+from regulars.services.jobs import Job
+from regulars.services.keys import Keyring
+from regulars.services.runtime import Runtime
+from regulars.settings import Settings
+
+
+@asynccontextmanager
+async def open_runtime(settings: Settings) -> AsyncIterator[Runtime]:
+    async with AsyncExitStack() as stack:
+        database = await stack.enter_async_context(open_database(settings))
+        ingest = Ingest(database)
+        recall = await build_recall(stack, settings, database)
+        compactor = await build_compactor(stack, settings, database)
+        voices = await build_voices(stack, settings, database, ingest, recall)
+        yield Runtime(settings, database, Keyring(database), ingest, recall, compactor, voices)
+
+
+def worker_jobs(runtime: Runtime) -> list[Job]:
+    return [
+        *expiry.jobs(runtime.database, runtime.settings.server_ttl_s),
+        *runtime.compactor.jobs(),
+        *runtime.recall.jobs(),
+        *runtime.voices.jobs(),
+        *retention.jobs(runtime),
+    ]

@@ -1,0 +1,53 @@
+"""Opens the external database, or else the embedded one, and migrates it."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from regulars.postgres.database import Database
+from regulars.postgres.embedded import Embedded
+from regulars.postgres.migrate import migrate, pending, read_migrations
+from regulars.services.jobs import Job
+from regulars.settings import Settings
+from regulars.worker import working
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def open_database(settings: Settings) -> AsyncIterator[Database]:
+    async with AsyncExitStack() as stack:
+        embedded = Embedded(settings.data_dir)
+        if settings.database_url:
+            url = settings.database_url.get_secret_value()
+        else:
+            stack.push_async_callback(asyncio.to_thread, embedded.release)
+            url = await asyncio.to_thread(embedded.acquire)
+        database = await stack.enter_async_context(Database.open(url, settings.database_connections))
+        await _bring_up_to_date(database, None if settings.database_url else embedded)
+        if not settings.database_url:
+            await stack.enter_async_context(working([_restarter(embedded, database)]))
+        yield database
+
+
+async def _bring_up_to_date(database: Database, embedded: Embedded | None) -> None:
+    known = read_migrations()
+    async with database.link() as link:
+        due = await pending(link, known)
+    if embedded and 0 < len(due) < len(known):
+        backup = await asyncio.to_thread(embedded.back_up, f"before-{due[0].version:04}")
+        log.info("Backed up the database to %s before migrating it.", backup)
+    if due:
+        await migrate(database, known)
+
+
+def _restarter(embedded: Embedded, database: Database) -> Job:
+    async def step() -> bool:
+        if embedded.postmaster() is None:
+            log.warning("The embedded database has stopped. Starting it again.")
+            await asyncio.to_thread(embedded.acquire)
+        database.url = embedded.url()  # A restart, by any process, may have had to take another port.
+        return False
+
+    return Job("embedded database", step)

@@ -1,0 +1,85 @@
+"""Options and plumbing that the commands share."""
+
+import asyncio
+import json
+import sys
+from collections.abc import Awaitable, Callable, Coroutine
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+from pydantic_core import to_jsonable_python
+
+from regulars.bootstrap import open_runtime
+from regulars.errors import Problem
+from regulars.services.keys import DEFAULT_GAME, require_game
+from regulars.services.runtime import Runtime
+from regulars.settings import load_settings
+from regulars.wire.body import clean_text
+from regulars.wire.fields import label, participant_id
+
+_Result = TypeVar("_Result")
+_CONTROLS = [*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_SHOWN_AS = {code: " " if chr(code).isspace() else "\ufffd" for code in _CONTROLS}
+
+
+def checked(read: Callable[[str], _Result]) -> Callable[[str], _Result]:
+    """Makes a reader of the wire forms into a `parser` for an argument."""
+
+    def text(value: str) -> _Result:
+        try:
+            return read(clean_text(value))
+        except ValueError as error:
+            raise typer.BadParameter(f"it {error}") from None
+
+    return text
+
+
+DataDir = Annotated[Path | None, typer.Option("--data-dir", metavar="DIR", help="The folder of the database and keys.")]
+Game = Annotated[str, typer.Option("--game", parser=checked(label), help="The game to work on.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would be done, and change nothing.")]
+Npc = Annotated[str, typer.Argument(metavar="NPC", parser=checked(label), help="The NPC's id.")]
+Player = Annotated[str, typer.Argument(metavar="PLAYER", parser=checked(participant_id), help="The player's UserId.")]
+
+
+def run_loop(main: Coroutine[Any, Any, _Result]) -> _Result:
+    if sys.platform == "win32":
+        return asyncio.run(main)
+    import uvloop
+
+    return uvloop.run(main)
+
+
+def run(data_dir: Path | None, work: Callable[[Runtime], Awaitable[_Result]], game: str = DEFAULT_GAME) -> _Result:
+    """Does `work` on the database itself, so it is all one whether the service is running."""
+
+    async def main() -> _Result:
+        async with open_runtime(load_settings(data_dir)) as runtime:
+            await require_game(runtime.database, game)
+            return await work(runtime)
+
+    return run_loop(main())
+
+
+def inert(text: str) -> str:
+    """One line that cannot steer a terminal."""
+    return text.translate(_SHOWN_AS)
+
+
+def say(text: str = "") -> None:
+    print("\n".join(map(inert, text.split("\n"))), flush=True)
+
+
+def print_json(value: Any) -> None:
+    """In ASCII, which every shell and code page passes on unharmed."""
+    print(json.dumps(to_jsonable_python(value), indent=2))
+
+
+def confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise Problem("not_confirmed", "Nothing was changed. Add --yes to go ahead without being asked.")
+    typer.confirm(inert(question), abort=True, err=True)

@@ -1,0 +1,130 @@
+"""How a route is declared. Its annotations drive both the parsing of requests and the OpenAPI document."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar, get_type_hints
+from urllib.parse import unquote
+
+import orjson
+from pydantic import BaseModel, ValidationError
+from starlette.requests import Request
+from starlette.responses import Response
+
+from regulars.errors import Problem
+from regulars.services.runtime import Runtime
+from regulars.wire import body as wire_body
+from regulars.wire.faults import describe
+from regulars.wire.fields import label, participant_id
+
+Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+Access = Literal["open", "game", "admin"]
+Handler = Callable[..., Awaitable[Any]]
+_Handler = TypeVar("_Handler", bound=Handler)
+_Value = TypeVar("_Value")
+
+
+@dataclass(slots=True)
+class Call:
+    """One request whose key has been checked. On an open route, `game` is empty."""
+
+    request: Request
+    runtime: Runtime
+    game: str = ""
+    is_admin: bool = False
+
+    @property
+    def npc(self) -> str:
+        return self.path("npc_id", label)
+
+    @property
+    def participant(self) -> str:
+        return self.path("id", participant_id)
+
+    def path(self, name: str, read: Callable[[str], _Value]) -> _Value:
+        try:
+            return read(unquote(self.request.path_params[name]))
+        except ValueError as error:
+            raise Problem("bad_request", f"{name} in the path {error}.") from None
+
+    async def body(self) -> bytes:
+        declared = self.request.headers.get("content-length", "")
+        if declared.isdecimal() and int(declared) > wire_body.MOST_BYTES:
+            raise wire_body.too_large()
+        raw = bytearray()
+        async for chunk in self.request.stream():
+            raw += chunk
+            if len(raw) > wire_body.MOST_BYTES:
+                raise wire_body.too_large()
+        return bytes(raw)
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    method: Method
+    path: str
+    access: Access
+    handler: Handler
+    form: type[BaseModel] | None
+    answer: Any
+    documented: bool
+
+    @property
+    def takes_query(self) -> bool:
+        return self.method in ("GET", "DELETE")
+
+    async def run(self, call: Call) -> Response:
+        answer = await (self.handler(call, await self._read(call, self.form)) if self.form else self.handler(call))
+        return answer if isinstance(answer, Response) else as_json(answer)
+
+    async def _read(self, call: Call, form: type[BaseModel]) -> BaseModel:
+        if self.takes_query:
+            # An empty value is an absent one, but for the server id of Studio.
+            query = call.request.query_params.items()
+            given: Any = {name: wire_body.clean_text(value) for name, value in query if value or name == "server_id"}
+        else:
+            raw = await call.body()
+            given = wire_body.decode(raw) if raw else {}
+        try:
+            return form.model_validate(_without_nulls(given, form))
+        except ValidationError as error:
+            raise Problem("bad_request", describe(error)) from None
+
+
+@dataclass(slots=True)
+class Routes:
+    operations: list[Operation] = field(default_factory=list)
+
+    def add(self, method: Method, path: str, access: Access, documented: bool = True) -> Callable[[_Handler], _Handler]:
+        """For `async def handler(call: Call, form: SomeForm) -> SomeAnswer`, where `form` is optional."""
+
+        def register(handler: _Handler) -> _Handler:
+            hints = get_type_hints(handler)
+            self.operations.append(
+                Operation(method, path, access, handler, hints.get("form"), hints["return"], documented)
+            )
+            return handler
+
+        return register
+
+
+def whole_number(text: str) -> int:
+    if not (text.isascii() and text.isdecimal() and len(text) <= 18):
+        raise ValueError("should be a whole number")
+    return int(text)
+
+
+def as_json(value: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(orjson.dumps(value, default=_plain), status, headers, "application/json")
+
+
+def _plain(value: Any) -> Any:
+    return value.model_dump(mode="json") if isinstance(value, BaseModel) else list(value)
+
+
+def _without_nulls(given: Any, form: type[BaseModel]) -> Any:
+    """`null` means absent, and `[]` is Luau's empty object. A root model gets its nulls, as they can mean "unset"."""
+    if given == []:
+        return {}
+    if isinstance(given, dict) and not form.__pydantic_root_model__:
+        return {name: value for name, value in given.items() if value is not None}
+    return given

@@ -1,0 +1,3 @@
+from regulars.http.api import Routes
+
+routes = Routes()

@@ -1,0 +1,34 @@
+"""How one NPC remembers and speaks."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from regulars.memory.audience import Discretion
+
+
+class _Strict(BaseModel):
+    # A misspelt `discretion` must not pass in silence.
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class LettaLink(_Strict):
+    agent_id: str | None = Field(default=None, min_length=1, max_length=128, description="An agent to adopt.")
+    model: str | None = Field(default=None, min_length=1, max_length=256, description="The model of a new agent.")
+    server_id: str | None = Field(default=None, min_length=1, max_length=128, description="The one server to follow.")
+    announce: bool = Field(default=False, description="Send joins and leaves as messages. Each costs a model step.")
+
+
+class NpcSettings(_Strict):
+    name: str | None = Field(default=None, max_length=128)
+    persona: str = Field(default="", max_length=8000)
+    discretion: Discretion = "witnessed"
+    memory_span: Literal["lasting", "session"] = "lasting"
+    grace_s: float = Field(default=10, ge=0, le=86_400)
+    greet_cooldown_s: float = Field(default=30, ge=0, le=31_536_000, description="For players; twice this for NPCs.")
+    compact_every: int = Field(default=5, ge=0, le=100_000, description="Turns. 0 is off.")
+    reflect_every: int = Field(default=10, ge=0, le=100_000, description="Turns. 0 is off.")
+    archive_after_days: float = Field(default=30, ge=0, le=36_500)
+    replies_per_minute: int = Field(default=10, ge=0, le=100_000, description="For each player. 0 is no limit.")
+    voice: Literal["letta", "model"] | None = None
+    letta: LettaLink | None = None

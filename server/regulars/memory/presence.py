@@ -1,0 +1,85 @@
+"""Who is near one NPC on one server. For each participant, the newest word wins; of equals, the last to arrive."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+NEVER = -1.0
+LEAVERS_SHOWN = 20
+MOST_LEAVERS = 2000
+LATE_S = 120.0  # Leavers are kept at least this long, to tell a late event from a return.
+
+
+class Member(NamedTuple):
+    name: str
+    since: float
+    seen: float  # The newest word that they are here.
+    stay: int  # The first turn of their visit.
+
+
+class Leaver(NamedTuple):
+    name: str | None  # None for one whose `leave` overtook their `enter`.
+    since: float
+    left: float
+    stay: int
+    gone: float  # The newest word that they are away.
+
+
+@dataclass(slots=True)
+class Roster:
+    members: dict[str, Member] = field(default_factory=dict)
+    leavers: dict[str, Leaver] = field(default_factory=dict)
+    settled: float = NEVER  # Whoever is not a member is known to have been away at this time.
+
+    def is_late(self, participant: str, at: float) -> bool:
+        """Whether newer word has it that this non-member is away."""
+        leaver = self.leavers.get(participant)
+        return at < self.settled or (leaver is not None and at < leaver.gone)
+
+    def confirm(self, participant: str, name: str | None, at: float) -> None:
+        member = self.members[participant]
+        if at >= member.seen:
+            self.members[participant] = Member(name or member.name, member.since, at, member.stay)
+
+    def add(self, participant: str, name: str, at: float, next_turn: int, grace_s: float) -> bool:
+        """Whether this begins a visit, and does not continue one."""
+        leaver = self.leavers.pop(participant, None)
+        if leaver is not None and leaver.name is not None and at - leaver.left <= grace_s:
+            self.members[participant] = Member(name, at, at, leaver.stay)
+            return False
+        self.members[participant] = Member(name, at, at, next_turn)
+        return True
+
+    def remove(self, participant: str, at: float) -> Member | None:
+        """Gives the member, if this is what made them leave."""
+        member = self.members.get(participant)
+        if member is None:
+            leaver = self.leavers.get(participant) or Leaver(None, at, at, 0, at)
+            self.leavers[participant] = leaver._replace(gone=max(at, leaver.gone))
+        elif at >= member.seen:
+            del self.members[participant]
+            self.leavers[participant] = Leaver(member.name, member.since, at, member.stay, at)
+            return member
+        return None
+
+    def present_at(self, at: float) -> list[str]:
+        here = [participant for participant, member in self.members.items() if member.since <= at]
+        return here + [participant for participant, leaver in self.leavers.items() if leaver.since <= at < leaver.left]
+
+    def recent_leavers(self) -> list[tuple[str, Leaver]]:
+        known = [each for each in self.leavers.items() if each[1].name is not None]
+        return sorted(known, key=lambda each: -each[1].left)[:LEAVERS_SHOWN]
+
+    def trim(self, now: float, grace_s: float) -> None:
+        """Keeps the row small. An event older than a dropped leaver can no longer bring anyone in."""
+        if len(self.leavers) <= LEAVERS_SHOWN:
+            return
+        shown = dict(self.recent_leavers())
+        others = sorted((each for each in self.leavers.items() if each[0] not in shown), key=lambda each: -each[1].gone)
+        for rank, (participant, leaver) in enumerate(others):
+            if rank >= MOST_LEAVERS or leaver.gone < now - max(grace_s, LATE_S):
+                del self.leavers[participant]
+                self.settled = max(self.settled, leaver.gone)
+
+    def forget(self, participant: str) -> None:
+        self.members.pop(participant, None)
+        self.leavers.pop(participant, None)

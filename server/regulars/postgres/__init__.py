@@ -1,0 +1,1 @@
+"""Named SQL and the code that runs it, the embedded server, and migrating."""

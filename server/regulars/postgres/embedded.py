@@ -1,0 +1,179 @@
+"""The PostgreSQL in the data folder. The first process that needs it starts it, and the last one stops it."""
+
+import json
+import os
+import random
+import secrets
+import shutil
+import socket
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from filelock import FileLock
+
+from regulars.errors import Problem
+from regulars.postgres import binaries
+
+PORTS = range(20_000, 30_000)  # Below those that systems hand out to outgoing connections.
+START_S = 600  # Recovery after a crash can be long.
+
+_CONFIGURATION = """
+listen_addresses = '127.0.0.1'
+unix_socket_directories = ''
+shared_buffers = 256MB
+max_wal_size = 2GB
+autovacuum_naptime = 20s
+# Statements and their details can quote players.
+log_min_error_statement = panic
+log_error_verbosity = terse
+log_checkpoints = off
+"""
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replaces the file in one step, readable by its owner alone."""
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+    Path(draft.name).replace(path)
+
+
+class Embedded:
+    def __init__(self, data_dir: Path) -> None:
+        self.folder = data_dir.expanduser().absolute()
+        self.cluster = self.folder / "postgres"
+        self._access = self.folder / "postgres.json"
+        self._claim = self.folder / "users" / f"{os.getpid()}-{secrets.token_hex(4)}"
+
+    def acquire(self) -> str:
+        """Creates, starts or adopts the database, and gives its URL."""
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with self._lock():
+                self._claim.parent.mkdir(exist_ok=True)
+                self._claim.write_text(str(psutil.Process().create_time()))
+                if not self.cluster.exists():
+                    self._create()
+                if self.postmaster() is None:
+                    self._start()
+                self._wait_until_ready()
+                return self.url()
+        except OSError as error:
+            message = f"Cannot use the data folder {self.folder} ({error.strerror}). Choose another with --data-dir."
+            raise Problem("data_folder", message) from error
+
+    def release(self) -> None:
+        if not self._claim.exists():
+            return
+        with self._lock():
+            self._claim.unlink()
+            if not self._has_users() and self.postmaster() is not None:
+                binaries.run_in(self.cluster, "pg_ctl", "stop", "--mode=fast", "--wait")
+
+    def url(self) -> str:
+        port, password = self._read_access()
+        return f"postgresql://regulars:{password}@127.0.0.1:{port}/postgres?sslmode=disable"
+
+    def postmaster(self) -> psutil.Process | None:
+        with suppress(FileNotFoundError, NotADirectoryError, ValueError, IndexError, psutil.Error):
+            process = psutil.Process(int(self._pid_file()[0]))
+            # After a reboot the id can be another program's, or another PostgreSQL's.
+            if process.status() != psutil.STATUS_ZOMBIE and "postgres" in process.name() and self._is_ours(process):
+                return process
+        return None
+
+    def back_up(self, label: str) -> Path:
+        port, password = self._read_access()
+        target = self.folder / "backups" / f"{time.strftime('%Y%m%d-%H%M%S')}-{label}.dump"
+        target.parent.mkdir(mode=0o700, exist_ok=True)
+        place = f"--dbname=postgresql://regulars@127.0.0.1:{port}/postgres"
+        binaries.run_client("pg_dump", place, "--schema=regulars", "-Fc", f"--file={target}", password=password)
+        return target
+
+    def _lock(self) -> FileLock:
+        return FileLock(self.folder / "postgres.lock")
+
+    def _pid_file(self) -> list[str]:
+        return (self.cluster / "postmaster.pid").read_text("utf-8", errors="replace").splitlines()
+
+    def _is_ours(self, process: psutil.Process) -> bool:
+        try:
+            return self.cluster.samefile(process.cwd())
+        except (psutil.AccessDenied, OSError):
+            return abs(process.create_time() - int(self._pid_file()[2])) < 60
+
+    def _read_access(self) -> tuple[int, str]:
+        try:
+            access = json.loads(self._access.read_text("utf-8"))
+            return access["port"], access["password"]
+        except (FileNotFoundError, ValueError, KeyError):
+            message = f"{self._access} holds the database's password, and is missing or damaged. Put it back."
+            raise Problem("data_folder", message) from None
+
+    def _create(self) -> None:
+        """Builds the cluster aside, so that an interrupted first start leaves nothing half made."""
+        draft, password = self.folder / f"postgres.new-{secrets.token_hex(4)}", secrets.token_hex(24)
+        for abandoned in self.folder.glob("postgres.new-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        draft.mkdir(mode=0o700)
+        with tempfile.TemporaryDirectory() as secret_folder:
+            secret = Path(secret_folder, "password")
+            secret.write_text(password)
+            for path in (draft, secret.parent, secret):
+                binaries.hand_over(path)
+            options = ("--username=regulars", "--auth=scram-sha-256", "--locale=C", "--encoding=UTF8")
+            binaries.run_in(draft, "initdb", *options, f"--pwfile={secret}")
+        with (draft / "postgresql.conf").open("a", encoding="utf-8") as configuration:
+            configuration.write(_CONFIGURATION)
+        write_private(self._access, json.dumps({"port": random.choice(PORTS), "password": password}))
+        draft.rename(self.cluster)
+
+    def _start(self) -> None:
+        if (version := (self.cluster / "PG_VERSION").read_text().strip()) != binaries.VERSION:
+            raise Problem("data_folder", f"{self.cluster} is from PostgreSQL {version}, which this release cannot run.")
+        port, password = self._read_access()
+        while not _is_free(port):
+            port = random.choice(PORTS)
+        write_private(self._access, json.dumps({"port": port, "password": password}))
+        (self.cluster / "postmaster.pid").unlink(missing_ok=True)
+        try:
+            options = ("--wait", f"--timeout={START_S}", "--log=server.log", f"--options=-p {port}")
+            binaries.run_in(self.cluster, "pg_ctl", "start", *options)
+        except Problem as problem:
+            message = f"The embedded database did not start. The reason is at the end of {self.cluster / 'server.log'}."
+            raise Problem(problem.code, message) from problem
+
+    def _wait_until_ready(self) -> None:
+        """An adopted database may still be on its way up, or down."""
+        for _ in range(START_S * 10):
+            if self.postmaster() is None:
+                return self._start()
+            with suppress(FileNotFoundError):
+                if "ready" in map(str.strip, self._pid_file()):
+                    return None
+            time.sleep(0.1)
+        raise Problem("embedded_database", f"The embedded database hangs. See {self.cluster / 'server.log'}.")
+
+    def _has_users(self) -> bool:
+        for claim in list(self._claim.parent.iterdir()):
+            with suppress(psutil.Error, ValueError):
+                process = psutil.Process(int(claim.name.partition("-")[0]))
+                if (
+                    process.status() != psutil.STATUS_ZOMBIE
+                    and abs(process.create_time() - float(claim.read_text())) < 60
+                ):
+                    return True
+            claim.unlink()
+        return False
+
+
+def _is_free(port: int) -> bool:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        return False
+    return True

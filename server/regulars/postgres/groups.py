@@ -1,0 +1,67 @@
+"""Groups as rows, and the settings of their NPCs."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from regulars.memory.audience import Listeners
+from regulars.memory.npcs import NpcSettings
+from regulars.memory.participants import Person
+from regulars.memory.presence import Leaver, Member, Roster
+from regulars.memory.scenes import Stage
+from regulars.postgres.database import Link
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+
+
+@dataclass(slots=True)
+class GroupView:
+    """A group at one moment. One that does not exist is empty."""
+
+    game: str
+    npc: str
+    server: str
+    settings: NpcSettings
+    epoch: int
+    roster: Roster
+    stage: Stage
+    turn: int
+    compacted_turn: int
+    now: float  # The game's time: the newest `at` that this server has sent, or else the database's clock.
+
+    @property
+    def listeners(self) -> Listeners:
+        return Listeners.of(self.roster.members, self.settings.discretion)
+
+
+@lru_cache(maxsize=1024)
+def parse_settings(stored: str) -> NpcSettings:
+    return NpcSettings.model_validate_json(stored)
+
+
+def from_state(state: dict[str, Any] | None) -> tuple[Roster, Stage]:
+    if state is None:
+        return Roster(), Stage()
+    members = {participant: Member(*row) for participant, row in state["members"].items()}
+    leavers = {participant: Leaver(*row) for participant, row in state["leavers"].items()}
+    return Roster(members, leavers, state["settled"]), Stage(state["status"], *state["stage"])
+
+
+def to_state(roster: Roster, stage: Stage) -> dict[str, Any]:
+    return {
+        "members": roster.members,
+        "leavers": roster.leavers,
+        "settled": roster.settled,
+        "status": stage.status,
+        "stage": (stage.status_at, stage.scene, stage.last_line_at, stage.emptied_at),
+    }
+
+
+async def view_group(link: Link, game: str, npc: str, server: str) -> GroupView:
+    ((settings, epoch, state, turn, compacted_turn, now),) = await link.fetch(SQL["view"], game, npc, server)
+    return GroupView(game, npc, server, parse_settings(settings), epoch, *from_state(state), turn, compacted_turn, now)
+
+
+async def find_people(link: Link, game: str, npc: str, participants: list[str]) -> dict[str, Person]:
+    return {row[0]: Person(*row) for row in await link.fetch(SQL["people"], game, npc, participants)}

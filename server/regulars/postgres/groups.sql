@@ -1,0 +1,15 @@
+-- name: view
+-- Always one row.
+select (coalesce(m.defaults, '{}') || coalesce(n.settings, '{}'))::text, coalesce(n.epoch, 0),
+       g.state, coalesce(g.turn, 0), coalesce(g.compacted_turn, 0),
+       coalesce(nullif(s.last_at, -1), extract(epoch from now())::float8)
+from (select) one
+left join regulars.games m on m.game = $1
+left join regulars.npcs n on n.game = $1 and n.npc = $2
+left join regulars.groups g on g.game = $1 and g.npc = $2 and g.server = $3
+left join regulars.servers s on s.game = $1 and s.server = $3;
+
+-- name: people
+select participant, name, first_met, last_seen, visits, interactions, appearance, greeted_at
+from regulars.people
+where game = $1 and npc = $2 and participant = any($3::text[]);

@@ -1,0 +1,48 @@
+"""Reading the journal."""
+
+from typing import Any
+
+from asyncpg import Record
+
+from regulars.memory.audience import Hearing
+from regulars.memory.journal import Line
+from regulars.postgres.database import Link
+from regulars.postgres.ingest import digest
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+
+
+def entry_id(ref: int, body: dict[str, Any]) -> str:
+    """A line keeps its event's id. Other entries are named by their ref."""
+    return str(body.get("id") or f"ref:{ref}")
+
+
+def to_line(row: Record) -> Line:
+    """From a row with the columns ref, server, turn, scene, at, type, participant, audience, private_to, body, run."""
+    body, hearing = row["body"], Hearing(frozenset(row["audience"]), row["private_to"])
+    return Line(
+        *(row["ref"], entry_id(row["ref"], body), row["server"], row["turn"], row["scene"], row["at"]),
+        *(row["participant"], body["name"], body["text"], hearing, row["type"]),
+        to=body.get("to"),
+        milestone=body.get("milestone", False),
+        data=body.get("data"),
+        place=body.get("place"),
+        compacted=row["run"] is not None,
+    )
+
+
+async def find_line(link: Link, game: str, npc: str, server: str, event_id: str) -> Line | None:
+    """The line that an event became, while the event's id is remembered."""
+    row = await link.fetchrow(SQL["line_of_event"], game, npc, server, digest(event_id))
+    return to_line(row) if row else None
+
+
+async def latest_entries(link: Link, game: str, npc: str, server: str, limit: int) -> list[Record]:
+    return await link.fetch(SQL["latest"], game, npc, server, limit)
+
+
+async def entries_after(link: Link, game: str, npc: str, ref: int, limit: int, participant: str | None) -> list[Record]:
+    if participant is None:
+        return await link.fetch(SQL["page"], game, npc, ref, limit)
+    return await link.fetch(SQL["page_of_participant"], game, npc, ref, limit, participant)

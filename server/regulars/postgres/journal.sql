@@ -1,0 +1,39 @@
+-- name: line_of_event
+select * from regulars.entries
+where game = $1 and npc = $2 and server = $3 and audience is not null
+  and turn = (select turn from regulars.receipts where game = $1 and npc = $2 and server = $3 and digest = $4);
+
+-- name: latest
+-- A group's newest entries that are not archived, oldest first.
+select * from (
+    select * from (
+        (select * from regulars.entries
+         where game = $1 and npc = $2 and server = $3 and audience is not null order by turn desc limit $4)
+        union all
+        (select * from regulars.entries
+         where game = $1 and npc = $2 and server = $3 and audience is null order by turn desc, ref desc limit $4)
+    ) both_kinds
+    where not archived order by ref desc limit $4
+) newest order by ref;
+
+-- name: page
+select * from regulars.entries where game = $1 and npc = $2 and ref > $3 order by ref limit $4;
+
+-- name: page_of_participant
+-- What they said or did, and their comings and goings. Their stays lead to it without a scan of the journal.
+select distinct on (e.ref) e.*
+from regulars.stays s, lateral (
+    (select * from regulars.entries
+     where game = $1 and npc = $2 and server = s.server and audience is not null
+       and turn between s.first_turn and coalesce(s.last_turn, 2147483647)
+       and ref > $3 and participant = $5
+     order by turn limit $4)
+    union all
+    (select * from regulars.entries
+     where game = $1 and npc = $2 and server = s.server and audience is null
+       and turn between s.first_turn - 1 and coalesce(s.last_turn, 2147483647)
+       and ref > $3 and (participant = $5 or body -> 'participants' ? $5)
+     order by turn, ref limit $4)
+) e
+where s.game = $1 and s.npc = $2 and s.participant = $5
+order by e.ref limit $4;

@@ -1,0 +1,64 @@
+"""Brings the schema up to date from the numbered files in `migrations/`."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import asyncpg
+
+from regulars import resources
+from regulars.errors import Problem
+from regulars.postgres.database import Database, Link
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+LONGEST_S = 6 * 3600
+
+
+@dataclass(frozen=True, slots=True)
+class Migration:
+    version: int
+    name: str
+    sql: str
+
+    @property
+    def checksum(self) -> str:
+        return hashlib.sha256(self.sql.encode()).hexdigest()
+
+
+def read_migrations(folder: Path | None = None) -> list[Migration]:
+    files = sorted((folder or resources.folder("migrations")).glob("[0-9][0-9][0-9][0-9]_*.sql"))
+    # Reading as text evens out line endings, so a checkout on Windows has the same checksums.
+    return [Migration(int(path.name[:4]), path.name, path.read_text("utf-8")) for path in files]
+
+
+async def pending(link: Link, known: Sequence[Migration]) -> list[Migration]:
+    """The migrations still to apply. Refuses a database that this release does not understand."""
+    rows = await link.fetch(SQL["applied"]) if await link.fetchval(SQL["has_ledger"]) else []
+    applied, ours = {row["version"]: row["checksum"] for row in rows}, {each.version: each for each in known}
+    for version, checksum in applied.items():
+        if version not in ours:
+            message = f"The database (version {max(applied)}) is newer than this release of Regulars. Upgrade Regulars."
+            raise Problem("newer_database", message)
+        if checksum != ours[version].checksum:
+            message = (
+                f"{ours[version].name} differs from the file that was applied to the database. Reinstall Regulars."
+            )
+            raise Problem("changed_migration", message)
+    return [each for each in known if each.version not in applied]
+
+
+async def migrate(database: Database, known: Sequence[Migration]) -> list[Migration]:
+    """Applies all that is pending or nothing, one process at a time."""
+    try:
+        async with database.transaction() as link:
+            await link.execute(SQL["take_turn"], timeout=LONGEST_S)
+            await link.execute(SQL["create_ledger"])
+            for migration in (due := await pending(link, known)):
+                await link.execute(migration.sql, timeout=LONGEST_S)
+                await link.execute(SQL["record"], migration.version, migration.name, migration.checksum)
+            return due
+    except asyncpg.InsufficientPrivilegeError:
+        message = "The database user may not create or change the schema `regulars`. Connect as the database's owner."
+        raise Problem("no_privilege", message) from None

@@ -1,0 +1,23 @@
+"""The settings of one NPC, and a game's defaults for all of them. `npc` None stands for the defaults."""
+
+from typing import Any
+
+from regulars.postgres.database import Link
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+
+
+async def lock_settings(link: Link, game: str, npc: str | None) -> dict[str, Any]:
+    found = link.fetchval(SQL["lock_defaults"], game) if npc is None else link.fetchval(SQL["lock_own"], game, npc)
+    return dict(await found)
+
+
+async def store_settings(link: Link, game: str, npc: str | None, settings: dict[str, Any]) -> None:
+    if npc is None:
+        await link.execute(SQL["set_defaults"], game, settings)
+        npcs = [row["npc"] for row in await link.fetch(SQL["all_npcs"], game)]
+    else:
+        await link.execute(SQL["set_own"], game, npc, settings)
+        npcs = [npc]
+    await link.execute(SQL["follow_settings"], game, npcs)

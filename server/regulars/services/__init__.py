@@ -1,0 +1,1 @@
+"""The things that Regulars does, one to a module."""

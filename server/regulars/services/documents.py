@@ -1,0 +1,163 @@
+"""A group, a participant and the journal, as callers see them."""
+
+from collections.abc import Iterable
+from typing import Any, NotRequired, cast
+
+from asyncpg import Record
+from typing_extensions import TypedDict
+
+from regulars.errors import Problem
+from regulars.memory.audience import Listeners
+from regulars.memory.journal import EntryType
+from regulars.memory.notes import Note
+from regulars.postgres import journal
+from regulars.postgres.database import Database
+from regulars.postgres.groups import find_people, view_group
+from regulars.postgres.notes import current_notes
+from regulars.services.npcs import read_settings
+
+LATEST_ENTRIES = 50
+
+
+class Entry(TypedDict):
+    id: str
+    ref: int
+    timestamp: float
+    type: EntryType
+    turn: int
+    scene: int
+    participant: NotRequired[str]
+    participants: NotRequired[list[str]]
+    name: NotRequired[str]
+    context: NotRequired[str]
+    text: NotRequired[str]
+    to: NotRequired[str]
+    private_to: NotRequired[str]
+    milestone: NotRequired[bool]
+    data: NotRequired[dict[str, Any]]
+    place: NotRequired[str]
+    reason: NotRequired[str]
+    status: NotRequired[dict[str, Any]]
+
+
+class JournalEntry(Entry):
+    server_id: str
+    archived: bool
+    audience: NotRequired[list[str]]
+    run: NotRequired[int | None]
+
+
+class JournalPage(TypedDict):
+    entries: list[JournalEntry]
+    next: int | None
+
+
+class ActiveNotes(TypedDict):
+    name: str
+    notes: str
+
+
+class ArchivedNotes(TypedDict):
+    name: str | None
+    left_at: float
+
+
+class ParticipantNotes(TypedDict):
+    active: dict[str, ActiveNotes]
+    archived: dict[str, ArchivedNotes]
+
+
+class GroupMemory(TypedDict):
+    current_participants: list[str]
+    journal: list[Entry]
+    participant_notes: ParticipantNotes
+
+
+class GroupDocument(TypedDict):
+    status: dict[str, Any]
+    group_memory: GroupMemory
+
+
+class ParticipantDocument(TypedDict):
+    id: str
+    name: str
+    appearance: str | None
+    first_met: float
+    last_seen: float
+    visits: int
+    interactions: int
+    notes: str
+
+
+async def group_document(database: Database, game: str, npc: str, server: str) -> GroupDocument:
+    async with database.snapshot() as link:
+        group = await view_group(link, game, npc, server)
+        members, listeners = group.roster.members, group.listeners
+        rows = await journal.latest_entries(link, game, npc, server, LATEST_ENTRIES)
+        facts = _facts(await current_notes(link, game, npc, list(members)), listeners)
+    told = [row for row in rows if row["audience"] is None or listeners.may_hear(journal.to_line(row).hearing)]
+    unset = dict.fromkeys(("region", "location", "current_action"))
+    return {
+        "status": unset | group.stage.status | {"nearby_people": [member.name for member in members.values()]},
+        "group_memory": {
+            "current_participants": list(members),
+            "journal": [_entry(row) for row in told],
+            "participant_notes": {
+                "active": {id: {"name": member.name, "notes": facts.get(id, "")} for id, member in members.items()},
+                "archived": {
+                    id: {"name": each.name, "left_at": each.left} for id, each in group.roster.recent_leavers()
+                },
+            },
+        },
+    }
+
+
+async def participant_document(database: Database, game: str, npc: str, participant: str) -> ParticipantDocument:
+    async with database.snapshot() as link:
+        person = (await find_people(link, game, npc, [participant])).get(participant)
+        if person is None:
+            raise Problem("stranger", "This NPC has not met the participant with this id.", 404)
+        alone = Listeners.of([participant], (await read_settings(link, game, npc)).discretion)
+        facts = _facts(await current_notes(link, game, npc, [participant]), alone)
+    return {
+        "id": person.id,
+        "name": person.name,
+        "appearance": person.appearance,
+        "first_met": person.first_met,
+        "last_seen": person.last_seen,
+        "visits": person.visits,
+        "interactions": person.interactions,
+        "notes": facts.get(participant, ""),
+    }
+
+
+async def journal_page(
+    database: Database, game: str, npc: str, after: int, limit: int, participant: str | None = None
+) -> JournalPage:
+    async with database.link() as link:
+        rows = await journal.entries_after(link, game, npc, after, limit + 1, participant)
+    entries = [journal_entry(row) for row in rows[:limit]]
+    return {"entries": entries, "next": entries[-1]["ref"] if len(rows) > limit else None}
+
+
+def journal_entry(row: Record) -> JournalEntry:
+    of_a_line = {} if row["audience"] is None else {"audience": row["audience"], "run": row["run"]}
+    return cast(JournalEntry, {**_entry(row), "server_id": row["server"], "archived": row["archived"], **of_a_line})
+
+
+def _entry(row: Record) -> Entry:
+    at, body = row["at"], row["body"]
+    entry = {"id": journal.entry_id(row["ref"], body), "ref": row["ref"], "timestamp": int(at) if at % 1 == 0 else at}
+    entry |= {
+        name: row[name] for name in ("type", "turn", "scene", "participant", "private_to") if row[name] is not None
+    }
+    return cast(Entry, entry | body)
+
+
+def _facts(notes: Iterable[Note], listeners: Listeners) -> dict[str, str]:
+    """For each participant, what holds of them now, a fact to a line. Hearsay is left out."""
+    facts: dict[str, dict[object, str]] = {}
+    for note in sorted(notes, key=lambda note: note.at):
+        if note.subject and note.told_by is None and note.usable_by(listeners):
+            facts.setdefault(note.subject, {})[note.key] = note.text
+    return {subject: "\n".join(texts.values()) for subject, texts in facts.items()}

@@ -1,0 +1,85 @@
+"""Which game a key opens, and the keys of the game `default`."""
+
+import secrets
+import time
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from regulars.errors import Problem
+from regulars.postgres import keys as store
+from regulars.postgres.database import Database
+from regulars.postgres.embedded import write_private
+from regulars.postgres.keys import Grant, Role
+from regulars.settings import Settings
+
+DEFAULT_GAME = "default"
+TRUSTED_FOR_S = 2.0  # How long a revoked key can go on working.
+
+
+class Keyring:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._seen: dict[bytes, tuple[Grant, float]] = {}
+
+    async def grant_of(self, key: str) -> Grant | None:
+        digest = store.key_digest(key)
+        if (seen := self._seen.get(digest)) and time.monotonic() < seen[1]:
+            return seen[0]
+        async with self._database.link() as link:
+            grant = await store.find_grant(link, digest)
+        if grant:
+            self._seen[digest] = grant, time.monotonic() + TRUSTED_FOR_S
+        return grant
+
+
+def new_key(role: Role) -> str:
+    return f"regulars_{role}_{secrets.token_hex(20)}"
+
+
+def keys_file(settings: Settings) -> Path:
+    return settings.data_dir.expanduser().absolute() / "keys.txt"
+
+
+async def require_game(database: Database, game: str) -> None:
+    async with database.link() as link:
+        if not await store.game_exists(link, game):
+            raise Problem("unknown_game", f"There is no game {game!r}. `regulars games` lists them.", 404)
+
+
+async def set_up_default_keys(database: Database, settings: Settings) -> None:
+    """Takes the keys that the settings give, and makes those that the game still lacks."""
+    if settings.game_key and settings.game_key == settings.admin_key:
+        raise Problem("bad_setting", "REGULARS_GAME_KEY and REGULARS_ADMIN_KEY should differ.")
+    given: dict[Role, SecretStr | None] = {"game": settings.game_key, "admin": settings.admin_key}
+    made: dict[Role, str] = {}
+    async with database.transaction() as link:
+        await store.hold_game(link, DEFAULT_GAME)
+        for role, key in given.items():
+            if key:
+                await store.drop_replaced(link, Grant(DEFAULT_GAME, role), key.get_secret_value())
+        for role, key in given.items():
+            grant = Grant(DEFAULT_GAME, role)
+            if key:
+                await store.add_key(link, grant, key.get_secret_value(), "environment")
+                if await store.find_grant(link, store.key_digest(key.get_secret_value())) != grant:
+                    message = f"REGULARS_{role.upper()}_KEY is revoked, or has another role or game. Set a new one."
+                    raise Problem("bad_setting", message)
+            elif not await store.has_key(link, grant):
+                made[role] = new_key(role)
+                await store.add_key(link, grant, made[role], "first start")
+        if made:  # Before the commit: a key that is stored but written nowhere would lock its owner out.
+            _write_down(keys_file(settings), made)
+
+
+def _write_down(path: Path, made: dict[Role, str]) -> None:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        earlier = path.read_text("utf-8", errors="replace") if path.exists() else ""
+        # The folder may have served another database, whose keys stand nowhere else.
+        kept = [row if row.startswith("#") else f"# earlier: {row}" for row in earlier.splitlines()]
+        rows = [f"REGULARS_{role.upper()}_KEY={key}" for role, key in made.items()]
+        write_private(path, "\n".join([*rows, *kept, ""]))
+    except OSError as error:
+        message = f"Cannot write {path} ({error.strerror}). Choose another --data-dir, or set both keys yourself."
+        raise Problem("data_folder", message) from error

@@ -1,0 +1,42 @@
+"""Reads and changes settings. `npc` None stands for the game's defaults, which hold where an NPC sets nothing."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from regulars.errors import Problem
+from regulars.memory.events import WHOLE_SERVER
+from regulars.memory.npcs import NpcSettings
+from regulars.postgres import npcs as store
+from regulars.postgres.database import Database, Link
+from regulars.postgres.groups import view_group
+from regulars.wire.faults import describe
+
+_NEVER_SHARED = ("name", "letta")
+
+
+async def read_settings(link: Link, game: str, npc: str | None) -> NpcSettings:
+    return (await view_group(link, game, npc or WHOLE_SERVER, WHOLE_SERVER)).settings
+
+
+async def change_settings(database: Database, game: str, npc: str | None, changes: Mapping[str, Any]) -> NpcSettings:
+    return await database.atomically(lambda link: change_settings_within(link, game, npc, changes))
+
+
+async def change_settings_within(link: Link, game: str, npc: str | None, changes: Mapping[str, Any]) -> NpcSettings:
+    """A value of None puts a setting back to its default."""
+    if unknown := [name for name in changes if name not in NpcSettings.model_fields]:
+        known = ", ".join(NpcSettings.model_fields)
+        raise Problem("bad_setting", f"{unknown[0][:128]!r} is not a setting. The settings are {known}.")
+    if npc is None and (own := [name for name in _NEVER_SHARED if changes.get(name) is not None]):
+        raise Problem("bad_setting", f"{own[0]} cannot be a default. Set it on one NPC.")
+    merged = await store.lock_settings(link, game, npc) | dict(changes)
+    try:
+        checked = NpcSettings.model_validate(
+            {name: value for name, value in merged.items() if value not in (None, [], {})}
+        )
+    except ValidationError as error:
+        raise Problem("bad_setting", describe(error)) from None
+    await store.store_settings(link, game, npc, checked.model_dump(exclude_unset=True))
+    return await read_settings(link, game, npc)

@@ -1,0 +1,167 @@
+"""Events as they are posted. Each is read alone, so that a bad one costs the others nothing."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, Self
+
+import orjson
+from pydantic import AfterValidator, Field, SkipValidation, ValidationError, model_validator
+from typing_extensions import TypedDict
+
+from regulars.errors import Problem
+from regulars.memory.events import Event, Who
+from regulars.memory.participants import is_player
+from regulars.wire.faults import describe
+from regulars.wire.fields import Form, Label, List, Moment, Name, Object, OptionalLabel, ParticipantId, Text
+
+MOST_EVENTS = 1000
+MOST_MEMBERS = 1000
+MOST_DATA_BYTES = 8192
+
+
+def _small(data: dict[str, Any]) -> dict[str, Any]:
+    if len(orjson.dumps(data)) > MOST_DATA_BYTES:
+        raise ValueError("should be at most 8 KiB as JSON")
+    return data
+
+
+class WhoForm(Form):
+    id: ParticipantId = Field(description="A player's UserId, or `npc:<npc_id>`.")
+    name: Name | None = None
+    appearance: Text | None = None
+
+    def as_who(self) -> Who:
+        return Who(self.id, self.name or None, self.appearance)
+
+
+class StatusFields(Form):
+    """A field that is absent stays as it is. An empty string clears it."""
+
+    region: Text | None = None
+    location: Text | None = None
+    current_action: Text | None = None
+    in_combat: bool | None = None
+    scene_id: Name | None = None
+
+
+class _EventForm(Form):
+    id: OptionalLabel = Field(default=None, description="Makes resending harmless.")
+    at: Moment | None = Field(default=None, description="The game's time. Absent: the time of receipt.")
+
+    def _time(self, now: float) -> float:
+        return now if self.at is None else self.at
+
+
+class MoveForm(_EventForm):
+    type: Literal["enter", "leave"]
+    npc_id: Label
+    who: WhoForm
+    text: Text | None = None
+
+    def as_event(self, now: float) -> Event:
+        return Event(self.type, self._time(now), self.id, self.npc_id, (self.who.as_who(),), self.text or "")
+
+
+class RosterForm(_EventForm):
+    type: Literal["roster"]
+    npc_id: Label
+    members: Annotated[List[WhoForm], Field(max_length=MOST_MEMBERS)]
+
+    def as_event(self, now: float) -> Event:
+        return Event(self.type, self._time(now), self.id, self.npc_id, tuple(who.as_who() for who in self.members))
+
+
+class LineForm(_EventForm):
+    type: Literal["chat", "action"]
+    npc_id: Label
+    who: WhoForm
+    text: Text
+    to: ParticipantId | None = None
+    private_to: ParticipantId | None = Field(default=None, description="Used only while this player is alone.")
+    milestone: bool | None = None
+    ends_scene: bool | None = None
+    data: Annotated[Object[dict[str, Any]], AfterValidator(_small)] | None = None
+
+    @model_validator(mode="after")
+    def _a_secret_belongs_to_a_player(self) -> Self:
+        if self.private_to and not is_player(self.private_to):
+            if not is_player(self.who.id):
+                raise ValueError("private_to should be a player's UserId")
+            self.private_to = self.who.id  # A whisper to the NPC is the whisperer's secret.
+        return self
+
+    def as_event(self, now: float) -> Event:
+        event = Event(self.type, self._time(now), self.id, self.npc_id, (self.who.as_who(),), self.text)
+        event.to, event.private_to, event.data = self.to, self.private_to, self.data
+        event.milestone, event.ends_scene = bool(self.milestone), bool(self.ends_scene)
+        return event
+
+
+class StatusForm(_EventForm):
+    type: Literal["status"]
+    npc_id: Label
+    status: Object[StatusFields]
+
+    def as_event(self, now: float) -> Event:
+        return Event(self.type, self._time(now), self.id, self.npc_id, status=self.status.model_dump(exclude_none=True))
+
+
+class QuitForm(_EventForm):
+    type: Literal["quit"]
+    who: WhoForm
+
+    def as_event(self, now: float) -> Event:
+        return Event(self.type, self._time(now), self.id, people=(self.who.as_who(),))
+
+
+class ShutdownForm(_EventForm):
+    type: Literal["shutdown"]
+
+    def as_event(self, now: float) -> Event:
+        return Event(self.type, self._time(now), self.id)
+
+
+AnyForm = MoveForm | RosterForm | LineForm | StatusForm | QuitForm | ShutdownForm
+# Described in full, but left for `read_events` to check.
+Events = List[Annotated[AnyForm, SkipValidation]]
+
+_FORMS: dict[str, type[AnyForm]] = {
+    "enter": MoveForm,
+    "leave": MoveForm,
+    "roster": RosterForm,
+    "chat": LineForm,
+    "action": LineForm,
+    "status": StatusForm,
+    "quit": QuitForm,
+    "shutdown": ShutdownForm,
+}
+
+
+class Rejection(TypedDict):
+    index: int
+    error: dict[str, str]
+
+
+def read_event(raw: Any, now: float) -> Event:
+    if not isinstance(raw, dict):
+        raise Problem("bad_event", "An event should be an object.")
+    kind = raw.get("type")
+    if not isinstance(kind, str) or (kind := kind.strip().lower()) not in _FORMS:
+        raise Problem("bad_event", f"type should be one of {', '.join(_FORMS)}.")
+    raw["type"] = kind
+    try:
+        return _FORMS[kind].model_validate(raw).as_event(now)
+    except ValidationError as error:
+        raise Problem("bad_event", describe(error).removeprefix("The body: ")) from None
+
+
+def read_events(raws: Sequence[Any], now: float) -> tuple[list[Event], list[Rejection]]:
+    if len(raws) > MOST_EVENTS:
+        raise Problem("too_many_events", f"events has more than {MOST_EVENTS} items. Split the batch.", 413)
+    events: list[Event] = []
+    rejected: list[Rejection] = []
+    for index, raw in enumerate(raws):
+        try:
+            events.append(read_event(raw, now))
+        except Problem as problem:
+            rejected.append({"index": index, "error": problem.as_json()})
+    return events, rejected

@@ -1,0 +1,89 @@
+"""Field types that take every spelling of the same value."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, WithJsonSchema
+
+from regulars.memory.participants import NPC_PREFIX
+
+LONGEST_ID = 128
+LONGEST_TEXT = 8000
+STUDIO = "studio"
+FIRST_MILLISECOND_TIME = 1e11  # As seconds this is in the year 5138; as milliseconds, in 1973.
+
+_WHOLE_NUMBER = re.compile(r"\s*(-?[0-9]{1,20})(?:\.0+)?\s*")
+_CONTROL = re.compile("[\x00-\x1f\x7f]")
+
+
+def label(value: Any) -> str:
+    """The id of an event, an NPC or a server."""
+    if type(value) is not str:
+        if type(value) not in (int, float):
+            raise ValueError("should be text or a number")
+        value = str(int(value) if value % 1 == 0 else value)
+    if not 0 < len(value) <= LONGEST_ID:
+        raise ValueError(f"should have 1 to {LONGEST_ID} characters")
+    if not value.isprintable() and _CONTROL.search(value):
+        raise ValueError("should have no control characters, such as a line break")
+    return str(value)
+
+
+def participant_id(value: Any) -> str:
+    if type(value) is str:
+        if value.startswith(NPC_PREFIX):
+            return NPC_PREFIX + label(value.removeprefix(NPC_PREFIX))
+        if found := _WHOLE_NUMBER.fullmatch(value):
+            value = int(found[1])
+    elif type(value) is float and value.is_integer():
+        value = int(value)
+    if type(value) is not int or not -(2**63) <= value < 2**64:
+        raise ValueError("should be a UserId (a whole number of up to 64 bits) or npc:<npc_id>")
+    return str(value)
+
+
+def moment(value: Any) -> float:
+    """Seconds since 1970."""
+    if type(value) is str:
+        value = _read_time(value.strip())
+    if type(value) not in (int, float) or not 0 <= value < FIRST_MILLISECOND_TIME * 1000:
+        raise ValueError("should be seconds or milliseconds since 1970, or ISO 8601 with a zone")
+    return float(value / 1000 if value >= FIRST_MILLISECOND_TIME else value)
+
+
+def _read_time(text: str) -> float | None:
+    with suppress(ValueError):
+        return float(text)
+    with suppress(ValueError, OverflowError):
+        if (time := datetime.fromisoformat(text.upper())).tzinfo:
+            return time.timestamp()
+    return None
+
+
+def _any_of(*types: str, **more: Any) -> WithJsonSchema:
+    return WithJsonSchema({"type": list(types), **more}, mode="validation")
+
+
+_Item = TypeVar("_Item")
+_AN_ID = _any_of("string", "integer", maxLength=LONGEST_ID)
+
+Label = Annotated[str, PlainValidator(label), _AN_ID]
+OptionalLabel = Annotated[
+    str | None, PlainValidator(lambda value: None if value in ("", None) else label(value)), _AN_ID
+]
+ServerId = Annotated[str, PlainValidator(lambda value: STUDIO if value == "" else label(value)), _AN_ID]
+ParticipantId = Annotated[str, PlainValidator(participant_id), _AN_ID]
+Moment = Annotated[float, PlainValidator(moment), _any_of("number", "string")]
+Name = Annotated[str, Field(max_length=LONGEST_ID)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+# Luau has one kind of table, so an empty one may arrive as either.
+Object = Annotated[_Item, BeforeValidator(lambda value: {} if value == [] else value)]
+List = Annotated[list[_Item], BeforeValidator(lambda value: [] if value == {} else value)]
+
+
+class Form(BaseModel):
+    """A request. Unknown fields are ignored, and a number is taken where text is wanted."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)

@@ -1,0 +1,47 @@
+"""Runs jobs in the background. A job that fails is tried again, later each time."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, suppress
+
+from regulars.errors import Problem
+from regulars.services.jobs import Job
+
+DRAIN_S = 5.0
+LONGEST_WAIT_S = 30.0
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def working(jobs: Iterable[Job]) -> AsyncIterator[None]:
+    """On the way out, steps under way get a few seconds to finish."""
+    stop = asyncio.Event()
+    tasks = [asyncio.create_task(_repeat(job, stop), name=job.name) for job in jobs for _ in range(job.copies)]
+    try:
+        yield
+    finally:
+        stop.set()
+        if tasks:
+            await asyncio.wait(tasks, timeout=DRAIN_S)
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _repeat(job: Job, stop: asyncio.Event) -> None:
+    failures = 0
+    while not stop.is_set():
+        try:
+            wait_s, failures = 0.0 if await job.step() else job.idle_s, 0
+        except Problem as problem:
+            if not failures:
+                log.warning("%s is held up: %s", job.name, problem.message)
+            wait_s, failures = float(problem.retry_after or 1), failures + 1
+        except Exception:
+            log.exception("%s failed.", job.name)
+            wait_s, failures = min(2.0 ** min(failures, 10), LONGEST_WAIT_S), failures + 1
+        with suppress(TimeoutError):
+            async with asyncio.timeout(wait_s):
+                await stop.wait()
