@@ -1,0 +1,113 @@
+--!strict
+-- A question to the service, asked only once every earlier event has reached it.
+-- The events go by the outbox and not with the question, because a slow reply would hold up all that follows.
+
+local Outbox = require(script.Parent.Outbox)
+local Transport = require(script.Parent.Transport)
+
+local POLL_S = 0.03
+local LONGEST_WAIT_S = 10
+local RETRY_S = 1
+local MOST_AT_ONCE = 16
+-- Studio runs three requests at once, and one must stay free for the outbox.
+local MOST_AT_ONCE_IN_STUDIO = 2
+
+export type Route = "context" | "recall" | "reply"
+
+local ROUTES: { [string]: { timeout: number, expected: { string } } } = {
+	context = { timeout = 10, expected = { "text" } },
+	recall = { timeout = 10, expected = { "results" } },
+	reply = { timeout = 25, expected = { "text", "skipped" } },
+}
+
+local Calls = {}
+Calls.__index = Calls
+
+type Fields = { outbox: Outbox.Outbox, inFlight: number, pausedUntil: number }
+export type Calls = typeof(setmetatable({} :: Fields, Calls))
+
+function Calls.new(outbox: Outbox.Outbox): Calls
+	local fields: Fields = { outbox = outbox, inFlight = 0, pausedUntil = 0 }
+	return setmetatable(fields, Calls)
+end
+
+local function hasRoom(self: Calls): boolean
+	local most = if self.outbox.runtime.isStudio then MOST_AT_ONCE_IN_STUDIO else MOST_AT_ONCE
+	return self.inFlight < most and self.outbox.transport.budget:allowsCall()
+end
+
+-- Gives the reason if the call cannot go by the deadline.
+local function awaitTurn(self: Calls, through: number, deadline: number): string?
+	local outbox, runtime = self.outbox, self.outbox.runtime
+	while true do
+		outbox:pump()
+		local now, resumesAt = runtime.now(), math.max(self.pausedUntil, outbox:resumesAt())
+		if outbox.failure and outbox.failure.kind == "setup" then
+			return "setup"
+		elseif resumesAt > deadline then
+			return "unavailable"
+		elseif now >= resumesAt and outbox.queue:isClearThrough(through) and hasRoom(self) then
+			return nil
+		elseif now >= deadline then
+			return if outbox.failure then "unavailable" else "busy"
+		end
+		runtime.wait(POLL_S)
+	end
+end
+
+local function post(self: Calls, npcId: string, route: Route, json: string): (Transport.Answer?, Transport.Failure?)
+	local path = `/v1/npcs/{self.outbox.runtime.http:UrlEncode(npcId)}/{route}`
+	self.inFlight += 1
+	local answer, failure = self.outbox.transport:post(path, json, ROUTES[route].timeout, ROUTES[route].expected)
+	self.inFlight -= 1
+	if failure and failure.retryAfter then
+		self.pausedUntil = self.outbox.runtime.now() + failure.retryAfter
+	end
+	return answer, failure
+end
+
+-- A game may cancel its own thread while it waits. On another thread, the request still ends and frees its place.
+local function postApart(
+	self: Calls,
+	npcId: string,
+	route: Route,
+	json: string
+): (Transport.Answer?, Transport.Failure?)
+	local runtime = self.outbox.runtime
+	local isDone, answer, failure = false, nil :: Transport.Answer?, nil :: Transport.Failure?
+	runtime.spawn(function()
+		answer, failure = post(self, npcId, route, json)
+		isDone = true
+	end)
+	while not isDone do
+		runtime.wait(POLL_S)
+	end
+	return answer, failure
+end
+
+-- It yields, and gives the answer or a reason. A lost request is tried once more: the service pays for a reply only once.
+function Calls.ask(self: Calls, npcId: string, route: Route, body: { [string]: any }): (Transport.Answer?, string?)
+	local runtime = self.outbox.runtime
+	body.server_id = self.outbox.transport.serverId
+	local json, through = runtime.http:JSONEncode(body), self.outbox:hurry()
+	local isRetry = false
+	while true do
+		local reason = awaitTurn(self, through, runtime.now() + LONGEST_WAIT_S)
+		if reason then
+			return nil, reason
+		end
+		local answer, failure = postApart(self, npcId, route, json)
+		if failure == nil then
+			return answer, nil
+		elseif failure.kind == "setup" then
+			return nil, "setup"
+		elseif failure.kind ~= "unavailable" or isRetry then
+			self.outbox.log:sometimes(route, `A {route} call failed. {failure.message}`)
+			return nil, if failure.kind == "unavailable" then "unavailable" else "invalid"
+		end
+		isRetry = true
+		runtime.wait(RETRY_S * (0.5 + runtime.random()))
+	end
+end
+
+return Calls

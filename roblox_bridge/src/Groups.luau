@@ -1,0 +1,156 @@
+--!strict
+-- Keeps the service's picture of each group in step with the world, and gives each line its place among the changes.
+
+local Proximity = require(script.Parent.Proximity)
+local Queue = require(script.Parent.Queue)
+local Status = require(script.Parent.Status)
+local World = require(script.Parent.World)
+
+-- What the service has been told of one group. `roster` is replaced, never changed, so lines can share it.
+type Report = { roster: { World.Who }, status: Status.Values, lastRepair: Queue.Entry? }
+
+local Groups = {}
+Groups.__index = Groups
+
+type Fields = {
+	world: World.World,
+	proximity: Proximity.Proximity,
+	status: Status.Status,
+	queue: Queue.Queue,
+	reports: { [string]: Report },
+}
+export type Groups = typeof(setmetatable({} :: Fields, Groups))
+
+function Groups.new(world: World.World, queue: Queue.Queue, rules: Proximity.Rules): Groups
+	local fields: Fields = {
+		world = world,
+		proximity = Proximity.new(rules),
+		status = Status.new(world.runtime),
+		queue = queue,
+		reports = {},
+	}
+	return setmetatable(fields, Groups)
+end
+
+local function reportOf(self: Groups, npcId: string): Report
+	self.reports[npcId] = self.reports[npcId] or { roster = {}, status = Status.BLANK }
+	return self.reports[npcId]
+end
+
+local function retake(self: Groups, npcId: string): { World.Who }
+	local roster, report = {}, reportOf(self, npcId)
+	for id, body in self.proximity:members(npcId) do
+		table.insert(roster, World.describe(id, body.instance))
+	end
+	report.roster, report.lastRepair = roster, nil
+	return roster
+end
+
+-- Tells the service of a change. With `again`, it also repeats a status that the service may no longer have.
+function Groups.reportStatus(self: Groups, npcId: string, again: boolean?)
+	local npc = self.world:npc(npcId)
+	if npc then
+		local report, status = reportOf(self, npcId), self.status:of(npc)
+		local isBlankSoFar = report.status == Status.BLANK
+		if not Status.same(status, report.status) or (again and not isBlankSoFar) then
+			report.status = status
+			self.queue:push({ type = "status", npc_id = npcId, status = status })
+		end
+	end
+end
+
+-- The status of an NPC that is alone waits until somebody comes, so an empty map makes no requests.
+function Groups.reportStatuses(self: Groups)
+	for npcId, report in self.reports do
+		if #report.roster > 0 then
+			self:reportStatus(npcId)
+		end
+	end
+end
+
+local function reportChange(self: Groups, change: Proximity.Change)
+	local npcId, joined, left = change.npcId, change.joined[1], change.left[1]
+	if #reportOf(self, npcId).roster == 0 then
+		self:reportStatus(npcId, true)
+	end
+	local roster = retake(self, npcId)
+	if #change.joined + #change.left > 1 then
+		self.queue:push({ type = "roster", npc_id = npcId, members = roster })
+	elseif joined then
+		self.queue:push({ type = "enter", npc_id = npcId, who = World.describe(joined.id, joined.instance) })
+	else
+		self.queue:push({ type = "leave", npc_id = npcId, who = { id = left.id } })
+	end
+end
+
+-- `eager` is a participant who joins without the dwell.
+function Groups.scan(self: Groups, eager: string?)
+	for _, change in self.proximity:update(self.world:look(), self.world.runtime.now(), eager) do
+		reportChange(self, change)
+	end
+end
+
+-- Brings one group up to this moment. It looks at the whole world only if somebody is not where the last scan left them.
+function Groups.refresh(self: Groups, npcId: string, actor: string?)
+	local newcomer = if actor
+			and actor ~= World.npcParticipant(npcId)
+			and not self:has(npcId, actor)
+		then actor
+		else nil
+	if
+		newcomer or not self.world:isStillNear(npcId, self.proximity:members(npcId), self.proximity.rules.leaveRadius)
+	then
+		self:scan(newcomer)
+	end
+end
+
+function Groups.quit(self: Groups, player: Player)
+	local id = World.playerId(player)
+	if self.world.leaving[player] then
+		return
+	end
+	self.world:dismiss(player)
+	for _, npcId in self.proximity:remove(id) do
+		retake(self, npcId)
+	end
+	self.queue:push({ type = "quit", who = { id = id } })
+end
+
+function Groups.has(self: Groups, npcId: string, id: string): boolean
+	return self.proximity:members(npcId)[id] ~= nil
+end
+
+function Groups.roster(self: Groups, npcId: string): { World.Who }
+	local report = self.reports[npcId]
+	return if report then report.roster else {}
+end
+
+-- Queues a `chat` or an `action`, after the status in which it happened.
+function Groups.record(self: Groups, line: Queue.Event): Queue.Entry
+	local npcId, who = line.npc_id, line.who
+	self:reportStatus(npcId)
+	local entry = self.queue:push(line, self:roster(npcId))
+	if who.id ~= World.npcParticipant(npcId) and not self:has(npcId, who.id) then
+		-- The service lets in whoever acts. One who did it from afar must not stay and overhear.
+		retake(self, npcId)
+		self.queue:push({ type = "leave", npc_id = npcId, who = { id = who.id } })
+	end
+	return entry
+end
+
+-- Tells the whole truth about each group. An empty group is left out once the service has heard that it is empty.
+function Groups.repair(self: Groups, withStatuses: boolean)
+	for npcId, report in self.reports do
+		local last = report.lastRepair
+		if #report.roster > 0 or not (last and last.state == "sent") then
+			if withStatuses then
+				self:reportStatus(npcId, true)
+			end
+			report.lastRepair = self.queue:push({ type = "roster", npc_id = npcId, members = retake(self, npcId) })
+		elseif self.world:npc(npcId) == nil then
+			self.reports[npcId] = nil
+		end
+	end
+end
+
+return Groups

@@ -1,0 +1,62 @@
+--!strict
+-- All that the bridge takes from Roblox. No other server module names a global of the engine.
+
+export type Runtime = {
+	collection: CollectionService,
+	http: HttpService,
+	players: Players,
+	textChat: TextChatService,
+	textService: TextService,
+	workspace: Workspace,
+	jobId: string,
+	isStudio: boolean,
+	bubbles: Instance,
+	create: (className: string) -> any,
+	now: () -> number,
+	onClose: (callback: () -> ()) -> (),
+	random: () -> number,
+	spawn: (callback: (...any) -> ...any, ...any) -> (),
+	wait: (seconds: number) -> (),
+	warn: (message: string) -> (),
+}
+
+local Runtime = {}
+
+function Runtime.roblox(): Runtime
+	-- A generator of its own, so that a game which seeds math.random keeps its sequence.
+	local generator = Random.new()
+	return {
+		collection = game:GetService("CollectionService"),
+		http = game:GetService("HttpService"),
+		players = game:GetService("Players"),
+		textChat = game:GetService("TextChatService"),
+		textService = game:GetService("TextService"),
+		workspace = workspace,
+		jobId = game.JobId,
+		isStudio = game:GetService("RunService"):IsStudio(),
+		bubbles = script.Parent.Bubbles,
+		create = function(className: string): any
+			return Instance.new(className)
+		end,
+		now = function(): number
+			return workspace:GetServerTimeNow()
+		end,
+		onClose = function(callback: () -> ())
+			game:BindToClose(callback)
+		end,
+		random = function(): number
+			return generator:NextNumber()
+		end,
+		spawn = function(callback: (...any) -> ...any, ...: any)
+			task.spawn(callback, ...)
+		end,
+		wait = function(seconds: number)
+			task.wait(seconds)
+		end,
+		warn = function(message: string)
+			warn(`[Regulars] {message}`)
+		end,
+	}
+end
+
+return Runtime

@@ -1,0 +1,81 @@
+--!strict
+-- Shows an NPC's words to the players who may see them.
+
+local Filter = require(script.Parent.Filter)
+local Text = require(script.Parent.Text)
+local World = require(script.Parent.World)
+
+local GUI_NAME = "RegularsSpeech"
+
+local Speech = {}
+Speech.__index = Speech
+
+type Fields = { world: World.World, notice: string }
+export type Speech = typeof(setmetatable({} :: Fields, Speech))
+
+function Speech.new(world: World.World, notice: string): Speech
+	local fields: Fields = { world = world, notice = notice }
+	return setmetatable(fields, Speech)
+end
+
+-- Gives the player the client script, which shows the AI notice from then on. Gives the remote that it listens to.
+-- A PlayerGui reaches only its own player, and needs nothing to be installed outside this package.
+function Speech.prepare(self: Speech, player: Player): RemoteEvent?
+	local runtime, playerGui = self.world.runtime, player:FindFirstChildOfClass("PlayerGui")
+	if playerGui == nil then
+		return nil
+	end
+	local existing = playerGui:FindFirstChild(GUI_NAME)
+	if existing then
+		return existing:FindFirstChildOfClass("RemoteEvent")
+	end
+	local gui, remote = runtime.create("ScreenGui"), runtime.create("RemoteEvent")
+	gui.Name, gui.ResetOnSpawn = GUI_NAME, false
+	gui:SetAttribute("Notice", self.notice)
+	remote.Name, remote.Parent = "Say", gui
+	runtime.bubbles:Clone().Parent = gui
+	gui.Parent = playerGui
+	return remote
+end
+
+local function playersAmong(self: Speech, audience: { World.Who }): { Player }
+	local players = {}
+	for _, who in audience do
+		local player = self.world:player(who.id)
+		if player then
+			table.insert(players, player)
+		end
+	end
+	return players
+end
+
+-- It yields, and gives the filtered text or a reason. The filter judges the text as `prompter`'s if they are still here.
+function Speech.show(
+	self: Speech,
+	npcId: string,
+	text: string,
+	audience: { World.Who },
+	prompter: string?
+): (string?, string?)
+	local author = (if prompter then self.world:player(prompter) else nil) or playersAmong(self, audience)[1]
+	if not author then
+		return nil, "gone"
+	end
+	local filtered = Filter.forEveryone(self.world.log, text, author)
+	if filtered == nil then
+		return nil, "filter_failed"
+	end
+	local npc, players = self.world:npc(npcId), playersAmong(self, audience)
+	if npc == nil or #players == 0 then
+		return nil, "gone"
+	end
+	for _, player in players do
+		local remote = self:prepare(player)
+		if remote then
+			remote:FireClient(player, npc.instance, Text.escape(filtered))
+		end
+	end
+	return filtered, nil
+end
+
+return Speech

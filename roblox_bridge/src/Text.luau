@@ -1,0 +1,55 @@
+--!strict
+-- Text that is safe to encode and to show.
+
+local REPLACEMENT = utf8.char(0xFFFD)
+local LONGEST_CHARACTER = 4
+local ESCAPES = { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;", ['"'] = "&quot;", ["'"] = "&apos;" }
+local UNESCAPES: { [string]: string } = {}
+for character, escape in ESCAPES :: { [string]: string } do
+	UNESCAPES[escape] = character
+end
+
+local Text = {}
+
+-- The service's limits, in characters.
+Text.LONGEST_LINE = 8000
+Text.LONGEST_NAME = 128
+
+local function repair(text: string): string
+	local pieces, from = {}, 1
+	while true do
+		local _, broken = utf8.len(text, from)
+		if broken == nil then
+			table.insert(pieces, string.sub(text, from))
+			return table.concat(pieces, REPLACEMENT)
+		end
+		table.insert(pieces, string.sub(text, from, broken - 1))
+		from = broken + 1
+	end
+end
+
+-- Valid UTF-8 of at most `limit` characters. JSONEncode throws on anything else, such as text cut inside an emoji.
+function Text.clip(text: string, limit: number): string
+	local whole = repair(string.sub(text, 1, limit * LONGEST_CHARACTER))
+	local beyond = utf8.offset(whole, limit + 1)
+	return if beyond then string.sub(whole, 1, beyond - 1) else whole
+end
+
+function Text.isBlank(text: string): boolean
+	return string.find(text, "%S") == nil
+end
+
+function Text.trim(text: string): string
+	return string.match(text, "^%s*(.*%S)") or ""
+end
+
+-- Chat bubbles render rich text, so a reply could otherwise bring its own markup.
+function Text.escape(text: string): string
+	return (string.gsub(text, "[<>&\"']", ESCAPES))
+end
+
+function Text.unescape(text: string): string
+	return (string.gsub(text, "&%l+;", UNESCAPES))
+end
+
+return Text

@@ -1,0 +1,171 @@
+--!strict
+-- Reads who is where. It asks afresh each time and listens to nothing, so it cannot miss a spawn, a death or a move.
+
+local Log = require(script.Parent.Log)
+local Runtime = require(script.Parent.Runtime)
+local Text = require(script.Parent.Text)
+
+local NPC_TAG = "RegularsNpc"
+local NPC_PREFIX = "npc:"
+local LONGEST_ID = Text.LONGEST_NAME - #NPC_PREFIX
+local LONGEST_APPEARANCE = 500
+local EDGE_OF_THE_WORLD = 1e7
+
+-- A living player or NPC. `id` is the participant's id, and `instance` the Player or the NPC's model.
+export type Body = { id: string, instance: Instance, position: Vector3, npcId: string? }
+export type Bodies = { [string]: Body }
+export type Who = { id: string, name: string?, appearance: string? }
+
+local World = {}
+World.__index = World
+
+type Fields = { runtime: Runtime.Runtime, log: Log.Log, bodies: Bodies, leaving: { [Player]: boolean } }
+export type World = typeof(setmetatable({} :: Fields, World))
+
+function World.new(runtime: Runtime.Runtime, log: Log.Log): World
+	local fields: Fields = { runtime = runtime, log = log, bodies = {}, leaving = {} }
+	return setmetatable(fields, World)
+end
+
+function World.squaredDistance(from: Vector3, to: Vector3): number
+	local offset = to - from
+	return offset.X * offset.X + offset.Y * offset.Y + offset.Z * offset.Z
+end
+
+function World.playerId(player: Player): string
+	return string.format("%d", player.UserId)
+end
+
+function World.npcParticipant(npcId: string): string
+	return NPC_PREFIX .. npcId
+end
+
+-- The NPC id that `value` stands for, or nil if it cannot be one. Ids become part of a URL's path.
+function World.npcId(value: unknown): string?
+	if type(value) ~= "string" and type(value) ~= "number" then
+		return nil
+	end
+	local id = Text.trim(tostring(value))
+	local length = utf8.len(id)
+	local fits = length ~= nil and length <= LONGEST_ID
+	return if fits and string.find(id, "[^.]") and not string.find(id, "[/%c]") then id else nil
+end
+
+function World.attributeText(instance: Instance, name: string, limit: number): string?
+	local value = instance:GetAttribute(name)
+	local text = if value == nil then "" else Text.clip(tostring(value), limit)
+	return if Text.isBlank(text) then nil else text
+end
+
+function World.describe(id: string, instance: Instance): Who
+	local name = if instance:IsA("Player")
+		then instance.DisplayName
+		else World.attributeText(instance, "NpcName", Text.LONGEST_NAME) or instance.Name
+	return {
+		id = id,
+		name = Text.clip(name, Text.LONGEST_NAME),
+		appearance = World.attributeText(instance, "Appearance", LONGEST_APPEARANCE),
+	}
+end
+
+-- Nil for what is dead or not in the workspace, such as a template in ServerStorage.
+local function positionOf(self: World, model: Instance?): Vector3?
+	if not (model and model:IsA("PVInstance") and model:IsDescendantOf(self.runtime.workspace)) then
+		return nil
+	end
+	local humanoid = model:FindFirstChildOfClass("Humanoid")
+	-- A MaxHealth of 0 is the usual way to hide an NPC's health bar.
+	if humanoid and humanoid.Health <= 0 and humanoid.MaxHealth > 0 then
+		return nil
+	end
+	local position = model:GetPivot().Position
+	-- Physics can fling a character to infinity or NaN, and both fail this test.
+	return if math.abs(position.X) + math.abs(position.Y) + math.abs(position.Z) < EDGE_OF_THE_WORLD
+		then position
+		else nil
+end
+
+local function addNpc(self: World, bodies: Bodies, model: Instance, position: Vector3)
+	local npcId = World.npcId(model:GetAttribute("NpcId"))
+	if npcId == nil then
+		self.log:once(
+			"npcs",
+			`{model:GetFullName()} is tagged {NPC_TAG}, so it needs an NpcId attribute: `
+				.. `text of up to {LONGEST_ID} characters, without a slash.`
+		)
+		return
+	end
+	local id = World.npcParticipant(npcId)
+	if bodies[id] then
+		self.log:once("npcs", `Two NPCs have the NpcId "{npcId}", so one is ignored. Give each its own.`)
+		-- GetTagged has no fixed order, and the id must not hop between the two.
+		local before = self.bodies[id]
+		if not (before and before.instance == model) then
+			return
+		end
+	end
+	bodies[id] = { id = id, instance = model, position = position, npcId = npcId }
+end
+
+function World.look(self: World): Bodies
+	local bodies: Bodies = {}
+	local stillLeaving = {}
+	for _, player in self.runtime.players:GetPlayers() do
+		local position = positionOf(self, player.Character)
+		if self.leaving[player] then
+			stillLeaving[player] = true
+		elseif position then
+			local id = World.playerId(player)
+			bodies[id] = { id = id, instance = player, position = position }
+		end
+	end
+	for _, model in self.runtime.collection:GetTagged(NPC_TAG) do
+		local position = positionOf(self, model)
+		if position then
+			addNpc(self, bodies, model, position)
+		elseif not model:IsA("PVInstance") then
+			self.log:once(
+				"npcs",
+				`{model:GetFullName()} is tagged {NPC_TAG}, but only a Model or a part can be an NPC.`
+			)
+		end
+	end
+	self.bodies, self.leaving = bodies, stillLeaving
+	return bodies
+end
+
+-- PlayerRemoving fires while the player is still listed, and they must not be seen to come back.
+function World.dismiss(self: World, player: Player)
+	self.leaving[player] = true
+	self.bodies[World.playerId(player)] = nil
+end
+
+function World.npc(self: World, npcId: string): Body?
+	return self.bodies[World.npcParticipant(npcId)]
+end
+
+-- Whether the NPC and all these bodies are alive now, and within `radius` of it.
+function World.isStillNear(self: World, npcId: string, bodies: Bodies, radius: number): boolean
+	local npc = self:npc(npcId)
+	local centre = if npc then positionOf(self, npc.instance) else nil
+	if centre == nil then
+		return false
+	end
+	for _, body in bodies do
+		local instance = body.instance
+		local position = positionOf(self, if instance:IsA("Player") then instance.Character else instance)
+		if position == nil or World.squaredDistance(centre, position) > radius * radius then
+			return false
+		end
+	end
+	return true
+end
+
+-- The player with this participant id, if they are on this server.
+function World.player(self: World, id: string): Player?
+	local userId = tonumber(id)
+	local player = if userId then self.runtime.players:GetPlayerByUserId(userId) else nil
+	return if player and not self.leaving[player] then player else nil
+end
+
+return World

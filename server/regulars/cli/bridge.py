@@ -1,0 +1,33 @@
+"""`regulars bridge`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from regulars.roblox_model import model_xml
+
+app = typer.Typer()
+
+FILE_NAME = "Regulars.rbxmx"
+
+
+@app.command()
+def bridge(
+    out: Annotated[Path, typer.Option(metavar="FILE.rbxmx", help="The model to write.")] = Path(FILE_NAME),
+    example: Annotated[bool, typer.Option("--example", help="Add a shopkeeper who greets returning players.")] = False,
+) -> None:
+    """Write the Roblox bridge as a model for Studio."""
+    out = out.expanduser()
+    if out.is_dir():
+        out /= FILE_NAME
+    # This also keeps a slip of the hand from overwriting a place file.
+    if out.suffix.lower() != ".rbxmx":
+        raise typer.BadParameter(f"Studio needs a name that ends in .rbxmx, such as {FILE_NAME}.", param_hint="--out")
+    model = model_xml(with_example=example)
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_bytes(model)
+    except OSError as error:
+        raise typer.BadParameter(f"Cannot write {out}: {error.strerror}.", param_hint="--out") from error
+    typer.echo(f"Wrote {out}. Drag it into Studio, and move what it holds to ServerScriptService.")
