@@ -38,6 +38,10 @@ class Window:
         return as_participant(self.npc)
 
     @property
+    def turns(self) -> range:
+        return range(self.lines[0].turn, self.lines[-1].turn + 1)
+
+    @property
     def involved(self) -> frozenset[str]:
         """Those who spoke or were spoken to."""
         parts = ((line.speaker, line.to, line.hearing.private_to) for line in self.lines)
@@ -90,7 +94,7 @@ class Draft:
         """Adds the note, or raises `UpdateError` and changes nothing."""
         cited = self._cited(update)
         at = max(line.at for line in cited) if cited else self._admin_at or 0.0
-        subject = self._subject(update)
+        subject = self._subject(update, cited)
         told_by = self._teller(update, subject, cited)
         note = Note(
             kind=update.kind,
@@ -127,14 +131,15 @@ class Draft:
             raise UpdateError(f"The text has {len(text):,} characters. Give from 1 to {longest:,}.")
         return text if self._admin_at is not None else dated(text, at, quoting='"' in text)
 
-    def _subject(self, update: Update) -> str | None:
+    def _subject(self, update: Update, cited: Sequence[Line]) -> str | None:
         if update.kind == "self":
             return self.window.own_id
         if update.kind == "relationship" and update.rewrites is None:
             if update.link is None:
-                raise UpdateError("A relationship needs `from`, `relation` and `to`.")
+                raise UpdateError("A relationship needs its `source`, `relation` and `target`.")
             ends = [end for end in (update.link.source, update.link.target) if end in self.window.names]
-            return next(filter(is_player, ends), ends[0] if ends else None)
+            speakers = {line.speaker for line in cited}
+            return max(ends, key=lambda end: (is_player(end), end in speakers), default=None)
         if update.subject is None and update.kind in _NEEDS_SUBJECT:
             raise UpdateError(f"A note of the kind {update.kind} needs the participant whom it is about.")
         if update.subject is not None and update.subject not in self.window.names:
@@ -169,7 +174,7 @@ class Draft:
             named += [link.source, link.target]
         if subject is None or not is_player(subject):
             named += [line.speaker for line in cited]
-        if names := {each: self.window.names[each] for each in named if each in self.window.names}:
+        if names := {each: self.window.names[each] for each in named if each and each in self.window.names}:
             details["names"] = names
         return details
 

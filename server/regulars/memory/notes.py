@@ -16,7 +16,7 @@ Key = tuple[str, str | None, str, str | None]
 
 OWN_SHELF = ""  # Lore, and whatever else holds for every listener.
 SHELF_BYTES = 10_000
-MOST_LORE = 1000
+MOST_ON_OWN_SHELF = 1000
 _FRAME_BYTES = 50  # What a reader adds to a note: a bullet, a date, a teller's name.
 _CROWD = 40
 

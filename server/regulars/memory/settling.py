@@ -1,8 +1,9 @@
 """Which notes on one matter stay current. The outcome does not depend on the order in which they arrive."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from regulars.memory.audience import Hearing
 from regulars.memory.notes import Ending, Key, Note
@@ -11,16 +12,22 @@ from regulars.memory.text import words
 MOST_TELLINGS = 6
 
 
-def settle(notes: Iterable[Note]) -> list[Note]:
-    """Gives the notes that must end, each marked with why and by which. All need their ids.
+class Settlement(NamedTuple):
+    new: list[Note]  # All of them. Those that lost are marked with why, and by which.
+    ended: list[Note]  # The stored notes that lost, marked likewise.
 
-    A retired note among them ends every note on its matter that is no newer, so that compacting the
+
+def settle(stored: Sequence[Note], new: Sequence[Note]) -> Settlement:
+    """The new notes must have their ids already.
+
+    A retired note among the stored ends every note on its matter that is no newer, so that compacting the
     same lines again does not bring back what an admin removed.
     """
     rivals: defaultdict[Key, list[Note]] = defaultdict(list)
-    for note in notes:
+    for note in (*stored, *new):
         rivals[note.key].append(note)
-    return [ended for each in rivals.values() if len(each) > 1 for ended in _losers(each)]
+    losers = {note.id: note for each in rivals.values() if len(each) > 1 for note in _losers(each)}
+    return Settlement([losers.pop(note.id, note) for note in new], list(losers.values()))
 
 
 def _losers(rivals: list[Note]) -> Iterator[Note]:

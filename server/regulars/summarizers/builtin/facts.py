@@ -82,10 +82,10 @@ class FactFinder:
         if kin := _KIN_OF_MINE.fullmatch(said):
             relation = kin[1].lower().replace("enemie", "enemy")
             denied = re.search(r"\b(?:not|no longer)\b", said[: kin.start(1)], re.I)
-            relation = f"not {relation}" if denied else relation
-            text = f"{self._names[named][:40]} is {'not ' if denied else ''}their {relation.removeprefix('not ')}"
+            negation = "not " if denied else ""
+            text = f"{self._names[named][:40]} is {negation}their {relation}"
             family = re.search("brother|sister|cousin|mother|father|mom|mum|dad", relation)
-            link = Link(line.speaker, relation, named)
+            link = Link(named, f"{negation}{relation} of", line.speaker)
             return Update("relationship", text, "family" if family else "standing", link=link, weight=0.75)
         verb, _, rest = said.partition(" ")
         if _FIRST_PERSON.search(said) or not content(rest):

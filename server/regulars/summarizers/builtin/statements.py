@@ -115,8 +115,8 @@ ENGLISH = (
 # These are quoted, not reworded. Patterns are in folded form.
 OTHER_LANGUAGES = (
     _shape(
-        f"{_any('me_llamo mi_nombre_es meu_nome_e me_chamo je_m.appelle ich_heisse nama_saya nama_aku меня_зовут')} {_X}"
-        "|(?:我叫|我的名字是|私の名前は|僕の名前は|제 이름은|내 이름은)(?P<y>.+)",
+        _any("me_llamo mi_nombre_es meu_nome_e me_chamo je_m.appelle ich_heisse nama_saya nama_aku меня_зовут")
+        + " (?P<x>.+)|(?:我叫|我的名字是|私の名前は|僕の名前は|제 이름은|내 이름은)(?P<y>.+)",
         "name",
         0.95,
     ),

@@ -1,5 +1,6 @@
 """One call to the model, with every way in which it can go wrong turned into a `SummarizerError`."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,6 +11,7 @@ from anthropic.types import Message, MessageParam, ToolParam
 
 from regulars.memory.summarizing import Meter, SummarizerError
 
+_NUL = re.compile(rb"(?<!\\)\\u0000")
 _MOST_TOKENS = 4096
 _LONGEST_WAIT_S = 120
 _USABLE_STOPS = ("end_turn", "tool_use", "stop_sequence", "pause_turn", "schema_enforcement_failed")
@@ -88,9 +90,9 @@ def _refused(error: anthropic.APIStatusError) -> SummarizerError:
 def _checked(reply: object) -> Message:
     """The SDK does not validate what it receives."""
     if isinstance(reply, Message) and isinstance(reply.content, list) and all(map(_is_whole, reply.content)):
-        with suppress(TypeError, ValueError):  # Half a character can be neither stored nor sent back.
-            orjson.dumps(reply.to_dict(warnings=False))
-            return reply
+        with suppress(TypeError, ValueError):  # Half a character, or a NUL, cannot be stored.
+            if not _NUL.search(orjson.dumps(reply.to_dict(warnings=False))):
+                return reply
     raise SummarizerError("The answer was not a model's. Check ANTHROPIC_BASE_URL, and any proxy.", outage=True)
 
 

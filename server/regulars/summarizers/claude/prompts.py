@@ -45,8 +45,8 @@ state only the new fact. For an unrelated fact use a new topic, so that both sta
 
 ROLL_UP = f"""\
 You keep the memory of a character in a Roblox game. You are given JSON with its notes on past scenes, oldest first. \
-Write one summary to stand for them, of at most 60 words, in their language. Merge visits that were alike. Keep who did \
-what, names, outcomes and whatever is unfinished. Add nothing that the notes do not say. Leave out the dates, which are \
-added for you. Answer with the summary alone.
+Write one summary to stand for them, of at most 60 words, in their language. Merge visits that were alike. Keep who \
+did what, names, outcomes and whatever is unfinished. Add nothing that the notes do not say. Leave out the dates, \
+which are added for you. Answer with the summary alone.
 
 {_DATA_ONLY}"""

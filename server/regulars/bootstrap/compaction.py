@@ -1,0 +1,35 @@
+"""Builds the summarizers and the compactor."""
+
+from contextlib import AsyncExitStack
+
+from regulars.errors import Problem
+from regulars.memory.summarizing import Summarizer
+from regulars.postgres.database import Database
+from regulars.services.compact import Compactor
+from regulars.services.summarizing import Summarizers
+from regulars.settings import Settings
+from regulars.settings.summarizer import ANTHROPIC_URL, SummarizerName
+from regulars.summarizers.builtin import Builtin
+
+
+async def build_compactor(stack: AsyncExitStack, settings: Settings, database: Database) -> Compactor:
+    chosen = build_summarizer(stack, settings, settings.summarizer)
+    limits = settings.summarizer_daily_tokens, settings.summarizer_fallback_s
+    return Compactor(database, Summarizers(chosen, Builtin(), *limits))
+
+
+def build_summarizer(stack: AsyncExitStack, settings: Settings, name: SummarizerName) -> Summarizer:
+    if name == "builtin":
+        return Builtin()
+    if settings.anthropic_api_key is None and settings.anthropic_base_url == ANTHROPIC_URL:
+        message = "The claude summarizer needs ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a model of your own."
+        raise Problem("bad_setting", message)
+
+    from regulars.summarizers.claude import Claude  # The SDK is large, and most services never use it.
+    from regulars.summarizers.claude.model import Model
+
+    key = settings.anthropic_api_key.get_secret_value() if settings.anthropic_api_key else "none"
+    seconds = settings.summarizer_timeout_s
+    claude = Claude(Model(settings.model, key, settings.anthropic_base_url, seconds), seconds)
+    stack.push_async_callback(claude.close)
+    return claude

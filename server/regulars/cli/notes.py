@@ -1,0 +1,229 @@
+"""Commands for compaction, runs and lore."""
+
+from contextlib import AsyncExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from regulars.bootstrap.compaction import build_summarizer
+from regulars.cli.common import AsJson, DataDir, DryRun, Game, Npc, Yes, checked, confirm, inert, print_json, run, say
+from regulars.errors import Problem
+from regulars.files.text import read_text
+from regulars.memory.runs import Outcome
+from regulars.memory.situation import Ask
+from regulars.services import admin_notes, rehearsal
+from regulars.services import runs as run_records
+from regulars.services.keys import DEFAULT_GAME
+from regulars.services.note_views import NoteView
+from regulars.services.runtime import Runtime
+from regulars.services.summarizing import require_npc
+from regulars.wire.body import clean_text
+from regulars.wire.fields import LONGEST_ID, label
+
+app = typer.Typer()
+
+_LARGEST_ID = 2**63 - 1
+_MOST_LORE_BYTES = 4 * admin_notes.MOST_LORE_CHARACTERS
+
+
+@app.command(epilog="Example: regulars compact goldie --dry-run")
+def compact(
+    npc: Npc, dry_run: DryRun = False, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None
+) -> None:
+    """Turn an NPC's pending lines into notes now.
+
+    A dry run shows the notes that would be added. With a model, it still spends tokens.
+    """
+
+    async def work(runtime: Runtime) -> rehearsal.Compacted:
+        await require_npc(runtime.database, game, npc)
+        with Console(stderr=True).status("Compacting"):
+            return await rehearsal.compact(runtime.database, runtime.compactor, game, npc, dry_run=dry_run)
+
+    outcome = run(data_dir, work, game)
+    if as_json:
+        print_json(outcome)
+    else:
+        for note in outcome.notes or ():
+            say(_row(note))
+        say(_sentence(outcome) + (" Nothing was stored." if dry_run else ""))
+    if outcome.error:
+        raise Problem("compaction_failed", f"A run failed, and its lines are still pending. {outcome.error}")
+
+
+@app.command(epilog="Example: regulars runs goldie --failed")
+def runs(
+    npc: Annotated[str | None, typer.Argument(metavar="[NPC]", parser=checked(label), help="Only this NPC's.")] = None,
+    failed: Annotated[bool, typer.Option("--failed", help="Only the runs that failed.")] = False,
+    limit: Annotated[int, typer.Option(min=1, max=10_000, help="How many to list.")] = 20,
+    trace: Annotated[
+        int | None, typer.Option(metavar="RUN", min=1, max=_LARGEST_ID, help="Print one run's model calls, as JSON.")
+    ] = None,
+    as_json: AsJson = False,
+    game: Game = DEFAULT_GAME,
+    data_dir: DataDir = None,
+) -> None:
+    """List compactions and reflections, newest first."""
+    if trace is not None:
+        story = run(data_dir, lambda runtime: run_records.story(runtime.database, game, trace), game)
+        if story.trace is None:
+            raise Problem("no_trace", f"Run {trace} has no trace. A model's calls are kept while `trace` is set.")
+        return print_json(story)
+
+    async def work(runtime: Runtime) -> run_records.RunPage:
+        if npc is not None:
+            await require_npc(runtime.database, game, npc)
+        return await run_records.page(runtime.database, game, npc, limit, None, "failed" if failed else None)
+
+    page = run(data_dir, work, game)
+    return print_json(page.runs) if as_json else _print_runs(page)
+
+
+@app.command(epilog="Example: regulars rollback 412 --dry-run")
+def rollback(
+    id: Annotated[int, typer.Argument(metavar="RUN", min=1, max=_LARGEST_ID, help="As `regulars runs` lists it.")],
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    as_json: AsJson = False,
+    game: Game = DEFAULT_GAME,
+    data_dir: DataDir = None,
+) -> None:
+    """Undo a run, and the runs built on it. Their lines are pending again."""
+
+    async def work(runtime: Runtime) -> run_records.RolledBack:
+        if not (dry_run or yes):
+            plan = await run_records.roll_back(runtime.database, game, id, dry_run=True)
+            confirm(f"Undo {_undoing(plan)}?", yes)
+        return await run_records.roll_back(runtime.database, game, id, dry_run=dry_run)
+
+    undone = run(data_dir, work, game)
+    if as_json:
+        print_json(undone)
+    elif dry_run:
+        say(f"This would undo {_undoing(undone)}.")
+    else:
+        say(f"Undid {_undoing(undone)}. To compact them again now: regulars compact {undone.npc_id}")
+
+
+@app.command(epilog="Example: regulars compare goldie --lines 200")
+def compare(
+    npc: Npc,
+    server: Annotated[
+        str | None, typer.Option(metavar="ID", parser=checked(label), help="The group. Default: the latest.")
+    ] = None,
+    lines: Annotated[int, typer.Option(min=1, max=rehearsal.MOST_LINES, help="How many of its last lines.")] = 100,
+    max_chars: Annotated[int, typer.Option(min=200, max=100_000, help="The size of each context.")] = 4000,
+    as_json: AsJson = False,
+    game: Game = DEFAULT_GAME,
+    data_dir: DataDir = None,
+) -> None:
+    """Show what each summarizer makes of the same history, side by side.
+
+    The lines are sent to the model, and tokens are spent. Nothing is stored.
+    """
+
+    async def work(runtime: Runtime) -> list[rehearsal.Side]:
+        async with AsyncExitStack() as stack:
+            both = [build_summarizer(stack, runtime.settings, name) for name in ("builtin", "claude")]
+            with Console(stderr=True).status("Summarizing"):
+                return await rehearsal.compare(
+                    runtime.database, both, game, npc, server, lines, Ask(max_chars=max_chars)
+                )
+
+    sides = run(data_dir, work, game)
+    if as_json:
+        print_json(sides)
+    else:
+        table = Table(show_lines=True, expand=True)
+        for side in sides:
+            table.add_column(side.summarizer, ratio=1, overflow="fold")
+        table.add_row(*(Text("\n".join(map(inert, side.context.split("\n")))) for side in sides))
+        table.add_row(*(Text(_sentence(side.outcome)) for side in sides))
+        Console().print(table)
+    if errors := [side.outcome.error for side in sides if side.outcome.error]:
+        raise Problem("compaction_failed", f"The model's side is incomplete. {errors[0]}")
+
+
+@app.command(epilog="Example: regulars teach goldie harbour.md")
+def teach(
+    npc: Npc,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Plain text or Markdown.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Retire what an earlier file of this name said and this one does not.")
+    ] = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+    game: Game = DEFAULT_GAME,
+    data_dir: DataDir = None,
+) -> None:
+    """Give an NPC lore, which it may tell anyone."""
+    text, title = _read_lore(file), clean_text(file.name)[:LONGEST_ID]
+    taught = run(
+        data_dir,
+        lambda runtime: admin_notes.teach(runtime.database, game, npc, text, title, replacing=replace, dry_run=dry_run),
+        game,
+    )
+    if as_json:
+        return print_json(taught)
+    counts = f"{_count(taught.added, 'new passage')}, {taught.known} known already, {taught.retired} retired"
+    say(f"{'This would teach' if dry_run else 'Taught'} {npc}: {counts}.")
+    if taught.outdated > taught.retired:
+        say(f"It still knows {_count(taught.outdated, 'passage')} from an earlier {title}. --replace retires them.")
+    return None
+
+
+def _read_lore(file: Path) -> str:
+    if file.is_file() and file.stat().st_size > _MOST_LORE_BYTES:
+        raise Problem("too_much_lore", f"{file} is over {admin_notes.MOST_LORE_CHARACTERS:,} characters. Shorten it.")
+    if file.suffix.lower() in (".doc", ".docx", ".odt", ".pdf", ".rtf"):
+        raise Problem("unreadable_file", f"{file} is not plain text. Save it as .txt or .md.")
+    return clean_text(read_text(file))
+
+
+def _print_runs(page: run_records.RunPage) -> None:
+    if not page.runs:
+        return say("No runs yet.")
+    table = Table("Run", "NPC", "UTC", "Status", "By", "Lines", "Chars", "Notes", "Tokens", "ms", box=None)
+    for each in page.runs:
+        table.add_row(
+            *(str(each.id), Text(inert(each.npc_id)), f"{datetime.fromtimestamp(each.started, UTC):%m-%d %H:%M:%S}"),
+            *(each.status, each.summarizer, str(each.lines) if each.kind == "compaction" else each.kind),
+            *(f"{each.chars_before}>{each.chars_after}", f"+{each.notes_added} -{each.notes_superseded}"),
+            *(f"{each.tokens:,}", f"{each.duration_ms:.0f}"),
+        )
+    Console(width=max(Console().width, 250)).print(table)  # A narrow terminal wraps rows, and cuts no figure.
+    for each in page.runs:
+        if reason := each.error or each.fallback:
+            say(f"Run {each.id} {'failed' if each.error else 'fell back on the built-in summarizer'}: {reason}")
+    return None
+
+
+def _row(note: NoteView) -> str:
+    about = f" {note.about.name}:" if note.about else ""
+    return inert(f"[{note.kind}]{about} {note.text}" + (f" (says {note.told_by.name})" if note.told_by else ""))
+
+
+def _sentence(outcome: Outcome) -> str:
+    if not outcome.lines:
+        return "No lines were compacted." if outcome.error else "Nothing is pending."
+    return (
+        f"{_count(outcome.lines, 'line')} ({outcome.chars_before:,} characters) made "
+        f"{_count(outcome.notes_added, 'note')} ({outcome.chars_after:,}) and superseded {outcome.notes_superseded}, "
+        f"in {outcome.duration_ms / 1000:.2f} s, for {_count(outcome.tokens, 'token')}."
+    ) + (f" The built-in summarizer stood in: {outcome.fallback}" if outcome.fallback else "")
+
+
+def _undoing(undone: run_records.RolledBack) -> str:
+    return (
+        f"{_count(len(undone.runs), 'run')} of {undone.npc_id}: {_count(undone.notes_removed, 'note')} removed, "
+        f"{_count(undone.lines_pending, 'line')} pending again"
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,96 @@
+-- Claims and runs do not wait for the disk: if one is lost in a crash, its lines are simply pending again.
+
+-- name: claim_due
+-- Clearing `due` lets a mark that ingest sets during the run be told from the one that started it.
+with chosen as (
+    select game, npc, server from regulars.groups where coalesce(held_until, due) <= now()
+    order by coalesce(held_until, due) limit 1 for update skip locked
+)
+update regulars.groups set lease = $1, held_until = now() + $2 * interval '1 second', due = null
+where (game, npc, server) = (select game, npc, server from chosen)
+returning game, npc, server, failures, extract(epoch from now() - failing_since)::float8,
+          set_config('synchronous_commit', 'off', true);
+
+-- name: claim
+-- By hand: it need not be due, and does not wait out a backoff.
+update regulars.groups set lease = $1, held_until = now() + $2 * interval '1 second', due = null
+where game = $3 and npc = $4 and server = $5 and (lease is null or held_until <= now())
+returning game, npc, server, failures, extract(epoch from now() - failing_since)::float8;
+
+-- name: behind
+select server, turn, compacted_turn from regulars.groups
+where game = $1 and npc = $2 and turn > compacted_turn order by changed;
+
+-- name: pending
+-- One statement, so that the epoch, the turn and the lines are of one moment. No lines gives one row of nulls.
+select g.turn as group_turn, n.epoch, (m.defaults || n.settings)::text as settings, e.*
+from regulars.groups g
+join regulars.npcs n on n.game = $1 and n.npc = $2
+join regulars.games m on m.game = $1
+left join lateral (
+    select ref, server, turn, scene, at, type, participant, audience, private_to, body, run from regulars.entries
+    where game = $1 and npc = $2 and server = $3 and audience is not null and turn > g.compacted_turn and run is null
+    order by turn limit $4
+) e on true
+where g.game = $1 and g.npc = $2 and g.server = $3
+order by e.turn;
+
+-- name: names
+select p.participant, p.name from unnest($3::text[]) wanted (id),
+lateral (select * from regulars.people where game = $1 and npc = $2 and participant = wanted.id limit 1) p;
+
+-- name: next_run
+select nextval('regulars.run_ids'), set_config('synchronous_commit', 'off', true);
+
+-- name: finish
+-- The group's row is locked last, so ingest waits for nothing but the commit. Gives the number of lines marked,
+-- which is 0 if the lease has run out. Someone who has moved to another server is looked at again there.
+with released as (
+    update regulars.groups
+    set lease = null, held_until = null, compacted_turn = $5, changed = now(),
+        due = case when $6 then now() when turn > $5 then due end,
+        failures = case when $7 then failures else 0 end, failing_since = case when $7 then failing_since end
+    where game = $1 and npc = $2 and server = $3 and lease = $4 and held_until > clock_timestamp()
+    returning 1
+), marked as (
+    update regulars.entries set run = $8
+    where game = $1 and npc = $2 and server = $3 and audience is not null and turn = any($9::int[]) and run is null
+      and exists (select from released)
+    returning 1
+), elsewhere as (
+    update regulars.groups set changed = now()
+    where ctid = any(array(
+        select g.ctid from unnest($10::text[]) wanted (id),
+        lateral (select server from regulars.people where game = $1 and npc = $2 and participant = wanted.id limit 1) p,
+        lateral (
+            select ctid from regulars.groups where game = $1 and npc = $2 and server = p.server
+            limit 1 for update skip locked
+        ) g
+        where p.server <> $3
+    ))
+)
+select count(*) from marked;
+
+-- name: release_idle
+-- With nothing pending, or with compaction off. The turn moves only if no line was taken away meanwhile.
+update regulars.groups
+set lease = null, held_until = null, failures = 0, failing_since = null,
+    compacted_turn = coalesce(
+        (select $5::int from regulars.npcs where game = $1 and npc = $2 and epoch = $6 for share skip locked),
+        compacted_turn
+    )
+where game = $1 and npc = $2 and server = $3 and lease = $4;
+
+-- name: release_for_retry
+update regulars.groups
+set lease = null, held_until = now() + $5 * interval '1 second', due = now(), failures = failures + $6::bool::int,
+    failing_since = case when $6 then coalesce(failing_since, now()) else failing_since end
+where game = $1 and npc = $2 and server = $3 and lease = $4;
+
+-- name: spent_today
+select coalesce(sum(tokens), 0)::bigint from regulars.summarizer_spending
+where day = (now() at time zone 'utc')::date and game = $1;
+
+-- name: spend
+insert into regulars.summarizer_spending as s values ($1, $2, (now() at time zone 'utc')::date, $3)
+on conflict (game, npc, day) do update set tokens = s.tokens + excluded.tokens;

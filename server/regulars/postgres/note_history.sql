@@ -1,0 +1,46 @@
+-- name: page
+select * from regulars.notes
+where game = $1 and npc = $2 and id < $3 and ($5::text is null or kind = $5) and ($6 or ended is null)
+order by id desc limit $4;
+
+-- name: page_about
+select * from regulars.notes
+where game = $1 and npc = $2 and subject = $7 and id < $3 and ($5::text is null or kind = $5) and ($6 or ended is null)
+order by id desc limit $4;
+
+-- name: on_matter
+select * from regulars.notes
+where game = $1 and npc = $2 and kind = $3 and subject is null and matter = $4 and told_by is not distinct from $5
+order by id desc limit $6;
+
+-- name: on_matter_about
+select * from regulars.notes
+where game = $1 and npc = $2 and kind = $3 and subject = $7 and matter = $4 and told_by is not distinct from $5
+order by id desc limit $6;
+
+-- name: by_admins_about
+select n.* from unnest($3::text[]) wanted (id),
+lateral (select * from regulars.notes where game = $1 and npc = $2 and subject = wanted.id and run is null offset 0) n;
+
+-- name: lines
+select e.* from unnest($3::bigint[]) wanted (ref),
+lateral (select * from regulars.entries where game = $1 and npc = $2 and ref = wanted.ref limit 1) e
+order by e.ref;
+
+-- name: latest_lines
+select * from (
+    select * from regulars.entries where game = $1 and npc = $2 and server = $3 and audience is not null
+    order by turn desc limit $4
+) newest order by turn;
+
+-- name: latest_server
+select server from regulars.groups where game = $1 and npc = $2 and turn > 0 order by changed desc limit 1;
+
+-- name: own_shelf_count
+select count(*) from regulars.shelves where game = $1 and npc = $2 and holder = '';
+
+-- name: npc_exists
+select exists (select from regulars.npcs where game = $1 and npc = $2);
+
+-- name: pin
+update regulars.notes set pinned = $4 where game = $1 and npc = $2 and id = any($3::bigint[]);
