@@ -123,16 +123,16 @@ class Group:
                 roster.confirm(who.id, who.name, at)
                 self._sight(who, at)
             elif who.id != as_participant(self.npc) and not roster.is_late(who.id, at):
-                last_seen = self._last_seen(who.id)
+                away_s = self._away_s(who.id, at)
                 sighting = self._sight(who, at)
                 sighting.entered_at = at
-                if roster.add(who.id, who.name or sighting.name, at, self.turn + 1, self.settings.grace_s):
-                    arrivals.append(self._begin_visit(event, who.id, last_seen))
+                if roster.add(who.id, who.name or sighting.name, at, self.turn + 1, self.settings.grace_s, away_s):
+                    arrivals.append(self._begin_visit(event, who.id))
                 self.stays[who.id, roster.members[who.id].stay] = Stay(None, at)
                 joined.append(who.id)
         return joined, arrivals
 
-    def _begin_visit(self, event: Event, participant: str, last_seen: float | None) -> Arrival:
+    def _begin_visit(self, event: Event, participant: str) -> Arrival:
         sighting, person = self.sightings[participant], self.people.get(participant)
         greeted_at = person.greeted_at if person and sighting.greeted_at is None else sighting.greeted_at
         cooldown_s = self.settings.greet_cooldown_s * (1 if is_player(participant) else 2)
@@ -141,9 +141,8 @@ class Group:
             sighting.greeted_at = event.at
         sighting.visits += 1
         visits = sighting.visits + (person.visits if person else 0)
-        away_s = None if last_seen is None else max(0.0, round(event.at - last_seen, 3))
-        name = self.roster.members[participant].name
-        return Arrival(event.id, self.npc, participant, name, last_seen is None, visits, away_s, greet)
+        name, *_, away_s = self.roster.members[participant]
+        return Arrival(event.id, self.npc, participant, name, away_s is None, visits, away_s, greet)
 
     def _record_joins(self, joined: list[str], event: Event, was_empty: bool) -> None:
         context = {"context": event.text} if event.type == "enter" and event.text else {}
@@ -202,11 +201,12 @@ class Group:
             sighting.first = at
         return sighting
 
-    def _last_seen(self, participant: str) -> float | None:
+    def _away_s(self, participant: str, at: float) -> float | None:
         person, sighting = self.people.get(participant), self.sightings.get(participant)
-        if person and sighting:
-            return max(person.last_seen, sighting.last)
-        return person.last_seen if person else sighting.last if sighting else None
+        if person is None and sighting is None:
+            return None
+        last_seen = max(person.last_seen if person else 0.0, sighting.last if sighting else 0.0)
+        return max(0.0, round(at - last_seen, 3))
 
     def _change_scene(self, reason: str, at: float) -> None:
         self.stage.next_scene()

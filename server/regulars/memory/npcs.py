@@ -30,5 +30,6 @@ class NpcSettings(_Strict):
     reflect_every: int = Field(default=10, ge=0, le=100_000, description="Turns. 0 is off.")
     archive_after_days: float = Field(default=30, ge=0, le=36_500)
     replies_per_minute: int = Field(default=10, ge=0, le=100_000, description="For each player. 0 is no limit.")
+    trace: bool = Field(default=False, description="Keep the summarizer's model calls, chat included, with each run.")
     voice: Literal["letta", "model"] | None = None
     letta: LettaLink | None = None

@@ -14,6 +14,7 @@ class Member(NamedTuple):
     since: float
     seen: float  # The newest word that they are here.
     stay: int  # The first turn of their visit.
+    away_s: float | None = None  # Before this visit. None at a first meeting.
 
 
 class Leaver(NamedTuple):
@@ -22,6 +23,7 @@ class Leaver(NamedTuple):
     left: float
     stay: int
     gone: float  # The newest word that they are away.
+    away_s: float | None = None
 
 
 @dataclass(slots=True)
@@ -38,15 +40,15 @@ class Roster:
     def confirm(self, participant: str, name: str | None, at: float) -> None:
         member = self.members[participant]
         if at >= member.seen:
-            self.members[participant] = Member(name or member.name, member.since, at, member.stay)
+            self.members[participant] = Member(name or member.name, member.since, at, member.stay, member.away_s)
 
-    def add(self, participant: str, name: str, at: float, next_turn: int, grace_s: float) -> bool:
+    def add(self, participant: str, name: str, at: float, next_turn: int, grace_s: float, away_s: float | None) -> bool:
         """Whether this begins a visit, and does not continue one."""
         leaver = self.leavers.pop(participant, None)
         if leaver is not None and leaver.name is not None and at - leaver.left <= grace_s:
-            self.members[participant] = Member(name, at, at, leaver.stay)
+            self.members[participant] = Member(name, at, at, leaver.stay, leaver.away_s)
             return False
-        self.members[participant] = Member(name, at, at, next_turn)
+        self.members[participant] = Member(name, at, at, next_turn, away_s)
         return True
 
     def remove(self, participant: str, at: float) -> Member | None:
@@ -57,7 +59,7 @@ class Roster:
             self.leavers[participant] = leaver._replace(gone=max(at, leaver.gone))
         elif at >= member.seen:
             del self.members[participant]
-            self.leavers[participant] = Leaver(member.name, member.since, at, member.stay, at)
+            self.leavers[participant] = Leaver(member.name, member.since, at, member.stay, at, member.away_s)
             return member
         return None
 

@@ -1,11 +1,12 @@
 """The running parts, as `bootstrap` wires them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from regulars.postgres.database import Database
 from regulars.services.compact import Compactor
 from regulars.services.ingest import Ingest
 from regulars.services.keys import Keyring
+from regulars.services.metrics import Tally
 from regulars.services.recall import Recall
 from regulars.services.voices import Voices
 from regulars.settings import Settings
@@ -20,3 +21,4 @@ class Runtime:
     recall: Recall
     compactor: Compactor
     voices: Voices
+    tally: Tally = field(default_factory=Tally)
