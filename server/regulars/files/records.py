@@ -1,0 +1,79 @@
+"""JSON Lines, and the same records as a JSON array or spread over several lines each."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from regulars.errors import Problem
+from regulars.files.text import LONGEST_DOCUMENT, LONGEST_LINE, TextFile
+from regulars.wire.body import decode
+
+Record = tuple[int, Any]  # With the number of its first line.
+
+_SPACE = re.compile(r"\s*")
+_SPACE_AND_COMMAS = re.compile(r"[\s,]*")
+_SCANNER = json.JSONDecoder(strict=False)
+
+
+def first_line(file: TextFile) -> str:
+    """The first that is not blank."""
+    return next(filter(None, (line.strip() for line in file.lines(LONGEST_DOCUMENT))), "")
+
+
+def json_records(file: TextFile) -> Iterator[Record]:
+    first = first_line(file)
+    is_whole_record = first.startswith("{") and first.endswith(("}", "},")) and len(first) < LONGEST_LINE
+    return _one_a_line(file) if is_whole_record else _in_document(file)
+
+
+def _one_a_line(file: TextFile) -> Iterator[Record]:
+    for number, line in enumerate(file.lines(), 1):
+        if text := line.strip().removesuffix(","):
+            yield number, _parse(file, number, text)
+
+
+def _in_document(file: TextFile) -> Iterator[Record]:
+    text = file.whole()
+    position = _skip(_SPACE, text, 0)
+    in_array = text.startswith("[", position)
+    position, line, counted = position + in_array, 1, 0
+    while (position := _skip(_SPACE_AND_COMMAS, text, position)) < len(text):
+        line, counted = line + text.count("\n", counted, position), position
+        if in_array and text[position] == "]":
+            in_array, position = False, position + 1
+            continue
+        end = _end_of_value(file, text, position, line)
+        yield line, _parse(file, line, text[position:end])
+        position = end
+    if in_array:
+        raise file.fault(text.rstrip().count("\n") + 1, "the list has no closing ]. The file may be cut short.")
+
+
+def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position
+
+
+def _end_of_value(file: TextFile, text: str, start: int, line: int) -> int:
+    try:
+        return _SCANNER.raw_decode(text, start)[1]
+    except json.JSONDecodeError as error:
+        raise file.fault(error.lineno, _not_json(error)) from None
+    except (RecursionError, ValueError):
+        raise file.fault(line, "the JSON is nested too deep, or has a number that is too long.") from None
+
+
+def _parse(file: TextFile, line: int, text: str) -> Any:
+    """As forgiving as the service is with a request."""
+    try:
+        return decode(text.encode())
+    except Problem as problem:
+        cause = problem.__context__
+        raise file.fault(
+            line, _not_json(cause) if isinstance(cause, json.JSONDecodeError) else problem.message
+        ) from None
+
+
+def _not_json(error: json.JSONDecodeError) -> str:
+    return f"it is not valid JSON ({error.msg.removesuffix(' at').lower()} at column {error.colno})."
