@@ -1,23 +1,42 @@
-"""From what players type to search terms, in any script."""
+"""From what players type to search terms, in any script.
+
+The search index stores these terms, so a change to what `terms` gives needs a migration that empties the index.
+"""
 
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import chain, pairwise
 
 import Stemmer
 
+from regulars.memory.vocabulary import BASE_FORMS, STOP_CHARACTERS, STOP_WORDS
+
+SHORTEST_MISSPELT, LONGEST_WORD = 4, 24
+
 # Marks that typists leave out, and invisible characters. Thai and Indic marks are vowels, so they stay.
 _DROPPED = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]")
-_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‘": "'", "`": "'"})
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
-_LETTER = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
-_WORD = re.compile(f"[{_UNSPACED}]+|{_LETTER}+")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_STOP = frozenset(
-    """a an and are as at be been but by did do does for from had has have he her him his how i if in is it its me my
-    of on or our s she so t that the their them they this to us was we were what when where which who why will with
-    would you your""".split()  # noqa: SIM905
-)
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‘": "'"})
+_HAN, _KANA, _HANGUL = "\u3005\u3400-\u9fff\U00020000-\U0002ffff", "\u3041-\u3096\u30a1-\u30fa\u30fc", "\uac00-\ud7a3"
+_SOUTHEAST_ASIAN = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff"
+_UNSPACED = _HAN + _KANA + _HANGUL + _SOUTHEAST_ASIAN
+_LETTER = f"[^\\W\\d_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff]"
+_EMOJI = "\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
+_WORD = re.compile(f"[{_UNSPACED}]+|(?:{_LETTER})+\\d*|\\d+|[{_EMOJI}]")
+_ASCII_WORD = re.compile("[a-z]+[0-9]*|[0-9]+")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+_STANDS_ALONE = re.compile(f"[{_HAN}{_HANGUL}]").match
+_STRETCHED = re.compile(r"([^\W\d])\1{2,}")
+_NAME_JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z])|\d+")
+_TO_HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
+# For each script: its stemmer, and the letters that a typo can bring in. Latin is stemmed as English.
+_SCRIPTS = {
+    "LATIN": ("english", "abcdefghijklmnopqrstuvwxyz"),
+    "CYRILLIC": ("russian", "абвгдежзиіклмнопрстуфхцчшщъыьэюя"),
+    "GREEK": ("greek", "αβγδεζηθικλμνξοπρστυφχψω"),
+    "ARABIC": ("arabic", "ابتثجحخدذرزسشصضطظعغفقكلمنهويةى"),
+    "DEVANAGARI": ("hindi", ""),
+}
 
 
 def fold(text: str) -> str:
@@ -28,13 +47,64 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _DROPPED.sub("", decomposed)).translate(_PLAIN)
 
 
+def words(text: str) -> list[str]:
+    """Folded words and emoji. A run of a script without spaces counts as one word."""
+    return (_ASCII_WORD if text.isascii() else _WORD).findall(fold(text))
+
+
 def terms(text: str) -> tuple[str, ...]:
     """Stemmed search terms in order, without stop words."""
-    return tuple(term for word in _WORD.findall(fold(text)) for term in _terms_of(word))
+    return tuple(chain.from_iterable(map(terms_of, words(text))))
 
 
-@lru_cache(maxsize=20_000)
-def _terms_of(word: str) -> tuple[str, ...]:
-    if _IS_UNSPACED.match(word):
-        return (*word, *(word[i : i + 2] for i in range(len(word) - 1)))
-    return () if word in _STOP else (Stemmer.Stemmer("english", 0).stemWord(word),)
+def terms_of(word: str) -> tuple[str, ...]:
+    return _pairs(word) if word >= "\u0e00" and _IS_UNSPACED(word) else _stem(word[:LONGEST_WORD])
+
+
+@lru_cache(maxsize=4096)
+def name_terms(name: str) -> frozenset[str]:
+    """The terms by which a name is called: "MiraTheBold_77" answers to "mira" too."""
+    return frozenset(term for term in terms(f"{name} {_NAME_JOINTS.sub(' ', name)}") if not term.isdigit())
+
+
+def misspellings(word: str) -> frozenset[str]:
+    """The terms of all that is one slip away from a word: a letter dropped, added, changed or swapped."""
+    if len(word) > LONGEST_WORD or not word.isalpha() or _IS_UNSPACED(word) or not (own := _stem(word)):
+        return frozenset()
+    language, letters = _script(word)
+    slips = _slips(word, letters)
+    stems = Stemmer.Stemmer(language, 0).stemWords(list(slips)) if language else slips
+    return frozenset(stems).union(_slips(own[0], letters) if len(own[0]) > SHORTEST_MISSPELT else ()).difference(own)
+
+
+def _slips(word: str, letters: str) -> set[str]:
+    cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]  # The first letter is rarely the wrong one.
+    slips = {left + right[1] + right[0] + right[2:] for left, right in cuts if len(right) > 1}
+    if len(word) >= SHORTEST_MISSPELT:
+        slips.update(left + letter + right for left, right in cuts for letter in letters)
+        slips.update(left + right[1:] for left, right in cuts if len(word) > SHORTEST_MISSPELT or left[-1] == right[:1])
+    if len(word) > SHORTEST_MISSPELT:
+        slips.update(left + letter + right[1:] for left, right in cuts for letter in letters)
+    return slips
+
+
+def _script(word: str) -> tuple[str, str]:
+    return _SCRIPTS.get(unicodedata.name(word[0], "").partition(" ")[0], ("", ""))
+
+
+@lru_cache(maxsize=16_384)
+def _stem(word: str) -> tuple[str, ...]:
+    word = _STRETCHED.sub(r"\1", word)
+    if word in STOP_WORDS:
+        return ()
+    word = BASE_FORMS.get(word, word)
+    language, _ = _script(word)
+    # A stemmer of its own each time: one must not be shared between threads.
+    return (Stemmer.Stemmer(language, 0).stemWord(word) if language else word,)
+
+
+def _pairs(run: str) -> tuple[str, ...]:
+    """Without spaces there are no words to find, so neighbouring characters stand in for them."""
+    run = run.translate(_TO_HIRAGANA)
+    alone = (each for each in run if _STANDS_ALONE(each) and each not in STOP_CHARACTERS)
+    return (*alone, *(a + b for a, b in pairwise(run) if not (a in STOP_CHARACTERS and b in STOP_CHARACTERS)))

@@ -1,0 +1,83 @@
+"""Reads dialogues with questions, where each question names the lines that answer it.
+
+Three forms: LoCoMo's `locomo10.json`, FriendsQA's `friendsqa_*.json`, and a list of
+`{"lines": [{id, speaker, text, at, scene}], "questions": [{query, evidence, speaker?}]}`.
+"""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import count, takewhile
+from pathlib import Path
+from typing import Any
+
+SECONDS_A_LINE = 5
+UNANSWERABLE = 5  # The category of LoCoMo's adversarial questions.
+
+
+@dataclass(frozen=True)
+class Said:
+    id: str
+    speaker: str
+    text: str
+    at: float
+    scene: int
+
+
+@dataclass(frozen=True)
+class Question:
+    query: str
+    evidence: list[str]
+    speaker: str | None = None
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    lines: list[Said]
+    questions: list[Question]
+
+
+def load(path: Path) -> list[Dialogue]:
+    data = json.loads(path.read_text("utf-8"))
+    if isinstance(data, dict):
+        return [_friends([scene["paragraphs"][0] for scene in data["data"]])]
+    return [_locomo(each) if "conversation" in each else _plain(each) for each in data]
+
+
+def _plain(data: dict[str, Any]) -> Dialogue:
+    return Dialogue([Said(**line) for line in data["lines"]], [Question(**each) for each in data["questions"]])
+
+
+def _locomo(data: dict[str, Any]) -> Dialogue:
+    talk, lines = data["conversation"], []
+    for scene in takewhile(lambda number: f"session_{number}" in talk, count(1)):
+        began = datetime.strptime(talk[f"session_{scene}_date_time"], "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
+        for turn, line in enumerate(talk[f"session_{scene}"]):
+            text = line["text"] + (f" [image: {line['blip_caption']}]" if "blip_caption" in line else "")
+            lines.append(Said(line["dia_id"], line["speaker"], text, began.timestamp() + turn * SECONDS_A_LINE, scene))
+    ids = {line.id for line in lines}
+    questions = [
+        Question(each["question"], sorted(ids.intersection(re.findall(r"D\d+:\d+", " ".join(each["evidence"])))))
+        for each in data["qa"]
+        if each["category"] != UNANSWERABLE
+    ]
+    return Dialogue(lines, [each for each in questions if each.evidence])
+
+
+def _friends(scenes: list[dict[str, Any]]) -> Dialogue:
+    """The scenes have no times, so each is given a day of its own."""
+    lines, questions = [], []
+    for number, scene in enumerate(scenes):
+        for line in scene["utterances:"]:
+            speaker = " and ".join(line["speakers"]).replace("#NOTE#", "Narrator") or "Narrator"
+            at = 1_700_000_000 + number * 86_400 + line["uid"] * SECONDS_A_LINE
+            lines.append(Said(f"{number}:{line['uid']}", speaker, _untokenized(line["utterance"]), at, number))
+        for each in scene["qas"]:
+            evidence = sorted({f"{number}:{answer['utterance_id']}" for answer in each["answers"]})
+            questions.append(Question(_untokenized(each["question"]), evidence))
+    return Dialogue([line for line in lines if line.text], questions)
+
+
+def _untokenized(text: str) -> str:
+    return re.sub(r" (?=[.,!?:;]|n't|'(?:s|m|re|ve|ll|d)\b)", "", text).strip()

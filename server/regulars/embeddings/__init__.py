@@ -1,0 +1,1 @@
+"""Embedding models, for the `semantic` extra."""

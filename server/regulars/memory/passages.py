@@ -1,0 +1,119 @@
+"""The unit of search: 64 turns of one group's talk, boiled down to what ranking needs.
+
+A set of lines is an integer with one bit for each line. Passages are stored, so a change to their
+fields needs a migration that empties the index.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, groupby
+
+from regulars.memory.audience import Hearing, Listeners
+from regulars.memory.journal import Line
+from regulars.memory.text import name_terms, terms, terms_of, words
+from regulars.memory.vocabulary import FIRST_PERSON, QUESTION_OPENERS, TIME_WORDS
+
+TURNS = 64  # The schema has this number too.
+
+Address = tuple[str, int]  # A server, and a turn divided by TURNS.
+
+
+@dataclass(slots=True)
+class Passage:
+    server: str
+    number: int
+    # One item for each line.
+    turns: list[int] = field(default_factory=list)
+    scenes: list[int] = field(default_factory=list)
+    times: list[int] = field(default_factory=list)
+    sizes: list[int] = field(default_factory=list)
+    news: list[int] = field(default_factory=list)  # The percentage of its terms that the scene had not had yet.
+    # Sets of lines.
+    terms: dict[str, int] = field(default_factory=dict)
+    spoken: dict[str, int] = field(default_factory=dict)
+    heard: dict[str, int] = field(default_factory=dict)
+    private: dict[str, int] = field(default_factory=dict)
+    questions: int = 0
+    first_person: int = 0
+    dated: int = 0
+    names: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def address(self) -> Address:
+        return self.server, self.number
+
+    def vocabulary(self) -> list[str]:
+        """All the terms by which a question can find this passage."""
+        return list(dict.fromkeys(chain(*map(name_terms, self.names.values()), self.terms)))
+
+    def usable(self, listeners: Listeners) -> int:
+        """The lines that may count for these listeners, so that the others lend nothing to a ranking."""
+        public = (1 << len(self.turns)) - 1
+        usable = 0
+        for participant, lines in self.private.items():
+            public &= ~lines
+            usable |= lines if listeners.may_hear(Hearing(frozenset(), participant)) else 0
+        witnesses = listeners.witnesses.intersection(self.heard)
+        by_some, by_all = 0, public if witnesses == listeners.witnesses else 0
+        for witness in witnesses:
+            by_some |= self.heard[witness]
+            by_all &= self.heard[witness]
+        # The rule tells apart only these three: heard by all who count, by some, and by none.
+        one = frozenset(sorted(witnesses)[:1])
+        for lines, audience in ((by_all, listeners.witnesses), (by_some, one), (public, frozenset[str]())):
+            usable |= lines & public if listeners.may_hear(Hearing(audience)) else 0
+        return usable
+
+
+def members(lines: int) -> Iterator[int]:
+    """The positions of a set's lines."""
+    while lines:
+        lowest = lines & -lines
+        yield lowest.bit_length() - 1
+        lines ^= lowest
+
+
+def passages_of(lines: Iterable[Line]) -> list[Passage]:
+    ordered = sorted(lines, key=lambda line: (line.server, line.turn))
+    grouped = groupby(ordered, lambda line: (line.server, line.turn // TURNS))
+    return [digest(address, list(group)) for address, group in grouped]
+
+
+def digest(address: Address, lines: Sequence[Line]) -> Passage:
+    """`lines` are those of one address, in order."""
+    passage = Passage(*address)
+    hearings: defaultdict[Hearing, int] = defaultdict(int)
+    in_scene: set[str] = set()
+    for position, line in enumerate(lines):
+        bit, said = 1 << position, words(line.text)
+        found = set(chain.from_iterable(map(terms_of, said)))
+        if not position or line.scene != lines[position - 1].scene:
+            in_scene.clear()
+            _mark(passage.terms, terms(line.place or ""), bit)  # "At the pier" finds what was said there.
+        passage.turns.append(line.turn)
+        passage.scenes.append(line.scene)
+        passage.times.append(int(line.at))
+        passage.sizes.append(len(line.text))
+        passage.news.append(100 * len(found - in_scene) // (len(found) + 1))
+        in_scene |= found
+        _mark(passage.terms, found, bit)
+        _mark(passage.spoken, [line.speaker], bit)
+        passage.names[line.speaker] = line.name
+        hearings[line.hearing] |= bit
+        passage.questions |= bit * _asks(line.text, said)
+        passage.first_person |= bit * (line.type == "action" or not FIRST_PERSON.isdisjoint(chain(said, found)))
+        passage.dated |= bit * (not TIME_WORDS.isdisjoint(said))
+    for hearing, heard in hearings.items():
+        _mark(passage.heard, hearing.audience, heard)
+        _mark(passage.private, filter(None, [hearing.private_to]), heard)
+    return passage
+
+
+def _asks(text: str, said: Sequence[str]) -> bool:
+    return any(mark in text for mark in "?？؟") or (bool(said) and said[0] in QUESTION_OPENERS and text[-1] not in ".!")
+
+
+def _mark(sets: dict[str, int], keys: Iterable[str], lines: int) -> None:
+    for key in keys:
+        sets[key] = sets.get(key, 0) | lines

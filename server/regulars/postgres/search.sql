@@ -1,0 +1,127 @@
+-- name: talk
+-- A group's newest lines after a turn, newest first.
+select * from regulars.entries
+where game = $1 and npc = $2 and server = $3 and audience is not null and turn > $4
+order by turn desc limit $5;
+
+-- name: survey
+-- The passages that these participants' stays touch, or with $4 all of the NPC's, and which of the patterns each has.
+select scope.server, scope.number, case when coalesce(p.upto, -1) < scope.needed then scope.needed end,
+       p.lines, p.first_at, p.last_at, array(select p.terms @@ pattern from unnest($5::text[]::tsquery[]) pattern)
+from (
+    select server, number, max(least(last_turn, number * 64 + 63)) as needed
+    from (
+        select server, first_turn, coalesce(
+            last_turn, (select turn from regulars.groups where game = $1 and npc = $2 and server = s.server)
+        ) as last_turn
+        from regulars.stays s where game = $1 and npc = $2 and participant = any($3::text[])
+        union all
+        select server, 1, turn from regulars.groups where $4 and game = $1 and npc = $2
+    ) spans, generate_series(first_turn / 64, last_turn / 64) number
+    where first_turn <= last_turn
+    group by server, number
+) scope
+left join lateral (
+    select upto, lines, first_at, last_at, terms from regulars.passages
+    where game = $1 and npc = $2 and server = scope.server and number = scope.number limit 1
+) p on true;
+
+-- name: passages
+select p.server, p.number, p.digest, case when p.model = $5 then p.vectors end
+from unnest($3::text[], $4::int[]) wanted (server, number), lateral (
+    select * from regulars.passages
+    where game = $1 and npc = $2 and server = wanted.server and number = wanted.number limit 1
+) p;
+
+-- name: lines_of_passages
+select e.* from unnest($3::text[], $4::int[]) wanted (server, number), lateral (
+    select * from regulars.entries
+    where game = $1 and npc = $2 and server = wanted.server and audience is not null
+      and turn between wanted.number * 64 and wanted.number * 64 + 63
+    order by turn limit 64
+) e;
+
+-- name: lines_at
+-- With whether a fact that the line told has given way to one that it did not.
+select e.*, exists (
+    select from regulars.notes old
+    where old.game = $1 and old.npc = $2 and old.run = e.run and old.ended = 'superseded'
+      and old.kind not in ('scene', 'summary') and e.ref = any(old.sources)
+      and e.ref <> all(coalesce(
+          (select sources from regulars.notes where game = $1 and npc = $2 and id = old.superseded_by), '{}'
+      ))
+    offset 0
+) as outdated
+from unnest($3::text[], $4::int[]) wanted (server, turn), lateral (
+    select * from regulars.entries
+    where game = $1 and npc = $2 and server = wanted.server and audience is not null and turn = wanted.turn limit 1
+) e;
+
+-- name: store
+-- Stores nothing if lines were taken away since epoch $3, or are being taken now. It never waits for that.
+with unchanged as (
+    select from regulars.npcs where game = $1 and npc = $2 and epoch = $3 for share skip locked
+), stored as (
+    insert into regulars.passages as p (game, npc, server, number, upto, lines, first_at, last_at, terms, digest)
+    select $1, $2, server, number, upto, lines, first_at, last_at, array_to_tsvector(string_to_array(terms, ' ')), digest
+    from unchanged, unnest($4::text[], $5::int[], $6::int[], $7::int[], $8::float8[], $9::float8[], $10::text[], $11::bytea[])
+        u (server, number, upto, lines, first_at, last_at, terms, digest)
+    order by server, number
+    on conflict (game, npc, server, number) do update
+    set upto = excluded.upto, lines = excluded.lines, first_at = excluded.first_at, last_at = excluded.last_at,
+        terms = excluded.terms, digest = excluded.digest, model = null, vectors = null
+    where excluded.upto > p.upto
+)
+select exists (select from unchanged);
+
+-- name: due
+-- Some groups with turns to index. Chosen by chance, so that workers seldom do the same one.
+select g.game, g.npc, g.server, g.indexed_turn, case when members = 0 then turn else (turn + 1) / 64 * 64 - 1 end,
+       (select epoch from regulars.npcs where game = g.game and npc = g.npc)
+from (select * from regulars.groups where index_due limit $1 * 10) g
+order by random() limit $1;
+
+-- name: unbuilt
+-- The passages that lack some of the turns from $4 to $5, each with the turn that it must reach.
+select number, least($5, number * 64 + 63) from generate_series($4::int / 64, $5::int / 64) number
+where coalesce((
+    select upto from regulars.passages p where game = $1 and npc = $2 and server = $3 and p.number = number.number
+), -1) < least($5, number * 64 + 63);
+
+-- name: mark_indexed
+-- Skips a group that is in use: it stays due.
+update regulars.groups set indexed_turn = $5
+where game = $1 and npc = $2 and server = (
+    select server from regulars.groups where game = $1 and npc = $2 and server = $3 and indexed_turn = $4
+    for no key update skip locked
+) and exists (select from regulars.npcs where game = $1 and npc = $2 and epoch = $6 for share skip locked);
+
+-- name: backlog
+select count(*) from regulars.groups where index_due;
+
+-- name: shut_out_indexers
+-- Waits for a store that is under way, so that the next statement sees what it stored.
+select from regulars.npcs where game = $1 and npc = $2 for no key update;
+
+-- name: drop
+with dropped as (
+    delete from regulars.passages
+    where game = $1 and npc = $2 and server = $3 and number between $4::int / 64 and coalesce($5::int, 2147483647) / 64
+)
+update regulars.groups set indexed_turn = greatest($4::int / 64 * 64 - 1, 0)
+where game = $1 and npc = $2 and server = $3 and indexed_turn >= $4::int / 64 * 64;
+
+-- name: unembedded
+-- One of the newest passages with no vectors.
+select p.game, p.npc, p.server, p.number, p.upto, (select epoch from regulars.npcs where game = p.game and npc = p.npc)
+from (select game, npc, server, number, upto from regulars.passages where model is null order by last_at desc limit 16) p
+order by random() limit 1;
+
+-- name: store_vectors
+update regulars.passages set model = $7, vectors = $8
+where game = $1 and npc = $2 and server = $3 and number = $4 and upto = $5
+  and exists (select from regulars.npcs where game = $1 and npc = $2 and epoch = $6 for share skip locked);
+
+-- name: forget_other_models
+update regulars.passages set model = null, vectors = null
+where ctid = any(array(select ctid from regulars.passages where model <> $1 limit 1000 for update skip locked));
