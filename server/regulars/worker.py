@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 
 from regulars.errors import Problem
+from regulars.postgres.database import UNAVAILABLE
 from regulars.services.jobs import Job
 
 DRAIN_S = 5.0
@@ -36,11 +37,11 @@ async def _repeat(job: Job, stop: asyncio.Event) -> None:
         try:
             wait_s, failures = 0.0 if await job.step() else job.idle_s, 0
         except Problem as problem:
-            if not failures:
-                log.warning("%s is held up: %s", job.name, problem.message)
+            if not failures and problem.code != UNAVAILABLE:  # The database reports that itself, once for all jobs.
+                log.warning("The job %r is held up: %s", job.name, problem.message)
             wait_s, failures = float(problem.retry_after or 1), failures + 1
         except Exception:
-            log.exception("%s failed.", job.name)
+            log.exception("The job %r failed, and will be tried again.", job.name)
             wait_s, failures = min(2.0 ** min(failures, 10), LONGEST_WAIT_S), failures + 1
         with suppress(TimeoutError):
             async with asyncio.timeout(wait_s):

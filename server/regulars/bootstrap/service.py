@@ -3,52 +3,52 @@
 import asyncio
 import errno
 import socket
+import sys
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
+from typing import Any, cast
 
 import uvicorn
 
 from regulars.bootstrap import worker_jobs
+from regulars.bootstrap.background import in_background, rationed
 from regulars.errors import Problem
+from regulars.http.admission import third_of
 from regulars.http.app import create_app
+from regulars.http.connections import KEEP_ALIVE_S, Connection, sweep
 from regulars.services.expiry import heartbeat
+from regulars.services.jobs import Job
 from regulars.services.keys import set_up_default_keys
 from regulars.services.runtime import Runtime
-from regulars.worker import working
 
-DRAIN_S = 10
-KEEP_ALIVE_S = 75  # Longer than a proxy's, so that it is never we who close a connection that is about to be used.
+DRAIN_S = 26  # The longest that a reply can take.
+MOST_CONNECTIONS = 4096
+OTHER_FILES = 512  # For the database, models, Letta, and connections accepted in one burst.
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:  # A host name that cannot be encoded is a TypeError.
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
             message = f"Port {port} is in use. Stop the program that has it, or choose another with --port."
         else:
             message = f"Cannot listen on {host}, port {port}. Check --host and --port."
         raise Problem("cannot_listen", message) from error
+    # asyncio's own loop leaves this out for such a socket, and each answer would then wait 40 ms for its body.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 @asynccontextmanager
 async def serving(runtime: Runtime, listener: socket.socket, with_worker: bool) -> AsyncIterator[None]:
     """On the way out, requests under way are answered first."""
     await set_up_default_keys(runtime.database, runtime.settings)
-    config = uvicorn.Config(
-        create_app(runtime),
-        lifespan="off",
-        ws="none",
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        proxy_headers=False,
-        timeout_keep_alive=KEEP_ALIVE_S,
-        timeout_graceful_shutdown=DRAIN_S,
-    )
-    server, beat = _Server(config), heartbeat(runtime.database)
+    server, beat = _Server(runtime), heartbeat(runtime.database)
     await beat.step()
-    async with working([beat, *(worker_jobs(runtime) if with_worker else ())]):
+    work = rationed(worker_jobs(runtime), third_of(runtime.database.size)) if with_worker else []
+    async with in_background(runtime, "serve", [beat, Job("stalled clients", server.drop_stalled), *work]):
         task = asyncio.create_task(server.serve([listener]))
         try:
             yield
@@ -58,7 +58,42 @@ async def serving(runtime: Runtime, listener: socket.socket, with_worker: bool) 
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, runtime: Runtime) -> None:
+        self._patience_s = runtime.settings.client_timeout_s
+        config = uvicorn.Config(
+            create_app(runtime),
+            http=cast(Any, partial(Connection, most=_room_for_connections())),
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            timeout_keep_alive=KEEP_ALIVE_S,
+            timeout_graceful_shutdown=DRAIN_S,
+        )
+        super().__init__(config)
+
+    async def drop_stalled(self) -> bool:
+        sweep(self.server_state.connections, self._patience_s)
+        return False
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """Signals are the caller's, who has more to stop than this server."""
         yield
+
+
+def _room_for_connections() -> int:
+    """Each is an open file, of which macOS allows only 256 until it is asked for more."""
+    if sys.platform == "win32":
+        return MOST_CONNECTIONS
+    import resource
+
+    wanted, (allowed, most) = MOST_CONNECTIONS + OTHER_FILES, resource.getrlimit(resource.RLIMIT_NOFILE)
+    if not 0 <= allowed < wanted:
+        return MOST_CONNECTIONS
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most if 0 <= most < wanted else wanted, most))
+    allowed = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return max(allowed - OTHER_FILES, allowed // 2)

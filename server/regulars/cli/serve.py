@@ -4,19 +4,26 @@ import asyncio
 import logging
 import signal
 import socket
+from contextlib import AbstractContextManager
 from typing import Annotated
 
 import typer
+from pydantic import SecretStr
 
 from regulars.bootstrap import open_runtime, worker_jobs
+from regulars.bootstrap.background import in_background
 from regulars.bootstrap.service import listen, serving
 from regulars.cli.common import DataDir, run_loop, say
 from regulars.cli.demo import play_demo
 from regulars.errors import Problem
+from regulars.logs import logging_to_stderr, report_stray_error
 from regulars.postgres.embedded import Embedded
 from regulars.services.keys import keys_file
 from regulars.settings import Settings, load_settings
-from regulars.worker import working
+
+SECOND_PRESS_S = 1.0  # A launcher may pass on a Ctrl-C that this process has also had.
+
+log = logging.getLogger(__name__)
 
 app = typer.Typer()
 db = typer.Typer(help="The database.", no_args_is_help=True)
@@ -38,14 +45,14 @@ def serve(
     settings = load_settings(data_dir)
 
     async def main(listener: socket.socket) -> None:
-        stop = _stop_on_signals(settings)
+        stop = _stop_on_signals()
         async with open_runtime(settings) as runtime, serving(runtime, listener, not no_worker):
             if demo:
                 await play_demo(runtime)
             say(_welcome(settings, host, listener.getsockname()[1]))
             await stop.wait()
 
-    with listen(host, port) as listener:
+    with listen(host, port) as listener, _logging(settings):
         run_loop(main(listener))
 
 
@@ -58,12 +65,13 @@ def worker(data_dir: DataDir = None) -> None:
     settings = load_settings(data_dir)
 
     async def main() -> None:
-        stop = _stop_on_signals(settings)
-        async with open_runtime(settings) as runtime, working(worker_jobs(runtime)):
+        stop = _stop_on_signals()
+        async with open_runtime(settings) as runtime, in_background(runtime, "worker", worker_jobs(runtime)):
             say("The worker is running. Ctrl-C stops it.")
             await stop.wait()
 
-    run_loop(main())
+    with _logging(settings):
+        run_loop(main())
 
 
 @db.command()
@@ -82,13 +90,25 @@ def url(data_dir: DataDir = None) -> None:
         raise Problem("not_running", f"No database is running in {embedded.folder}. Start it with `regulars serve`.")
 
 
-def _stop_on_signals(settings: Settings) -> asyncio.Event:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("regulars").setLevel(settings.log_level.upper())
+def _logging(settings: Settings) -> AbstractContextManager[None]:
+    secrets = [value.get_secret_value() for _, value in settings if isinstance(value, SecretStr)]
+    return logging_to_stderr(settings.log_level, settings.log_format, secrets)
+
+
+def _stop_on_signals() -> asyncio.Event:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
-        if number := getattr(signal, name, None):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    loop.set_exception_handler(report_stray_error)
+
+    def begin_to_stop() -> None:
+        if not stop.is_set():
+            log.info("Stopping once the work under way is done. Another Ctrl-C stops at once.")
+            loop.call_later(SECOND_PRESS_S, signal.signal, signal.SIGINT, signal.SIG_DFL)
+            stop.set()
+
+    for name in ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):  # As under nohup.
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(begin_to_stop))
     return stop
 
 

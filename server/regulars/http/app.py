@@ -1,74 +1,68 @@
 """The Starlette application."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, partial
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from regulars.errors import Problem
-from regulars.http import admin, console, game, health, notes, players, recall, reply, transfer
-from regulars.http.api import Operation, as_json
-from regulars.http.auth import authorize
+from regulars.http import admin, console, game, health, metrics, notes, players, recall, reply, transfer
+from regulars.http.api import Call, Operation, Routes, as_json
+from regulars.http.front import Exchange, Front
 from regulars.http.openapi import describe_api
 from regulars.services.runtime import Runtime
 
-log = logging.getLogger(__name__)
+routes = Routes()
 
-OPERATIONS = [
+
+@routes.add("GET", "/openapi.json", "open", documented=False)
+async def openapi_document(call: Call) -> Response:
+    return as_json(_document())
+
+
+OPERATIONS = routes.operations + [
     operation
-    for module in (game, recall, reply, admin, notes, players, transfer, console, health)
+    for module in (game, recall, reply, admin, notes, players, transfer, console, health, metrics)
     for operation in module.routes.operations
 ]
 
 
 def create_app(runtime: Runtime) -> Starlette:
+    front = Front(runtime)
     by_path: dict[str, dict[str, Operation]] = defaultdict(dict)
     for operation in OPERATIONS:
         by_path[operation.path][operation.method] = operation
-    routes = [_route(path, operations, runtime) for path, operations in by_path.items()]
-    routes.append(Route("/openapi.json", lambda _: as_json(_document())))
-    return Starlette(routes=routes, middleware=[Middleware(_RawPaths)], exception_handlers={HTTPException: _no_route})
+    return Starlette(
+        routes=[Route(path, _Endpoint(front, each), methods=list(each)) for path, each in by_path.items()],
+        middleware=[Middleware(_RawPaths)],
+        exception_handlers={HTTPException: partial(_no_route, front)},
+    )
 
 
-def _route(path: str, operations: Mapping[str, Operation], runtime: Runtime) -> Route:
-    async def endpoint(request: Request) -> Response:
-        operation = operations["GET" if request.method == "HEAD" else request.method]
-        try:
-            return await operation.run(await authorize(request, runtime, operation.access))
-        except Problem as problem:
-            return _refusal(problem)
-        except ClientDisconnect:
-            return _refusal(Problem("cut_off", "The body was cut off. Send it again."))
-        except Exception:
-            log.exception("%s %s failed.", operation.method, path)
-            return _refusal(Problem("internal", "Regulars failed on this request. Its log says why.", 500))
+@dataclass(frozen=True, slots=True)
+class _Endpoint:
+    front: Front
+    operations: Mapping[str, Operation]
 
-    return Route(path, endpoint, methods=list(operations))
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        operation = self.operations["GET" if scope["method"] == "HEAD" else scope["method"]]
+        await self.front.serve(operation, scope, receive, send)
 
 
-def _refusal(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
-    headers = dict(headers or {})
-    if problem.retry_after is not None:
-        headers["Retry-After"] = str(problem.retry_after)
-    if problem.status == 401:
-        headers["WWW-Authenticate"] = "Bearer"
-    return as_json({"error": problem.as_json()}, problem.status, headers)
-
-
-async def _no_route(_: Request, error: Exception) -> Response:
+async def _no_route(front: Front, request: Request, error: Exception) -> Response:
+    exchange = Exchange(request, "no route")
     if isinstance(error, HTTPException) and error.status_code == 405:
-        return _refusal(
-            Problem("wrong_method", "This route takes another method; see /openapi.json.", 405), error.headers
-        )
-    return _refusal(Problem("not_found", "There is no such route; see /openapi.json.", 404))
+        wrong = Problem("wrong_method", "This route takes another method; see /openapi.json.", 405)
+        return front.refuse(exchange, wrong, error.headers)
+    return front.refuse(exchange, Problem("not_found", "There is no such route; see /openapi.json.", 404))
 
 
 @cache

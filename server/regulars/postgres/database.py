@@ -1,15 +1,20 @@
 """The connection pool. A database that is away is a `Problem` with status 503."""
 
 import asyncio
+import logging
 import random
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
+from weakref import WeakSet
 
 import asyncpg
 import orjson
 
 from regulars.errors import Problem
+from regulars.places import Places
 
 if TYPE_CHECKING:
     Link: TypeAlias = asyncpg.Connection[asyncpg.Record]
@@ -18,12 +23,23 @@ else:
 
 OLDEST_VERSION = 15
 CONNECT_S = 10.0
-WAIT_FOR_A_CONNECTION_S = 3.0
+WAIT_FOR_A_CONNECTION_S = 5.0
+LET_GO_S = 2.0
+SUSPICIOUS_S = 1.0
+PROBE_S = 2.5
 STATEMENT_S = 60.0
 TRIES = 5
+UNAVAILABLE = "database_unavailable"
+
+log = logging.getLogger(__name__)
+
+# The part of the pool that the running task is kept to, and on whose behalf it works. None is the whole pool.
+ration: ContextVar[tuple[Places, str] | None] = ContextVar("ration", default=None)
 
 # Hot statements look up keys. One plan serves them all, and it must not be a scan chosen while the table was empty.
 _PLANNER = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off", "jit": "off"}
+# Without these, the locks of a machine that has vanished would be held for two hours.
+_KEEPALIVES = {"tcp_keepalives_idle": "15", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "3"}
 _AWAY = (
     ConnectionError,
     TimeoutError,
@@ -37,13 +53,17 @@ _Result = TypeVar("_Result")
 
 
 def unavailable() -> Problem:
-    return Problem("database_unavailable", "The database is not answering. Try again shortly.", 503, retry_after=2)
+    return Problem(UNAVAILABLE, "The database is not answering. Try again shortly.", 503, retry_after=2)
 
 
 class Database:
     def __init__(self, url: str, behind_pooler: bool, size: int) -> None:
         self.url, self.behind_pooler, self.size = url, behind_pooler, size
         self._pool = asyncpg.create_pool(min_size=0, max_size=size, connect=self._connect, reset=_leave_as_is)
+        self._links: WeakSet[Link] = WeakSet()
+        self._callers = 0
+        self._quiet_since = 0.0  # Since when callers have waited with no sign of life.
+        self._hangs = self._reported_away = False
 
     @classmethod
     @asynccontextmanager
@@ -54,30 +74,34 @@ class Database:
             yield database
         finally:
             try:
-                await asyncio.wait_for(database._pool.close(), WAIT_FOR_A_CONNECTION_S)
+                await asyncio.wait_for(database._pool.close(), LET_GO_S)
             except _CANNOT_CONNECT:
                 database._pool.terminate()
 
     @asynccontextmanager
     async def link(self) -> AsyncIterator[Link]:
         """A connection on which each statement commits by itself."""
+        if share := ration.get():
+            await share[0].take(share[1])
+        if not self._callers:
+            self._quiet_since = time.monotonic()
+        self._callers += 1
+        link = None
         try:
-            pooled = await self._pool.acquire(timeout=WAIT_FOR_A_CONNECTION_S)
-        except _CANNOT_CONNECT as error:
-            raise unavailable() from error
-        try:
-            yield cast(Link, pooled)
+            yield (link := await self._acquire())
+            self._note_life()
         except _AWAY as error:
             raise unavailable() from error
         except (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
-            if _is_lost(cast(Link, pooled)):
+            if link is not None and _is_lost(link):
                 raise unavailable() from error
             raise
         finally:
-            try:
-                await self._pool.release(pooled, timeout=WAIT_FOR_A_CONNECTION_S)
-            except _CANNOT_CONNECT:
-                await self._pool.expire_connections()
+            self._callers -= 1
+            if share:
+                share[0].give_back(share[1])
+            if link is not None:
+                await self._release(link)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Link]:
@@ -104,13 +128,62 @@ class Database:
         async with self.link() as link:
             await link.execute("select 1", timeout=WAIT_FOR_A_CONNECTION_S)
 
+    async def watch(self) -> bool:
+        """A job's step. Tells a database that hangs from a statement that is slow, by asking on a new connection.
+
+        While it hangs, those who were waiting are let go, and new callers are refused at once.
+        """
+        if not (self._hangs or (self._callers and time.monotonic() > self._quiet_since + SUSPICIOUS_S)):
+            return False
+        asked = time.monotonic()
+        if await _answers(self.url):
+            self._hangs, self._quiet_since = False, time.monotonic()
+        elif self._quiet_since < asked:
+            self._hangs = True
+            self._note_absence("it does not answer")
+            for link in list(self._links):
+                link.terminate()
+        return False
+
+    async def _acquire(self) -> Link:
+        if self._hangs:
+            raise unavailable()
+        try:
+            async with asyncio.timeout(WAIT_FOR_A_CONNECTION_S):
+                return cast(Link, await self._pool.acquire())
+        except _CANNOT_CONNECT as error:
+            raise unavailable() from error
+
+    async def _release(self, link: Link) -> None:
+        with suppress(*_CANNOT_CONNECT):  # The pool has then closed it.
+            await self._pool.release(cast(Any, link), timeout=LET_GO_S)
+
+    def _note_life(self) -> None:
+        self._quiet_since = time.monotonic()
+        if self._reported_away and not self._hangs:
+            self._reported_away = False
+            log.info("The database is back.")
+
+    def _note_absence(self, why: str) -> None:
+        if not self._reported_away:
+            self._reported_away = True
+            log.warning("The database is away: %s. Callers get 503 until it is back.", why)
+
     async def _connect(self, *_: Any, **options: Any) -> Link:
         if self.behind_pooler:
             # Each transaction may get another session, so nothing can be kept in one.
             options["statement_cache_size"] = 0
         else:
-            options |= {"server_settings": _PLANNER, "max_cached_statement_lifetime": 0, "statement_cache_size": 256}
-        link: Link = await asyncpg.connect(self.url, timeout=CONNECT_S, command_timeout=STATEMENT_S, **options)
+            options |= {"max_cached_statement_lifetime": 0, "statement_cache_size": 256}
+            options["server_settings"] = _PLANNER | _KEEPALIVES
+        try:
+            if self._hangs:  # For those who were already waiting for the pool.
+                raise TimeoutError
+            link: Link = await asyncpg.connect(self.url, timeout=CONNECT_S, command_timeout=STATEMENT_S, **options)
+        except _CANNOT_CONNECT as error:
+            self._note_absence(_why(error))
+            raise
+        self._links.add(link)
         await link.set_type_codec("jsonb", schema="pg_catalog", format="binary", encoder=_to_jsonb, decoder=_from_jsonb)
         return link
 
@@ -132,6 +205,34 @@ def _is_lost(link: Link) -> bool:
         return link.is_closed()
     except asyncpg.InterfaceError:  # The pool has already taken it back.
         return True
+
+
+async def _answers(url: str) -> bool:
+    probe = asyncio.create_task(_probe(url))
+    try:
+        # In small steps, so that time in which this process was itself held up does not count against the database.
+        for _ in range(round(PROBE_S / 0.1)):
+            await asyncio.wait([probe], timeout=0.1)
+            if probe.done():
+                return probe.result()
+        return False
+    finally:
+        probe.cancel()
+
+
+async def _probe(url: str) -> bool:
+    try:
+        link = await asyncpg.connect(url, statement_cache_size=0)
+        try:
+            await link.execute("select 1")  # A pooler lets one connect with no database behind it.
+            await link.close()
+        finally:
+            link.terminate()
+    except (asyncpg.TooManyConnectionsError, asyncpg.InvalidAuthorizationSpecificationError):
+        return True  # A refusal, but from a database on which open connections still work.
+    except _CANNOT_CONNECT:
+        return False
+    return True
 
 
 async def _is_behind_pooler(url: str) -> bool:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, Field, SecretStr
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
 from regulars.settings.base import Variables
 
@@ -24,6 +24,7 @@ def _postgres_url(url: SecretStr) -> SecretStr:
     return url
 
 
+_ANY_CASE = BeforeValidator(lambda word: str(word).lower())
 Key = Annotated[SecretStr, AfterValidator(_usable_key)]
 
 
@@ -35,4 +36,6 @@ class ServiceSettings(Variables):
     admin_key: Key | None = None
     webhook_secret: SecretStr | None = None
     server_ttl_s: float = Field(default=90, gt=0, le=31_536_000)
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    client_timeout_s: float = Field(default=20, gt=0, le=3600)
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
+    log_format: Annotated[Literal["auto", "text", "json"], _ANY_CASE] = "auto"

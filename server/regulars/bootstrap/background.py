@@ -1,0 +1,51 @@
+"""What a long-running process does besides answering requests."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import Literal
+
+from regulars.places import Places
+from regulars.postgres.database import ration
+from regulars.services.jobs import Job
+from regulars.services.metrics import NO_GAME, Tally, sharing
+from regulars.services.runtime import Runtime
+from regulars.worker import working
+
+WATCH_EVERY_S = 0.25
+
+
+@asynccontextmanager
+async def in_background(runtime: Runtime, role: Literal["serve", "worker"], jobs: Sequence[Job]) -> AsyncIterator[None]:
+    database, tally = runtime.database, runtime.tally
+    async with (
+        working([Job("database watch", database.watch, WATCH_EVERY_S)]),
+        sharing(tally, database, role) as sharer,
+        working([sharer, *(_counted(job, tally) for job in jobs)]),
+    ):
+        yield
+
+
+def rationed(jobs: Sequence[Job], connections: int) -> list[Job]:
+    """Keeps the jobs to some of the pool's connections, which they share fairly."""
+    places = Places(connections, wait_s=30)
+
+    def keep(job: Job) -> Job:
+        async def step() -> bool:
+            ration.set((places, job.name))
+            return await job.step()
+
+        return replace(job, step=step)
+
+    return [keep(job) for job in jobs]
+
+
+def _counted(job: Job, tally: Tally) -> Job:
+    async def step() -> bool:
+        try:
+            return await job.step()
+        except Exception:
+            tally.count(NO_GAME, "job_failures", (job.name,))
+            raise
+
+    return replace(job, step=step)

@@ -1,0 +1,98 @@
+"""Which requests run now, which wait, and which are turned away."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass
+
+from starlette.types import Receive, Scope
+
+from regulars.errors import Problem
+from regulars.http.api import Operation
+from regulars.places import Places
+from regulars.wire.body import MOST_BYTES, too_large
+
+SMALL_BODY = 64 * 1024  # Some 300 events.
+HELD_BYTES = 32 * 1024 * 1024  # Of one game's larger bodies, arriving or waiting.
+LIVE_S = 20.0  # Roblox gives up on a request after 30.
+
+
+@dataclass(frozen=True, slots=True)
+class Lane:
+    requests: Places | None = None
+    connections: Places | None = None  # None: it may use the whole pool.
+    seconds: float | None = None
+
+
+class Lanes:
+    """Slow work has places of its own and only a part of the pool, so a game's live calls never wait behind it."""
+
+    def __init__(self, connections: int) -> None:
+        third = third_of(connections)
+        self.live = Lane(Places(connections, wait_s=5), seconds=LIVE_S)
+        # Reading a large batch holds up the whole process, so few are let in at once.
+        self.bulk = Lane(Places(3, wait_s=10, each=2), seconds=LIVE_S)
+        self.replies = Lane(Places(256, wait_s=2), Places(connections // 2, wait_s=10))
+        self.admin = Lane(Places(64, wait_s=20), Places(third, wait_s=20))
+        self.keyless = Lane(connections=Places(third, wait_s=5, each=third // 2))
+
+    def of(self, operation: Operation, body_bytes: int) -> Lane:
+        if operation.access == "open":
+            return self.keyless
+        if operation.access == "admin":
+            return self.admin
+        if operation.path.endswith("/reply"):
+            return self.replies
+        return self.bulk if body_bytes > SMALL_BODY else self.live
+
+
+class Bodies:
+    """Reads a body before its request takes a place, so that a slow sender holds nothing that others need."""
+
+    def __init__(self, patience_s: float) -> None:
+        self._patience_s = patience_s
+        self._held: Counter[str] = Counter()
+
+    async def read(self, scope: Scope, receive: Receive, owner: str) -> bytes:
+        """The caller owes a `forget`, unless this raises."""
+        declared = next((value for name, value in scope["headers"] if name == b"content-length"), b"")
+        if declared.isdigit() and int(declared) > MOST_BYTES:
+            raise too_large()
+        body = bytearray()
+        try:
+            async with asyncio.timeout(self._patience_s):
+                while await self._read_more(receive, owner, body):
+                    pass
+        except BaseException as error:
+            self.forget(owner, len(body))
+            if isinstance(error, TimeoutError):
+                message = f"The body did not arrive within {self._patience_s:g} seconds. Send it again."
+                raise Problem("slow_body", message, 408) from None
+            raise
+        return bytes(body)
+
+    def forget(self, owner: str, size: int) -> None:
+        if size > SMALL_BODY:
+            self._held[owner] -= size - SMALL_BODY
+
+    async def _read_more(self, receive: Receive, owner: str, body: bytearray) -> bool:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise cut_off()
+        counted = max(len(body), SMALL_BODY)
+        body += message["body"]
+        if len(body) > counted:
+            self._held[owner] += len(body) - counted
+            if len(body) > MOST_BYTES:
+                raise too_large()
+            if self._held[owner] > HELD_BYTES:
+                advice = "Too many large bodies are waiting. Send fewer at once."
+                raise Problem("too_many_requests", advice, 429, retry_after=2)
+        return bool(message["more_body"])
+
+
+def third_of(connections: int) -> int:
+    return -(-connections // 3)
+
+
+def cut_off() -> Problem:
+    return Problem("cut_off", "The body was cut off. Send it again.")

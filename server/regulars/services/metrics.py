@@ -1,0 +1,94 @@
+"""Counts what this process does, and adds it to the counters in the database every few seconds."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Literal
+from uuid import uuid4
+
+import psutil
+
+from regulars.errors import Problem
+from regulars.memory.runs import Report
+from regulars.postgres import metrics as store
+from regulars.postgres.database import Database
+from regulars.postgres.metrics import Figure, Labels, Series
+from regulars.services.jobs import Job
+from regulars.services.keys import DEFAULT_GAME
+
+NO_GAME = ""
+SHARE_EVERY_S = 5.0
+BOUNDS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0)
+BUCKETS = (*map(str, BOUNDS_S), "+Inf")
+SUM = "sum"
+
+
+class Tally:
+    """Labels are words of our own. A caller's would make the series grow without bound."""
+
+    def __init__(self) -> None:
+        self._counts: defaultdict[Series, float] = defaultdict(float)
+
+    def count(self, game: str, name: str, labels: Labels = (), amount: float = 1) -> None:
+        self._counts[game, name, labels] += amount
+
+    def time(self, game: str, name: str, labels: Labels, seconds: float) -> None:
+        self._counts[game, name, (*labels, BUCKETS[bisect_left(BOUNDS_S, seconds)])] += 1
+        self._counts[game, name, (*labels, SUM)] += seconds
+
+    def count_events(self, game: str, accepted: int, duplicates: int, rejected: int) -> None:
+        for outcome, amount in (("accepted", accepted), ("duplicate", duplicates), ("rejected", rejected)):
+            self._counts[game, "events", (outcome,)] += amount
+
+    def count_run(self, game: str, report: Report) -> None:
+        outcome = "failed" if report.error else "fallback" if report.fallback else "done"
+        self.count(game, "runs", (report.kind, outcome))
+        self.time(game, "run_seconds", (report.kind,), report.duration_ms / 1000)
+        self.count(game, "summarizer_tokens", amount=report.tokens)
+        if report.kind == "compaction" and not report.error:
+            self.count(game, "compacted_lines", amount=report.lines)
+            self.count(game, "note_conflicts", amount=report.conflicts)
+
+    async def share(self, database: Database) -> None:
+        counts, self._counts = self._counts, defaultdict(float)
+        if not counts:
+            return
+        try:
+            async with database.link() as link:
+                await store.add_counts(link, counts)
+        except BaseException:  # What happens while the database is away is what one most wants to see afterwards.
+            for series, amount in counts.items():
+                self._counts[series] += amount
+            raise
+
+
+@asynccontextmanager
+async def sharing(tally: Tally, database: Database, role: Literal["serve", "worker"]) -> AsyncIterator[Job]:
+    """Gives the job that shares this process's figures. On the way out, it shares the last of them."""
+    process = uuid4()
+
+    async def step() -> bool:
+        await tally.share(database)
+        async with database.link() as link:
+            await store.report_process(link, process, role, psutil.Process().memory_info().rss)
+        return False
+
+    await step()
+    try:
+        yield Job("metrics", step, SHARE_EVERY_S)
+    finally:
+        with suppress(Problem):
+            await tally.share(database)
+            async with database.link() as link:
+                await store.drop_process(link, process)
+
+
+async def read_figures(tally: Tally, database: Database, game: str) -> list[Figure]:
+    """One game's figures. Those of the whole installation go to `default`, the game of whoever runs it."""
+    await tally.share(database)
+    async with database.link() as link:
+        if game != DEFAULT_GAME:
+            return await store.counts(link, [game]) + await store.game_levels(link, game)
+        own = await store.counts(link, [game, NO_GAME]) + await store.game_levels(link, game)
+        return own + await store.installation_levels(link, seen_within_s=4 * SHARE_EVERY_S)
