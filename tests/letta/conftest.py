@@ -1,10 +1,11 @@
 import os
 import shutil
+from functools import partial
 
 import pytest
 
-from tests.letta.api import LettaStandIn
-from tests.letta.app_server import RealAppServer
+from tests.letta.api import KEY, LettaStandIn
+from tests.letta.app_server import TOKEN, RealAppServer
 from tests.letta.model import Model
 
 
@@ -34,3 +35,27 @@ def app_server(running_model, tmp_path_factory):
         stop("Letta's App Server is not installed. Run .ci/letta, and set LETTA_COMMAND to the path that it prints.")
     with RealAppServer(command, tmp_path_factory.mktemp("letta"), running_model.url) as server:
         yield server
+
+
+@pytest.fixture
+def with_model(start_service, model):
+    """Starts a service whose Goldie speaks through the stand-in model."""
+
+    def start(database_url=None, **settings):
+        service = start_service(database_url, anthropic_api_key="dummy-key", anthropic_base_url=model.url, **settings)
+        service.configure(name="Goldie", persona="You mend nets.", voice="model")
+        return service
+
+    return start
+
+
+@pytest.fixture
+def with_api(start_service, letta_api):
+    """Starts a service on the stand-in for the Letta API."""
+    return partial(start_service, letta_url=letta_api.url, letta_api_key=KEY)
+
+
+@pytest.fixture
+def with_app_server(start_service, app_server, model):
+    """Starts a service on the real App Server."""
+    return partial(start_service, letta_url=app_server.url, letta_api_key=TOKEN)

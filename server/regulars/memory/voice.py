@@ -126,17 +126,3 @@ class Blocks(Protocol):
         """Brings the blocks up to date in the conversations that Regulars did not open."""
 
     async def announce(self, conversation: str, message: str) -> None: ...
-
-
-@dataclass(frozen=True, slots=True)
-class Voices:
-    """The voices that this process was set up with."""
-
-    model: Model | None = None
-    letta: Letta | None = None
-    blocks: Blocks | None = None
-
-    async def close(self) -> None:
-        for voice in (self.model, self.letta):
-            if voice is not None:
-                await voice.close()

@@ -13,7 +13,7 @@ WHO = "The model's server"
 
 
 class ModelVoice:
-    def __init__(self, model: str, key: str, url: str | None) -> None:
+    def __init__(self, model: str, key: str, url: str) -> None:
         self._model, self._key, self._url = model, key, url
         self._client: AsyncAnthropic | None = None
 

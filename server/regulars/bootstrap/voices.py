@@ -1,0 +1,57 @@
+"""Builds the voices that the settings ask for. An SDK is loaded only by a process that is set up to use it."""
+
+from contextlib import AsyncExitStack
+
+from regulars.memory.voice import Blocks, Letta, Model
+from regulars.postgres.database import Database
+from regulars.services.ingest import Ingest
+from regulars.services.letta_announcements import Announcer
+from regulars.services.letta_links import LettaLinks
+from regulars.services.letta_sync import LettaSync
+from regulars.services.letta_talk import LettaTalk
+from regulars.services.recall import Recall
+from regulars.services.reply import Replies
+from regulars.services.speakers import Speakers
+from regulars.services.voices import Voices
+from regulars.settings import Settings
+from regulars.settings.summarizer import ANTHROPIC_URL
+from regulars.voices.model import ModelVoice
+
+
+async def build_voices(
+    stack: AsyncExitStack, settings: Settings, database: Database, ingest: Ingest, recall: Recall
+) -> Voices:
+    sync = talk = None
+    if settings.letta_url:
+        letta, blocks = _letta(settings.letta_url, settings)
+        stack.push_async_callback(letta.close)
+        talk = LettaTalk(database, letta, blocks)
+        announcer = Announcer(database, talk, blocks, settings.replies_per_day) if blocks else None
+        sync = LettaSync(database, recall.contexts, letta, blocks, announcer)
+    if model := _model(settings):
+        stack.push_async_callback(model.close)
+    replies = Replies(
+        database, recall.contexts, Speakers(model, sync, talk), settings.reply_timeout_s, settings.replies_per_day
+    )
+    return Voices(replies, LettaLinks(database, recall.contexts, sync), sync, talk)
+
+
+def _letta(url: str, settings: Settings) -> tuple[Letta, Blocks | None]:
+    key = settings.letta_api_key.get_secret_value() if settings.letta_api_key else None
+    if url.startswith("ws"):
+        from regulars.letta.app_server import AppServer
+
+        return AppServer(url, key), None
+    from regulars.letta.api import LettaApi
+
+    api = LettaApi(url, key)
+    return api, api
+
+
+def _model(settings: Settings) -> Model | None:
+    """It is sent nothing until an NPC's voice is set to `model`."""
+    if settings.anthropic_api_key is None and settings.anthropic_base_url == ANTHROPIC_URL:
+        return None
+    # Ollama and llama.cpp want no key, but the SDK does.
+    key = settings.anthropic_api_key.get_secret_value() if settings.anthropic_api_key else "none"
+    return ModelVoice(settings.model, key, settings.anthropic_base_url)

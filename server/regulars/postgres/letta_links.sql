@@ -1,0 +1,119 @@
+-- name: wanted
+-- Not run alone: what each NPC's link should follow. $1 says whether Letta has blocks, which follow the groups.
+select n.game, n.npc, n.epoch, own.settings, n.settings ? 'letta' as linked, live.servers,
+       md5(concat_ws(' ', own.settings, n.epoch, case when cardinality(live.servers) = 1 then live.changes end)) as fingerprint
+from regulars.npcs n
+join regulars.games m using (game),
+lateral (select m.defaults || n.settings as settings) own,
+lateral (
+    select coalesce(array_agg(server), '{}') as servers, string_agg(concat(server, ' ', extract(epoch from changed)), '') as changes
+    from (
+        select s.server, g.changed
+        from regulars.servers s,
+        lateral (select changed from regulars.groups where game = n.game and npc = n.npc and server = s.server limit 1) g
+        where $1 and s.game = n.game and s.alive and s.server = coalesce(own.settings #>> '{letta,server_id}', s.server)
+        limit 2
+    ) first_two
+) live;
+
+-- name: look
+select settings::text, epoch, servers, fingerprint from wanted where game = $2 and npc = $3;
+
+-- name: notice
+-- Each change puts the sync off until $2 seconds of quiet, but never beyond $3 seconds after the first.
+insert into regulars.letta_links as l (game, npc, fingerprint, behind_since, due)
+select game, npc, w.fingerprint, now(), now() + $2 * interval '1 second'
+from (
+    select game, npc from regulars.npcs where settings ? 'letta' union select game, npc from regulars.letta_links
+) watched
+left join regulars.letta_links known using (game, npc),
+lateral (select fingerprint from wanted where game = watched.game and npc = watched.npc limit 1) w
+where w.fingerprint is distinct from known.fingerprint
+order by game, npc
+on conflict (game, npc) do update
+set fingerprint = excluded.fingerprint, behind_since = coalesce(l.behind_since, now()),
+    due = least(excluded.due, coalesce(l.behind_since, now()) + $3 * interval '1 second');
+
+-- name: claim_due
+update regulars.letta_links set lease = gen_random_uuid(), held_until = now() + $1 * interval '1 second'
+where (game, npc) = (
+    select game, npc from regulars.letta_links
+    where due <= now() and (held_until is null or held_until <= now())
+    order by due limit 1 for update skip locked
+)
+returning *;
+
+-- name: claim
+-- For someone who is waiting, so it does not sit out the pause before a retry.
+insert into regulars.letta_links as l (game, npc, lease, held_until)
+values ($1, $2, gen_random_uuid(), now() + $3 * interval '1 second')
+on conflict (game, npc) do update set lease = excluded.lease, held_until = excluded.held_until
+where l.lease is null or l.held_until <= now()
+returning *;
+
+-- name: find
+select * from regulars.letta_links where game = $1 and npc = $2;
+
+-- name: save
+update regulars.letta_links set agent = $4, made_as = $5, blocks = $6, unsettled = $7, recompile = $8
+where game = $1 and npc = $2 and lease = $3
+returning true;
+
+-- name: expose
+update regulars.letta_links set exposure = $4, players = $5
+where game = $1 and npc = $2 and lease = $3
+returning true;
+
+-- name: announce
+-- Gives a row unless there was an announcement in the last $5 seconds.
+update regulars.letta_links set announced_server = $3, announced = $4, announced_at = now()
+where game = $1 and npc = $2 and (announced_at is null or announced_at <= now() - $5 * interval '1 second')
+returning true;
+
+-- name: finish
+-- Stores the fingerprint that this pass read, so that whatever changed since is noticed afresh.
+update regulars.letta_links
+set fingerprint = $4, behind_since = null, synced = now(), due = now() + $5 * interval '1 second',
+    lease = null, held_until = null, failures = 0, problem = null
+where game = $1 and npc = $2 and lease = $3;
+
+-- name: fail
+update regulars.letta_links
+set lease = null, held_until = now() + $5 * interval '1 second', due = least(due, now()),
+    behind_since = coalesce(behind_since, now()), failures = failures + ($4::text is not null)::int, problem = $4
+where game = $1 and npc = $2 and lease = $3;
+
+-- name: drop
+delete from regulars.letta_links where game = $1 and npc = $2 and lease = $3;
+
+-- name: holder_of
+select game, npc from regulars.letta_links where agent = $1;
+
+-- name: statuses
+-- Of one NPC, one game or, with nulls, all games.
+select game, npc, w.settings::text, w.servers, l.agent, l.made_as is not null as made, l.problem,
+       extract(epoch from l.synced)::float8 as synced_at,
+       coalesce(extract(epoch from now() - l.behind_since)::float8, 0) as lag_s,
+       l.behind_since is null and w.fingerprint is not distinct from l.fingerprint as up_to_date,
+       c.open, c.to_discard, c.kept
+from wanted w left join regulars.letta_links l using (game, npc),
+lateral (
+    select count(exposure) as open, count(due) - count(exposure) as to_discard, count(*) - count(due) as kept
+    from regulars.letta_conversations where game = w.game and npc = w.npc
+) c
+where (w.linked or l.npc is not null) and game = coalesce($2, game) and npc = coalesce($3, npc)
+order by game, npc;
+
+-- name: forget
+-- Blocks that held the player are replaced, not rewritten, and a pass that is writing them loses its lease.
+with held as (
+    select npc, $3 = any(players) as saw from regulars.letta_links
+    where game = $1 and npc = any($2::text[]) and (players <> '{}' or $3 = any(announced))
+    order by npc for update
+)
+update regulars.letta_links l
+set exposure = null, players = array_remove(players, $3), announced = array_remove(announced, $3),
+    unsettled = unsettled or saw, lease = case when not saw then lease end, held_until = case when not saw then held_until end,
+    behind_since = coalesce(behind_since, now()), due = now()
+from held where l.game = $1 and l.npc = held.npc
+returning case when saw then cardinality(blocks) else 0 end;

@@ -1,0 +1,197 @@
+"""What an admin does with an NPC's link to Letta."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from asyncpg import Record
+
+from regulars.errors import Problem
+from regulars.memory.blocks import Mode, mode_of
+from regulars.memory.npcs import LettaLink
+from regulars.memory.speech import instructions
+from regulars.memory.voice import Form, Gone, Skipped
+from regulars.postgres import letta_links as store
+from regulars.postgres.database import Database
+from regulars.postgres.groups import parse_settings
+from regulars.services.context import Contexts
+from regulars.services.jobs import Check
+from regulars.services.letta_blocks import contents_for
+from regulars.services.letta_sync import LettaSync
+from regulars.services.npcs import change_settings, read_settings
+
+WORRYING_LAG_S = 60.0
+SET_THE_URL = "Set REGULARS_LETTA_URL to https://api.letta.com, or to your App Server's ws:// address."
+
+
+@dataclass(slots=True)
+class ConversationCounts:
+    open: int
+    to_discard: int
+    kept_by_letta: int
+
+
+@dataclass(slots=True)
+class LinkStatus:
+    npc_id: str
+    linked: bool  # False while the blocks of an unlinked NPC are still to be removed.
+    form: Form | None
+    agent_id: str | None
+    adopted: bool
+    mode: Mode
+    server_id: str | None  # Whose people the blocks hold.
+    up_to_date: bool
+    lag_s: float
+    synced_at: float | None
+    problem: str | None
+    conversations: ConversationCounts
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Unlinked:
+    npc_id: str
+    agent_id: str | None  # It stays in Letta.
+    finished: bool  # False if Letta could not be reached. The worker then removes the blocks when it can.
+
+
+@dataclass(slots=True)
+class Preview:
+    mode: Mode
+    instructions: str
+    blocks: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class LettaLinks:
+    database: Database
+    contexts: Contexts
+    sync: LettaSync | None
+
+    async def link(self, game: str, npc: str, wanted: LettaLink) -> LinkStatus:
+        """An agent that cannot be adopted changes nothing. An NPC with no voice gets Letta's."""
+        sync = self._require_letta()
+        if bool(wanted.agent_id) == bool(wanted.model):
+            raise Problem("bad_request", "Give either an agent to adopt or the model of a new one.")
+        async with self.database.link() as link:
+            voice = (await read_settings(link, game, npc)).voice
+            holder = wanted.agent_id and await store.holder_of(link, wanted.agent_id)
+        if holder and holder != (game, npc):
+            raise Problem("agent_taken", f"The agent {wanted.agent_id} belongs to another NPC. Unlink that one.", 409)
+        with _as_problem():
+            found = await (sync.letta.inspect_agent(wanted.agent_id) if wanted.agent_id else sync.letta.inspect())
+        changes = {"letta": wanted.model_dump(exclude_defaults=True)} | ({} if voice else {"voice": "letta"})
+        await change_settings(self.database, game, npc, changes)
+        with suppress(Skipped):  # The status has it.
+            await sync.sync_now(game, npc)
+        status = await self.status(game, npc)
+        status.warnings += found.warnings
+        return status
+
+    async def unlink(self, game: str, npc: str) -> Unlinked:
+        before = await self.status(game, npc)
+        async with self.database.link() as link:
+            voice = (await read_settings(link, game, npc)).voice
+        await change_settings(self.database, game, npc, {"letta": None} | ({"voice": None} if voice == "letta" else {}))
+        if self.sync:
+            with suppress(Skipped):
+                await self.sync.sync_now(game, npc)
+        return Unlinked(npc, before.agent_id, finished=not await self.statuses(game, npc))
+
+    async def status(self, game: str, npc: str) -> LinkStatus:
+        if not (found := await self.statuses(game, npc)):
+            raise Problem("not_linked", f"The NPC {npc} is not linked to Letta. Run `regulars letta link`.", 404)
+        return found[0]
+
+    async def statuses(self, game: str | None, npc: str | None = None) -> list[LinkStatus]:
+        """Reads only the database, so it answers while Letta is down."""
+        async with self.database.link() as link:
+            return [self._status(row) for row in await store.statuses(link, self._has_blocks, game, npc)]
+
+    async def preview(self, game: str, npc: str) -> Preview:
+        """What would be sent now, linked or not."""
+        async with self.database.link() as link:
+            settings = await read_settings(link, game, npc)
+            servers = (await store.look(link, game, npc, self._has_blocks)).live_servers
+        blocks = (await contents_for(self.contexts, game, npc, servers)).values if self._has_blocks else {}
+        adopted = bool(settings.letta and settings.letta.agent_id)
+        return Preview(self._mode(servers, settings.letta), instructions(npc, settings, adopted), blocks)
+
+    async def read_block(self, agent: str, label: str) -> str:
+        """One of the agent's own blocks."""
+        if (remote := self._require_letta().blocks) is None:
+            raise Problem("no_blocks", "An App Server's agents have no blocks. Use `regulars import` on a file.", 409)
+        with _as_problem():
+            blocks = {block.label: block.value for block in await remote.read_blocks(agent)}
+        if label not in blocks:
+            raise Problem("no_block", f"The agent {agent} has no block named {label}.", 404)
+        return blocks[label]
+
+    async def checks(self) -> list[Check]:
+        statuses = await self.statuses(None)
+        if self.sync is None:
+            if statuses:
+                return [Check("Letta", False, f"{statuses[0].npc_id} is linked, but there is no Letta.", SET_THE_URL)]
+            return [Check("Letta", True, "Not in use.")]
+        try:
+            found = await self.sync.letta.inspect()
+        except Skipped as failure:
+            return [Check("Letta", False, "It cannot be used.", str(failure))]
+        reached = Check("Letta", True, " ".join([f"{found.name} answers.", *found.warnings]))
+        return [reached, *[await _check_link(self.sync, status) for status in statuses]]
+
+    @property
+    def _has_blocks(self) -> bool:
+        return self.sync is None or self.sync.blocks is not None
+
+    def _require_letta(self) -> LettaSync:
+        if self.sync is None:
+            raise Problem("no_letta", SET_THE_URL, 409)
+        return self.sync
+
+    def _mode(self, live_servers: list[str], link: LettaLink | None) -> Mode:
+        return mode_of(live_servers, bool(link and link.server_id)) if self._has_blocks else "no_blocks"
+
+    def _status(self, row: Record) -> LinkStatus:
+        link, servers = parse_settings(row["settings"]).letta, row["servers"]
+        return LinkStatus(
+            npc_id=row["npc"],
+            linked=link is not None,
+            form=self.sync.letta.form if self.sync else None,
+            agent_id=row["agent"] or (link.agent_id if link else None),
+            adopted=bool(link and link.agent_id),
+            mode=self._mode(servers, link),
+            server_id=servers[0] if len(servers) == 1 else None,
+            up_to_date=row["up_to_date"],
+            lag_s=round(row["lag_s"], 1),
+            synced_at=row["synced_at"],
+            problem=row["problem"] if self.sync else SET_THE_URL,
+            conversations=ConversationCounts(row["open"], row["to_discard"], row["kept"]),
+        )
+
+
+async def _check_link(sync: LettaSync, status: LinkStatus) -> Check:
+    name = f"Letta link of {status.npc_id}"
+    if status.problem:
+        return Check(name, False, "Its last sync failed.", status.problem)
+    if status.lag_s > WORRYING_LAG_S:
+        return Check(name, False, f"It is {status.lag_s:.0f} s behind.", "Run `regulars serve` or `regulars worker`.")
+    if status.agent_id is None:
+        return Check(name, True, "Its agent will be made by the worker, or at the first reply.")
+    try:
+        found = await sync.letta.inspect_agent(status.agent_id)
+    except Skipped as failure:
+        return Check(name, False, "Its agent cannot be used.", str(failure))
+    return Check(name, True, " ".join([f"Its agent is {found.name}.", *found.warnings]))
+
+
+@contextmanager
+def _as_problem() -> Iterator[None]:
+    try:
+        yield
+    except Gone as gone:
+        raise Problem("no_agent", f"{gone} Check its id, and that LETTA_API_KEY is of its project.", 404) from None
+    except Skipped as failure:
+        if failure.reason == "misconfigured":
+            raise Problem("letta_misconfigured", str(failure), 409) from None
+        raise Problem("letta_unavailable", str(failure), 503, retry_after=5) from None

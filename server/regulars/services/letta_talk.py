@@ -1,0 +1,83 @@
+"""Sends each message to a conversation whose history those present may be told."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+
+from regulars.memory.conversations import Conversation, Turn
+from regulars.memory.exposure import Exposure
+from regulars.memory.npcs import NpcSettings
+from regulars.memory.speech import fingerprint, instructions
+from regulars.memory.voice import Blocks, Letta, OnText
+from regulars.postgres import letta_conversations as store
+from regulars.postgres.database import Database
+from regulars.postgres.letta_conversations import Key
+from regulars.postgres.replies import require_epoch
+
+LONGEST_TURN_S = 30.0
+IDLE_S = 600.0
+RETRY_S = 30.0
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    id: str
+    adopted: bool
+    settings: NpcSettings
+
+
+@dataclass(frozen=True, slots=True)
+class LettaTalk:
+    database: Database
+    letta: Letta
+    blocks: Blocks | None
+
+    async def say(self, agent: Agent, turn: Turn, on_text: OnText) -> str:
+        async with self._conversation(agent, turn) as (key, message):
+            return await self.letta.say(agent.id, key.id, message, on_text)
+
+    async def announce(self, agent: Agent, turn: Turn, remote: Blocks) -> None:
+        async with self._conversation(agent, turn) as (key, message):
+            await remote.announce(key.id, message)
+
+    async def discard_one(self) -> bool:
+        """Discards a conversation that is closed or idle, and says whether there was one."""
+        async with self.database.link() as link:
+            key = await store.claim_due(link, self.letta.form, RETRY_S)
+        if key is None:
+            return False
+        await self.letta.discard_conversation(key.id)
+        async with self.database.link() as link:
+            await store.discarded(link, key)
+        return True
+
+    @asynccontextmanager
+    async def _conversation(self, agent: Agent, turn: Turn) -> AsyncIterator[tuple[Key, str]]:
+        """What a turn shows is recorded before it is sent. After a turn that fails, its conversation stays busy."""
+        rules = instructions(turn.npc, agent.settings, agent.adopted)
+        if (key := await self._resume(agent, turn, fingerprint(rules))) is None:
+            if agent.adopted:  # Its system prompt is its owner's, so the rules open each conversation.
+                turn = replace(turn, message=f"{rules}\n\n{turn.message}")
+            key = await self._open(agent, turn, fingerprint(rules))
+        yield key, turn.message
+        async with self.database.link() as link:
+            await store.end_turn(link, key)
+
+    async def _resume(self, agent: Agent, turn: Turn, rules: str) -> Key | None:
+        async with self.database.transaction() as link:
+            await require_epoch(link, turn.game, turn.npc, turn.epoch)
+            current = await store.lock_open(link, turn)
+            if current is None or not current.can_take(turn, agent.id, rules):
+                return None
+            key = await store.begin_turn(link, turn, current, self.letta.form, LONGEST_TURN_S, IDLE_S)
+        if self.blocks:
+            await self.blocks.recompile(key.id)  # Otherwise it keeps the blocks that it began with.
+        return key
+
+    async def _open(self, agent: Agent, turn: Turn, rules: str) -> Key:
+        opened = await self.letta.open_conversation(agent.id, f"{turn.npc} on {turn.server}")
+        new = Conversation(agent.id, opened, rules, Exposure())
+        async with self.database.transaction() as link:
+            await require_epoch(link, turn.game, turn.npc, turn.epoch)
+            await store.close(link, turn.game, [turn.npc], turn.server)
+            return await store.begin_turn(link, turn, new, self.letta.form, LONGEST_TURN_S, IDLE_S)

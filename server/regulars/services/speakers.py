@@ -1,0 +1,59 @@
+"""Hands a turn to the voice that an NPC has chosen."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from regulars.memory.conversations import Turn
+from regulars.memory.npcs import NpcSettings
+from regulars.memory.speech import instructions
+from regulars.memory.voice import Gone, Model, OnText, Skipped
+from regulars.postgres.replies import Outdated
+from regulars.services.letta_sync import LettaSync
+from regulars.services.letta_talk import LettaTalk
+
+Speaker = Callable[[Turn, OnText], Awaitable[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Speakers:
+    model: Model | None
+    sync: LettaSync | None
+    talk: LettaTalk | None
+
+    def choose(self, settings: NpcSettings, server: str) -> Speaker:
+        """Says why there is none before anything is counted against a limit."""
+        if settings.voice is None:
+            raise Skipped("no_voice", "The NPC has no voice. Set its voice to model or letta.")
+        if settings.voice == "model":
+            if self.model is None:
+                raise Skipped("misconfigured", "The voice model needs ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL.")
+            return partial(_by_model, self.model, settings)
+        if self.sync is None or self.talk is None:
+            raise Skipped("misconfigured", "The voice letta needs REGULARS_LETTA_URL.")
+        if settings.letta is None:
+            raise Skipped("misconfigured", "The NPC has no agent. Run `regulars letta link`.")
+        if settings.letta.server_id not in (None, server):
+            raise Skipped("other_server", "The NPC's agent is linked to another server.")
+        return partial(_by_letta, self.sync, self.talk)
+
+
+async def _by_model(model: Model, settings: NpcSettings, turn: Turn, on_text: OnText) -> str:
+    return await model.say(instructions(turn.npc, settings), turn.message, on_text)
+
+
+async def _by_letta(sync: LettaSync, talk: LettaTalk, turn: Turn, on_text: OnText) -> str:
+    async def say() -> str:
+        where = turn.game, turn.npc, turn.server, turn.listeners
+        if (ready := await sync.ready(*where)) is None:
+            await sync.sync_now(turn.game, turn.npc)
+            if (ready := await sync.ready(*where)) is None:
+                raise Outdated  # The group has changed since the turn was made.
+        agent, in_blocks = ready
+        return await talk.say(agent, replace(turn, exposure=turn.exposure | in_blocks), on_text)
+
+    try:
+        return await say()
+    except Gone:  # The agent or the conversation was deleted behind our back.
+        await sync.sync_now(turn.game, turn.npc)
+        return await say()

@@ -1,0 +1,188 @@
+"""Replies through Letta: each rule in both forms. The App Server is the real one."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from regulars.memory.conversations import LONGEST_HISTORY
+from tests.letta.app_server import MODEL
+from tests.letta.loopback import Response
+from tests.letta.steps import discard_closed, link, reply, status, sync
+from tests.support.client import MIRA, OTTO, ZOE, chat, event, eventually, roster
+
+
+class Npc:
+    """Goldie, on an agent that Regulars makes at her first reply."""
+
+    def __init__(self, request):
+        self.form = request.param
+        self.seen = request.getfixturevalue("letta_api" if self.form == "api" else "model")
+        self.service = request.getfixturevalue(f"with_{self.form}")()
+        self.service.configure(persona="You mend nets.", voice="letta", letta={"model": MODEL}, replies_per_minute=0)
+
+    def hears(self, server, line, *events):
+        """Gives all that the model then saw."""
+        answer = reply(self.service, server, line, events=events)
+        assert answer["text"] == "Fair winds.", answer
+        return json.dumps(self.seen.prompts[-1], ensure_ascii=False)
+
+    @property
+    def conversations(self):
+        return len(self.service.sql("select from regulars.letta_conversations"))
+
+
+@pytest.fixture(params=["api", "app_server"])
+def goldie(request):
+    return Npc(request)
+
+
+def test_a_talk_goes_on_in_one_conversation_while_all_may_be_told_it(goldie):
+    goldie.hears("a", chat(MIRA, "Hello"))
+    seen = goldie.hears("a", chat(OTTO, "Hello to you both", 5))
+    assert "You mend nets." in seen
+    assert "Mira says: Hello" in seen
+    assert goldie.conversations == 1
+
+
+def test_another_server_hears_nothing_of_it(goldie):
+    goldie.hears("a", chat(MIRA, "The key is under the anvil"))
+    seen = goldie.hears("b", chat(OTTO, "Where is the key?", 1))
+    assert "anvil" not in seen
+    assert "Mira" not in seen
+
+
+def test_history_that_those_now_present_did_not_hear_is_left_behind(goldie):
+    goldie.hears("a", chat(MIRA, "The key is under the anvil"))
+    assert "anvil" not in goldie.hears("a", chat(ZOE, "Where is the key?", 60), roster(ZOE, at=5))
+
+
+def test_a_whisper_is_left_behind_when_anyone_else_walks_up(goldie):
+    goldie.hears("a", chat(MIRA, "The key is under the anvil", private_to=MIRA[0]))
+    assert "anvil" in goldie.hears("a", chat(MIRA, "Where is the key?", 1))
+    assert "anvil" not in goldie.hears("a", chat(MIRA, "Where is the key?", 3), event("enter", OTTO, 2))
+
+
+def test_a_stricter_discretion_holds_at_once(goldie):
+    goldie.hears("a", chat(MIRA, "The key is under the anvil"))
+    assert "anvil" in goldie.hears("a", chat(OTTO, "Where is the key?", 1))
+    goldie.service.configure(discretion="strict")
+    assert "anvil" not in goldie.hears("a", chat(OTTO, "Where is the key?", 2))
+
+
+def test_a_long_conversation_is_replaced(goldie):
+    lengths = [len(goldie.hears("a", chat(MIRA, f"{n} " + "words " * 120, n))) for n in range(10)]
+    assert goldie.conversations > 1
+    assert max(lengths) < LONGEST_HISTORY + 10_000
+
+
+def test_a_new_persona_reaches_the_same_agent(goldie):
+    goldie.hears("a", chat(MIRA, "Hello"))
+    agent = status(goldie.service)["agent_id"]
+    goldie.service.configure(persona="You bake bread.")
+    seen = goldie.hears("a", chat(MIRA, "Hello", 1))
+    assert ("bake bread" in seen, "mend nets" in seen, status(goldie.service)["agent_id"]) == (True, False, agent)
+
+
+def test_first_replies_at_the_same_time_share_one_agent(goldie):
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda n: goldie.hears(f"server-{n % 2}", chat((n, f"Player{n}"), "Hello")), range(4)))
+    assert len(goldie.service.sql("select distinct agent from regulars.letta_conversations")) == 1
+
+
+def test_an_agent_of_ours_that_letta_has_lost_is_made_again(goldie):
+    goldie.hears("a", chat(MIRA, "My boat is called Marigold"))
+    goldie.service.sql("update regulars.letta_links set agent = 'agent-lost'")
+    assert "Marigold" in goldie.hears("a", chat(MIRA, "What is my boat called?", 1))
+
+
+def test_a_conversation_that_letta_has_lost_is_replaced(goldie):
+    goldie.hears("a", chat(MIRA, "My boat is called Marigold"))
+    goldie.service.sql("update regulars.letta_conversations set id = 'conv-lost'")
+    assert "Marigold" in goldie.hears("a", chat(MIRA, "What is my boat called?", 1))
+
+
+def test_a_replaced_conversation_is_deleted_where_letta_can_and_else_stays_on_record(goldie):
+    goldie.hears("a", chat(MIRA, "Hello"))
+    goldie.hears("a", chat(ZOE, "Hello", 60), roster(ZOE, at=5))
+    discard_closed(goldie.service)
+    kept = int(goldie.form == "app_server")
+    assert status(goldie.service)["conversations"] == {"open": 1, "to_discard": 0, "kept_by_letta": kept}
+    if goldie.form == "api":
+        assert len(goldie.seen.conversations) == 1
+
+
+def test_an_adopted_agent_keeps_its_prompt_and_is_told_the_rules_once_in_each_conversation(with_api, letta_api):
+    service = with_api()
+    link(service, agent_id=letta_api.add_agent(persona="I am Goldie."))
+    for n in range(2):
+        reply(service, "a", chat(MIRA, "Hello", n))
+    assert letta_api.prompts[-1].startswith("Their own prompt.\nI am Goldie.")
+    assert letta_api.prompts[-1].count("crisis hotline") == 1
+
+
+def test_a_conversation_is_not_left_with_old_blocks(with_api, letta_api):
+    service = with_api()
+    link(service, model=MODEL)
+    reply(service, "a", chat(MIRA, "Hello"))
+    service.post("a", event("status", at=1, status={"location": "The Docks"}))
+    sync(service)
+    reply(service, "a", chat(MIRA, "Hello", 2))
+    (conversation,) = letta_api.conversations.values()
+    assert "The Docks" in conversation["compiled"]
+
+
+def test_nothing_is_sent_while_blocks_that_the_listeners_may_not_hear_cannot_be_rewritten(with_api, letta_api):
+    service = with_api()
+    service.post("a", chat(MIRA, "The key is under the anvil"))
+    link(service, model=MODEL)
+    letta_api.before("update_block", lambda: Response({}, 409))
+    line = chat(OTTO, "Where is the key?", 1)
+    assert reply(service, "b", line)["skipped"] == "unavailable"
+    assert letta_api.prompts == []
+    assert reply(service, "b", line)["text"]
+    assert "anvil" not in letta_api.prompts[0]
+
+
+def test_an_agent_linked_to_one_server_does_not_speak_on_another(with_api, letta_api):
+    service = with_api()
+    link(service, model=MODEL, server_id="a")
+    assert [reply(service, server, chat(MIRA, "Hi"))["skipped"] for server in "ab"] == [None, "other_server"]
+
+
+def test_the_talk_survives_a_restart_of_the_app_server_in_mid_turn_and_no_model_is_offered_tools(
+    with_app_server, app_server, model
+):
+    service = with_app_server()
+    link(service, model=MODEL)
+    reply(service, "b", chat(OTTO, "My cat is called Biscuit"))
+    assert reply(service, "a", chat(MIRA, "My boat is called Marigold"))["text"]
+    line = chat(MIRA, "What is my boat called?", 1)
+    model.gate.clear()
+    with ThreadPoolExecutor(1) as thread:
+        call = thread.submit(reply, service, "a", line)
+        eventually(lambda: len(model.prompts) == 3)
+        app_server.kill()
+    model.gate.set()
+    try:
+        assert call.result()["skipped"] == reply(service, "a", line)["skipped"] == "unavailable"
+    finally:
+        app_server.start()
+    assert reply(service, "a", line)["text"] == "Fair winds."
+    assert "Marigold" in model.last
+    assert reply(service, "b", chat(OTTO, "And my cat?", 2))["text"] == "Fair winds."
+    assert "otto_77 says: My cat is called Biscuit" in model.last  # Its conversation from before the restart.
+    assert not any(prompt.get("tools") for prompt in model.prompts)
+
+
+def test_nothing_personal_goes_into_an_app_server_agents_shared_memory(with_app_server, app_server, model):
+    service = with_app_server()
+    link(service, model=MODEL)
+    service.post("a", chat(MIRA, "My dog is called Pretzel"))
+    service.compact()
+    reply(service, "a", chat(MIRA, "Hello", 1))
+    assert "Pretzel" in model.last
+    assert "Pretzel" not in model.prompts[-1]["messages"][0]["content"]
+    files = [path for path in (app_server.home / ".letta").rglob("*") if path.is_file()]
+    holders = {path.name for path in files if b"Pretzel" in path.read_bytes()}
+    assert holders == {"messages.jsonl", "transcript.jsonl"}  # The two that the docs tell an admin to remove.
