@@ -1,6 +1,7 @@
 """Options and plumbing that the commands share."""
 
 import asyncio
+import gc
 import json
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
@@ -45,6 +46,9 @@ Player = Annotated[str, typer.Argument(metavar="PLAYER", parser=checked(particip
 
 
 def run_loop(main: Coroutine[Any, Any, _Result]) -> _Result:
+    # Requests make many short-lived objects and hardly a cycle; at its usual pace the collector took a sixth of the time.
+    gc.freeze()
+    gc.set_threshold(20_000)
     if sys.platform == "win32":
         return asyncio.run(main)
     import uvloop

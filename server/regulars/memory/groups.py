@@ -160,7 +160,7 @@ class Group:
         for who in people:
             if member := self.roster.remove(who.id, at):
                 anyone_left = True
-                self._sight(who._replace(name=who.name or member.name), at)
+                self._sight(Who(who.id, who.name or member.name, who.appearance), at)
                 self.stays[who.id, member.stay] = Stay(self.turn, member.since)
                 self._record("member_left", at, who.id, {"name": member.name})
                 self._compact_in(AFTER_LEAVING_S)

@@ -38,11 +38,14 @@ async def lock_server(link: Link, game: str, server_id: str) -> None:
 
 async def load(link: Link, game: str, server_id: str, events: Sequence[Event]) -> Loaded:
     npcs = {event.npc for event in events}
-    whole_server = WHOLE_SERVER in npcs
     named = {(event.npc, who.id) for event in events if event.type != "leave" for who in event.people}
     digests = {(event.npc, event.id): digest(event.id) for event in events if event.id is not None}
-    asked = (*_columns(list(named), 2), [npc for npc, _ in digests], list(digests.values()))
-    (found,) = await link.fetch(SQL["load"], game, server_id, list(npcs - {WHOLE_SERVER}), whole_server, *asked)
+    (found,) = await link.fetch(
+        SQL["load"],
+        *(game, server_id, _array(list(npcs - {WHOLE_SERVER})), WHOLE_SERVER in npcs),
+        *_arrays(list(named), 2),
+        *_arrays([(npc, number) for (npc, _), number in digests.items()], 2),
+    )
 
     server, new_npcs = Server({}), set()
     if found["version"]:
@@ -67,39 +70,51 @@ async def save(link: Link, game: str, server_id: str, loaded: Loaded, keep_ids: 
     saved = await link.fetchval(
         SQL["save"],
         *(game, server_id, loaded.version, server.alive, server.last_at, server.closed_at, server.quits, keep_ids),
-        sorted(loaded.new_npcs & server.touched),
-        *_columns([_group_row(group) for group in groups], 5),
-        *_columns([row for group in groups for row in _people_rows(group)], 10),
-        *_columns([(group.npc, *key, *stay) for group in groups for key, stay in group.stays.items()], 5),
-        *_columns([row for group in groups for row in _entry_rows(group)], 9),
-        *_columns(list(_receipt_rows(loaded)), 4),
+        _array(sorted(loaded.new_npcs & server.touched)),
+        *_arrays_and_json([_group_row(group) for group in groups], 4),
+        *_arrays_and_json([row for group in groups for row in _people_rows(group)], 8),
+        *_arrays([(group.npc, *key, *stay) for group in groups for key, stay in group.stays.items()], 5),
+        *_arrays_and_json([row for group in groups for row in _entry_rows(group)], 8),
+        *_arrays_and_json(list(_receipt_rows(loaded)), 3),
     )
     return bool(saved)
 
 
-def _columns(rows: Sequence[Row], width: int) -> Sequence[Row]:
-    return list(zip(*rows, strict=True)) if rows else [()] * width
+def _array(values: Sequence[Any]) -> str:
+    """Numbers or ids as an array literal, which is several times cheaper than asyncpg's encoding of a list.
+
+    The two notations quote alike but for control characters, and no id has any.
+    """
+    return "{" + orjson.dumps(values).decode()[1:-1] + "}"
+
+
+def _arrays(rows: Sequence[Row], width: int) -> list[str]:
+    return [_array(column) for column in zip(*rows, strict=True)] or ["{}"] * width
+
+
+def _arrays_and_json(rows: Sequence[Row], width: int) -> list[Any]:
+    """Free text goes in each row's last column, which is sent as one JSON array."""
+    *plain, rest = zip(*rows, strict=True) if rows else [()] * (width + 1)
+    return [*map(_array, plain), rest]
 
 
 def _group_row(group: Group) -> Row:
-    return group.npc, to_state(group.roster, group.stage), len(group.roster.members), group.turn, group.due_in
+    return group.npc, len(group.roster.members), group.turn, group.due_in, to_state(group.roster, group.stage)
 
 
 def _people_rows(group: Group) -> Iterator[Row]:
     for participant, seen in sorted(group.sightings.items()):
         times = seen.first, seen.last, seen.greeted_at, seen.entered_at
-        yield group.npc, participant, seen.name, seen.appearance, *times, seen.visits, seen.interactions
+        yield group.npc, participant, *times, seen.visits, seen.interactions, (seen.name, seen.appearance)
 
 
 def _entry_rows(group: Group) -> Iterator[Row]:
-    for *head, audience, private_to in group.entries:
-        # An array cannot hold arrays of different lengths, and no id has a line break.
-        yield group.npc, *head, None if audience is None else "\n".join(audience), private_to
+    for type, turn, scene, at, participant, body, audience, private_to in group.entries:
+        yield group.npc, type, turn, scene, at, participant, audience and _array(audience), private_to, body
 
 
 def _receipt_rows(loaded: Loaded) -> Iterator[Row]:
     for event in loaded.server.applied:
         if event.id is not None:
             turn, arrivals = loaded.server.receipts[event.npc, event.id]
-            as_json = orjson.Fragment(orjson.dumps(arrivals)) if arrivals else None
-            yield event.npc, loaded.digests[event.npc, event.id], turn, as_json
+            yield event.npc, loaded.digests[event.npc, event.id], turn, arrivals

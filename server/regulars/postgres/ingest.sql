@@ -1,3 +1,5 @@
+-- Arrays arrive as literals, hence the casts through text.
+
 -- name: lock_server
 -- Version 0 stands for a server that has sent nothing yet.
 insert into regulars.servers as s (game, server, version, heard, alive, last_at, closed_at, quits)
@@ -10,9 +12,9 @@ select s.version, s.last_at, s.closed_at, s.quits,
     array(
         select (wanted.npc, n.settings is not null, (m.defaults || coalesce(n.settings, '{}'))::text, g.state, g.turn)
         from (
-            select unnest($3::text[]) collate "C" as npc
+            select unnest($3::text::text[]) collate "C" as npc
             union all
-            select npc from regulars.groups where $4 and game = $1 and server = $2 and members > 0 and npc <> all($3)
+            select npc from regulars.groups where $4 and game = $1 and server = $2 and members > 0 and npc <> all($3::text::text[])
         ) wanted
         left join lateral (select settings from regulars.npcs where game = $1 and npc = wanted.npc limit 1) n on true
         left join lateral (
@@ -21,7 +23,7 @@ select s.version, s.last_at, s.closed_at, s.quits,
     ) as groups,
     array(
         select (p.npc, p.participant, p.name, p.first_met, p.last_seen, p.visits, p.interactions, null::text, p.greeted_at)
-        from unnest($5::text[], $6::text[]) wanted (npc, participant),
+        from unnest($5::text::text[], $6::text::text[]) wanted (npc, participant),
         lateral (
             select * from regulars.people where game = $1 and npc = wanted.npc and participant = wanted.participant limit 1
         ) p
@@ -29,7 +31,7 @@ select s.version, s.last_at, s.closed_at, s.quits,
     ) as people,
     array(
         select (wanted.position, r.turn, r.arrivals)
-        from unnest($7::text[], $8::bigint[]) with ordinality wanted (npc, digest, position),
+        from unnest($7::text::text[], $8::text::bigint[]) with ordinality wanted (npc, digest, position),
         lateral (
             select turn, arrivals from regulars.receipts
             where game = $1 and npc = wanted.npc and server = $2 and digest = wanted.digest limit 1
@@ -54,23 +56,28 @@ with guard as (
     returning 1
 ), npcs as (
     insert into regulars.npcs (game, npc)
-    select $1, npc from guard, unnest($9::text[]) npc
+    select $1, npc from guard, unnest($9::text::text[]) npc
     on conflict do nothing
 ), groups as (
     insert into regulars.groups as g (game, npc, server, state, members, turn, due)
     select $1, npc, $2, state, members, turn, case when turn > 0 then now() + due_in * interval '1 second' end
-    from guard, unnest($10::text[], $11::jsonb[], $12::int[], $13::int[], $14::float8[]) u (npc, state, members, turn, due_in)
+    from guard, rows from (
+        unnest($10::text::text[]), unnest($11::text::int[]), unnest($12::text::int[]), unnest($13::text::float8[]),
+        jsonb_array_elements($14)
+    ) u (npc, members, turn, due_in, state)
     on conflict (game, npc, server) do update
     set state = excluded.state, members = excluded.members, turn = excluded.turn, changed = now(),
         due = case when excluded.turn > g.compacted_turn then least(g.due, excluded.due) else g.due end
 ), people as (
     insert into regulars.people as p
         (game, npc, participant, name, appearance, first_met, last_seen, greeted_at, entered_at, visits, interactions, server)
-    select $1, u.*, case when entered_at is not null then $2 end
-    from guard, unnest(
-        $15::text[], $16::text[], $17::text[], $18::text[], $19::float8[], $20::float8[], $21::float8[], $22::float8[],
-        $23::int[], $24::int[]
-    ) u (npc, participant, name, appearance, first_met, last_seen, greeted_at, entered_at, visits, interactions)
+    select $1, npc, participant, labels ->> 0, labels ->> 1, first_met, last_seen, greeted_at, entered_at, visits, interactions,
+           case when entered_at is not null then $2 end
+    from guard, rows from (
+        unnest($15::text::text[]), unnest($16::text::text[]), unnest($17::text::float8[]), unnest($18::text::float8[]),
+        unnest($19::text::float8[]), unnest($20::text::float8[]), unnest($21::text::int[]), unnest($22::text::int[]),
+        jsonb_array_elements($23)
+    ) u (npc, participant, first_met, last_seen, greeted_at, entered_at, visits, interactions, labels)
     on conflict (game, npc, participant) do update
     set name = case when excluded.last_seen >= p.last_seen then excluded.name else p.name end,
         appearance = case when excluded.last_seen >= p.last_seen then coalesce(excluded.appearance, p.appearance)
@@ -84,17 +91,22 @@ with guard as (
         interactions = p.interactions + excluded.interactions
 ), stays as (
     insert into regulars.stays (game, server, npc, participant, first_turn, last_turn, at)
-    select $1, $2, u.* from guard, unnest($25::text[], $26::text[], $27::int[], $28::int[], $29::float8[]) u
+    select $1, $2, u.*
+    from guard, unnest($24::text::text[], $25::text::text[], $26::text::int[], $27::text::int[], $28::text::float8[]) u
     on conflict (game, npc, participant, server, first_turn) do update set last_turn = excluded.last_turn
 ), entries as (
-    insert into regulars.entries (game, server, npc, type, turn, scene, at, participant, body, audience, private_to)
-    select $1, $2, npc, type, turn, scene, at, participant, body, string_to_array(audience, e'\n'), private_to
-    from guard, unnest(
-        $30::text[], $31::text[], $32::int[], $33::int[], $34::float8[], $35::text[], $36::jsonb[], $37::text[], $38::text[]
-    ) u (npc, type, turn, scene, at, participant, body, audience, private_to)
+    insert into regulars.entries (game, server, npc, type, turn, scene, at, participant, audience, private_to, body)
+    select $1, $2, npc, type, turn, scene, at, participant, cast(audience as text[]), private_to, body
+    from guard, rows from (
+        unnest($29::text::text[]), unnest($30::text::text[]), unnest($31::text::int[]), unnest($32::text::int[]),
+        unnest($33::text::float8[]), unnest($34::text::text[]), unnest($35::text::text[]), unnest($36::text::text[]),
+        jsonb_array_elements($37)
+    ) u (npc, type, turn, scene, at, participant, audience, private_to, body)
 ), receipts as (
     insert into regulars.receipts (game, server, expires, npc, digest, turn, arrivals)
-    select $1, $2, case when $8 then 'infinity' else now() + interval '25 hours' end, u.*
-    from guard, unnest($39::text[], $40::bigint[], $41::int[], $42::jsonb[]) u
+    select $1, $2, case when $8 then 'infinity' else now() + interval '25 hours' end, npc, digest, turn, nullif(arrivals, '[]')
+    from guard, rows from (
+        unnest($38::text::text[]), unnest($39::text::bigint[]), unnest($40::text::int[]), jsonb_array_elements($41)
+    ) u (npc, digest, turn, arrivals)
 )
 select exists (select from guard);
