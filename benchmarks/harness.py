@@ -7,10 +7,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import httpx
@@ -126,3 +127,9 @@ def wait_until_ready(process: "subprocess.Popen[bytes]", port: int) -> None:
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
+
+
+def spread(tops: Sequence[float], bottoms: Sequence[float], form: str) -> str:
+    """The median of the rounds' ratios, with the lowest and the highest."""
+    ratios = [top / bottom for top, bottom in zip(tops, bottoms, strict=True)]
+    return f"{median(ratios):{form}} (rounds from {min(ratios):{form}} to {max(ratios):{form}})"

@@ -18,6 +18,7 @@ WATCH_EVERY_S = 0.25
 @asynccontextmanager
 async def in_background(runtime: Runtime, role: Literal["serve", "worker"], jobs: Sequence[Job]) -> AsyncIterator[None]:
     database, tally = runtime.database, runtime.tally
+    runtime.compactor.observers.append(tally.count_run)
     async with (
         working([Job("database watch", database.watch, WATCH_EVERY_S)]),
         sharing(tally, database, role) as sharer,

@@ -17,6 +17,7 @@ from regulars.errors import Problem
 from regulars.http.admission import third_of
 from regulars.http.app import create_app
 from regulars.http.connections import KEEP_ALIVE_S, Connection, sweep
+from regulars.services.activity import saving_context_sizes
 from regulars.services.expiry import heartbeat
 from regulars.services.jobs import Job
 from regulars.services.keys import set_up_default_keys
@@ -47,7 +48,8 @@ async def serving(runtime: Runtime, listener: socket.socket, with_worker: bool) 
     await set_up_default_keys(runtime.database, runtime.settings)
     server, beat = _Server(runtime), heartbeat(runtime.database)
     await beat.step()
-    work = rationed(worker_jobs(runtime), third_of(runtime.database.size)) if with_worker else []
+    sizes = saving_context_sizes(runtime.database, runtime.recall.observers)
+    work = rationed([sizes, *(worker_jobs(runtime) if with_worker else ())], third_of(runtime.database.size))
     async with in_background(runtime, "serve", [beat, Job("stalled clients", server.drop_stalled), *work]):
         task = asyncio.create_task(server.serve([listener]))
         try:
