@@ -56,7 +56,7 @@ local function announce(
 	end
 end
 
--- After an outage the news can be old. Only those who are still there are announced, each once, with their latest visit.
+-- After an outage the news can be old, so only those who are still there are announced, with their latest visit.
 function Arrivals.receive(self: Arrivals, reports: { Transport.Answer })
 	local latest: { [string]: Transport.Answer }, greets: { [string]: boolean } = {}, {}
 	for _, reported in reports do

@@ -17,7 +17,7 @@ export type Route = "context" | "recall" | "reply"
 local ROUTES: { [string]: { timeout: number, expected: { string } } } = {
 	context = { timeout = 10, expected = { "text" } },
 	recall = { timeout = 10, expected = { "results" } },
-	reply = { timeout = 25, expected = { "text", "skipped" } },
+	reply = { timeout = 28, expected = { "text", "skipped" } },
 }
 
 local Calls = {}
@@ -85,7 +85,7 @@ local function postApart(
 	return answer, failure
 end
 
--- It yields, and gives the answer or a reason. A lost request is tried once more: the service pays for a reply only once.
+-- It yields, and gives the answer or a reason. A lost request is tried once more, which costs no second reply.
 function Calls.ask(self: Calls, npcId: string, route: Route, body: { [string]: any }): (Transport.Answer?, string?)
 	local runtime = self.outbox.runtime
 	body.server_id = self.outbox.transport.serverId

@@ -6,6 +6,8 @@ local Queue = require(script.Parent.Queue)
 local Status = require(script.Parent.Status)
 local World = require(script.Parent.World)
 
+local FRAME_S = 1 / 60
+
 -- What the service has been told of one group. `roster` is replaced, never changed, so lines can share it.
 type Report = { roster: { World.Who }, status: Status.Values, lastRepair: Queue.Entry? }
 
@@ -18,6 +20,7 @@ type Fields = {
 	status: Status.Status,
 	queue: Queue.Queue,
 	reports: { [string]: Report },
+	scannedAt: number,
 }
 export type Groups = typeof(setmetatable({} :: Fields, Groups))
 
@@ -28,6 +31,7 @@ function Groups.new(world: World.World, queue: Queue.Queue, rules: Proximity.Rul
 		status = Status.new(world.runtime),
 		queue = queue,
 		reports = {},
+		scannedAt = 0,
 	}
 	return setmetatable(fields, Groups)
 end
@@ -85,22 +89,36 @@ end
 
 -- `eager` is a participant who joins without the dwell.
 function Groups.scan(self: Groups, eager: string?)
-	for _, change in self.proximity:update(self.world:look(), self.world.runtime.now(), eager) do
+	self.scannedAt = self.world.runtime.now()
+	for _, change in self.proximity:update(self.world:look(), self.scannedAt, eager) do
 		reportChange(self, change)
 	end
 end
 
--- Brings one group up to this moment. It looks at the whole world only if somebody is not where the last scan left them.
+function Groups.has(self: Groups, npcId: string, id: string): boolean
+	return self.proximity:members(npcId)[id] ~= nil
+end
+
+local function isStale(self: Groups, npcId: string, actor: string?): boolean
+	local world, rules = self.world, self.proximity.rules
+	if world:npc(npcId) and not world:areNear(npcId, self.proximity:members(npcId), rules.leaveRadius) then
+		return true
+	elseif world:npc(npcId) == nil or (actor and world.bodies[actor] == nil) then
+		-- They may have just appeared. If they are dead, one look a frame is enough.
+		return world.runtime.now() - self.scannedAt > FRAME_S
+	elseif actor == nil or actor == World.npcParticipant(npcId) or self:has(npcId, actor) then
+		return false
+	end
+	return world:areNear(npcId, { [actor] = world.bodies[actor] }, rules.enterRadius)
+end
+
+-- Brings one group up to this moment. A game may record hundreds of actions in a frame, so it scans only if it must.
 function Groups.refresh(self: Groups, npcId: string, actor: string?)
-	local newcomer = if actor
-			and actor ~= World.npcParticipant(npcId)
-			and not self:has(npcId, actor)
-		then actor
-		else nil
-	if
-		newcomer or not self.world:isStillNear(npcId, self.proximity:members(npcId), self.proximity.rules.leaveRadius)
-	then
-		self:scan(newcomer)
+	if isStale(self, npcId, actor) then
+		self:scan(actor)
+	end
+	if self.world.runtime.isStudio and self.world:npc(npcId) == nil then
+		self.world.log:once("absent", `No living NPC here has the NpcId "{npcId}". Check its spelling and its tag.`)
 	end
 end
 
@@ -114,10 +132,6 @@ function Groups.quit(self: Groups, player: Player)
 		retake(self, npcId)
 	end
 	self.queue:push({ type = "quit", who = { id = id } })
-end
-
-function Groups.has(self: Groups, npcId: string, id: string): boolean
-	return self.proximity:members(npcId)[id] ~= nil
 end
 
 function Groups.roster(self: Groups, npcId: string): { World.Who }

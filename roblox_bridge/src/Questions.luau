@@ -59,19 +59,27 @@ local function speak(
 	if bridge.world:player(id) == nil then
 		return nil, "gone"
 	end
+	catchUp(bridge, npcId)
 	-- The notice is due when the conversation starts, not when the answer comes.
 	bridge.speech:prepare(player)
 	local answer, reason = bridge.calls:ask(npcId, "reply", body)
 	if answer == nil then
 		return nil, reason
 	elseif answer.text == nil then
-		bridge.log:sometimes(`skipped {answer.skipped}`, `The service skipped a reply by {npcId}: {answer.skipped}.`)
+		local why = `{answer.skipped}. {answer.detail or ""}`
+		bridge.log:sometimes(`skipped {answer.skipped}`, `The service skipped a reply by {npcId}: {why}`)
 		return nil, tostring(answer.skipped)
 	end
 	-- Public only where the service says so.
 	local isPrivate = answer.private ~= false
-	local shown, problem =
-		bridge.speech:show(npcId, answer.text :: string, if isPrivate then { { id = id } } else audience, id)
+	local viewers: { World.Who } = { { id = id } }
+	for _, who in audience do
+		-- The answer was made for those in the group, so one who has walked off may not be meant to see it.
+		if not isPrivate and who.id ~= id and bridge.groups:has(npcId, who.id) then
+			table.insert(viewers, who)
+		end
+	end
+	local shown, problem = bridge.speech:show(npcId, answer.text :: string, viewers, id)
 	return if shown then { text = shown, private = isPrivate } else nil, problem
 end
 

@@ -33,6 +33,8 @@ function Speech.prepare(self: Speech, player: Player): RemoteEvent?
 	gui.Name, gui.ResetOnSpawn = GUI_NAME, false
 	gui:SetAttribute("Notice", self.notice)
 	remote.Name, remote.Parent = "Say", gui
+	-- Roblox would otherwise queue whatever a client fires at it.
+	remote.OnServerEvent:Connect(function() end)
 	runtime.bubbles:Clone().Parent = gui
 	gui.Parent = playerGui
 	return remote
@@ -49,7 +51,7 @@ local function playersAmong(self: Speech, audience: { World.Who }): { Player }
 	return players
 end
 
--- It yields, and gives the filtered text or a reason. The filter judges the text as `prompter`'s if they are still here.
+-- It yields, and gives the filtered text or a reason. The filter takes `prompter` for its author, if they are here.
 function Speech.show(
 	self: Speech,
 	npcId: string,

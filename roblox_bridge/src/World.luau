@@ -145,7 +145,7 @@ function World.npc(self: World, npcId: string): Body?
 end
 
 -- Whether the NPC and all these bodies are alive now, and within `radius` of it.
-function World.isStillNear(self: World, npcId: string, bodies: Bodies, radius: number): boolean
+function World.areNear(self: World, npcId: string, bodies: Bodies, radius: number): boolean
 	local npc = self:npc(npcId)
 	local centre = if npc then positionOf(self, npc.instance) else nil
 	if centre == nil then

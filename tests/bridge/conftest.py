@@ -1,7 +1,10 @@
+from contextlib import closing
+
 import pytest
 
 from tests.bridge.game import Game
 from tests.bridge.network import Network, acknowledge
+from tests.support.client import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -22,3 +25,20 @@ def network():
 @pytest.fixture
 def game(network):
     return Game(network).start()
+
+
+@pytest.fixture
+def connect(service):
+    """Makes a game server that talks to the real service."""
+    return lambda **settings: Game(Network(service.http, service.url, service.game_key), **settings)
+
+
+@pytest.fixture
+def bury_the_silent(service, start_service):
+    """Runs a worker with a short TTL until `is_done()`, so that silent servers are taken for dead."""
+
+    def bury(is_done):
+        with closing(start_service(service.database_url, worker=True, server_ttl_s=1)):
+            eventually(is_done)
+
+    return bury

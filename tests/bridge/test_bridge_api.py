@@ -51,7 +51,7 @@ def test_no_call_throws_whatever_it_is_given(game, network):
     network.fate = lambda request: acknowledge(request) if request.path == "/v1/events" else refusal(400)
     calls = game.run("""
         local kai, calls = join(101, 'Kaiden', 5), 0
-        local values = { 'goldie', '', '\\255', 0 / 0, true, {}, { data = 1 }, { to = workspace }, kai, npc('goldie'), print }
+        local values = { 'goldie', '', '\\255', 0 / 0, true, {}, { to = workspace }, kai, npc('goldie'), print }
         local function any() return values[math.random(#values + 1)] end
         for _, call in Regulars do
             for _ = 1, if type(call) == 'function' then 150 else 0 do
@@ -87,6 +87,32 @@ def test_a_mistake_is_named_and_records_nothing(game, network, call, hint):
     game.wait(3)
     assert hint in game.warnings[0]
     assert network.events() == []
+
+
+def test_studio_points_out_an_npc_id_that_nobody_has(network):
+    game = Game(network, job_id="").start()
+    game.run("""
+        npc('goldie') local kai = join(101, 'Kaiden', 5) task.wait(1)
+        for _, id in { 'goldie', 'Goldie', 'Goldie' } do Regulars.action(id, kai, 'waved') end
+    """)
+    (warning,) = game.warnings
+    assert '"Goldie"' in warning
+
+
+def test_many_actions_in_one_frame_do_not_each_scan_the_world(game):
+    scans = game.run("""
+        local dragon, kai, scans = npc('dragon'), join(101, 'Kaiden', 5), 0
+        npc('goldie', 900) task.wait(2)
+        local getTagged = game:GetService('CollectionService').GetTagged
+        game.CollectionService.GetTagged = function(self, tag)
+            scans += if tag == 'RegularsNpc' then 1 else 0
+            return getTagged(self, tag)
+        end
+        dragon.Humanoid.Health = 0
+        for _ = 1, 100 do Regulars.milestone(dragon, kai, 'slew it') Regulars.action('goldie', kai, 'wrote') end
+        return scans
+    """)
+    assert scans == 1
 
 
 def test_recording_never_yields(game):

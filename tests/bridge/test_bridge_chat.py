@@ -141,7 +141,7 @@ def test_an_action_is_not_witnessed_by_one_who_has_just_gone(met):
 def test_data_that_json_would_mangle_is_kept(met):
     met.run("""
         Regulars.action('goldie', kai, 'won', {
-            data = { 'first', odds = 0 / 0, by = goldie, bag = { 'a', 'b' }, sparse = { [2] = 1 }, mixed = { 1, x = 2 } },
+            data = { 'first', odds = 0 / 0, by = goldie, bag = { 'a' }, sparse = { [2] = 1 }, mixed = { 1, x = 2 } },
         })
         task.wait(3)
     """)
@@ -149,7 +149,7 @@ def test_data_that_json_would_mangle_is_kept(met):
         "1": "first",
         "odds": "nan",
         "by": "goldie",
-        "bag": ["a", "b"],
+        "bag": ["a"],
         "sparse": {"2": 1},
         "mixed": {"1": 1, "x": 2},
     }

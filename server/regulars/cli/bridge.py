@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from regulars.cli.common import say
 from regulars.roblox_model import model_xml
 
 app = typer.Typer()
@@ -17,7 +18,10 @@ def bridge(
     out: Annotated[Path, typer.Option(metavar="FILE.rbxmx", help="The model to write.")] = Path(FILE_NAME),
     example: Annotated[bool, typer.Option("--example", help="Add a shopkeeper who greets returning players.")] = False,
 ) -> None:
-    """Write the Roblox bridge as a model for Studio."""
+    """Write the Roblox bridge as a model for Studio.
+
+    Example: regulars bridge --out Regulars.rbxmx --example
+    """
     out = out.expanduser()
     if out.is_dir():
         out /= FILE_NAME
@@ -30,4 +34,4 @@ def bridge(
         out.write_bytes(model)
     except OSError as error:
         raise typer.BadParameter(f"Cannot write {out}: {error.strerror}.", param_hint="--out") from error
-    typer.echo(f"Wrote {out}. Drag it into Studio, and move what it holds to ServerScriptService.")
+    say(f"Wrote {out}. Insert it into ServerScriptService in Roblox Studio.")

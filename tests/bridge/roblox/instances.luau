@@ -72,6 +72,7 @@ local CLASSES = {
 		local signal = instances.signal()
 		return {
 			OnClientEvent = signal,
+			OnServerEvent = instances.signal(),
 			FireClient = function(remote, player, ...)
 				assert(remote:IsDescendantOf(player), "this remote has not replicated to that player")
 				signal.fire(...)

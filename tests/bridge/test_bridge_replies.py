@@ -1,0 +1,141 @@
+"""Replies from the real service, whose voice is a stand-in model, down to the bubble on each player's device."""
+
+import pytest
+
+from tests.bridge.network import LOST_RESPONSE, Fate
+from tests.letta.model import Model
+
+NOTICE = "return kai.PlayerGui.RegularsSpeech.Notice.Text, kai.PlayerGui.RegularsSpeech.ResetOnSpawn"
+
+
+@pytest.fixture
+def model(cleanup):
+    return cleanup.enter_context(Model())
+
+
+@pytest.fixture
+def service(start_service, model):
+    service = start_service(anthropic_base_url=model.url, anthropic_api_key="dummy-key")
+    assert service.settings.anthropic_base_url == model.url
+    service.configure(voice="model")
+    return service
+
+
+@pytest.fixture
+def met(connect):
+    game = connect().start()
+    game.record("heard")
+    game.record("arrived")
+    game.run("""
+        goldie = npc('goldie') kai = join(101, 'Kaiden', 5) sam = join(102, 'Sam', 5) join(103, 'Zoe', 500)
+        task.wait(3)
+        function ask(text, over) chat(kai, text, over) task.wait(0.5) return heard[#heard] end
+    """)
+    return game
+
+
+def on_reply(game, fate):
+    """The next /reply meets this fate."""
+    fates = [fate]
+    game.network.fate = lambda request: fates.pop() if fates and request.path.endswith("/reply") else None
+
+
+def test_the_five_lines_of_the_guide_greet_and_answer(connect, service, model, pytestconfig):
+    guide = (pytestconfig.rootpath / "docs" / "roblox.md").read_text(encoding="utf-8")
+    five_lines = guide.split("```lua\n")[1].split("```")[0]
+    assert five_lines.count("\n") == 5
+    game = connect(job_id="")
+    game.run(five_lines.replace("http://localhost:8080", service.url))
+    game.run("npc('goldie') kai = join(101, 'Kaiden', 5) task.wait(4)")
+    model.says = "A fine name."
+    game.run("chat(kai, 'My boat is called Marigold') task.wait(3)")
+    assert game.bubbles == [(101, "Fair winds."), (101, "A fine name.")]
+    assert "Marigold" in model.last and game.warnings == []
+    assert [line["participant"] for line in service.lines()] == ["npc:goldie", "101", "npc:goldie"]
+
+
+def test_a_reply_is_filtered_escaped_and_shown_to_the_group_alone(met, model):
+    model.says = 'Oh darn, a <font size="99">big</font> fish & chips'
+    reply = met.run("return (Regulars.reply(ask('Hello')))")
+    assert reply == {"text": 'Oh ####, a <font size="99">big</font> fish & chips', "private": False}
+    shown = "Oh ####, a &lt;font size=&quot;99&quot;&gt;big&lt;/font&gt; fish &amp; chips"
+    assert sorted(met.bubbles) == [(101, shown), (102, shown)]
+    assert met.run("return engine.bubbles[1].over") == "Workspace.goldie.Head"
+
+
+def test_the_notice_is_up_before_the_answer_and_stays(met):
+    on_reply(met, Fate(delay=5))
+    met.run("task.spawn(Regulars.reply, ask('Hello')) task.wait(1)")
+    text, resets = met.run(NOTICE)
+    assert "AI" in text and "crisis" in text and not resets and met.bubbles == []
+    assert met.run("task.wait(9) Regulars.reply(ask('Again')) return #kai.PlayerGui:GetChildren()") == 1
+
+
+def test_a_private_reply_reaches_only_its_player(met):
+    reply = met.run("""
+        local private = channel('Counter')
+        private:SetAttribute('NpcId', 'goldie')
+        Regulars.installChat(private)
+        return (Regulars.reply(ask('I hid the key', private)))
+    """)
+    assert reply["private"] and met.bubbles == [(101, "Fair winds.")]
+
+
+def test_an_answer_that_drew_on_a_secret_is_not_shown_to_one_who_came_back_meanwhile(met, model):
+    on_reply(met, Fate(delay=5))
+    reply = met.run("""
+        Regulars.action(goldie, kai, 'hid the key under the mat', { private = true })
+        local line = ask('Where is the key?')
+        move(sam, 99)
+        task.spawn(function() task.wait(2) move(sam, 5) end)
+        return (Regulars.reply(line))
+    """)
+    assert "under the mat" in model.last
+    assert reply["private"] and met.bubbles == [(101, "Fair winds.")]
+
+
+def test_those_who_came_or_went_meanwhile_see_nothing(met):
+    on_reply(met, Fate(delay=5))
+    met.run("task.spawn(Regulars.reply, ask('Hello')) task.wait(1) move(sam, 99) join(104, 'Ivy', 5) task.wait(9)")
+    assert met.bubbles == [(101, "Fair winds.")]
+
+
+def test_a_slow_reply_holds_up_no_event(met, service):
+    on_reply(met, Fate(delay=15))
+    met.run("task.spawn(Regulars.reply, ask('Hello')) task.wait(1) chat(sam, 'Meanwhile') task.wait(2)")
+    assert service.lines()[-1]["text"] == "Meanwhile" and met.bubbles == []
+
+
+def test_if_the_filter_fails_nothing_is_shown(met):
+    outcome = met.run("""
+        local line = ask('Hello')
+        engine.filterFails = function() return true end
+        Regulars.say(goldie, 'Scripted')
+        return Regulars.reply(line)
+    """)
+    assert outcome == (None, "filter_failed") and met.bubbles == []
+
+
+@pytest.mark.parametrize("call", ["reply(ask('Hello'))", "greet(arrived[1])"])
+def test_a_lost_answer_is_fetched_again_and_paid_for_once(met, model, call):
+    on_reply(met, LOST_RESPONSE)
+    assert met.run(f"return Regulars.{call}.text") == "Fair winds."
+    assert len(model.prompts) == 1 and len(met.bubbles) == 2
+
+
+def test_a_skipped_reply_gives_the_reason_and_shows_nothing(met):
+    assert met.run("npc('pete', 6) return Regulars.reply(ask('Hello'))") == (None, "no_voice")
+    assert met.bubbles == [] and "no_voice" in met.warnings[0]
+    assert met.run("return Regulars.reply(heard[1], goldie).text") == "Fair winds."
+
+
+def test_nobody_pays_to_greet_one_who_has_gone_or_was_just_greeted(met, model):
+    assert met.run("move(arrived[1].player, 99) return Regulars.greet(arrived[1])") == (None, "gone")
+    again = met.run("task.wait(12) move(arrived[1].player, 5) task.wait(3) return Regulars.greet(arrived[3])")
+    assert again == (None, "greeted_lately") and model.prompts == []
+
+
+def test_a_scripted_line_is_remembered_and_can_be_private(met, service):
+    met.run("Regulars.say(goldie, 'Psst', { to = sam, private = true }) task.wait(2)")
+    assert met.bubbles == [(102, "Psst")]
+    assert [(line["participant"], line["private_to"]) for line in service.lines()] == [("npc:goldie", "102")]
