@@ -31,7 +31,7 @@ create table regulars.npcs (
 );
 create index npcs_with_session_memory on regulars.npcs (game) where settings @> '{"memory_span": "session"}';
 
--- Whoever changes the state of a server's groups holds this row and raises its version.
+-- Whoever changes the state of a server's groups holds this row and changes its version.
 create table regulars.servers (
     game      text collate "C" not null,
     server    text collate "C" not null,

@@ -1,5 +1,6 @@
 """The hot-swap, through HTTP and the database."""
 
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.client import DAY, MIRA, OTTO, T0, ZOE, chat, event, roster
@@ -171,3 +172,18 @@ def test_servers_with_players_in_common_neither_deadlock_nor_lose_counts(service
     with ThreadPoolExecutor(8) as threads:
         list(threads.map(visit, range(16)))
     assert service.sql("select distinct visits, interactions from regulars.people") == [(16, 16)]
+
+
+def test_it_is_all_one_which_process_gets_each_batch(service, start_service):
+    """A process keeps the groups that it last wrote, and must notice when another has written since."""
+    other, dice = start_service(service.database_url), random.Random(7)
+    answers = {"steady": [], "mixed": []}
+    for number in range(60):
+        steps = [(dice.choice(["enter", "leave", "chat"]), dice.choice([MIRA, OTTO, ZOE])) for _ in range(3)]
+        for npc, taker in (("steady", service), ("mixed", dice.choice([service, other]))):
+            batch = [event(kind, who, number * 20 + 6 * n, npc, text="hi") for n, (kind, who) in enumerate(steps)]
+            arrivals = taker.post(npc, *batch)["arrivals"]
+            answers[npc] += [(each["id"], each["visits"], each["away_s"], each["greet"]) for each in arrivals]
+    assert answers["steady"] == answers["mixed"]
+    assert len(answers["steady"]) > 20
+    assert [line["audience"] for line in service.lines("steady")] == [line["audience"] for line in other.lines("mixed")]

@@ -7,7 +7,7 @@ from regulars.bootstrap.compaction import build_compactor
 from regulars.bootstrap.database import open_database
 from regulars.bootstrap.recall import build_recall
 from regulars.bootstrap.voices import build_voices
-from regulars.services import expiry, retention
+from regulars.services import activity, expiry, retention
 from regulars.services.ingest import Ingest
 from regulars.services.jobs import Job
 from regulars.services.keys import Keyring
@@ -19,11 +19,10 @@ from regulars.settings import Settings
 async def open_runtime(settings: Settings) -> AsyncIterator[Runtime]:
     async with AsyncExitStack() as stack:
         database = await stack.enter_async_context(open_database(settings))
-        ingest = Ingest(database)
         recall = await build_recall(stack, settings, database)
         compactor = await build_compactor(stack, settings, database)
-        voices = await build_voices(stack, settings, database, ingest, recall)
-        yield Runtime(settings, database, Keyring(database), ingest, recall, compactor, voices)
+        voices = await build_voices(stack, settings, database, recall)
+        yield Runtime(settings, database, Keyring(database), Ingest(database), recall, compactor, voices)
 
 
 def worker_jobs(runtime: Runtime) -> list[Job]:
@@ -33,4 +32,5 @@ def worker_jobs(runtime: Runtime) -> list[Job]:
         *runtime.recall.jobs(),
         *runtime.voices.jobs(),
         *retention.jobs(runtime),
+        activity.counting(runtime.database),
     ]

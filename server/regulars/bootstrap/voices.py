@@ -4,7 +4,6 @@ from contextlib import AsyncExitStack
 
 from regulars.memory.voice import Blocks, Letta, Model
 from regulars.postgres.database import Database
-from regulars.services.ingest import Ingest
 from regulars.services.letta_announcements import Announcer
 from regulars.services.letta_links import LettaLinks
 from regulars.services.letta_sync import LettaSync
@@ -18,9 +17,7 @@ from regulars.settings.summarizer import ANTHROPIC_URL
 from regulars.voices.model import ModelVoice
 
 
-async def build_voices(
-    stack: AsyncExitStack, settings: Settings, database: Database, ingest: Ingest, recall: Recall
-) -> Voices:
+async def build_voices(stack: AsyncExitStack, settings: Settings, database: Database, recall: Recall) -> Voices:
     sync = talk = None
     if settings.letta_url:
         letta, blocks = _letta(settings.letta_url, settings)

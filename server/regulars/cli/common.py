@@ -46,7 +46,7 @@ Player = Annotated[str, typer.Argument(metavar="PLAYER", parser=checked(particip
 
 
 def run_loop(main: Coroutine[Any, Any, _Result]) -> _Result:
-    # Requests make many short-lived objects and hardly a cycle; at its usual pace the collector took a sixth of the time.
+    # Requests make many short-lived objects and hardly a cycle, so collecting at the usual pace is wasted time.
     gc.freeze()
     gc.set_threshold(20_000)
     if sys.platform == "win32":

@@ -54,7 +54,7 @@ class Group:
     roster: Roster = field(default_factory=Roster)
     stage: Stage = field(default_factory=Stage)
     turn: int = 0
-    people: dict[str, Person] = field(default_factory=dict)  # Those whom the events name, as last stored.
+    people: dict[str, Person] = field(default_factory=dict)  # As last stored; at least those who may arrive.
     # Not stored yet:
     entries: list[NewEntry] = field(default_factory=list)
     stays: dict[tuple[str, int], Stay] = field(default_factory=dict)
@@ -176,7 +176,7 @@ class Group:
         if event.private_to is not None:
             audience = [event.private_to]
         else:
-            audience = self.roster.present_at(event.at) if event.audience is None else sorted(event.audience)
+            audience = sorted(self.roster.present_at(event.at) if event.audience is None else event.audience)
         return audience if event.who.id in audience else [*audience, event.who.id]
 
     def _credit(self, who: Who, at: float) -> str:
@@ -190,8 +190,8 @@ class Group:
     def _sight(self, who: Who, at: float) -> Sighting:
         sighting = self.sightings.get(who.id)
         if sighting is None:
-            person = self.people.get(who.id)
-            name = who.name or (person.name if person else nameless(who.id))
+            known = self.roster.members.get(who.id) or self.people.get(who.id)
+            name = who.name or (known.name if known else nameless(who.id))
             sighting = self.sightings[who.id] = Sighting(name, at, at, who.appearance)
         elif at >= sighting.last:
             sighting.name, sighting.last = who.name or sighting.name, at

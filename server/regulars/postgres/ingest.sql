@@ -7,27 +7,31 @@ values ($1, $2, 0, now(), false, -1, -1, '{}')
 on conflict (game, server) do update set version = s.version;
 
 -- name: load
+-- If the server still has version $9, the caller lacks only the first $10 groups and the first $11 people.
 -- The lateral lookups end in `limit 1` to keep the planner from joining against an NPC's whole history.
 select s.version, s.last_at, s.closed_at, s.quits,
     array(
         select (wanted.npc, n.settings is not null, (m.defaults || coalesce(n.settings, '{}'))::text, g.state, g.turn)
         from (
-            select unnest($3::text::text[]) collate "C" as npc
+            select npc collate "C", position <= $10 or s.version is distinct from $9 as needed
+            from unnest($3::text::text[]) with ordinality named (npc, position)
             union all
-            select npc from regulars.groups where $4 and game = $1 and server = $2 and members > 0 and npc <> all($3::text::text[])
+            select npc, true from regulars.groups
+            where $4 and game = $1 and server = $2 and members > 0 and npc <> all($3::text::text[])
         ) wanted
         left join lateral (select settings from regulars.npcs where game = $1 and npc = wanted.npc limit 1) n on true
         left join lateral (
-            select state, turn from regulars.groups where game = $1 and npc = wanted.npc and server = $2 limit 1
+            select state, turn from regulars.groups
+            where wanted.needed and game = $1 and npc = wanted.npc and server = $2 limit 1
         ) g on true
     ) as groups,
     array(
         select (p.npc, p.participant, p.name, p.first_met, p.last_seen, p.visits, p.interactions, null::text, p.greeted_at)
-        from unnest($5::text::text[], $6::text::text[]) wanted (npc, participant),
+        from unnest($5::text::text[], $6::text::text[]) with ordinality wanted (npc, participant, position),
         lateral (
             select * from regulars.people where game = $1 and npc = wanted.npc and participant = wanted.participant limit 1
         ) p
-        where wanted.npc <> ''
+        where wanted.position <= $11 or s.version is distinct from $9
     ) as people,
     array(
         select (wanted.position, r.turn, r.arrivals)
@@ -49,9 +53,9 @@ where m.game = $1;
 -- Every part draws its rows through `guard`, which has none if the server's version has moved.
 with guard as (
     insert into regulars.servers as s (game, server, version, heard, alive, last_at, closed_at, quits)
-    values ($1, $2, 1, now(), $4, $5, $6, $7)
+    values ($1, $2, $42, now(), $4, $5, $6, $7)
     on conflict (game, server) do update
-    set version = s.version + 1, heard = now(), alive = $4, last_at = $5, closed_at = $6, quits = $7
+    set version = $42, heard = now(), alive = $4, last_at = $5, closed_at = $6, quits = $7
     where s.version = $3
     returning 1
 ), npcs as (

@@ -10,13 +10,36 @@ import asyncpg
 from regulars.memory.events import WHOLE_SERVER, Event, Outcome
 from regulars.postgres import ingest as store
 from regulars.postgres.database import Database, Link
-from regulars.services.sessions import end_sessions
+from regulars.postgres.ingest import Snapshot
+from regulars.services.sessions import end_sessions, hold_session_npcs
+
+MOST_KEPT = 30_000  # Groups, members and leavers, over all snapshots: about 10 MB.
+
+
+class _Snapshots:
+    """Those of the servers that posted last. They only save reading: losing one costs nothing else."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, str], tuple[Snapshot, int]] = {}
+        self._size = 0
+
+    def take(self, key: tuple[str, str]) -> Snapshot:
+        snapshot, size = self._kept.pop(key, None) or (Snapshot(), 0)
+        self._size -= size
+        return snapshot
+
+    def keep(self, key: tuple[str, str], snapshot: Snapshot) -> None:
+        self._kept[key] = snapshot, (size := 1 + snapshot.size)
+        self._size += size
+        while self._size > MOST_KEPT:
+            self.take(next(iter(self._kept)))
 
 
 class Ingest:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        self._snapshots = _Snapshots()
 
     async def apply(self, game: str, server_id: str, events: Sequence[Event]) -> Outcome:
         # One server's batches wait for each other here, where they hold no connection.
@@ -28,11 +51,14 @@ class Ingest:
         """The usual way. Gives None, having changed nothing, where the batch needs a transaction."""
         with suppress(asyncpg.TransactionRollbackError):
             async with self._database.link() as link:
-                loaded = await store.load(link, game, server_id, events)
-                if not loaded.has_session_memory:
-                    outcome = loaded.server.apply(events)
-                    if await store.save(link, game, server_id, loaded, keep_ids=False):
-                        return outcome
+                loaded = await store.load(link, game, server_id, events, self._snapshots.take((game, server_id)))
+                if loaded.has_session_memory:
+                    return None
+                outcome = loaded.server.apply(events)
+                if await store.save(link, game, server_id, loaded, keep_ids=False):
+                    if loaded.server.alive:
+                        self._snapshots.keep((game, server_id), loaded.snapshot)
+                    return outcome
         return None
 
 
@@ -41,9 +67,10 @@ async def apply_within(
 ) -> Outcome:
     """Applies events in the caller's transaction. With `keep_ids`, their ids are remembered for good."""
     await store.lock_server(link, game, server_id)
+    await hold_session_npcs(link, game, server_id, events)
     total = Outcome()
     for part in _up_to_each_departure(events):
-        loaded = await store.load(link, game, server_id, part)
+        loaded = await store.load(link, game, server_id, part, Snapshot())
         outcome = loaded.server.apply(part)
         await store.save(link, game, server_id, loaded, keep_ids)
         if loaded.has_session_memory and loaded.server.applied and loaded.server.applied[-1] is part[-1]:
