@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -37,29 +38,25 @@ async def read_activity(database: Database, game: str, npc: str | None, span: Sp
 
 
 def counting(database: Database) -> Job:
-    return Job("Counting activity", lambda: _count(database), COUNT_EVERY_S)
+    return Job("activity", lambda: _count(database), COUNT_EVERY_S)
 
 
-class ContextSizes:
-    """The sizes of the contexts that this process has handed out since it last saved them."""
+def saving_context_sizes(database: Database, observers: list[Callable[[str, str, int], None]]) -> Job:
+    """Joins the observers of this process's contexts. Sizes wait in memory, so that no context waits on a write."""
+    unsaved: defaultdict[tuple[str, str], Bucket] = defaultdict(Bucket)
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._unsaved: defaultdict[tuple[str, str], Bucket] = defaultdict(Bucket)
-
-    def observe(self, game: str, npc: str, chars: int) -> None:
-        bucket = self._unsaved[game, npc]
+    def observe(game: str, npc: str, chars: int) -> None:
+        bucket = unsaved[game, npc]
         bucket.count, bucket.total, bucket.most = bucket.count + 1, bucket.total + chars, max(bucket.most, chars)
 
-    def job(self) -> Job:
-        return Job("Saving context sizes", self._save, SAVE_EVERY_S)
-
-    async def _save(self) -> bool:
-        for game, npc in list(self._unsaved):
-            async with self._database.link() as link:
-                sample = Sample("context_chars", time.time(), self._unsaved.pop((game, npc)))
-                await activity.add(link, game, npc, [sample])
+    async def save() -> bool:
+        for game, npc in list(unsaved):
+            async with database.link() as link:
+                await activity.add(link, game, npc, [Sample("context_chars", time.time(), unsaved.pop((game, npc)))])
         return False
+
+    observers.append(observe)
+    return Job("context sizes", save, SAVE_EVERY_S)
 
 
 async def _count(database: Database, game: str | None = None, npc: str | None = None, most: int | None = None) -> bool:

@@ -1,0 +1,42 @@
+// Modal dialogs. The browser's own <dialog> keeps the focus inside, closes on Escape and gives the focus back.
+
+import { h } from "./dom.js";
+import { button, form, iconButton } from "./widgets.js";
+
+export function openDialog(kind, title, ...content) {
+  const dialog = h(
+    `dialog.${kind}`,
+    { "aria-label": title, onclose: () => dialog.remove() },
+    h(
+      "header",
+      h("h2", title),
+      iconButton("Close", "close", () => dialog.close()),
+    ),
+    h("div.body", content),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+/** Asks before doing `work`. Gives its result, or `null` if the reader backs out. */
+export function confirm({ title, content, action, kind = "primary", work }) {
+  return new Promise((resolve) => {
+    const submit = async () => {
+      const result = await work();
+      dialog.close();
+      resolve(result);
+    };
+    const cancel = button("Cancel", () => dialog.close());
+    const buttons = h("div.buttons", cancel, h(`button.button.${kind}`, action));
+    const asking = form("form.stack", submit, content, buttons);
+    const dialog = openDialog("modal", title, asking);
+    // Work that has been sent goes on when its dialog is closed, and the caller must still hear of it.
+    dialog.addEventListener("close", () => asking.ariaBusy || resolve(null));
+    (dialog.querySelector("textarea, input") ?? cancel).focus();
+  });
+}

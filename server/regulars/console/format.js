@@ -1,0 +1,50 @@
+// Numbers, times and names as people read them.
+
+const formatter = (options) => {
+  const format = new Intl.DateTimeFormat(undefined, options);
+  return (seconds) => format.format(seconds * 1000);
+};
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const UNITS = [
+  [31_557_600, "y"],
+  [86_400, "d"],
+  [3600, "h"],
+  [60, "min"],
+  [1, "s"],
+];
+
+export const clock = formatter({ timeStyle: "short" });
+export const day = formatter({ dateStyle: "medium" });
+export const utcDay = formatter({ month: "short", day: "numeric", timeZone: "UTC" });
+export const moment = formatter({ dateStyle: "medium", timeStyle: "short" });
+
+export const number = (value) => (value < 10_000 ? Math.round(value).toLocaleString("en") : COMPACT.format(value));
+export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
+export const words = (code) => code.replaceAll("_", " ");
+
+export function duration(seconds) {
+  const [size, unit] = UNITS.find(([size]) => seconds >= size) ?? [0.001, "ms"];
+  const amount = seconds / size;
+  return `${amount < 10 && unit === "s" ? amount.toFixed(1) : Math.round(amount)} ${unit}`;
+}
+
+export function ago(seconds) {
+  const passed = Date.now() / 1000 - seconds;
+  if (passed < -60 || passed > 30 * 86_400) return day(seconds);
+  return passed < 60 ? "just now" : `${duration(passed)} ago`;
+}
+
+export const isNpc = (id) => id.startsWith("npc:");
+
+/** Gives a function from an id to its name. */
+export const namer = (names) => (id) => names?.[id] ?? (isNpc(id) ? id.slice(4) : `Player ${id}`);
+
+/** A JobId is told from the others by its first block. */
+export const shortServer = (id) => (/^[0-9a-f]{8}-[0-9a-f-]{27}$/i.test(id) ? id.slice(0, 8) : id);
+
+export const placeOf = (status) => [status.location, status.region].filter(Boolean).join(", ");
+
+export function listOf(names, most = 4) {
+  const shown = names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} others`] : names;
+  return new Intl.ListFormat("en-GB").format(shown);
+}

@@ -1,0 +1,56 @@
+// Shortcuts, and arrow keys in lists.
+
+import { openDialog } from "./dialogs.js";
+import { h } from "./dom.js";
+
+const HELP = [
+  ["1 to 8", "Open one of the NPC's tabs"],
+  ["0", "Open the overview"],
+  ["n", "Go to the list of NPCs"],
+  ["/", "Go to the search or question box"],
+  ["Arrows, Home, End", "Move through a list, a chart or the graph"],
+  ["Enter", "Open what has the focus"],
+  ["Esc", "Close a dialog"],
+  ["?", "Show this list"],
+];
+const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1, Home: -Infinity, End: Infinity };
+
+export function showHelp() {
+  const rows = HELP.map(([keys, effect]) => h("div", h("dt", h("kbd", keys)), h("dd", effect)));
+  openDialog("modal", "Keyboard", h("dl.shortcuts", rows));
+}
+
+/** The position that an arrow key leads to, or null for any other key. */
+export function stepFrom(position, length, event) {
+  if (!(event.key in STEPS)) return null;
+  event.preventDefault();
+  return Math.max(0, Math.min(length - 1, position + STEPS[event.key]));
+}
+
+export function onKey(event) {
+  const { target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input, textarea, select")) return;
+  const list = target.parentElement?.closest("[data-arrows]");
+  if (list) {
+    const items = [...list.querySelectorAll("a, button")];
+    items[stepFrom(items.indexOf(target), items.length, event)]?.focus();
+  }
+  const shortcut = !document.querySelector("dialog[open]") && shortcutFor(event.key);
+  if (shortcut) {
+    event.preventDefault();
+    shortcut();
+  }
+}
+
+function shortcutFor(key) {
+  const find = (selector) => document.querySelector(selector);
+  if (/^\d$/.test(key)) return () => open(find(`[aria-keyshortcuts="${key}"]`));
+  if (key === "n") return () => (find(".npcs [aria-current]") ?? find(".npcs a"))?.focus();
+  if (key === "/") return () => (find("main [type=search]") ?? find("[type=search]"))?.focus();
+  return key === "?" && showHelp;
+}
+
+function open(link) {
+  link?.focus();
+  link?.click();
+}

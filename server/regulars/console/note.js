@@ -1,0 +1,144 @@
+// One note: in a list, and in a drawer with its source lines and history.
+
+import { get, path, send } from "./api.js";
+import { closeDialogs, confirm, openDialog } from "./dialogs.js";
+import { fill, h, keepingFocus } from "./dom.js";
+import { count, moment } from "./format.js";
+import { lineRoute, refresh } from "./route.js";
+import { avatar, badge, button, field, hue, link, select, toast, when } from "./widgets.js";
+
+export const LONGEST_NOTE = 2000;
+export const KINDS = {
+  participant: "Fact",
+  quest: "Quest",
+  item: "Item",
+  ability: "Ability",
+  relationship: "Relationship",
+  milestone: "Milestone",
+  scene: "Scene",
+  summary: "Summary",
+  self: "Self",
+  place: "Place",
+  lore: "Lore",
+};
+const QUEST_STATES = ["open", "done", "failed"].map((state) => [state, state]);
+
+export const kindBadge = (kind) => badge(KINDS[kind] ?? kind, kind);
+export const named = ({ id, name }) => h("bdi.name", { "--hue": hue(id) }, name);
+
+export function noteList(npc, notes, open = (id) => openNote(npc, id)) {
+  const row = (note) =>
+    h(
+      note.ended ? "button.note.ended" : "button.note",
+      { type: "button", "data-key": `note ${note.id}`, onclick: () => open(note.id) },
+      kindBadge(note.kind),
+      h("div.marks", statement(note), marks(note)),
+      when(note.at),
+    );
+  return h(
+    "ul.notes",
+    { "data-arrows": true },
+    notes.map((note) => h("li", row(note))),
+  );
+}
+
+export async function openNote(npc, id) {
+  const body = h("div.stack.roomy");
+  const show = async (id) => {
+    const story = await get(path`admin/npcs/${npc.id}/notes/${id}`);
+    keepingFocus(() => fill(body, drawStory(npc, story, show, changed)));
+    if (body.isConnected && !body.closest("dialog").contains(document.activeElement)) body.querySelector("h3").focus();
+  };
+  let stale = false;
+  const changed = (note) => {
+    stale = true;
+    return show(note.id);
+  };
+  try {
+    await show(id);
+  } catch (error) {
+    return toast(error.message, "bad");
+  }
+  closeDialogs();
+  openDialog("drawer", "Note", body).addEventListener("close", () => stale && refresh());
+}
+
+const statement = (note) => h("p.said", note.about && [named(note.about), ": "], note.text);
+
+function marks(note) {
+  return [
+    note.ended && badge(note.ended[0].toUpperCase() + note.ended.slice(1)),
+    note.pinned && badge("Pinned", "accent", "pin"),
+    note.private && badge("Private", "secret", "lock"),
+    note.state && badge(`State: ${note.state}`),
+    note.told_by && badge(`Hearsay from ${note.told_by.name}`),
+    note.run === null && badge("By an admin"),
+  ];
+}
+
+function drawStory(npc, { note, lines, history, originals }, show, changed) {
+  const open = (id) => show(id).catch((error) => toast(error.message, "bad"));
+  const section = (title, content) => h("section.stack", h("h3", { tabindex: -1 }, title), content);
+  const pruned = note.sources.length - lines.length;
+  return [
+    h(
+      "section.stack.statement",
+      h("div.marks", kindBadge(note.kind), marks(note)),
+      statement(note),
+      h("small", [`Note ${note.id}`, moment(note.at), note.run && `run ${note.run}`].filter(Boolean).join(" · ")),
+      !note.ended && h("div.marks", actions(npc, note, changed)),
+    ),
+    section("Source lines", [
+      lines.length > 0 &&
+        h(
+          "ul.sources",
+          { "data-arrows": true },
+          lines.map((line) => sourceLine(npc, line)),
+        ),
+      pruned > 0 && h("p.muted", `${count(pruned, "line")} no longer kept.`),
+      !note.sources.length && h("p.muted", "It cites no lines."),
+    ]),
+    section(
+      "History",
+      history.length ? noteList(npc, history, open) : h("p.muted", "No other note is on this matter."),
+    ),
+    originals.length > 0 && section("Made from", noteList(npc, originals, open)),
+  ];
+}
+
+function sourceLine(npc, { who, text, at, server_id, turn }) {
+  const content = h("div", h("div.byline", named(who), h("time", moment(at))), h("p.said", text));
+  const attributes = { title: "Show in the timeline" };
+  return h("li", link("a.line", lineRoute(npc.id, server_id, turn), attributes, avatar(who.id, who.name), content));
+}
+
+function actions(npc, note, changed) {
+  const route = path`admin/npcs/${npc.id}/notes/${note.id}`;
+  const pin = async () => changed(await send("PATCH", route, { body: { pinned: !note.pinned } }));
+  const asking = (question) => async () => {
+    const outcome = await confirm(question());
+    if (outcome) await changed(outcome);
+  };
+  const correct = () => {
+    const text = h("textarea", { rows: 4, required: true, maxlength: LONGEST_NOTE }, note.text);
+    const state = note.state && select(QUEST_STATES, note.state);
+    return {
+      title: "Correct this note",
+      content: [field("Text", text, "The old wording stays in the history."), state && field("State", state)],
+      action: "Save",
+      work: () => send("PATCH", route, { body: { text: text.value, state: state?.value } }),
+    };
+  };
+  const retire = () => ({
+    title: "Retire this note?",
+    content: h("p", `${npc.name} will no longer be told it. It stays in the history, and its lines stay searchable.`),
+    action: "Retire",
+    kind: "danger",
+    work: () => send("DELETE", route),
+  });
+  return [
+    button("Correct", asking(correct), { symbol: "edit" }),
+    button(note.pinned ? "Unpin" : "Pin", pin, { symbol: "pin", "data-key": "pin" }),
+    button("Retire", asking(retire), { symbol: "trash", kind: "risky" }),
+  ];
+}

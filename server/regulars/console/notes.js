@@ -1,0 +1,63 @@
+// Lists of notes, and writing a new one.
+
+import { get, path, send } from "./api.js";
+import { confirm } from "./dialogs.js";
+import { h } from "./dom.js";
+import { KINDS, LONGEST_NOTE, noteList } from "./note.js";
+import { refresh, remember } from "./route.js";
+import { button, choices, empty, field, heading, paged, select, toast } from "./widgets.js";
+
+const AGES = [
+  ["", "Current"],
+  ["1", "With history"],
+];
+
+export const notesView = (route, npc) => notesSection(route, npc, null);
+
+/** All of an NPC's notes, or those about `person`. */
+export async function notesSection(route, npc, person) {
+  const query = { participant: person?.id, kind: route.kind, history: Boolean(route.history) };
+  const load = async (before) => {
+    const { notes, next } = await get(path`admin/npcs/${npc.id}/notes`, { ...query, before });
+    return { items: notes, next };
+  };
+  const none = empty("No notes here", "Notes are made when lines are compacted. You can also write one.");
+  const onchange = (event) => {
+    remember({ ...route, kind: event.target.value });
+    refresh();
+  };
+  const kinds = [["", "All kinds"], ...Object.entries(KINDS)];
+  return h(
+    "section.stack",
+    heading(
+      "Notes",
+      select(kinds, route.kind, { "aria-label": "Kind", "data-key": "kind", onchange }),
+      choices("Which notes", AGES, route.history ?? "", (history) => ({ ...route, history })),
+      button("Add a note", () => addNote(npc, person), { symbol: "plus" }),
+    ),
+    h("div.card.flush", await paged(load, (notes) => (notes.length ? noteList(npc, notes) : none))),
+  );
+}
+
+async function addNote(npc, person) {
+  const kinds = person ? ["participant", "quest", "item", "ability"] : ["lore", "self", "place"];
+  const kind = select(kinds.map((each) => [each, KINDS[each]]));
+  const placeholder = person ? "is afraid of the dark" : "The old mill burned down last winter.";
+  const text = h("textarea", { rows: 3, required: true, maxlength: LONGEST_NOTE, placeholder });
+  const pinned = h("input", { type: "checkbox" });
+  const hint = person ? "Leave out their name. It is used while they are present." : "It may be told to anyone.";
+  const body = () => ({ kind: kind.value, text: text.value, participant: person?.id, pinned: pinned.checked });
+  const added = await confirm({
+    title: person ? `A note about ${person.name}` : `A note for ${npc.name}`,
+    content: [
+      field("Text", text, hint),
+      field("Kind", kind),
+      h("label", pinned, " Pin it, so that only an admin can supersede it"),
+    ],
+    action: "Add",
+    work: () => send("POST", path`admin/npcs/${npc.id}/notes`, { body: body() }),
+  });
+  if (!added) return;
+  toast("Note added.");
+  refresh();
+}

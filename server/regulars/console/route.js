@@ -1,0 +1,21 @@
+// Where the reader is. It lives in the address's fragment, so that links and the Back button work.
+
+import { searchParams } from "./api.js";
+
+export const currentRoute = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+export const href = (route) => `#${searchParams(route)}`;
+
+export function go(route) {
+  if (href(route) === location.hash) refresh();
+  else location.hash = href(route);
+}
+
+/** Changes the address without drawing the page again. */
+export const remember = (route) => history.replaceState(null, "", href(route));
+
+export const refresh = () => window.dispatchEvent(new Event("hashchange"));
+
+export const playerRoute = (npc, player) => ({ npc, view: "players", player });
+
+/** The page of the timeline that shows a line with a little of what followed. */
+export const lineRoute = (npc, server, turn) => ({ npc, view: "timeline", server, turn: turn + 10, line: turn });

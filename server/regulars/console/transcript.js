@@ -1,0 +1,105 @@
+// A group's entries as a chat log, with each run after the last line that it compacted.
+
+import { h } from "./dom.js";
+import { clock, count, day, listOf, moment, placeOf, words } from "./format.js";
+import { icon } from "./icons.js";
+import { kindBadge, named, openNote } from "./note.js";
+import { openRun } from "./run.js";
+import { avatar, avatars, badge, hue } from "./widgets.js";
+
+const SCENE_REASONS = {
+  silence: "after a long silence",
+  ends_scene: "a chapter ended",
+  in_combat: "combat began or ended",
+  location: "a new place",
+  scene_id: "set by the game",
+};
+
+export function transcript(route, npc, { entries, runs }, nameOf) {
+  const lastLines = new Map(runs.map((run) => [entries.findLast((entry) => entry.run === run.id), run]));
+  const rows = entries.flatMap((entry, index) => {
+    const row = entry.audience ? line(npc, entry, nameOf) : happening(entry, nameOf);
+    Object.assign(row.dataset, { index, ref: entry.ref });
+    row.classList.toggle("wanted", Boolean(entry.audience) && String(entry.turn) === route.line);
+    const isNewDay = index === 0 || day(entry.timestamp) !== day(entries[index - 1].timestamp);
+    const run = lastLines.get(entry);
+    return [isNewDay && h("li.divider.day", day(entry.timestamp)), row, run && compaction(npc, run, nameOf)];
+  });
+  const attributes = { tabindex: 0, "aria-label": "Transcript", "data-key": "transcript", "data-arrows": true };
+  return h("ol.transcript", attributes, rows);
+}
+
+const time = (seconds) => h("time", { title: moment(seconds) }, clock(seconds));
+
+function line(npc, entry, nameOf) {
+  const { participant, name, text, to, private_to, audience } = entry;
+  const hearers = audience.filter((id) => id !== participant && id !== `npc:${npc.id}`);
+  const heard = `Heard by ${listOf(hearers.map(nameOf), 12)}`;
+  return h(
+    `li.line.${entry.type}`,
+    { "--hue": hue(participant) },
+    avatar(participant, name),
+    h(
+      "div",
+      h(
+        "div.byline",
+        h("bdi.name", name),
+        to && h("small", "to ", h("bdi", nameOf(to))),
+        time(entry.timestamp),
+        private_to && badge(`Private to ${nameOf(private_to)}`, "secret", "lock"),
+        entry.milestone && badge("Milestone", "accent", "flag"),
+        entry.archived && badge("Archived"),
+      ),
+      h("p.said", text),
+      entry.data && h("code.clipped", JSON.stringify(entry.data)),
+    ),
+    hearers.length > 0 &&
+      h("span.hearers", { role: "img", title: heard, "aria-label": heard }, avatars(hearers, nameOf, 4)),
+  );
+}
+
+function happening(entry, nameOf) {
+  if (entry.type === "scene_changed") {
+    const reason = SCENE_REASONS[entry.reason] ?? words(entry.reason);
+    return h(
+      "li.divider",
+      h("span.clipped", [`Scene ${entry.scene}`, placeOf(entry.status), reason].filter(Boolean).join(" · ")),
+    );
+  }
+  const [symbol, who, deed] = {
+    group_formed: () => ["joined", listOf(entry.participants.map(nameOf)), "came near"],
+    member_joined: () => ["joined", entry.name, "joined"],
+    member_left: () => ["left", entry.name, "left"],
+    group_dissolved: () => ["close", null, "The group broke up"],
+  }[entry.type]();
+  const text = h(
+    "p",
+    who && [h("bdi", who), " "],
+    deed,
+    entry.context && [": ", h("q", entry.context)],
+    " ",
+    time(entry.timestamp),
+  );
+  return h("li.happening", icon(symbol), text);
+}
+
+function compaction(npc, { id, report, notes }, nameOf) {
+  const made = (note) =>
+    h(
+      note.ended ? "button.made.ended" : "button.made",
+      { "data-key": `note ${note.id}`, onclick: () => openNote(npc, note.id) },
+      kindBadge(note.kind),
+      h("span.clipped", note.subject && [named({ id: note.subject, name: nameOf(note.subject) }), ": "], note.text),
+    );
+  return h(
+    "li.compaction",
+    h(
+      "button.run",
+      { "data-key": `run ${id}`, onclick: () => openRun(npc, id) },
+      icon("runs"),
+      h("b", `${count(report.lines, "line")} became ${count(report.notes_added, "note")}`),
+      h("small", `run ${id} · ${report.summarizer}`),
+    ),
+    notes.map(made),
+  );
+}

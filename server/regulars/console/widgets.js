@@ -1,0 +1,122 @@
+// Small pieces that every view uses.
+
+import { fill, h, keepingFocus } from "./dom.js";
+import { ago, isNpc, moment } from "./format.js";
+import { icon } from "./icons.js";
+import { href } from "./route.js";
+
+const TOAST_MS = 5000;
+const TYPING_MS = 200;
+const GOLDEN_ANGLE = 137.508;
+
+/** A participant keeps their colour everywhere, and ids that differ by one get colours far apart. */
+export function hue(id) {
+  let hash = 0;
+  for (const character of id) hash = (hash * 31 + character.codePointAt(0)) % 99_991;
+  return Math.round((hash * GOLDEN_ANGLE) % 360);
+}
+
+export const initial = (name) => name.match(/[\p{L}\p{N}]/u)?.[0].toUpperCase() ?? "?";
+
+export function avatar(id, name, size = "medium") {
+  const shape = isNpc(id) ? "npc" : "player";
+  return h(`span.avatar.${size}.${shape}`, { "--hue": hue(id), "data-initial": initial(name), "aria-hidden": "true" });
+}
+
+export function avatars(ids, nameOf, most = 5) {
+  const rest = ids.length - most;
+  const shown = ids.slice(0, most).map((id) => avatar(id, nameOf(id), "small"));
+  return h("span.avatars", shown, rest > 0 && h("small", `+${rest}`));
+}
+
+export const badge = (text, tone = "plain", symbol = null) => h(`span.badge.${tone}`, symbol && icon(symbol), text);
+export const when = (seconds) => h("time", { title: moment(seconds) }, ago(seconds));
+export const empty = (title, advice) => h("div.empty", h("strong", title), advice && h("p", advice));
+export const stat = (label, value) => h("div.stat", h("dt", label), h("dd", value));
+export const field = (label, input, hint) => h("label.field", h("span", label), input, hint && h("small", hint));
+export const heading = (title, ...tools) => h("header.heading", h("h2", title), h("div.tools", tools));
+
+export function link(selector, route, attributes, ...children) {
+  return h(selector, { href: href(route), "data-key": href(route), ...attributes }, children);
+}
+
+/** Does its work once at a time, and shows a failure. It is never `disabled`, which would drop the focus. */
+export function button(label, work, { kind = "plain", symbol = null, ...attributes } = {}) {
+  const onclick = () => busyWith(element, work).catch((error) => toast(error.message, "bad"));
+  const element = h(`button.button.${kind}`, { type: "button", "data-key": label, onclick, ...attributes });
+  return fill(element, symbol && icon(symbol), label);
+}
+
+export const iconButton = (label, symbol, work) =>
+  button(null, work, { kind: "bare", symbol, "aria-label": label, title: label, "data-key": label });
+
+/** A form that shows a refusal inside itself, and keeps what was typed. */
+export function form(selector, submit, ...children) {
+  const fault = h("p.fault", { role: "alert" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    fault.textContent = "";
+    busyWith(element, submit).catch((error) => (fault.textContent = error.message));
+  };
+  const element = h(selector, { onsubmit }, children, fault);
+  return element;
+}
+
+export function select(options, chosen, attributes = {}) {
+  const choices = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
+  return h("select", attributes, choices);
+}
+
+/** A row of links, of which one is chosen. */
+export function choices(label, options, chosen, routeOf) {
+  const option = ([value, text]) => link("a", routeOf(value), { "aria-current": value === chosen && "true" }, text);
+  return h("nav.choices", { "aria-label": label, "data-arrows": true }, options.map(option));
+}
+
+/** Fills `results` with `await find(text)` as the reader types. A slow answer cannot overtake a newer one. */
+export function searchBox(label, value, results, find) {
+  let timer;
+  const search = async () => {
+    const text = input.value;
+    const found = await find(text.trim()).catch((error) => empty("The search failed", error.message));
+    if (text === input.value) fill(results, found);
+  };
+  const oninput = () => {
+    clearTimeout(timer);
+    timer = setTimeout(search, TYPING_MS);
+  };
+  const input = h("input", { type: "search", value, maxlength: 128, placeholder: label, "aria-label": label, oninput });
+  return input;
+}
+
+/** `load(next)` gives `{items, next}`. A button asks for each further page, and `draw` is given all the items so far. */
+export async function paged(load, draw) {
+  const element = h("div.paged");
+  const items = [];
+  const more = async (cursor) => {
+    const page = await load(cursor);
+    items.push(...page.items);
+    const further = page.next != null && button("Show more", () => more(page.next));
+    keepingFocus(() => fill(element, draw(items), further));
+  };
+  await more(null);
+  return element;
+}
+
+let toastTimer;
+
+export function toast(message, tone = "good") {
+  const region = fill(document.getElementById("toast"), h(`p.${tone}`, message));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(region), TOAST_MS);
+}
+
+async function busyWith(element, work) {
+  if (element.ariaBusy === "true") return;
+  element.ariaBusy = "true";
+  try {
+    await work();
+  } finally {
+    element.ariaBusy = null;
+  }
+}
