@@ -1,6 +1,191 @@
+"""`regulars import` and `regulars export`."""
+
+import os
+import re
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import aclosing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, Annotated
+
 import typer
 
 from regulars.cli import replay
+from regulars.cli.bars import counted, progress_bar
+from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, print_json, run, say
+from regulars.errors import Problem
+from regulars.files.exports import ExportWriter, is_export
+from regulars.files.names import read_names
+from regulars.files.text import TextFile
+from regulars.files.times import DateOrder
+from regulars.services.backup import Export, Restored, check_export, export_game, restore_game, zipped
+from regulars.services.importing import Imported, ImportOptions, import_file, listed
+from regulars.services.keys import DEFAULT_GAME
+from regulars.services.runtime import Runtime
+from regulars.wire.fields import label
 
 app = typer.Typer()
 app.add_typer(replay.app)
+
+
+@app.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A chat log, an NPC's earlier notes, or an export.")],
+    npc: Annotated[
+        str | None, typer.Option("--npc", parser=checked(label), metavar="NPC", help="Whose memory it is.")
+    ] = None,
+    names: Annotated[
+        Path | None, typer.Option("--names", metavar="FILE", help="A CSV with the columns name and user_id.")
+    ] = None,
+    timezone: Annotated[
+        str | None, typer.Option("--timezone", metavar="ZONE", help="Of times that name none. Otherwise UTC.")
+    ] = None,
+    dates: Annotated[DateOrder | None, typer.Option("--dates", help="For dates such as 01/02/2025.")] = None,
+    overheard: Annotated[
+        bool, typer.Option("--overheard", help="The chat was public: whoever has just spoken hears the others.")
+    ] = False,
+    encoding: replay.Encoding = None,
+    replace: Annotated[bool, typer.Option("--replace", help="For an export: delete what the game holds now.")] = False,
+    game: Annotated[
+        str | None, typer.Option("--game", parser=checked(label), help="Otherwise default, or an export's own game.")
+    ] = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import a chat log or earlier notes, or restore an export. A file with a fault changes nothing.
+
+    Example: regulars import chat.csv --npc goldie --names user_ids.csv
+    """
+    source = TextFile.at(file, encoding)
+    done: Restored | Imported
+    if is_export(source):
+        if npc or names or timezone or dates or overheard:
+            raise Problem("bad_option", f"{file} is an export, which is restored whole. Leave out the log's options.")
+        found = check_export(source)
+        target = game or found.header.game
+        if replace and not dry_run:
+            confirm(f"Replace all that the game {target!r} holds with the export of {found.header.taken:%c} UTC?", yes)
+        done = run(data_dir, partial(_restore, target, found, replace, dry_run))
+        report = _tell_restored(done, dry_run)
+    else:
+        if replace:
+            raise Problem("bad_option", f"--replace is for an export, and {file} is not one.")
+        mapping = TextFile.at(names, encoding) if names else None
+        options = ImportOptions(npc, read_names(mapping) if mapping else None, timezone, dates, overheard, dry_run)
+        done = run(data_dir, partial(_import, game or DEFAULT_GAME, source, options), game or DEFAULT_GAME)
+        done.notices += mapping.notices if mapping else []
+        report = _tell_imported(done, dry_run)
+    if as_json:
+        print_json(done)
+    else:
+        say("\n".join(report))
+
+
+@app.command()
+def export(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A file or a folder. A name that ends in .gz is zipped.")
+    ] = None,
+    game: Game = DEFAULT_GAME,
+    yes: Yes = False,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a backup of one game, which `regulars import` restores. The service can go on running.
+
+    Example: regulars export backup.jsonl.gz
+    """
+    path = (file or Path()).expanduser()
+    if path.is_dir():
+        path /= f"{re.sub(r'[^0-9A-Za-z_-]', '_', game)}-{time.strftime('%Y%m%d-%H%M%S')}.jsonl.gz"
+    if path.is_file():
+        confirm(f"Overwrite {path}?", yes)
+    elif path.exists() or str(path) == "-":
+        raise Problem("bad_option", f"{path} is not a file. Name a file or a folder.")
+    with _written_whole(path) as target:
+        rows = run(data_dir, partial(_export, game, target, path.suffix.lower() == ".gz"), game)
+    if as_json:
+        print_json({"game": game, "file": path.absolute(), "bytes": path.stat().st_size, "rows": rows})
+    else:
+        say(f"Exported {_holdings(rows)} to {path}.\nIt holds players' chat, so keep it private.")
+
+
+@contextmanager
+def _written_whole(path: Path) -> Iterator[IO[bytes]]:
+    """A backup that fails must not take the place of the last good one."""
+    try:
+        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".export-")
+        try:
+            with os.fdopen(handle, "wb") as target:
+                yield target
+                target.flush()
+                os.fsync(handle)
+            Path(draft).replace(path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+    except OSError as error:
+        raise Problem("unwritable_file", f"Cannot write {path}: {error.strerror}.") from None
+
+
+async def _export(game: str, target: IO[bytes], zips: bool, runtime: Runtime) -> dict[str, int]:
+    writer = ExportWriter()
+    with progress_bar("Exporting") as advance:
+        plain = export_game(runtime.database, game, writer, advance)
+        async with aclosing(zipped(plain) if zips else plain) as chunks:
+            async for chunk in chunks:
+                target.write(chunk)
+    return dict(writer.rows)
+
+
+async def _restore(game: str, found: Export, replacing: bool, dry_run: bool, runtime: Runtime) -> Restored:
+    with progress_bar("Restoring", found.rows.total()) as advance:
+        return await restore_game(
+            runtime.database,
+            game,
+            found,
+            replacing=replacing,
+            dry_run=dry_run,
+            erased_in=[found.header.game],
+            advance=advance,
+        )
+
+
+async def _import(game: str, source: TextFile, options: ImportOptions, runtime: Runtime) -> Imported:
+    with progress_bar("Importing") as advance:
+        return await import_file(runtime.database, game, source, options, advance)
+
+
+def _holdings(rows: Mapping[str, int]) -> str:
+    entries = counted(rows.get("entries", 0), "entry", "entries")
+    return f"{counted(rows.get('npcs', 0), 'NPC')}, {entries} and {counted(rows.get('notes', 0), 'note')}"
+
+
+def _tell_restored(done: Restored, dry_run: bool) -> Iterator[str]:
+    place = "in place of" if done.replaced else "into"
+    yield (
+        f"{'Would restore' if dry_run else 'Restored'} {_holdings(done.rows)} {place} the game {done.game!r}, "
+        f"as of {done.taken:%Y-%m-%d %H:%M} UTC."
+    )
+    if done.erased_players:
+        yield f"Left out {counted(done.erased_players, 'player')} erased since then."
+    if done.rows.get("keys") and not done.keys:
+        yield "Its keys are in use by another game. Make new ones with `regulars keys create`."
+
+
+def _tell_imported(done: Imported, dry_run: bool) -> Iterator[str]:
+    yield (
+        f"{'Would import' if dry_run else 'Imported'} {counted(done.lines, 'line')} and {counted(done.notes, 'note')} "
+        f"of {counted(done.people, 'player')} for {listed(done.npcs)}."
+    )
+    if done.known:
+        yield f"{done.known:,} had been imported before."
+    if done.unknown_names:
+        yield f"Left out, having no UserId or more than one: {listed(done.unknown_names)}."
+        yield "Put them in the file for --names, and import again."
+    if done.erased_players:
+        yield f"Left out {counted(done.erased_players, 'erased player')}."
+    yield from done.notices

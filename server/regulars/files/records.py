@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from regulars.errors import Problem
@@ -13,6 +14,7 @@ Record = tuple[int, Any]  # With the number of its first line.
 
 _SPACE = re.compile(r"\s*")
 _SPACE_AND_COMMAS = re.compile(r"[\s,]*")
+_JSON_START = re.compile(r"\{|\[\s*(?:[]{]|$)")
 _SCANNER = json.JSONDecoder(strict=False)
 
 
@@ -21,10 +23,30 @@ def first_line(file: TextFile) -> str:
     return next(filter(None, (line.strip() for line in file.lines(LONGEST_DOCUMENT))), "")
 
 
+def is_json(file: TextFile) -> bool:
+    return bool(_JSON_START.match(first_line(file)))
+
+
 def json_records(file: TextFile) -> Iterator[Record]:
     first = first_line(file)
     is_whole_record = first.startswith("{") and first.endswith(("}", "},")) and len(first) < LONGEST_LINE
     return _one_a_line(file) if is_whole_record else _in_document(file)
+
+
+def line_of(file: TextFile, first: int, path: Sequence[str | int]) -> int:
+    """Finds a part of the record that starts on line `first`, by the keys and positions that lead to it."""
+    text = file.whole()
+    position = sum(len(line) + 1 for line in text.split("\n", first)[: first - 1])
+    with suppress(ValueError):  # Then the nearest part found will do.
+        for step in path:
+            if isinstance(step, str):
+                escaped = text.find(json.dumps(step), position)
+                position = escaped if escaped >= 0 else text.index(json.dumps(step, ensure_ascii=False), position)
+                continue
+            position = _skip(_SPACE, text, text.index("[", position) + 1)
+            for _ in range(step):
+                position = _skip(_SPACE_AND_COMMAS, text, _SCANNER.raw_decode(text, position)[1])
+    return text.count("\n", 0, position) + 1
 
 
 def _one_a_line(file: TextFile) -> Iterator[Record]:

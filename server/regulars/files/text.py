@@ -5,7 +5,7 @@ import io
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import BinaryIO, Self, cast
@@ -59,6 +59,16 @@ class TextFile:
         if self.stated_encoding:
             return known_encoding(self.stated_encoding)
         return detect_encoding(self.name, self._chunks)
+
+    @property
+    def notices(self) -> list[str]:
+        is_sure = self.stated_encoding or self.encoding.startswith("utf")
+        return [] if is_sure else [f"{self.name} is not Unicode, and was read as {self.encoding}."]
+
+    def head(self) -> bytes:
+        """Enough to look for an ASCII word in, whatever the encoding, with no pass over the rest."""
+        with self._unzipped() as stream:
+            return stream.read(200).replace(b"\0", b"")
 
     def lines(self, longest: int = LONGEST_LINE) -> Iterator[str]:
         """Each ends in one line feed, but perhaps the last. Characters that PostgreSQL cannot store are gone."""
@@ -115,7 +125,7 @@ class TextFile:
 
 
 def read_text(path: Path) -> str:
-    return TextFile.at(path).whole()
+    return replace(TextFile.at(path), most_bytes=LONGEST_DOCUMENT).whole()
 
 
 def _too_large(name: str, most_bytes: int) -> Problem:

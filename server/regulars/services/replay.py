@@ -36,7 +36,7 @@ async def compact_npcs(runtime: Runtime, game: str, npcs: Iterable[str], advance
     """Leaves alone an NPC whose compaction is off."""
     done = Compacted()
 
-    def observe(report: Report) -> None:
+    def observe(_: str, report: Report) -> None:
         if report.kind == "compaction" and not report.error:
             done.lines += report.lines
             done.runs += 1

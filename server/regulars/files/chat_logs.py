@@ -1,0 +1,166 @@
+"""Chat logs, as CSV or JSON Lines."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from regulars.errors import Problem
+from regulars.files.names import ID_COLUMNS, Names, read_id, read_name
+from regulars.files.tables import Columns, plain, rows
+from regulars.files.text import TextFile
+from regulars.files.times import Clock
+from regulars.memory.events import Who
+from regulars.memory.participants import as_participant, is_player
+from regulars.memory.transcripts import Step, StepType
+from regulars.wire.fields import LONGEST_TEXT, label
+
+SPELLINGS = {
+    "text": "text message content msg message_text chat_message chat body utterance line said",
+    "id": f"{ID_COLUMNS} speaker_id sender_id author_id who_id from_id participant_id",
+    "name": "name speaker_name player_name sender_name author_name who_name display_name username from_name nick",
+    "speaker": "speaker player user sender author who from participant",
+    "role": "role",
+    "at": "at timestamp datetime date_time time time_utc created_at sent_at created sent ts when unix_time epoch",
+    "date": "date day",
+    "to": "to_id recipient_id to recipient to_name recipient_name addressee target",
+    "private_to": "private_to",
+    "private": "private is_private whisper is_whisper",
+    "channel": "channel channel_name text_channel",
+    "conversation": "conversation_id conversation server_id job_id session_id session server thread_id room",
+    "npc": "npc_id npc",
+    "type": "type event kind",
+}
+_TYPES: dict[str, StepType] = {
+    **dict.fromkeys(("", "chat", "message", "say", "text", "public", "whisper", "private"), "chat"),
+    **dict.fromkeys(("action", "emote"), "action"),
+    **dict.fromkeys(("enter", "join", "joined", "memberjoined"), "enter"),
+    **dict.fromkeys(("leave", "left", "memberleft"), "leave"),
+}
+_NPC_ROLES = ("assistant", "npc", "bot", "agent", "ai", "model")
+_YES, _NO = ("true", "yes", "y", "1", "x"), ("false", "no", "n", "0", "")
+_PRIVATE_WORDS = ("whisper", "private", "team", "direct")
+
+
+@dataclass(slots=True)
+class Reading:
+    """What it takes to read a file, and what the user should hear of how it was read."""
+
+    npc: str | None
+    names: Names
+    clock: Clock
+    notices: list[str] = field(default_factory=list)
+
+    def the_npc(self) -> str:
+        if self.npc is None:
+            raise Problem("no_npc", "Say whose memory this is, with --npc (over HTTP, npc_id).")
+        return self.npc
+
+
+def read_chat_log(file: TextFile, reading: Reading) -> list[Step]:
+    columns = Columns(
+        SPELLINGS,
+        lambda found: "text" in found and not found.isdisjoint(("id", "name", "speaker")),
+        "a speaker (user_id or name) and a text, and if it can a time",
+    )
+    reading.clock.learn_order(_time_in(row) for _, row in rows(file, columns))
+    steps, undated = [], []
+    for line, row in rows(file, columns):
+        try:
+            step = _step(row, reading)
+        except ValueError as error:
+            raise file.fault(line, f"{error}.") from None
+        if step:
+            steps.append(step)
+            undated += [line] * (step.at is None)
+    if undated and len(undated) < len(steps):
+        raise file.fault(undated[0], "it has no time, though other lines do.")
+    if undated:
+        reading.notices.append("The file has no column of times, so its lines are dated now.")
+    if columns.ignored:
+        reading.notices.append(f"Columns not used: {', '.join(columns.ignored)}.")
+    # Lines of one minute keep their order also in a log that has the newest first.
+    return steps[::-1] if steps and (steps[0].at or 0) > (steps[-1].at or 0) else steps
+
+
+def read_text_field(value: Any) -> str:
+    if type(value) not in (str, int, float) or len(text := str(value).strip()) > LONGEST_TEXT:
+        raise ValueError(f"the text should be a string of up to {LONGEST_TEXT:,} characters")
+    return text
+
+
+def _time_in(row: dict[str, Any]) -> Any:
+    time, day = row.get("at", ""), row.get("date", "")
+    is_only_a_clock = isinstance(time, str) and ":" in time[:3]
+    return f"{day} {time}" if day and is_only_a_clock else time or day
+
+
+def _step(row: dict[str, Any], reading: Reading) -> Step | None:
+    """None for a row that says nothing, or that holds a prompt."""
+    kind, role = _word(row, "type"), _word(row, "role")
+    if role in ("system", "tool"):
+        return None
+    if kind not in _TYPES:
+        raise ValueError("its type should be chat, action, enter or leave. `regulars replay` plays other events")
+    is_line = _TYPES[kind] in ("chat", "action")
+    if is_line and "text" not in row:
+        raise ValueError("it has no text")
+    text = read_text_field(row.get("text", ""))
+    if is_line and not text:
+        return None
+    npc = _npc(row, reading)
+    who, to = _speaker(row, npc, reading.names), _party(row.get("to"), npc, reading.names)
+    if role in _NPC_ROLES:  # In such a log, the id is that of the player in the conversation.
+        to = to or (Who(who.id) if who and row.get("id") and is_player(who.id) else None)
+        who = Who(as_participant(npc))
+    if who is None:
+        raise ValueError("it has no speaker")
+    time = _time_in(row)
+    step = Step(_TYPES[kind], npc, who, None if time == "" else reading.clock.read(time), text, to)
+    step.private_to = _secret_of(step, row, reading.names)
+    step.conversation = str(row.get("conversation", ""))
+    return step
+
+
+def _word(row: dict[str, Any], name: str) -> str:
+    return plain(str(row.get(name, "")))
+
+
+def _npc(row: dict[str, Any], reading: Reading) -> str:
+    if row.get("npc", "") == "":
+        return reading.the_npc()
+    try:
+        own = label(row["npc"])
+    except ValueError as error:
+        raise ValueError(f"the NPC's id {error}") from None
+    if reading.npc is not None and own.casefold() != reading.npc.casefold():
+        raise ValueError(f"it belongs to the NPC {own!r}. Name no NPC, and each line goes to its own")
+    return reading.npc or own
+
+
+def _speaker(row: dict[str, Any], npc: str, names: Names) -> Who | None:
+    name, speaker = read_name(row.get("name", "")), _party(row.get("speaker"), npc, names)
+    if row.get("id", "") != "":
+        return Who(read_id(row["id"]), name or (speaker.name if speaker else None))
+    if speaker and speaker.name is None:
+        return Who(speaker.id, name or None)
+    return speaker or (names.who(name, npc) if name else None)
+
+
+def _party(value: Any, npc: str, names: Names) -> Who | None:
+    """A field that can hold a name or an id."""
+    if value is None or value == "":
+        return None
+    return Who(read_id(value)) if type(value) in (int, float) else names.who(read_name(value), npc, may_be_id=True)
+
+
+def _secret_of(step: Step, row: dict[str, Any], names: Names) -> Who | None:
+    flag = _word(row, "private")
+    if flag not in (*_YES, *_NO):
+        raise ValueError("private should be true or false")
+    named = _party(row.get("private_to"), step.npc, names)
+    marks = _word(row, "channel") + _word(row, "type")
+    if not (named or flag in _YES or any(word in marks for word in _PRIVATE_WORDS)):
+        return None
+    for who in (named, step.who, step.to):
+        if who and is_player(who.id):
+            return who
+    raise ValueError("it is private, but does not say to which player. Add a column `to`")

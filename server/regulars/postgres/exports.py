@@ -1,0 +1,138 @@
+"""What of a game is lasting data, and how it leaves and enters the database.
+
+The names here are those of the export file. A migration that renames a table or a column must go on reading the old
+name, and a new column needs a default.
+"""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from regulars.postgres.database import Link
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+LONGEST_STATEMENT_S = 3600.0
+
+
+class Table(NamedTuple):
+    key: str  # Without `game`, which a file holds once.
+    rest: str
+    left_out: str = ""  # Leases, and whatever else is made again.
+
+    @property
+    def columns(self) -> list[str]:
+        return f"{self.key} {self.rest}".split()
+
+
+# In the order of the file, which for the first three is also the order in which ingest takes its locks.
+LASTING = {
+    "games": Table("", "defaults place_ids webhook_secret created"),
+    "servers": Table("server", "alive last_at closed_at quits", "version heard"),
+    "npcs": Table("npc", "settings created", "epoch"),
+    "keys": Table("id", "role digest origin label created revoked"),
+    "groups": Table(
+        "npc server",
+        "state members turn compacted_turn due",
+        "changed lease held_until failures failing_since indexed_turn index_due",
+    ),
+    "people": Table(
+        "npc participant", "name appearance first_met last_seen greeted_at visits interactions server entered_at"
+    ),
+    "aliases": Table("npc participant name", ""),
+    "stays": Table("npc participant server first_turn", "last_turn at"),
+    "entries": Table("npc ref", "server type turn scene at received participant audience private_to body run archived"),
+    "receipts": Table("npc server digest", "expires turn arrivals"),
+    "runs": Table("npc id", "server first_turn last_turn involved status started report trace"),
+    "notes": Table(
+        "npc id",
+        "kind subject matter text at sources hearings inherits told_by state weight pinned details run created "
+        "ended superseded_by",
+    ),
+    "shelves": Table("npc holder note", "rank size story"),
+    "summarizer_spending": Table("npc day", "tokens"),
+    "letta_links": Table(
+        "npc",
+        "agent made_as",
+        "blocks unsettled recompile exposure players announced_server announced announced_at fingerprint "
+        "behind_since synced due lease held_until failures problem",
+    ),
+    "letta_conversations": Table("npc agent id", "form server instructions players length due", "exposure busy_until"),
+    "sessions_to_end": Table("participant server", ""),
+    "erasure_notices": Table("participant", "origin received", "due"),
+    "erasures": Table("salt digest", "erased origin"),
+}
+# Made again from the lasting data, so they go when that is replaced.
+DERIVED = ("passages", "archive_marks", "activity", "activity_marks", "reply_claims", "reply_rates")
+# These belong to the running service, and a restore leaves them alone.
+OF_THE_SERVICE = ("migrations", "uptime", "processes", "counters", "reply_budgets")
+SEQUENCES = ("refs", "note_ids", "run_ids")
+
+# A restore adds to these and takes nothing from them: each has a `restore_` statement that says how.
+_MERGED = (
+    *("games", "servers", "keys", "summarizer_spending"),
+    *("letta_links", "letta_conversations", "erasure_notices", "erasures"),
+)
+
+
+async def begin_export(link: Link) -> tuple[datetime, dict[str, int]]:
+    """The first call in a snapshot. Gives its time, and the highest ids that it can hold."""
+    taken: datetime = await link.fetchval(SQL["begin_export"])
+    return taken, {name: await link.fetchval(SQL["counter"].format(sequence=name)) for name in SEQUENCES}
+
+
+async def rows_of(link: Link, game: str, name: str) -> AsyncIterator[list[str]]:
+    """Each row as a JSON object."""
+    table = LASTING[name]
+    order = ", ".join(["game", *table.key.split()])
+    await link.execute(SQL["open"].format(table=name, columns=", ".join(table.columns), order=order), game)
+    return _fetched(link)
+
+
+async def has_data(link: Link, game: str) -> bool:
+    return bool(await link.fetchval(SQL["has_data"], game))
+
+
+async def clear(link: Link, game: str) -> None:
+    await link.execute(SQL["stop_servers"], game)
+    for name in (*LASTING, *DERIVED):
+        if name not in _MERGED:
+            await link.execute(SQL["clear"].format(table=name), game, timeout=LONGEST_STATEMENT_S)
+    await link.execute(SQL["unsettle_letta"], game)
+
+
+async def pass_counters(link: Link, counters: Mapping[str, int]) -> None:
+    for name in SEQUENCES:
+        await link.execute(SQL["pass_counter"].format(sequence=name), counters.get(name, 0))
+
+
+def can_restore(name: str, columns: Sequence[str]) -> bool:
+    return name in LASTING and 0 < len(columns) == len(set(LASTING[name].columns).intersection(columns))
+
+
+async def restore_rows(link: Link, game: str, name: str, columns: Sequence[str], rows: Sequence[str]) -> None:
+    if not can_restore(name, columns):
+        raise ValueError("The names come from a file, and go into SQL.")
+    source = f"json_populate_recordset(null::regulars.{name}, $2::text::json)"
+    statement = SQL.get(f"restore_{name}", SQL["restore"]).format(table=name, columns=", ".join(columns), rows=source)
+    await link.execute(statement, game, f"[{','.join(rows)}]")
+
+
+async def participants(link: Link, game: str) -> AsyncIterator[list[str]]:
+    """Everyone whom the game's data names."""
+    await link.execute(SQL["open_participants"], game)
+    return _fetched(link)
+
+
+async def all_settings(link: Link, game: str) -> list[str]:
+    return [row[0] for row in await link.fetch(SQL["all_settings"], game)]
+
+
+async def count_keys(link: Link, game: str) -> int:
+    return int(await link.fetchval(SQL["count_keys"], game))
+
+
+async def _fetched(link: Link) -> AsyncIterator[list[str]]:
+    while rows := await link.fetch(SQL["fetch"], timeout=LONGEST_STATEMENT_S):
+        yield [row[0] for row in rows]
+    await link.execute(SQL["close"])

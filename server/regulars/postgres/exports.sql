@@ -1,0 +1,123 @@
+-- Words in braces are filled in from the lists in exports.py.
+
+-- name: begin_export
+-- Some hosts round floats on output unless told not to.
+select now(), set_config('extra_float_digits', '1', true), set_config('timezone', 'UTC', true),
+       set_config('bytea_output', 'hex', true);
+
+-- name: counter
+select last_value from regulars.{sequence};
+
+-- name: open
+-- A cursor in SQL, as the driver's own would not pass through a pooler.
+declare transfer no scroll cursor for
+select (select row_to_json(shown) from (select {columns}) shown)::text
+from regulars.{table} where game = $1 order by {order};
+
+-- name: open_participants
+declare transfer no scroll cursor for
+select participant from regulars.people where game = $1
+union select participant from regulars.stays where game = $1
+union select participant from regulars.aliases where game = $1
+union select participant from regulars.sessions_to_end where game = $1
+union select subject from regulars.notes where game = $1 and subject is not null
+union select unnest(players) from regulars.letta_conversations where game = $1
+union select jsonb_object_keys(quits) from regulars.servers where game = $1
+union select jsonb_object_keys(state -> 'leavers') from regulars.groups where game = $1;
+
+-- name: fetch
+fetch 500 from transfer;
+
+-- name: close
+close transfer;
+
+-- name: has_data
+-- Whatever is remembered is remembered by an NPC.
+select exists (select from regulars.npcs where game = $1);
+
+-- name: stop_servers
+-- The rows stay, so that a batch which read the old data finds its version gone and starts again.
+update regulars.servers set version = version + 1, alive = false, last_at = -1, closed_at = -1, quits = '{}'
+where game = $1;
+
+-- name: clear
+delete from regulars.{table} where game = $1;
+
+-- name: unsettle_letta
+-- What Letta was told came from data that is gone.
+with closed as (
+    update regulars.letta_conversations
+    set exposure = null, busy_until = null, due = case when due is not null then now() end
+    where game = $1
+)
+update regulars.letta_links set exposure = null, fingerprint = null, lease = null, held_until = null, due = now()
+where game = $1;
+
+-- name: pass_counter
+-- Other games draw from it meanwhile, and `setval` could take it back past them. So a short way is walked.
+select case when $1::bigint - last_value > 10000 then setval('regulars.{sequence}', $1)
+            else (select max(nextval('regulars.{sequence}')) from generate_series(last_value, $1)) end
+from regulars.{sequence};
+
+-- name: restore
+insert into regulars.{table} (game, {columns}) select $1, {columns} from {rows};
+
+-- name: restore_games
+-- A webhook that is set up here goes on working.
+update regulars.games g
+set defaults = r.defaults, created = least(g.created, r.created),
+    place_ids = case when cardinality(g.place_ids) > 0 then g.place_ids else r.place_ids end,
+    webhook_secret = coalesce(g.webhook_secret, r.webhook_secret)
+from {rows} r where g.game = $1;
+
+-- name: restore_servers
+-- One that was alive gets its full time to be heard from again.
+insert into regulars.servers as s (game, version, heard, {columns}) select $1, 1, now(), {columns} from {rows}
+on conflict (game, server) do update
+set version = s.version + 1, heard = now(), alive = excluded.alive, last_at = excluded.last_at,
+    closed_at = excluded.closed_at, quits = excluded.quits;
+
+-- name: restore_npcs
+-- An epoch that no work in flight can have read.
+insert into regulars.npcs (game, epoch, {columns})
+select $1, extract(epoch from now()) * 1000000, {columns} from {rows};
+
+-- name: restore_keys
+-- A key stays as it is here: revoked, replaced in the environment, or another game's.
+insert into regulars.keys (game, {columns}) select $1, {columns} from {rows} r
+where r.origin <> 'environment' or r.revoked is not null or not exists (
+    select from regulars.keys where game = $1 and role = r.role and origin = 'environment' and revoked is null
+)
+on conflict do nothing;
+
+-- name: restore_summarizer_spending
+insert into regulars.summarizer_spending as s (game, {columns}) select $1, {columns} from {rows}
+on conflict (game, npc, day) do update set tokens = greatest(s.tokens, excluded.tokens);
+
+-- name: restore_letta_links
+-- With no exposure, the blocks are written afresh before any reply.
+insert into regulars.letta_links (game, exposure, {columns}) select $1, null, {columns} from {rows}
+on conflict do nothing;
+
+-- name: restore_letta_conversations
+-- Closed, and only where the agent is not another game's.
+insert into regulars.letta_conversations (game, npc, agent, id, form, server, instructions, players, length, due)
+select $1, npc, agent, id, form, server, instructions, players, length, case when due is not null then now() end
+from {rows} r
+where not exists (select from regulars.letta_links where agent = r.agent and game <> $1)
+on conflict do nothing;
+
+-- name: restore_erasure_notices
+insert into regulars.erasure_notices (game, due, {columns}) select $1, now(), {columns} from {rows}
+on conflict do nothing;
+
+-- name: restore_erasures
+insert into regulars.erasures as e (game, {columns}) select $1, {columns} from {rows}
+on conflict (game, salt, digest) do update set erased = greatest(e.erased, excluded.erased);
+
+-- name: all_settings
+select defaults::text from regulars.games where game = $1
+union select settings::text from regulars.npcs where game = $1;
+
+-- name: count_keys
+select count(*) from regulars.keys where game = $1 and revoked is null;
