@@ -1,5 +1,14 @@
+"""Shows the demo's story in the terminal."""
+
+from textwrap import indent
+
+from regulars.cli.common import say
+from regulars.services import demo
 from regulars.services.runtime import Runtime
 
 
 async def play_demo(runtime: Runtime) -> None:
-    pass
+    key = await demo.set_stage(runtime)
+    async for beat in demo.story(runtime):
+        say(f"{beat.heading}:\n\n{indent(beat.text, '    ')}\n")
+    say(f"That was the game {demo.GAME}, apart from yours. To see it in the console, use this key:\n    {key}\n")
