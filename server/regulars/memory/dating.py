@@ -1,9 +1,9 @@
 """Pins words such as "yesterday" to the day on which they were said. Days are UTC days."""
 
 import re
-from datetime import date, timedelta
 
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+from regulars.memory.labels import day_of
+
 _ENGLISH = {
     "the day before yesterday": -2,
     "yesterday": -1,
@@ -29,15 +29,6 @@ _RELATIVE = re.compile(
 )
 
 
-def day_of(at: float, days_on: int = 0) -> str:
-    """Such as "4 Jan 2025", whatever the locale."""
-    try:
-        day = date(1970, 1, 1) + timedelta(days=at // 86_400 + days_on)
-    except OverflowError:
-        return "an unknown day"
-    return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
-
-
 def dated(text: str, at: float, *, quoting: bool = False) -> str:
     """The text with dates for its relative days. A quotation keeps its words, and gains the date in brackets."""
 
@@ -49,7 +40,7 @@ def dated(text: str, at: float, *, quoting: bool = False) -> str:
             days = -count * (7 if found["unit"].lower() == "week" else 1)
         else:
             days = (_ENGLISH | _OTHER).get((found["english"] or found["other"]).lower(), 0)
-        day, roughly = day_of(at, days), "week" in found[0].lower()
+        day, roughly = day_of(at + days * 86_400), "week" in found[0].lower()
         if quoting or found["other"] or found["owns"]:
             return f"{found[0]} [{'around ' if roughly else ''}{day}]"
         if text[: found.start()].lower().endswith((" by ", " until ", " since ", " from ", " for ")):

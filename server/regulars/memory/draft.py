@@ -17,6 +17,7 @@ LONGEST_NOTE, LONGEST_ADMIN_NOTE, LONGEST_MATTER = 400, 2000, 120
 MOST_SOURCES = 40  # Earlier ones are found through the notes that it inherits from.
 
 _NEEDS_SUBJECT = ("participant", "ability")
+_FRAMING = terms("called named likes loves lives owns wants says")  # Words that any two notes may share.
 _NAME_OR_NUMBER = re.compile(r"(?<=[^.!?] )[A-Z][\w-]{2,}|\d+")
 
 
@@ -184,7 +185,9 @@ class Draft:
             rivals = [known for known in self._known.values() if known.key == note.key]
             if not rivals or self._admin_at is not None:
                 return None
-            borrowed = set(terms(note.text)).difference(*(terms(line.text) for line in cited))
+            borrowed = set(terms(note.text)).difference(
+                _FRAMING, terms(note.matter), *(terms(line.text) for line in cited)
+            )
             differing = (known for known in rivals if words(known.text) != words(note.text))
             return next((known for known in differing if borrowed.intersection(terms(known.text))), None)
         original = self._known.get(update.rewrites)

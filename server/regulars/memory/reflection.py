@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from regulars.memory.audience import Hearing
-from regulars.memory.dating import day_of
 from regulars.memory.draft import MOST_SOURCES, digest
+from regulars.memory.labels import day_of
 from regulars.memory.notes import SHELF_BYTES, Note
 
 STORY_KINDS = ("scene", "summary")

@@ -55,7 +55,7 @@ class Compactor:
         first_retry_s: float = _FIRST_RETRY_S,
     ) -> None:
         self.summarizers = summarizers
-        self.observers: list[Callable[[Report], None]] = []
+        self.observers: list[Callable[[str, Report], None]] = []  # Called with the game, after each run.
         self._database = database
         self._reflector = Reflector(database, summarizers)
         self._lease_s = lease_s + summarizers.chosen.seconds
@@ -111,7 +111,7 @@ class Compactor:
             return []
         for report in reports:
             for observer in self.observers:
-                observer(report)
+                observer(claim.lease.game, report)
         return reports
 
     async def _compact_window(self, claim: Claim, by_hand: bool) -> list[Report]:

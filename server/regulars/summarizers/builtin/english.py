@@ -11,6 +11,7 @@ _UNMEANT = re.compile(r"\b(?:jk|kidding|joking|sike|not really|yeah right)\b|/s\
 _SUPPOSED = re.compile(
     r'["“”«]|\b(?:if|unless|whether|imagine|suppose|pretend|wish|maybe|said|says|thinks|dreamt|dreamed)\b', re.I
 )
+_QUOTED = re.compile(r'["“«]([^"“”«»]*)["”»]')
 _OPENER = re.compile(
     r"(?:\W*\b(?:hi|hey|hello|yo|oh|ok|okay|well|so|and|but|also|btw|actually|honestly|yeah|yes|no(?=,| i )|nah|lol"
     r"|um|uh|tbh|ngl|now|guys|guess what|by the way|you know|remember|remember that|fun fact|hola|oi)\b)*\W*",
@@ -51,7 +52,7 @@ def clauses(text: str) -> Iterator[str]:
     """What the line asserts in earnest: no questions, jokes, conditions, reported speech or filtered words."""
     if _UNMEANT.search(text):
         return
-    for sentence in _SENTENCE.findall(text.replace("’", "'")):
+    for sentence in _SENTENCE.findall(_QUOTED.sub(_unless_speech, text.replace("’", "'"))):
         if _SUPPOSED.search(sentence):
             continue
         for part in _BEFORE_CLAUSE.split(_SHORT.sub(_spell_out, " ".join(sentence.split()))):
@@ -73,6 +74,12 @@ def third_person(clause: str) -> str:
         verb = _IRREGULAR.get(verb) or (verb if _UNCHANGED.fullmatch(verb) else verb + "s")
         clause = f"{found[1].lower()}{verb}{found[3]}"
     return _PRONOUN.sub(lambda each: _PRONOUNS.get(each[0].lower(), each[0]), clause)
+
+
+def _unless_speech(quoted: re.Match[str]) -> str:
+    """A name in quotation marks stays. Of someone's words only a mark stays, which rules out their sentence."""
+    is_speech = len(quoted[1].split()) > 3 or re.search(r"\b(?:i|my|me)\b|[.!?,]", quoted[1], re.I)
+    return '".' if is_speech else quoted[1]
 
 
 def _spell_out(found: re.Match[str]) -> str:

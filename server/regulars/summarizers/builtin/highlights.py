@@ -11,7 +11,7 @@ from regulars.memory.reflection import summary
 from regulars.memory.text import terms
 from regulars.summarizers.builtin.chatter import LONGEST_READ, content
 
-STRETCH = 16  # Turns. A scene keeps one line from each, for each audience that heard no better one.
+STRETCH = 24  # Turns. A scene keeps one line from each, for each audience that heard no better one.
 _LONGEST_QUOTE, _LONGEST_NAME, _QUOTES_IN_SUMMARY = 130, 40, 3
 _FEWEST_TERMS, _PLENTY_OF_TERMS = 2, 10
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")

@@ -6,9 +6,9 @@ from typing import Any
 
 import orjson
 
-from regulars.memory.dating import day_of
 from regulars.memory.draft import UpdateError, Window
 from regulars.memory.journal import Line
+from regulars.memory.labels import day_of
 from regulars.memory.notes import Note
 from regulars.memory.participants import is_player
 from regulars.memory.text import fold

@@ -1,0 +1,69 @@
+"""Lines and windows without a database, and short ways to ask a service about notes."""
+
+import asyncio
+
+from regulars.memory.audience import Hearing
+from regulars.memory.draft import Draft, Window
+from regulars.memory.journal import Line
+from regulars.memory.summarizing import Meter
+from regulars.summarizers.builtin import Builtin
+from tests.support.client import DAY, MIRA, T0, chat, roster
+
+NAMES = {"1": "Mira", "2": "Otto", "npc:goldie": "Goldie"}
+GOLDIE = ("npc:goldie", "Goldie")
+NOTES = "/v1/admin/npcs/goldie/notes"
+
+
+def heard(*audience, private_to=None):
+    return Hearing(frozenset(audience), private_to)
+
+
+def line(turn, text, speaker="1", audience=("1", "2"), scene=1, **fields):
+    return Line(
+        turn, f"e{turn}", "a", turn, scene, T0 + turn, speaker, NAMES[speaker], text, heard(*audience), **fields
+    )
+
+
+def draft_of(*lines, known=()):
+    return Draft(Window("goldie", lines, NAMES, known))
+
+
+def summarized(*lines):
+    """What the built-in summarizer makes of lines, or of Mira's texts."""
+    draft = draft_of(*(each if isinstance(each, Line) else line(turn, each) for turn, each in enumerate(lines, 1)))
+    asyncio.run(Builtin().compact(draft, Meter()))
+    return draft.notes
+
+
+def visit(service, *said, who=MIRA, day=0, compact=True):
+    """A visit on a server of its own. Each item is (speaker, text), or the visitor's text."""
+    pairs = [each if isinstance(each, tuple) else (who, each) for each in said]
+    lines = [chat(speaker, text, day * DAY + turn) for turn, (speaker, text) in enumerate(pairs, 1)]
+    service.post(f"day{day}", roster(who, at=day * DAY), *lines, roster(at=day * DAY + 900))
+    return service.compact() if compact else None
+
+
+def notes(service, **query):
+    return service.ok("GET", NOTES, params={"limit": 1000, **query})["notes"]
+
+
+def facts(service, who=MIRA):
+    return service.participant(who)["notes"]
+
+
+def runs(service, **query):
+    return service.ok("GET", "/v1/admin/runs", params={"limit": 1000, **query})["runs"]
+
+
+def pending(service):
+    return service.sql("select count(*) from regulars.entries where audience is not null and run is null")[0][0]
+
+
+def step(service):
+    """One step of the worker."""
+    return service.call(lambda runtime: runtime.compactor.step())
+
+
+def make_due(service):
+    """As if every wait, backoff and lease had run its course."""
+    service.sql("update regulars.groups set held_until = now() where coalesce(held_until, due) is not null")
