@@ -1,5 +1,50 @@
-from regulars.http import directory
-from regulars.http.api import Routes
+"""Routes that export, erase, archive and prune, joined with the other routes for admins' scripts."""
 
-routes = Routes()
-routes.operations += directory.routes.operations
+from pydantic import Field
+
+from regulars.http import directory, games
+from regulars.http.api import Call, Routes
+from regulars.services import archive, dossier, erasure, webhook
+from regulars.wire.fields import OptionalLabel, label
+
+routes = Routes([*directory.routes.operations, *games.routes.operations])
+
+
+class OldEntries(games.Trial):
+    older_than_days: float = Field(ge=0, le=archive.MOST_DAYS, description="Age counts from receipt.")
+    npc_id: OptionalLabel = Field(default=None, description="Absent: all of the game's NPCs.")
+
+    def scope(self, game: str) -> archive.Scope:
+        return archive.Scope(game, self.npc_id, self.older_than_days, self.dry_run)
+
+
+@routes.add("GET", "/v1/admin/players/{id}", "admin")
+async def export_player(call: Call) -> dossier.Dossier:
+    """All that is held on a player. For a stranger, `npcs` is empty."""
+    return await dossier.dossier(call.runtime.database, call.game, call.participant)
+
+
+@routes.add("DELETE", "/v1/admin/players/{id}", "admin")
+async def erase_player(call: Call, form: games.Trial) -> erasure.Receipt:
+    """Erase a player from every NPC. It is complete in the database when this answers."""
+    erase = erasure.try_erasing if form.dry_run else erasure.erase
+    return await erase(call.runtime.database, call.game, call.participant)
+
+
+@routes.add("POST", "/v1/webhooks/roblox/{game}", "open")
+async def roblox_webhook(call: Call) -> webhook.Acknowledgement:
+    """Takes Roblox's right-to-erasure notification, signed in the header `roblox-signature`."""
+    signature = call.request.headers.get("roblox-signature", "")
+    return await webhook.receive(call.runtime, call.path("game", label), signature, await call.body())
+
+
+@routes.add("POST", "/v1/admin/archive", "admin")
+async def archive_entries(call: Call, form: OldEntries) -> archive.Archived:
+    """Take old entries out of the active set. They stay searchable. A line that is not compacted yet is left."""
+    return await archive.archive(call.runtime.database, form.scope(call.game))
+
+
+@routes.add("POST", "/v1/admin/prune", "admin")
+async def prune_lines(call: Call, form: OldEntries) -> archive.Pruned:
+    """Delete old lines for good. Notes, milestones and lines that are not compacted yet stay."""
+    return await archive.prune(call.runtime.database, form.scope(call.game))

@@ -1,0 +1,55 @@
+"""Groups of commands that list something when no command is named, and the tables that they print."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from regulars.cli.common import inert, say
+from regulars.wire.body import clean_text
+
+After = Annotated[str, typer.Option(parser=clean_text, metavar="ID", help="Go on after this id.", show_default=False)]
+Limit = Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="The most to list.")]
+_EPOCH = datetime.fromtimestamp(0, UTC)
+
+
+class _FirstByDefault(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        named = bool(args) and (args[0] in self.commands or args[0] in ctx.help_option_names)
+        return super().parse_args(ctx, args if named else [next(iter(self.commands)), *args])
+
+
+def command_group(parent: typer.Typer, name: str, help: str) -> typer.Typer:
+    """`regulars NAME` alone runs the group's first command."""
+    group = typer.Typer(cls=_FirstByDefault, help=help)
+    parent.add_typer(group, name=name)
+    return group
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], empty: str, next: object = None) -> None:
+    """No cell is cut or wrapped, so that an id can be copied."""
+    cells = [[inert("-" if each in (None, "") else str(each)) for each in row] for row in rows]
+    if not cells:
+        return say(empty)
+    widths = [max(map(_width, column)) for column in zip(header, *cells, strict=True)]
+    for row in (header, *cells):
+        say("  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip())
+    return say(inert(f"There are more. Add: --after {next}")) if next is not None else None
+
+
+def print_fields(fields: dict[str, object]) -> None:
+    width = max(map(len, fields))
+    for name, value in fields.items():
+        say(inert(f"{name:{width}}  {'-' if value in (None, '') else value}"))
+
+
+def when(seconds: float | None) -> str:
+    # By addition, as Windows refuses to convert a time after the year 3000.
+    return "" if seconds is None else f"{_EPOCH + timedelta(seconds=seconds):%Y-%m-%d %H:%M}"
+
+
+def _width(text: str) -> int:
+    return sum(0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF") for each in text)

@@ -1,0 +1,104 @@
+"""Commands for NPCs and their settings."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from regulars.cli.common import AsJson, DataDir, Game, Npc, print_json, run
+from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
+from regulars.files.text import read_text
+from regulars.memory.npcs import NpcSettings
+from regulars.services import directory
+from regulars.services.keys import DEFAULT_GAME
+from regulars.services.npcs import change_settings, read_settings
+from regulars.services.runtime import Runtime
+from regulars.services.summarizing import require_npc
+from regulars.wire.body import clean_text
+
+app = typer.Typer()
+npcs = command_group(app, "npcs", "List NPCs, and show or change their settings.")
+defaults = command_group(app, "defaults", "The settings that hold where an NPC has none of its own.")
+
+Changes = Annotated[
+    list[str],
+    typer.Argument(metavar="NAME=VALUE...", help="NAME= puts a setting back. persona=@FILE reads a text file."),
+]
+
+
+@npcs.command("list", epilog="Example: regulars npcs --json")
+def list_npcs(
+    after: After = "", limit: Limit = 100, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None
+) -> None:
+    """List a game's NPCs."""
+    page = run(data_dir, lambda runtime: directory.list_npcs(runtime.database, game, after, limit), game)
+    if as_json:
+        return print_json(page)
+    header = "NPC", "Name", "Groups", "Present", "Known", "Turns", "Pending", "Changed (UTC)"
+    rows = [
+        (npc.id, npc.name, npc.live_groups, npc.present, npc.known, npc.turns, npc.pending_turns, when(npc.changed))
+        for npc in page.npcs
+    ]
+    return print_table(header, rows, "No NPCs yet. One comes to exist at its first event or setting.", page.next)
+
+
+@npcs.command("show", epilog="Example: regulars npcs show goldie")
+def show_npc(npc: Npc, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None) -> None:
+    """Show the settings that hold for an NPC."""
+    _print_settings(run(data_dir, lambda runtime: _read(runtime, game, npc), game), as_json)
+
+
+@npcs.command("set", epilog="Example: regulars npcs set goldie name=Goldie discretion=strict persona=@goldie.txt")
+def set_npc(
+    npc: Npc, changes: Changes, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None
+) -> None:
+    """Change an NPC's settings. It is created if need be."""
+    wanted = dict(map(_change, changes))
+    _print_settings(run(data_dir, lambda runtime: change_settings(runtime.database, game, npc, wanted), game), as_json)
+
+
+@defaults.command("show", epilog="Example: regulars defaults --json")
+def show_defaults(as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None) -> None:
+    """Show a game's defaults."""
+    _print_settings(run(data_dir, lambda runtime: _read(runtime, game, None), game), as_json)
+
+
+@defaults.command("set", epilog="Example: regulars defaults set discretion=strict archive_after_days=14")
+def set_defaults(
+    changes: Changes, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None
+) -> None:
+    """Change settings for all of a game's NPCs, but those that set their own."""
+    wanted = dict(map(_change, changes))
+    _print_settings(run(data_dir, lambda runtime: change_settings(runtime.database, game, None, wanted), game), as_json)
+
+
+async def _read(runtime: Runtime, game: str, npc: str | None) -> NpcSettings:
+    if npc is not None:
+        await require_npc(runtime.database, game, npc)
+    async with runtime.database.link() as link:
+        return await read_settings(link, game, npc)
+
+
+def _change(given: str) -> tuple[str, Any]:
+    name, equals, value = clean_text(given).partition("=")
+    name = name.strip().replace("-", "_")
+    if not equals:
+        raise typer.BadParameter(f"{given!r} should look like NAME=VALUE. Put quotes around a value with spaces")
+    if name == "persona" and value.startswith("@"):
+        return name, clean_text(read_text(Path(value[1:]))).replace("\r\n", "\n").strip()
+    if name == "letta" and value:
+        raise typer.BadParameter("letta is set by `regulars letta link`")
+    return name, value or None
+
+
+def _print_settings(settings: NpcSettings, as_json: bool) -> None:
+    if as_json:
+        return print_json(settings)
+    return print_fields({name: _shown(value) for name, value in settings.model_dump().items()})
+
+
+def _shown(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return json.dumps(value) if isinstance(value, bool | dict) else value

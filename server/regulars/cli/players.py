@@ -1,0 +1,181 @@
+"""Commands that list, export and erase players."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic_core import to_jsonable_python
+
+from regulars.cli.bars import counted, progress_bar
+from regulars.cli.common import (
+    AsJson,
+    DataDir,
+    DryRun,
+    Game,
+    Player,
+    Yes,
+    checked,
+    confirm,
+    inert,
+    print_json,
+    run,
+    say,
+)
+from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
+from regulars.errors import Problem
+from regulars.postgres.embedded import write_private
+from regulars.services import directory, erasure
+from regulars.services.dossier import Dossier, HeldByNpc, dossier
+from regulars.services.keys import DEFAULT_GAME
+from regulars.services.runtime import Runtime
+from regulars.services.summarizing import require_npc
+from regulars.wire.body import clean_text
+from regulars.wire.fields import label
+
+app = typer.Typer()
+players = command_group(app, "players", "List, inspect, export and erase players.")
+
+OneNpc = Annotated[str | None, typer.Option("--npc", metavar="NPC", parser=checked(label), help="Only this NPC.")]
+
+
+@players.command("list", epilog="Example: regulars players --search mira")
+def list_players(
+    npc: OneNpc = None,
+    search: Annotated[
+        str, typer.Option(parser=clean_text, metavar="TEXT", help="A UserId, or a part of a name.", show_default=False)
+    ] = "",
+    recent: Annotated[bool, typer.Option("--recent", help="The latest to be seen first.")] = False,
+    after: After = "",
+    limit: Limit = 100,
+    as_json: AsJson = False,
+    game: Game = DEFAULT_GAME,
+    data_dir: DataDir = None,
+) -> None:
+    """List the players whom a game's NPCs have met."""
+
+    async def work(runtime: Runtime) -> directory.PlayerPage:
+        if npc is not None:
+            await require_npc(runtime.database, game, npc)
+        return await directory.list_players(runtime.database, game, npc, search, after, limit, recent)
+
+    page = run(data_dir, work, game)
+    if as_json:
+        return print_json(page)
+    header = "UserId", "Name", "Visits", "Lines", "Last seen (UTC)", "NPCs"
+    rows = [
+        (each.id, each.name, each.visits, each.interactions, when(each.last_seen), ", ".join(each.npcs))
+        for each in page.players
+    ]
+    return print_table(header, rows, "No players.", page.next)
+
+
+@players.command(epilog="Example: regulars players show 101")
+def show(player: Player, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None) -> None:
+    """Show what each NPC knows of a player. Exits with 1 if nothing is held."""
+    held = run(data_dir, lambda runtime: dossier(runtime.database, game, player), game)
+    if as_json:
+        print_json(held)
+    if not held.npcs:
+        raise Problem("stranger", _nothing_held(held))
+    if not as_json:
+        say(inert(f"{player}: {', '.join(held.names) or 'no name'}"))
+        for each in held.npcs:
+            _print_held(each)
+
+
+@players.command(epilog="Example: regulars players export 101 --out player-101.json")
+def export(
+    player: Player,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A new file to write. Absent: print it.")] = None,
+    as_json: AsJson = False,
+    game: Game = DEFAULT_GAME,
+    data_dir: DataDir = None,
+) -> None:
+    """Give all that is held on a player, as JSON."""
+    if out and out.exists():
+        raise Problem("file_exists", f"{out} exists already. Choose another --out, or delete it first.")
+    held = run(data_dir, lambda runtime: dossier(runtime.database, game, player), game)
+    if out is None:
+        return print_json(held)
+    try:
+        write_private(out, json.dumps(to_jsonable_python(held), indent=2, ensure_ascii=False) + "\n")
+    except OSError as error:
+        raise Problem("cannot_write", f"Cannot write {out} ({error.strerror}). Choose another --out.") from None
+    entries, notes = sum(len(each.entries) for each in held.npcs), sum(len(each.notes) for each in held.npcs)
+    if as_json:
+        return print_json({"file": str(out), "npcs": len(held.npcs), "entries": entries, "notes": notes})
+    return say(f"Wrote {counted(entries, 'entry', 'entries')} and {counted(notes, 'note')} to {out}.")
+
+
+@players.command(epilog="Example: regulars players erase 101 --dry-run")
+def erase(
+    player: Player,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    as_json: AsJson = False,
+    game: Game = DEFAULT_GAME,
+    data_dir: DataDir = None,
+) -> None:
+    """Erase a player from every NPC of a game, for good. It prints a receipt."""
+
+    async def trial(runtime: Runtime) -> erasure.Receipt:
+        return await erasure.try_erasing(runtime.database, game, player)
+
+    async def work(runtime: Runtime) -> erasure.Receipt:
+        with progress_bar("NPCs") as advance:
+            return await erasure.erase(runtime.database, game, player, advance)
+
+    if not (dry_run or yes):
+        confirm(f"{_summary(run(data_dir, trial, game))} This cannot be undone. Go ahead?", yes)
+    receipt = run(data_dir, trial if dry_run else work, game)
+    print_json(receipt) if as_json else _print_receipt(receipt)
+
+
+def _nothing_held(held: Dossier) -> str:
+    erased = f" They were erased on {when(held.last_erased)} UTC." if held.last_erased else ""
+    return f"Nothing is held on {held.player_id}.{erased}"
+
+
+def _print_held(held: HeldByNpc) -> None:
+    facts = [counted(len(held.entries), "entry", "entries")]
+    if person := held.profile:
+        facts += [
+            counted(person.visits, "visit"),
+            f"first met {when(person.first_met)}",
+            f"last seen {when(person.last_seen)} UTC",
+        ]
+    say("\n" + inert(f"{held.npc_id}: {', '.join(facts)}"))
+    for note in held.notes:
+        if note.ended is None:
+            about = f"{note.about.name}: " if note.about else ""
+            teller = f" (says {note.told_by.name})" if note.told_by else ""
+            say(inert(f"  [{note.kind}{', private' if note.private else ''}] {about}{note.text}{teller}"))
+
+
+def _summary(receipt: erasure.Receipt) -> str:
+    if not receipt.npcs:
+        return f"No NPC holds anything on {receipt.player_id}."
+    verb = "Would erase" if receipt.dry_run else "Erased"
+    return (
+        f"{verb} {receipt.player_id} from {counted(len(receipt.npcs), 'NPC')}: "
+        f"{counted(receipt.removed.lines, 'line')} and {counted(receipt.removed.notes, 'note')}."
+    )
+
+
+def _print_receipt(receipt: erasure.Receipt) -> None:
+    say(_summary(receipt))
+    if receipt.npcs:
+        print_fields(
+            {
+                "NPCs": ", ".join(receipt.npcs),
+                "Comings and goings removed": receipt.removed.other_entries,
+                "Others' entries edited": receipt.edited.entries,
+                "Others' lines to compact again": receipt.lines_to_compact,
+                "Pruned lines that lose their notes": receipt.pruned_lines_affected,
+            }
+        )
+    for sentence in receipt.remains:
+        say(sentence)
+    for kept in receipt.letta.conversations_kept:
+        say(inert(f"  {kept.conversation_id} of the agent {kept.agent_id} ({kept.npc_id})"))

@@ -1,0 +1,114 @@
+"""The commands `archive` and `prune`."""
+
+import asyncio
+import os
+import re
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import orjson
+import typer
+
+from regulars.cli.bars import counted, progress_bar
+from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, print_json, run, say
+from regulars.cli.players import OneNpc
+from regulars.errors import Problem
+from regulars.services import archive as service
+from regulars.services.keys import DEFAULT_GAME
+from regulars.services.runtime import Runtime
+
+app = typer.Typer()
+
+_DAYS_IN = {"h": 1 / 24, "hour": 1 / 24, "d": 1, "day": 1, "": 1, "w": 7, "week": 7, "y": 365, "year": 365}
+_LINE_START = b'{"npc_id":'
+
+
+def days(text: str) -> float:
+    """There is no `m`: taking months for minutes would delete nearly everything."""
+    found = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?(?:(hour|day|week|year)s?|([hdwy]?))", text.strip().lower())
+    if not found or (age := float(found[1]) * _DAYS_IN[found[2] or found[3]]) > service.MOST_DAYS:
+        raise ValueError("should be an age such as 12h, 30d, 2w or 1y, of at most 100 years")
+    return age
+
+
+OlderThan = Annotated[
+    float,
+    typer.Option(
+        "--older-than", metavar="AGE", parser=checked(days), help="Such as 12h, 30d, 2w or 1y, since receipt."
+    ),
+]
+
+
+@app.command(epilog="Example: regulars archive --older-than 30d")
+def archive(
+    older_than: OlderThan,
+    npc: OneNpc = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+    game: Game = DEFAULT_GAME,
+    data_dir: DataDir = None,
+) -> None:
+    """Take old entries out of the active set. They stay searchable."""
+
+    async def work(runtime: Runtime) -> service.Archived:
+        with progress_bar("Entries") as advance:
+            return await service.archive(runtime.database, service.Scope(game, npc, older_than, dry_run), advance)
+
+    done = run(data_dir, work, game)
+    verb = "Would archive" if dry_run else "Archived"
+    print_json(done) if as_json else say(
+        f"{verb} {counted(done.archived, 'entry', 'entries')}.{_left(done.not_compacted)}"
+    )
+
+
+@app.command(epilog="Example: regulars prune --older-than 1y --export old-lines.jsonl")
+def prune(
+    older_than: OlderThan,
+    npc: OneNpc = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="First add the lines to this file, as JSON Lines.")
+    ] = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    as_json: AsJson = False,
+    game: Game = DEFAULT_GAME,
+    data_dir: DataDir = None,
+) -> None:
+    """Delete old lines for good. Notes and milestones stay, but nobody can search these lines again."""
+
+    async def work(trial: bool, runtime: Runtime) -> service.Pruned:
+        keep = partial(asyncio.to_thread, _append, export) if export else None
+        with progress_bar("Counting lines" if trial else "Lines") as advance:
+            return await service.prune(runtime.database, service.Scope(game, npc, older_than, trial), keep, advance)
+
+    if not (dry_run or yes):
+        confirm(f"Delete {counted(run(data_dir, partial(work, True), game).pruned, 'line')} for good?", yes)
+    done = run(data_dir, partial(work, dry_run), game)
+    if as_json:
+        return print_json(done)
+    copied = f" They are in {export}." if export and done.pruned and not dry_run else ""
+    verb = "Would delete" if dry_run else "Deleted"
+    return say(f"{verb} {counted(done.pruned, 'line')}.{copied}{_left(done.not_compacted)}")
+
+
+def _append(path: Path, lines: list[dict[str, Any]]) -> None:
+    """Adds to what an earlier prune wrote, so that one which was cut short can be run again."""
+    try:
+        with open(path, "a+b", opener=partial(os.open, mode=0o600)) as file:
+            if file.tell():
+                file.seek(0)
+                if file.read(len(_LINE_START)) != _LINE_START:
+                    raise Problem("file_exists", f"{path} is not from an earlier prune. Choose another --export.")
+                file.seek(-1, os.SEEK_END)
+                file.write(b"" if file.read(1) == b"\n" else b"\n")
+            file.writelines(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE) for line in lines)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        message = f"Cannot write {path} ({error.strerror}). No line was deleted that is not in it."
+        raise Problem("cannot_write", message) from None
+
+
+def _left(lines: int) -> str:
+    return f" Left {counted(lines, 'old line')} that `regulars compact` has not compacted yet." if lines else ""

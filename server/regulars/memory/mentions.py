@@ -1,0 +1,92 @@
+"""Finds one player's names and id in what others wrote, and takes them out."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from regulars.memory.text import fold
+from regulars.memory.vocabulary import STOP_WORDS
+
+NOBODY = "[someone]"
+SHORTEST_TELLING_ID = 6  # In a sentence, a shorter number is more likely a price than a UserId.
+
+# What can continue a word. Scripts that are written without spaces have no whole words to go by.
+_LETTER = "(?:[^\\W\u0e00-\u109f\u1780-\u17ff\u3000-\ud7ff\U00020000-\U0002ffff]|[\u0900-\u0963\u0966-\u0dff])"
+_IS_LETTER = re.compile(_LETTER).match
+
+
+def name_key(name: str) -> str:
+    """The same for all spellings of a name that differ only in case, width or accents."""
+    return "".join(map(_fold_character, unicodedata.normalize("NFC", name.strip())))
+
+
+def is_common_word(name: str) -> bool:
+    key = name_key(name)
+    return key in STOP_WORDS or (key.isascii() and len(key) < 3)
+
+
+class Mentions:
+    """A name counts as a whole word, in any case. One that is a common word ("Will") counts only as it was spelt."""
+
+    def __init__(self, player: str, names: Iterable[str]) -> None:
+        self.player = player
+        self.names = frozenset(name.strip() for name in names if name_key(name))
+        self.keys = frozenset(map(name_key, self.names))
+        self._in_any_case = {name_key(name) for name in self.names if not is_common_word(name)}
+        patterns = [_whole_word(key) for key in sorted(self.keys, key=len, reverse=True)]
+        if len(player) >= SHORTEST_TELLING_ID:
+            self._in_any_case.add(player)
+            patterns.append(rf"(?<![0-9]){re.escape(player)}(?![0-9])")
+        self._pattern = re.compile("|".join(patterns) or "(?!)")
+
+    def are_in(self, text: str, spared: Collection[str] = ()) -> bool:
+        return any(self._spans(unicodedata.normalize("NFC", text), spared))
+
+    def out_of_text(self, text: str, spared: Collection[str] = ()) -> str:
+        """`spared` are the keys of names that mean someone else here."""
+        whole, kept, start = unicodedata.normalize("NFC", text), [], 0
+        for begin, end in self._spans(whole, spared):
+            kept.append(whole[start:begin])
+            start = end
+        return NOBODY.join([*kept, whole[start:]]) if kept else text
+
+    def out_of_data(self, value: Any, spared: Collection[str] = ()) -> Any:
+        """For any JSON, its keys included. A value that is just the id goes, however short the id is."""
+        match value:
+            case dict():
+                return {self.out_of_data(key, spared): self.out_of_data(each, spared) for key, each in value.items()}
+            case list():
+                return [self.out_of_data(each, spared) for each in value]
+            case str():
+                return NOBODY if value == self.player else self.out_of_text(value, spared)
+            case int() | float() if not isinstance(value, bool) and value == int(self.player):
+                return NOBODY
+        return value
+
+    def _spans(self, text: str, spared: Collection[str]) -> Iterator[tuple[int, int]]:
+        folded, origins = _folded_with_origins(text)
+        for found in self._pattern.finditer(folded):
+            begin = origins[found.start()]
+            end = max(origins[found.end()], origins[found.end() - 1] + 1)
+            if found[0] not in spared and (found[0] in self._in_any_case or text[begin:end] in self.names):
+                yield begin, end
+
+
+def _whole_word(key: str) -> str:
+    before = f"(?<!{_LETTER})" if _IS_LETTER(key[0]) else ""
+    after = f"(?!{_LETTER})" if _IS_LETTER(key[-1]) else ""
+    return before + re.escape(key) + after
+
+
+def _fold_character(character: str) -> str:
+    # A symbol stays one: "™" after a name must not become two more of its letters.
+    return character if unicodedata.category(character) == "So" else fold(character)
+
+
+def _folded_with_origins(text: str) -> tuple[str, list[int] | range]:
+    """The folded text, and for each place in it (and its end) the place in `text`."""
+    if text.isascii():
+        return text.lower(), range(len(text) + 1)
+    pieces = [_fold_character(character) for character in text]
+    return "".join(pieces), [*(at for at, piece in enumerate(pieces) for _ in piece), len(text)]

@@ -1,0 +1,51 @@
+-- name: npcs
+select npc from regulars.npcs where game = $1 order by npc;
+
+-- name: claim_due
+-- An NPC is looked at a hundred times in its `archive_after_days`, but at least hourly. $1 is the default of that.
+insert into regulars.archive_marks as marks (game, npc)
+select n.game, n.npc
+from regulars.npcs n
+join regulars.games m using (game)
+left join regulars.archive_marks a using (game, npc),
+lateral (select coalesce(((m.defaults || n.settings) ->> 'archive_after_days')::float8, $1) as days) s
+where a.checked is null or a.checked < now() - least(greatest(s.days * 864, $2), 3600) * interval '1 second'
+order by a.checked nulls first limit 1
+on conflict (game, npc) do update set checked = now()
+returning game, npc;
+
+-- name: mark
+select coalesce((select ref from regulars.archive_marks where game = $1 and npc = $2), 0);
+
+-- name: hold_mark
+insert into regulars.archive_marks as a (game, npc, checked) values ($1, $2, '-infinity')
+on conflict (game, npc) do update set ref = a.ref
+returning ref;
+
+-- name: set_mark
+update regulars.archive_marks set ref = $3 where game = $1 and npc = $2;
+
+-- name: stretch
+-- The next entries. An hour after its receipt, no lower ref can still be waiting to commit.
+select ref, received < now() - $5::float8 * interval '1 day' as is_old, received < now() - interval '1 hour' as is_settled,
+       archived, audience is not null as is_line, run is not null as is_compacted, body ? 'milestone' as is_milestone
+from regulars.entries where game = $1 and npc = $2 and ref > $3 order by ref limit $4;
+
+-- name: archive
+update regulars.entries set archived = true
+where game = $1 and npc = $2 and ref = any(array(
+    select ref from regulars.entries
+    where game = $1 and npc = $2 and ref = any($3::bigint[]) and not archived and (audience is null or run is not null)
+    for no key update skip locked
+))
+returning ref;
+
+-- name: prune
+with gone as (
+    delete from regulars.entries where game = $1 and npc = $2 and ref = any($3::bigint[]) and run is not null returning *
+), names as (
+    insert into regulars.aliases (game, npc, participant, name)
+    select distinct $1, $2, participant, body ->> 'name' from gone
+    on conflict do nothing
+)
+select * from gone order by ref;

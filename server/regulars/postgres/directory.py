@@ -1,0 +1,92 @@
+"""Lists of a game's NPCs, groups and players."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from asyncpg import Record
+
+from regulars.memory.audience import Discretion
+from regulars.postgres.database import Link
+from regulars.postgres.groups import from_state, parse_settings
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+
+
+@dataclass(frozen=True, slots=True)
+class NpcSummary:
+    id: str
+    name: str | None
+    discretion: Discretion
+    memory_span: str
+    voice: str | None
+    live_groups: int
+    present: int
+    known: int
+    turns: int
+    pending_turns: int
+    created: float
+    changed: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Present:
+    id: str
+    name: str
+    since: float
+
+
+@dataclass(frozen=True, slots=True)
+class GroupSummary:
+    server_id: str
+    members: list[Present]
+    status: dict[str, Any]
+    scene: int
+    emptied_at: float | None
+    turns: int
+    pending_turns: int
+    failures: int
+    changed: float
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerSummary:
+    id: str
+    name: str
+    npcs: list[str]
+    first_met: float
+    last_seen: float
+    visits: int
+    interactions: int
+
+
+async def npcs(link: Link, game: str, after: str, limit: int) -> list[NpcSummary]:
+    return [_to_npc(row) for row in await link.fetch(SQL["npcs"], game, after, limit)]
+
+
+async def groups(
+    link: Link, game: str, npc: str, after: str, limit: int, *, recent: bool, empty_too: bool
+) -> list[GroupSummary]:
+    return [_to_group(row) for row in await link.fetch(SQL["groups"], game, npc, after, limit, recent, empty_too)]
+
+
+async def players(
+    link: Link, game: str, npc: str | None, search: str, after: str, limit: int, *, recent: bool
+) -> list[PlayerSummary]:
+    statement = SQL["players_by_time" if recent else "players_by_id"]
+    ids = [row[0] for row in await link.fetch(statement, game, npc, after, limit, search.lower(), search)]
+    return [PlayerSummary(*row) for row in await link.fetch(SQL["players"], game, npc, ids)]
+
+
+def _to_npc(row: Record) -> NpcSummary:
+    npc, stored, *_ = row
+    settings = parse_settings(stored)
+    counts = (row[name] for name in ("live_groups", "present", "known", "turns", "pending_turns", "created", "changed"))
+    return NpcSummary(npc, settings.name, settings.discretion, settings.memory_span, settings.voice, *counts)
+
+
+def _to_group(row: Record) -> GroupSummary:
+    server, state, *progress = row
+    roster, stage = from_state(state)
+    members = [Present(id, member.name, member.since) for id, member in roster.members.items()]
+    return GroupSummary(server, members, stage.status, stage.scene, stage.emptied_at, *progress)

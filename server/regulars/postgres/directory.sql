@@ -1,0 +1,50 @@
+-- name: npcs
+select n.npc, (m.defaults || n.settings)::text as settings, extract(epoch from n.created)::float8 as created, g.*,
+       (select count(*) from regulars.people where game = $1 and npc = n.npc) as known
+from regulars.games m
+join regulars.npcs n on n.game = $1, lateral (
+    select count(*) filter (where members > 0) as live_groups, coalesce(sum(members), 0) as present,
+           coalesce(sum(turn), 0) as turns, coalesce(sum(turn - compacted_turn), 0) as pending_turns,
+           extract(epoch from max(changed))::float8 as changed
+    from regulars.groups where game = $1 and npc = n.npc
+) g
+where m.game = $1 and n.npc > $2
+order by n.npc limit $3;
+
+-- name: groups
+-- $5 asks for the latest to change, and not for the order of the key.
+select server, state, turn, turn - compacted_turn as pending_turns, failures,
+       extract(epoch from changed)::float8 as changed
+from regulars.groups
+where game = $1 and npc = $2 and server > $3 and (members > 0 or $6)
+order by case when $5 then changed end desc, server limit $4;
+
+-- name: players_by_id
+-- Each NPC's first few are enough to find the first few of all.
+select distinct p.participant from regulars.npcs n, lateral (
+    select participant from regulars.people
+    where game = $1 and npc = n.npc and participant > $3 and participant not like 'npc:%'
+      and ($5 = '' or participant = $5 or strpos(lower(name collate "C"), $5) > 0 or strpos(name, $6) > 0)
+    order by participant limit $4
+) p
+where n.game = $1 and ($2::text is null or n.npc = $2)
+order by p.participant limit $4;
+
+-- name: players_by_time
+select p.participant from regulars.npcs n, lateral (
+    select participant, last_seen from regulars.people
+    where game = $1 and npc = n.npc and participant > $3 and participant not like 'npc:%'
+      and ($5 = '' or participant = $5 or strpos(lower(name collate "C"), $5) > 0 or strpos(name, $6) > 0)
+    order by last_seen desc limit $4
+) p
+where n.game = $1 and ($2::text is null or n.npc = $2)
+group by p.participant order by max(p.last_seen) desc, p.participant limit $4;
+
+-- name: players
+select wanted.id, (array_agg(p.name order by p.last_seen desc))[1] as name, array_agg(n.npc order by n.npc) as npcs,
+       min(p.first_met) as first_met, max(p.last_seen) as last_seen,
+       sum(p.visits) as visits, sum(p.interactions) as interactions
+from unnest($3::text[]) with ordinality wanted (id, position), regulars.npcs n,
+lateral (select * from regulars.people where game = $1 and npc = n.npc and participant = wanted.id limit 1) p
+where n.game = $1 and ($2::text is null or n.npc = $2)
+group by wanted.id, wanted.position order by wanted.position;

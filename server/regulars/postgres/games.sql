@@ -1,0 +1,21 @@
+-- name: games
+select m.game, m.place_ids, m.webhook_secret, extract(epoch from m.created)::float8 as created,
+       (select count(*) from regulars.npcs where game = m.game) as npcs
+from regulars.games m where $1::text is null or m.game = $1 order by m.game;
+
+-- name: add_game
+insert into regulars.games (game, place_ids) values ($1, $2) on conflict do nothing returning game;
+
+-- name: set_place_ids
+update regulars.games set place_ids = $2 where game = $1;
+
+-- name: set_webhook_secret
+update regulars.games set webhook_secret = $2 where game = $1;
+
+-- name: keys
+select id, role, label, origin, extract(epoch from created)::float8 as created,
+       extract(epoch from revoked)::float8 as revoked
+from regulars.keys where game = $1 order by created, role desc, id;
+
+-- name: revoke
+update regulars.keys set revoked = coalesce(revoked, now()) where game = $1 and id = $2;
