@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from statistics import median
 from typing import Any
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 from regulars.bootstrap import open_runtime
 from regulars.postgres.embedded import Embedded
@@ -43,6 +45,14 @@ class Service:
         if not response.is_success:
             raise RuntimeError(f"{method} {path} gave {response.status_code}: {response.text}")
         return response.json()
+
+    def figures(self) -> defaultdict[str, float]:
+        """From /metrics, each summed over its labels."""
+        sums: defaultdict[str, float] = defaultdict(float)
+        for family in text_string_to_metric_families(self.http.get("/metrics").raise_for_status().text):
+            for sample in family.samples:
+                sums[sample.name.removeprefix("regulars_")] += sample.value
+        return sums
 
 
 @contextmanager

@@ -1,0 +1,79 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - uses: astral-sh/setup-uv@v6
+      - uses: mamba-org/setup-micromamba@v2
+      - run: uv sync --all-extras
+      - run: uv run ruff check
+      - run: uv run ruff format --check
+      - run: uv run mypy
+      - run: uv run lint-imports
+      - run: bash .ci/luau
+
+  test:
+    name: ${{ matrix.os }}, Python ${{ matrix.python }}, ${{ matrix.postgres }} PostgreSQL
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.11", "3.13"]
+        postgres: [embedded]
+        include:
+          # PostgreSQL 15, the oldest that Regulars serves on.
+          - { os: ubuntu-latest, python: "3.12", postgres: testcontainers }
+    steps:
+      - uses: actions/checkout@v5
+      - uses: astral-sh/setup-uv@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: uv sync --all-extras
+      - name: Install PgBouncer and Letta's App Server
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq --no-install-recommends pgbouncer
+          letta=$(bash .ci/letta)
+          echo "LETTA_COMMAND=$letta" >> "$GITHUB_ENV"
+      # Under CI=true, a test whose program is missing fails instead of being skipped.
+      - run: CI=${{ runner.os == 'Linux' }} uv run pytest --postgres ${{ matrix.postgres }}
+
+  compose:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - run: printf 'DOMAIN=localhost\nPOSTGRES_PASSWORD=%s\n' "$(openssl rand -hex 24)" > .env
+      - run: docker compose up --build --wait
+      - name: Post an event over HTTPS
+        run: |
+          key=$(docker compose exec -T regulars sed -n 's/^REGULARS_GAME_KEY=//p' keys.txt)
+          docker compose cp https:/data/caddy/pki/authorities/local/root.crt root.crt
+          curl --fail --retry 5 --retry-all-errors --cacert root.crt https://localhost/v1/events \
+            --header "Authorization: Bearer $key" \
+            --data '{"server_id": "ci", "events": [{"type": "enter", "npc_id": "goldie", "who": {"id": 1}}]}' \
+            | jq --exit-status '.accepted == 1'
+      - if: failure()
+        run: docker compose logs
