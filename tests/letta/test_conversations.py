@@ -1,6 +1,8 @@
 """Replies through Letta: each rule in both forms. The App Server is the real one."""
 
 import json
+import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -186,3 +188,35 @@ def test_nothing_personal_goes_into_an_app_server_agents_shared_memory(with_app_
     files = [path for path in (app_server.home / ".letta").rglob("*") if path.is_file()]
     holders = {path.name for path in files if b"Pretzel" in path.read_bytes()}
     assert holders == {"messages.jsonl", "transcript.jsonl"}  # The two that the docs tell an admin to remove.
+
+
+@pytest.mark.parametrize("discretion", ["witnessed", "strict"])
+def test_in_a_random_story_the_model_never_sees_a_line_that_those_present_may_not_be_told(
+    with_api, letta_api, discretion
+):
+    """Blocks that lag, history and context together, against a plain record of who heard what."""
+    service, chance = with_api(), random.Random(5)
+    service.configure(voice="letta", letta={"model": MODEL}, replies_per_minute=0, discretion=discretion)
+    groups, heard, recalled = {"a": set(), "b": set()}, {}, 0
+    for at in range(90):
+        server, who, roll = chance.choice("aaaaab"), chance.choice([MIRA, OTTO, ZOE]), chance.random()
+        group = groups[server]
+        if roll < 0.3:
+            group ^= {who}
+            service.post(server, roster(*group, at=at))
+        elif roll < 0.45:
+            groups["b"].clear()
+            service.post("b", event("shutdown", at=at))
+            sync(service)
+        else:
+            group.add(who)
+            whisper = who if roll > 0.9 else None
+            line = chat(who, f"Treasure x{at}x", at, private_to=whisper and who[0])
+            assert reply(service, server, line)["text"]
+            for earlier in {int(each) for each in re.findall(r"x(\d+)x", letta_api.prompts[-1])} - {at}:
+                audience, secret_of = heard[earlier]
+                allowed = group <= audience if discretion == "strict" else group & audience
+                assert group == {secret_of} if secret_of else allowed, (at, earlier)
+                recalled += 1
+            heard[at] = set(group), whisper
+    assert recalled > 30

@@ -145,7 +145,7 @@ def test_the_daily_budget_covers_all_of_a_games_npcs_and_is_new_each_day(with_mo
     service.configure("pip", voice="model")
     skips = [reply(service, "a", chat(MIRA, "Hi", npc=npc), npc)["skipped"] for npc in ("goldie", "pip", "pip")]
     assert skips == [None, None, "over_budget"]
-    assert not all(check.ok for check in service.call(lambda runtime: runtime.voices.checks()))
+    assert not all(check.ok for check in service.call(lambda runtime: runtime.voices.checks("default")))
     service.sql("update regulars.reply_budgets set day = day - 1")
     assert reply(service, "a", chat(MIRA, "Hi"))["text"]
 

@@ -27,9 +27,7 @@ async def build_voices(stack: AsyncExitStack, settings: Settings, database: Data
         sync = LettaSync(database, recall.contexts, letta, blocks, announcer)
     if model := _model(settings):
         stack.push_async_callback(model.close)
-    replies = Replies(
-        database, recall.contexts, Speakers(model, sync, talk), settings.reply_timeout_s, settings.replies_per_day
-    )
+    replies = Replies(database, recall, Speakers(model, sync, talk), settings.reply_timeout_s, settings.replies_per_day)
     return Voices(replies, LettaLinks(database, recall.contexts, sync), sync, talk)
 
 

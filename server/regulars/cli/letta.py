@@ -1,5 +1,6 @@
 """`regulars letta …`."""
 
+from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated
 
@@ -10,8 +11,9 @@ from regulars.cli.common import AsJson, DataDir, DryRun, Game, Npc, Yes, checked
 from regulars.errors import Problem
 from regulars.memory.blocks import Mode
 from regulars.memory.npcs import LettaLink
+from regulars.services.importing import Imported
 from regulars.services.keys import DEFAULT_GAME
-from regulars.services.letta_links import LinkStatus, Unlinked
+from regulars.services.letta_links import MEMBERS, LinkStatus, Unlinked
 from regulars.services.runtime import Runtime
 from regulars.wire.fields import label
 
@@ -22,6 +24,7 @@ MODES: dict[Mode, str] = {
     "no_server": "No server is live, so they hold nothing personal.",
     "no_blocks": "An App Server gets none. Each message carries the context.",
 }
+OLD_BLOCK = f"The agent's {MEMBERS} block still tells everyone about these players. Detach it in Letta."
 
 letta = typer.Typer(no_args_is_help=True, help="Link NPCs to Letta agents.")
 app = typer.Typer()
@@ -56,14 +59,22 @@ def link(
     if import_notes and not agent:
         raise Problem("bad_request", "--import-notes needs --agent.")
 
-    async def work(runtime: Runtime) -> LinkStatus:
-        wanted = LettaLink(agent_id=agent, model=model, server_id=server, announce=announce)
-        return await runtime.voices.links.link(game, npc, wanted)
+    async def work(runtime: Runtime) -> tuple[Imported | None, LinkStatus]:
+        links, wanted = (
+            runtime.voices.links,
+            LettaLink(agent_id=agent, model=model, server_id=server, announce=announce),
+        )
+        imported = await links.import_notes(game, npc, agent) if agent and import_notes else None
+        return imported, await links.link(game, npc, wanted)
 
-    linked = run(data_dir, work, game)
+    imported, linked = run(data_dir, work, game)
+    if imported:
+        linked.warnings.append(OLD_BLOCK)
     if as_json:
-        print_json(linked)
+        print_json(asdict(linked) | {"imported": imported})
     else:
+        if imported:
+            say(f"Imported from {MEMBERS}. People: {imported.people}. New notes: {imported.notes}.")
         _show(linked)
     raise typer.Exit(bool(linked.problem))
 

@@ -120,11 +120,13 @@ class LettaApi:
             await self._client.conversations.recompile(conversation)
 
     async def recompile_others(self, agent: str) -> None:
-        async with self._call(Gone("agent", agent)):
-            await self._client.agents.recompile(agent)
-            recent = await self._client.conversations.list(
-                agent_id=agent, order_by="last_run_completion", order="desc", limit=100
-            )
+        recent = []
+        async with self._call():
+            with suppress(NotFoundError):
+                await self._client.agents.recompile(agent)
+                recent = await self._client.conversations.list(
+                    agent_id=agent, order_by="last_run_completion", order="desc", limit=100
+                )
         for other in [each for each in recent if not (each.summary or "").startswith(OURS)][:MOST_RECOMPILED]:
             with suppress(Gone):
                 await self.recompile(other.id)

@@ -62,6 +62,12 @@ def refusal(who: str, status: int, retry_after: str | None, key_setting: str) ->
     return Skipped("unavailable", f"{who} failed (HTTP {status}).")
 
 
+@dataclass(frozen=True, slots=True)
+class Said:
+    text: str
+    saw_more: bool = False  # Whether the voice knew more of the players than its message told: a history, or blocks.
+
+
 class Model(Protocol):
     async def say(self, system: str, message: str, on_text: OnText) -> str: ...
 

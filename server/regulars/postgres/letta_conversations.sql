@@ -8,7 +8,8 @@ insert into regulars.letta_conversations as c
     (game, npc, agent, id, form, server, instructions, exposure, players, length, busy_until, due)
 values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, now() + $11 * interval '1 second', now() + $12 * interval '1 second')
 on conflict (game, npc, agent, id) do update
-set exposure = $8, players = $9, length = $10, busy_until = excluded.busy_until, due = excluded.due;
+set server = $6, instructions = $7, exposure = $8, players = $9, length = $10,
+    busy_until = excluded.busy_until, due = excluded.due;
 
 -- name: end_turn
 update regulars.letta_conversations

@@ -122,7 +122,7 @@ async def holder_of(link: Link, agent: str) -> tuple[str, str] | None:
     return (row["game"], row["npc"]) if row else None
 
 
-async def statuses(link: Link, has_blocks: bool, game: str | None, npc: str | None) -> list[Record]:
+async def statuses(link: Link, has_blocks: bool, game: str, npc: str | None) -> list[Record]:
     return await link.fetch(_WITH_WANTED + SQL["statuses"], has_blocks, game, npc)
 
 

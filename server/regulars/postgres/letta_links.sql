@@ -90,7 +90,7 @@ delete from regulars.letta_links where game = $1 and npc = $2 and lease = $3;
 select game, npc from regulars.letta_links where agent = $1;
 
 -- name: statuses
--- Of one NPC, one game or, with nulls, all games.
+-- Of one NPC or, with null, of all.
 select game, npc, w.settings::text, w.servers, l.agent, l.made_as is not null as made, l.problem,
        extract(epoch from l.synced)::float8 as synced_at,
        coalesce(extract(epoch from now() - l.behind_since)::float8, 0) as lag_s,
@@ -101,7 +101,7 @@ lateral (
     select count(exposure) as open, count(due) - count(exposure) as to_discard, count(*) - count(due) as kept
     from regulars.letta_conversations where game = w.game and npc = w.npc
 ) c
-where (w.linked or l.npc is not null) and game = coalesce($2, game) and npc = coalesce($3, npc)
+where (w.linked or l.npc is not null) and game = $2 and npc = coalesce($3, npc)
 order by game, npc;
 
 -- name: forget

@@ -44,12 +44,12 @@ async def refund(link: Link, game: str) -> None:
     await link.execute(SQL["refund"], game)
 
 
-async def most_spent(link: Link) -> int:
-    return int(await link.fetchval(SQL["most_spent"]))
+async def spent(link: Link, game: str) -> int:
+    return int(await link.fetchval(SQL["spent"], game))
 
 
-async def voiced(link: Link) -> list[tuple[str, NpcSettings]]:
-    return [(npc, parse_settings(settings)) for npc, settings in await link.fetch(SQL["voiced"])]
+async def voiced(link: Link, game: str) -> list[tuple[str, NpcSettings]]:
+    return [(npc, parse_settings(settings)) for npc, settings in await link.fetch(SQL["voiced"], game)]
 
 
 async def require_epoch(link: Link, game: str, npc: str, epoch: int) -> None:

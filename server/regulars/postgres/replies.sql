@@ -28,12 +28,12 @@ returning true;
 -- name: refund
 update regulars.reply_budgets set spent = spent - 1 where game = $1 and spent > 0;
 
--- name: most_spent
-select coalesce(max(spent), 0) from regulars.reply_budgets where day = (now() at time zone 'utc')::date;
+-- name: spent
+select coalesce(max(spent), 0) from regulars.reply_budgets where game = $1 and day = (now() at time zone 'utc')::date;
 
 -- name: voiced
 select npc, (defaults || settings)::text from regulars.npcs join regulars.games using (game)
-where (defaults || settings) ? 'voice' order by game, npc;
+where game = $1 and (defaults || settings) ? 'voice' order by npc;
 
 -- name: epoch
 -- An erasure that raises the epoch waits for this transaction, and so sees what it stores.

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from asyncpg import Record
 
 from regulars.errors import Problem
+from regulars.files.text import TextFile
 from regulars.memory.blocks import Mode, mode_of
 from regulars.memory.npcs import LettaLink
 from regulars.memory.speech import instructions
@@ -15,11 +17,13 @@ from regulars.postgres import letta_links as store
 from regulars.postgres.database import Database
 from regulars.postgres.groups import parse_settings
 from regulars.services.context import Contexts
+from regulars.services.importing import Imported, ImportOptions, import_file
 from regulars.services.jobs import Check
 from regulars.services.letta_blocks import contents_for
 from regulars.services.letta_sync import LettaSync
-from regulars.services.npcs import change_settings, read_settings
+from regulars.services.npcs import change_settings_within, read_settings
 
+MEMBERS = "group_members"
 WORRYING_LAG_S = 60.0
 SET_THE_URL = "Set REGULARS_LETTA_URL to https://api.letta.com, or to your App Server's ws:// address."
 
@@ -69,19 +73,15 @@ class LettaLinks:
     sync: LettaSync | None
 
     async def link(self, game: str, npc: str, wanted: LettaLink) -> LinkStatus:
-        """An agent that cannot be adopted changes nothing. An NPC with no voice gets Letta's."""
+        """An agent that cannot be adopted changes nothing."""
         sync = self._require_letta()
         if bool(wanted.agent_id) == bool(wanted.model):
             raise Problem("bad_request", "Give either an agent to adopt or the model of a new one.")
-        async with self.database.link() as link:
-            voice = (await read_settings(link, game, npc)).voice
-            holder = wanted.agent_id and await store.holder_of(link, wanted.agent_id)
-        if holder and holder != (game, npc):
-            raise Problem("agent_taken", f"The agent {wanted.agent_id} belongs to another NPC. Unlink that one.", 409)
+        if wanted.agent_id:
+            await self._require_free(game, npc, wanted.agent_id)
         with _as_problem():
             found = await (sync.letta.inspect_agent(wanted.agent_id) if wanted.agent_id else sync.letta.inspect())
-        changes = {"letta": wanted.model_dump(exclude_defaults=True)} | ({} if voice else {"voice": "letta"})
-        await change_settings(self.database, game, npc, changes)
+        await self._set(game, npc, wanted)
         with suppress(Skipped):  # The status has it.
             await sync.sync_now(game, npc)
         status = await self.status(game, npc)
@@ -90,9 +90,7 @@ class LettaLinks:
 
     async def unlink(self, game: str, npc: str) -> Unlinked:
         before = await self.status(game, npc)
-        async with self.database.link() as link:
-            voice = (await read_settings(link, game, npc)).voice
-        await change_settings(self.database, game, npc, {"letta": None} | ({"voice": None} if voice == "letta" else {}))
+        await self._set(game, npc, None)
         if self.sync:
             with suppress(Skipped):
                 await self.sync.sync_now(game, npc)
@@ -103,7 +101,7 @@ class LettaLinks:
             raise Problem("not_linked", f"The NPC {npc} is not linked to Letta. Run `regulars letta link`.", 404)
         return found[0]
 
-    async def statuses(self, game: str | None, npc: str | None = None) -> list[LinkStatus]:
+    async def statuses(self, game: str, npc: str | None = None) -> list[LinkStatus]:
         """Reads only the database, so it answers while Letta is down."""
         async with self.database.link() as link:
             return [self._status(row) for row in await store.statuses(link, self._has_blocks, game, npc)]
@@ -117,18 +115,20 @@ class LettaLinks:
         adopted = bool(settings.letta and settings.letta.agent_id)
         return Preview(self._mode(servers, settings.letta), instructions(npc, settings, adopted), blocks)
 
-    async def read_block(self, agent: str, label: str) -> str:
-        """One of the agent's own blocks."""
+    async def import_notes(self, game: str, npc: str, agent: str) -> Imported:
+        """From the block in which home-made bridges keep their players. The block is left as it is."""
         if (remote := self._require_letta().blocks) is None:
             raise Problem("no_blocks", "An App Server's agents have no blocks. Use `regulars import` on a file.", 409)
+        await self._require_free(game, npc, agent)
         with _as_problem():
             blocks = {block.label: block.value for block in await remote.read_blocks(agent)}
-        if label not in blocks:
-            raise Problem("no_block", f"The agent {agent} has no block named {label}.", 404)
-        return blocks[label]
+        if MEMBERS not in blocks:
+            raise Problem("no_block", f"The agent {agent} has no {MEMBERS} block to import.", 404)
+        file = TextFile.of(blocks[MEMBERS].encode(errors="replace"), f"the {MEMBERS} block")
+        return await import_file(self.database, game, file, ImportOptions(npc=npc))
 
-    async def checks(self) -> list[Check]:
-        statuses = await self.statuses(None)
+    async def checks(self, game: str) -> list[Check]:
+        statuses = await self.statuses(game)
         if self.sync is None:
             if statuses:
                 return [Check("Letta", False, f"{statuses[0].npc_id} is linked, but there is no Letta.", SET_THE_URL)]
@@ -148,6 +148,19 @@ class LettaLinks:
         if self.sync is None:
             raise Problem("no_letta", SET_THE_URL, 409)
         return self.sync
+
+    async def _require_free(self, game: str, npc: str, agent: str) -> None:
+        async with self.database.link() as link:
+            if await store.holder_of(link, agent) not in (None, (game, npc)):
+                raise Problem("agent_taken", f"The agent {agent} belongs to another NPC. Unlink that one first.", 409)
+
+    async def _set(self, game: str, npc: str, wanted: LettaLink | None) -> None:
+        """Letta becomes the NPC's voice, and stops being it, unless the NPC has chosen the model."""
+        changes: dict[str, Any] = {"letta": wanted and wanted.model_dump(exclude_defaults=True)}
+        async with self.database.transaction() as link:
+            if (await read_settings(link, game, npc)).voice != "model":
+                changes["voice"] = "letta" if wanted else None
+            await change_settings_within(link, game, npc, changes)
 
     def _mode(self, live_servers: list[str], link: LettaLink | None) -> Mode:
         return mode_of(live_servers, bool(link and link.server_id)) if self._has_blocks else "no_blocks"

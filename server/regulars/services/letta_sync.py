@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import asyncpg
 
-from regulars.memory.audience import Listeners
+from regulars.memory.conversations import Turn
 from regulars.memory.exposure import Exposure
 from regulars.memory.npcs import LettaLink, NpcSettings
 from regulars.memory.speech import fingerprint, instructions
@@ -69,15 +69,15 @@ class LettaSync:
                     return
             await asyncio.sleep(POLL_S)
 
-    async def ready(self, game: str, npc: str, server: str, listeners: Listeners) -> tuple[Agent, Exposure] | None:
-        """The agent and what its blocks hold, if it is as the settings say and these listeners may be told them."""
+    async def ready(self, turn: Turn, settings: NpcSettings) -> tuple[Agent, Exposure] | None:
+        """The agent and what its blocks hold, if it is as the settings say and those present may be told them."""
         async with self.database.link() as link:
-            state, settings = await store.find(link, game, npc), (await store.look(link, game, npc, False)).settings
+            state = await store.find(link, turn.game, turn.npc)
         if state is None or state.agent is None or state.exposure is None or settings.letta is None:
             return None
         adopted = settings.letta.agent_id
-        as_set = state.agent == adopted if adopted else state.made_as == _recipe(npc, settings)
-        if as_set and state.exposure.may_reach(server, listeners):
+        as_set = state.agent == adopted if adopted else state.made_as == _recipe(turn.npc, settings)
+        if as_set and state.exposure.may_reach(turn.server, turn.listeners):
             return Agent(state.agent, adopted is not None, settings), state.exposure
         return None
 
@@ -112,7 +112,7 @@ class LettaSync:
         try:
             await self._follow(state, wanted)
         except Gone as gone:
-            if gone.what != "agent" or state.agent is None:
+            if gone.what != "agent" or state.agent is None or await self._exists(state.agent):
                 raise
             await self._let_go(state, state.agent)
             await self._follow(state, wanted)  # An agent of our own is made again.
@@ -122,6 +122,12 @@ class LettaSync:
             else:
                 await store.finish(link, state, wanted.fingerprint, _next_pass_s(wanted))
         return wanted
+
+    async def _exists(self, agent: str) -> bool:
+        """One 404 is no proof that it is gone, and taking it for one would make a new agent at every pass."""
+        with suppress(Gone):
+            return bool(await self.letta.inspect_agent(agent))
+        return False
 
     async def _follow(self, state: LinkState, wanted: Wanted) -> None:
         link = wanted.settings.letta
@@ -166,7 +172,7 @@ class LettaSync:
         """Takes back the blocks and conversations. The agent itself stays."""
         if self.blocks:
             await BlockWriter(self.database, self.blocks, state, agent).remove()
-            with suppress(Gone):
+            if state.recompile:
                 await self.blocks.recompile_others(agent)
         state.agent, state.made_as, state.blocks, state.recompile = None, None, [], False
         async with self.database.transaction() as link:

@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
+from regulars.errors import Problem
 from regulars.memory.conversations import Conversation, Turn
 from regulars.memory.exposure import Exposure
 from regulars.memory.npcs import NpcSettings
 from regulars.memory.speech import fingerprint, instructions
-from regulars.memory.voice import Blocks, Letta, OnText
+from regulars.memory.voice import Blocks, Letta, OnText, Said, Skipped
 from regulars.postgres import letta_conversations as store
 from regulars.postgres.database import Database
 from regulars.postgres.letta_conversations import Key
@@ -32,12 +33,12 @@ class LettaTalk:
     letta: Letta
     blocks: Blocks | None
 
-    async def say(self, agent: Agent, turn: Turn, on_text: OnText) -> str:
-        async with self._conversation(agent, turn) as (key, message):
-            return await self.letta.say(agent.id, key.id, message, on_text)
+    async def say(self, agent: Agent, turn: Turn, on_text: OnText) -> Said:
+        async with self._conversation(agent, turn) as (key, message, resumed):
+            return Said(await self.letta.say(agent.id, key.id, message, on_text), saw_more=resumed)
 
     async def announce(self, agent: Agent, turn: Turn, remote: Blocks) -> None:
-        async with self._conversation(agent, turn) as (key, message):
+        async with self._conversation(agent, turn) as (key, message, _):
             await remote.announce(key.id, message)
 
     async def discard_one(self) -> bool:
@@ -46,20 +47,23 @@ class LettaTalk:
             key = await store.claim_due(link, self.letta.form, RETRY_S)
         if key is None:
             return False
-        await self.letta.discard_conversation(key.id)
+        try:
+            await self.letta.discard_conversation(key.id)
+        except Skipped as failure:
+            raise Problem("letta_unavailable", str(failure), 503, retry_after=5) from None
         async with self.database.link() as link:
             await store.discarded(link, key)
         return True
 
     @asynccontextmanager
-    async def _conversation(self, agent: Agent, turn: Turn) -> AsyncIterator[tuple[Key, str]]:
+    async def _conversation(self, agent: Agent, turn: Turn) -> AsyncIterator[tuple[Key, str, bool]]:
         """What a turn shows is recorded before it is sent. After a turn that fails, its conversation stays busy."""
         rules = instructions(turn.npc, agent.settings, agent.adopted)
-        if (key := await self._resume(agent, turn, fingerprint(rules))) is None:
-            if agent.adopted:  # Its system prompt is its owner's, so the rules open each conversation.
-                turn = replace(turn, message=f"{rules}\n\n{turn.message}")
-            key = await self._open(agent, turn, fingerprint(rules))
-        yield key, turn.message
+        resumed = await self._resume(agent, turn, fingerprint(rules))
+        if agent.adopted and not resumed:  # Its system prompt is its owner's, so the rules open each conversation.
+            turn = replace(turn, message=f"{rules}\n\n{turn.message}")
+        key = resumed or await self._open(agent, turn, fingerprint(rules))
+        yield key, turn.message, resumed is not None
         async with self.database.link() as link:
             await store.end_turn(link, key)
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from regulars.memory.audience import Hearing
@@ -14,15 +14,15 @@ from regulars.memory.journal import Line
 from regulars.memory.participants import NPC_PREFIX, as_participant, is_player, nameless
 from regulars.memory.situation import Ask
 from regulars.memory.speech import LONGEST_QUESTION, asking, fingerprint, greeting, name_of, spoken
-from regulars.memory.voice import Declined, OnText, Skip, Skipped
+from regulars.memory.voice import Declined, OnText, Said, Skip, Skipped
 from regulars.postgres import replies as store
 from regulars.postgres.database import Database, Link
 from regulars.postgres.groups import GroupView, view_group
 from regulars.postgres.journal import find_line
 from regulars.postgres.replies import AnswerKey, Outdated
-from regulars.services.context import Contexts
 from regulars.services.ingest import apply_within
 from regulars.services.jobs import Check
+from regulars.services.recall import Recall
 from regulars.services.speakers import Speaker, Speakers
 
 # All the NPCs on a server together get this many answers from one NPC, so that their talk dies out.
@@ -62,7 +62,7 @@ class _Scene(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Replies:
     database: Database
-    contexts: Contexts
+    recall: Recall
     speakers: Speakers
     timeout_s: float
     daily_budget: int
@@ -90,9 +90,9 @@ class Replies:
             await store.sweep(link)
         return False
 
-    async def checks(self) -> list[Check]:
+    async def checks(self, game: str) -> list[Check]:
         async with self.database.link() as link:
-            spent, voiced = await store.most_spent(link), await store.voiced(link)
+            spent, voiced = await store.spent(link, game), await store.voiced(link, game)
         checks = []
         for npc, settings in voiced:
             try:
@@ -101,7 +101,7 @@ class Replies:
                 checks.append(Check(f"Voice of {npc}", False, "It cannot speak.", str(skipped)))
         if self.daily_budget and spent >= self.daily_budget:
             fix = "Raise REGULARS_REPLIES_PER_DAY, or wait for midnight UTC."
-            checks.append(Check("Replies", False, f"A game has had its {self.daily_budget} replies for today.", fix))
+            checks.append(Check("Replies", False, f"The game has had its {self.daily_budget} replies for today.", fix))
         return checks or [Check("Replies", True, f"NPCs with a voice: {len(voiced)}. Replies today: {spent}.")]
 
     async def _once(self, key: AnswerKey, cue: Cue, on_text: OnText) -> Reply:
@@ -127,7 +127,7 @@ class Replies:
             with suppress(Outdated):
                 await self._count(scene, against_asker=not counted)
                 counted = True
-                return await self._speak(key, scene, turn, speaker, on_text)
+                return await self._keep(key, cue, scene, turn, await self._ask(speaker, turn, on_text))
         raise Skipped("unavailable", "The NPC's memory kept changing while it answered.")
 
     async def _read_scene(self, key: AnswerKey, cue: Cue) -> _Scene:
@@ -151,26 +151,38 @@ class Replies:
             if not await store.spend(link, group.game, self.daily_budget):
                 raise Skipped("over_budget", f"The game has had its {self.daily_budget} replies for today.")
 
-    async def _speak(self, key: AnswerKey, scene: _Scene, turn: Turn, speaker: Speaker, on_text: OnText) -> Line:
-        group, line = scene.group, scene.line
+    async def _ask(self, speaker: Speaker, turn: Turn, on_text: OnText) -> Said:
         try:
-            text = spoken(await speaker(turn, on_text), name_of(group.npc, group.settings))
+            return await speaker(turn, on_text)
         except Declined:  # An outage must not use up the day.
             async with self.database.link() as link:
-                await store.refund(link, key.game)
+                await store.refund(link, turn.game)
             raise
-        if not text:
+
+    async def _keep(self, key: AnswerKey, cue: Cue, scene: _Scene, turn: Turn, said: Said) -> Line:
+        with suppress(Outdated):
+            return await self._record(key, scene, turn, said.text)
+        # Under session memory any player's quit is an erasure. One that took nothing from this turn need not cost it.
+        scene = await self._read_scene(key, cue)
+        again = await self._turn(scene)
+        if said.saw_more or not set(turn.message.split("\n")) <= set(again.message.split("\n")):
+            raise Outdated
+        return await self._record(key, scene, replace(again, exposure=again.exposure | turn.exposure), said.text)
+
+    async def _record(self, key: AnswerKey, scene: _Scene, turn: Turn, text: str) -> Line:
+        group, asker, line = scene
+        if not (text := spoken(text, name_of(key.npc, group.settings))):
             raise Skipped("no_answer", "The voice said nothing.")
-        answer = Event("chat", max(group.now, line.at if line else 0), key.event_id, key.npc)
-        answer.people, answer.text, answer.to = (Who(as_participant(key.npc)),), text, scene.asker
+        answer = Event("chat", max(group.now, line.at if line else 0), key.event_id, key.npc, text=text, to=asker)
+        answer.people = (Who(as_participant(key.npc)),)
         answer.audience = line.hearing.audience if line else turn.listeners.present
         answer.private_to = min(turn.exposure.private_to, default=None)
-        return await self.database.atomically(lambda link: _record(link, key, answer, group.epoch))
+        return await self.database.atomically(lambda link: _append(link, key, answer, turn.epoch))
 
     async def _turn(self, scene: _Scene) -> Turn:
         group, asker, line = scene
         ask = Ask(query=line.text[:LONGEST_QUESTION] if line else None, speaker=asker)
-        context = await self.contexts.for_group(group.game, group.npc, group.server, ask)
+        context = await self.recall.brief(group.game, group.npc, group.server, ask)
         if not {asker, (line and line.hearing.private_to) or asker} <= context.listeners.present:
             raise Skipped("speaker_left", "They are not in the NPC's group.")
         who = context.participants.get(asker) or nameless(asker)
@@ -189,7 +201,7 @@ async def _count_against(link: Link, group: GroupView, asker: str) -> None:
         raise Skipped("rate_limited", f"This player has had {most} replies in a minute.")
 
 
-async def _record(link: Link, key: AnswerKey, answer: Event, epoch: int) -> Line:
+async def _append(link: Link, key: AnswerKey, answer: Event, epoch: int) -> Line:
     await apply_within(link, key.game, key.server, [answer])
     await store.require_epoch(link, key.game, key.npc, epoch)
     if (stored := await find_line(link, *key)) is None:

@@ -7,12 +7,12 @@ from functools import partial
 from regulars.memory.conversations import Turn
 from regulars.memory.npcs import NpcSettings
 from regulars.memory.speech import instructions
-from regulars.memory.voice import Gone, Model, OnText, Skipped
+from regulars.memory.voice import Gone, Model, OnText, Said, Skipped
 from regulars.postgres.replies import Outdated
 from regulars.services.letta_sync import LettaSync
 from regulars.services.letta_talk import LettaTalk
 
-Speaker = Callable[[Turn, OnText], Awaitable[str]]
+Speaker = Callable[[Turn, OnText], Awaitable[Said]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,22 +35,22 @@ class Speakers:
             raise Skipped("misconfigured", "The NPC has no agent. Run `regulars letta link`.")
         if settings.letta.server_id not in (None, server):
             raise Skipped("other_server", "The NPC's agent is linked to another server.")
-        return partial(_by_letta, self.sync, self.talk)
+        return partial(_by_letta, self.sync, self.talk, settings)
 
 
-async def _by_model(model: Model, settings: NpcSettings, turn: Turn, on_text: OnText) -> str:
-    return await model.say(instructions(turn.npc, settings), turn.message, on_text)
+async def _by_model(model: Model, settings: NpcSettings, turn: Turn, on_text: OnText) -> Said:
+    return Said(await model.say(instructions(turn.npc, settings), turn.message, on_text))
 
 
-async def _by_letta(sync: LettaSync, talk: LettaTalk, turn: Turn, on_text: OnText) -> str:
-    async def say() -> str:
-        where = turn.game, turn.npc, turn.server, turn.listeners
-        if (ready := await sync.ready(*where)) is None:
+async def _by_letta(sync: LettaSync, talk: LettaTalk, settings: NpcSettings, turn: Turn, on_text: OnText) -> Said:
+    async def say() -> Said:
+        if (ready := await sync.ready(turn, settings)) is None:
             await sync.sync_now(turn.game, turn.npc)
-            if (ready := await sync.ready(*where)) is None:
+            if (ready := await sync.ready(turn, settings)) is None:
                 raise Outdated  # The group has changed since the turn was made.
         agent, in_blocks = ready
-        return await talk.say(agent, replace(turn, exposure=turn.exposure | in_blocks), on_text)
+        said = await talk.say(agent, replace(turn, exposure=turn.exposure | in_blocks), on_text)
+        return replace(said, saw_more=True) if in_blocks.servers else said
 
     try:
         return await say()

@@ -28,5 +28,5 @@ class Voices:
             ]
         return jobs
 
-    async def checks(self) -> list[Check]:
-        return [*await self.links.checks(), *await self.replies.checks()]
+    async def checks(self, game: str) -> list[Check]:
+        return [*await self.links.checks(game), *await self.replies.checks(game)]
