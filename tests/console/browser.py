@@ -43,3 +43,14 @@ def visit(page, **route):
     page.locator(".page").evaluate("page => page.classList.add('old')")
     page.evaluate("hash => location.hash = hash", urlencode(route))
     page.locator(".page:not(.old)").wait_for()
+
+
+def open_at(page, service, **route):
+    sign_in(page, service, **route)
+    page.locator(".page").wait_for()
+
+
+def button(page, name, exact=True):
+    """In the topmost dialog, if there is one."""
+    dialogs = page.get_by_role("dialog")
+    return (dialogs.last if dialogs.count() else page).get_by_role("button", name=name, exact=exact)

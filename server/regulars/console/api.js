@@ -14,7 +14,7 @@ export class Refusal extends Error {
 }
 
 export async function signIn(key) {
-  if (!/^[\x20-\x7e]+$/.test(key)) throw new Refusal("That is not a key. Copy it again, with nothing around it.", 401);
+  if (!/^[\x20-\x7e]+$/.test(key)) throw new Refusal("That is not a key. Copy it again, with nothing around it.", 400);
   await request(key, "GET", "admin/game");
   sessionStorage.setItem(STORED_KEY, key);
 }

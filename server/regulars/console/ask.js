@@ -8,12 +8,13 @@ import { openNote } from "./note.js";
 import { findPerson, findPlayers } from "./players.js";
 import { lineRoute, remember } from "./route.js";
 import { listGroups } from "./timeline.js";
-import { avatar, badge, empty, field, form, link, searchBox, select } from "./widgets.js";
+import { avatar, badge, empty, field, form, link, options, searchBox, select } from "./widgets.js";
 
 const MOST_SUGGESTED = 8;
+const MOST_UNFOLDED = 40;
 const OUTCOMES = [
-  ["used", "Told", "good"],
   ["discretion", "Withheld", "secret"],
+  ["used", "Told", "good"],
   ["space", "No room", "accent"],
   ["repeat", "Repeats", "plain"],
 ];
@@ -25,7 +26,7 @@ export async function askView(route, npc) {
       members.map(({ name }) => name),
       3,
     )} (${shortServer(server_id)})`;
-  const options = [...groups.map((group) => [group.server_id, describe(group)]), ["", "A made-up group"]];
+  const audiences = [...groups.map((group) => [group.server_id, describe(group)]), ["", "A made-up group"]];
   const question = h("input", {
     type: "search",
     value: route.q,
@@ -33,20 +34,29 @@ export async function askView(route, npc) {
     placeholder: "Do you remember my boat?",
   });
   const size = h("input", { type: "number", min: 200, max: 100_000, required: true, value: route.size ?? 4000 });
-  const group = select(options, route.players ? "" : route.server, { onchange: () => asking.requestSubmit() });
+  const group = select(audiences, route.players ? "" : route.server, { onchange: () => asking.requestSubmit() });
   const visitors = await visitorPicker(npc, route.players?.split(",") ?? [], () => asking.requestSubmit());
+  const speaker = h("select", { onchange: () => asking.requestSubmit() });
   const answer = h("div.answer");
 
+  const offerSpeakers = (chosen) => {
+    const members = groups.find(({ server_id }) => server_id === group.value)?.members;
+    const people = members?.map(({ id, name }) => [id, name]) ?? visitors.people();
+    fill(speaker, options([["", "Anyone"], ...people], chosen));
+  };
+  offerSpeakers(route.by);
   const wanted = () => ({
     ...(group.value ? { server: group.value } : { players: visitors.ids().join(",") }),
     q: question.value.trim(),
+    by: speaker.value,
     size: size.value,
   });
   const ask = async () => {
+    offerSpeakers(speaker.value);
     const asked = wanted();
     visitors.element.hidden = Boolean(group.value);
     const audience = group.value ? { server_id: group.value } : { participants: visitors.ids() };
-    const body = { ...audience, query: asked.q || null, max_chars: size.valueAsNumber };
+    const body = { ...audience, query: asked.q || null, speaker_id: asked.by || null, max_chars: size.valueAsNumber };
     const context = await send("POST", path`admin/npcs/${npc.id}/preview`, { body });
     // The form takes one request at a time, so a change made meanwhile is asked for now.
     if (JSON.stringify(wanted()) !== JSON.stringify(asked)) return ask();
@@ -59,6 +69,7 @@ export async function askView(route, npc) {
     h("h2", `What would ${npc.name} be told?`),
     field("Who is there", group),
     field("What they just said", question),
+    field("Said by", speaker),
     field("Characters", size),
     h("button.button.primary", "Ask"),
     visitors.element,
@@ -87,6 +98,7 @@ async function visitorPicker(npc, ids, onchange) {
   return {
     element: h("div.visitors", searchBox("Find a player", "", chips, find), chips),
     ids: () => [...chosen.keys()],
+    people: () => [...chosen],
   };
 }
 
@@ -103,18 +115,23 @@ function told(text, most) {
 }
 
 function reasons(npc, choices) {
-  const row = ({ kind, id, text, reason, score, server_id, turn }) => {
-    const why = [kind, reason, score != null && `score ${score.toFixed(2)}`].filter(Boolean).join(" · ");
-    const content = [h("p.said", text), h("small", why)];
-    if (kind === "line") return link("a", lineRoute(npc.id, server_id, turn), {}, content);
-    return h("button", { "data-key": `note ${id}`, onclick: () => openNote(npc, id) }, content);
+  const row = ({ kind, id, text, score, server_id, turn }) => {
+    const content = [
+      icon(kind === "line" ? "ask" : "notes"),
+      h("p.said", text),
+      score != null && h("small", { title: "Score" }, score.toFixed(2)),
+    ];
+    if (kind === "line") return link("a.choice", lineRoute(npc.id, server_id, turn), {}, content);
+    return h("button.choice", { "data-key": `note ${id}`, onclick: () => openNote(npc, id) }, content);
   };
   const section = ([outcome, title, tone]) => {
-    const rows = choices.filter((choice) => choice.outcome === outcome).map((choice) => h("li", row(choice)));
-    const summary = h("summary", badge(title, tone), h("small", number(rows.length)));
+    const alike = choices.filter((choice) => choice.outcome === outcome);
+    const byReason = [...Map.groupBy(alike, (choice) => choice.reason)];
+    const rows = byReason.map(([reason, each]) => [h("small.reason", reason), each.map(row)]);
+    const summary = h("summary", badge(title, tone), h("small", number(alike.length)));
     return (
-      rows.length > 0 &&
-      h(`details.${outcome}`, { open: outcome !== "repeat" }, summary, h("ul", { "data-arrows": true }, rows))
+      alike.length > 0 &&
+      h(`details.${outcome}`, { open: alike.length <= MOST_UNFOLDED }, summary, h("div", { "data-arrows": true }, rows))
     );
   };
   const none = !choices.length && empty("Nothing to choose from", "There are no notes or lines for this group.");

@@ -26,17 +26,21 @@ export function closeDialogs() {
 /** Asks before doing `work`. Gives its result, or `null` if the reader backs out. */
 export function confirm({ title, content, action, kind = "primary", work }) {
   return new Promise((resolve) => {
+    let outcome = null;
     const submit = async () => {
-      const result = await work();
-      dialog.close();
-      resolve(result);
+      try {
+        await (outcome = work());
+        dialog.close();
+      } catch (error) {
+        outcome = null;
+        throw error;
+      }
     };
     const cancel = button("Cancel", () => dialog.close());
     const buttons = h("div.buttons", cancel, h(`button.button.${kind}`, action));
-    const asking = form("form.stack", submit, content, buttons);
-    const dialog = openDialog("modal", title, asking);
+    const dialog = openDialog("modal", title, form("form.stack", submit, content, buttons));
     // Work that has been sent goes on when its dialog is closed, and the caller must still hear of it.
-    dialog.addEventListener("close", () => asking.ariaBusy || resolve(null));
+    dialog.addEventListener("close", () => resolve(outcome));
     (dialog.querySelector("textarea, input") ?? cancel).focus();
   });
 }

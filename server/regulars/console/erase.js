@@ -5,7 +5,7 @@ import { confirm, openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 import { count, listOf, number, words } from "./format.js";
 import { go } from "./route.js";
-import { button, field, stat } from "./widgets.js";
+import { button, field, prose, stat } from "./widgets.js";
 
 export async function erase(npc, { id, name }) {
   const route = path`admin/players/${id}`;
@@ -42,7 +42,7 @@ function showReceipt(npc, receipt) {
       h("h3", "What remains"),
       h(
         "ul.bullets",
-        receipt.remains.map((each) => h("li", each)),
+        receipt.remains.map((each) => h("li", prose(each))),
       ),
     ),
     h(

@@ -54,7 +54,7 @@ function figure(npc, edges, around) {
   if (!edges.length) return h("div.card", empty("Nothing matches"));
   const row = ({ source, relation, target, note }) =>
     h(
-      "button",
+      "button.note",
       { "data-key": `note ${note.id}`, onclick: () => openNote(npc, note.id) },
       h("div.marks", party(source), h("span.muted", relation), party(target)),
       h("div.marks", when(note.at), note.private && badge("Private", "secret", "lock")),
@@ -64,9 +64,9 @@ function figure(npc, edges, around) {
   return [
     h("figure.card.canvas", drawing(npc, edges.slice(0, MOST_DRAWN), around), cut),
     h(
-      "div.card.flush.reasons",
+      "div.card.flush.edges",
       h(
-        "ul",
+        "ul.notes",
         { "data-arrows": true },
         edges.map((edge) => h("li", row(edge))),
       ),

@@ -8,6 +8,7 @@ const HELP = [
   ["0", "Open the overview"],
   ["n", "Go to the list of NPCs"],
   ["/", "Go to the search or question box"],
+  ["Tab", "Go to the next control or list"],
   ["Arrows, Home, End", "Move through a list, a chart or the graph"],
   ["Enter", "Open what has the focus"],
   ["Esc", "Close a dialog"],
@@ -31,15 +32,19 @@ export function onKey(event) {
   const { target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input, textarea, select")) return;
   const list = target.parentElement?.closest("[data-arrows]");
-  if (list) {
-    const items = [...list.querySelectorAll("a, button")];
-    items[stepFrom(items.indexOf(target), items.length, event)]?.focus();
-  }
+  if (list) moveWithin(list, event);
   const shortcut = !document.querySelector("dialog[open]") && shortcutFor(event.key);
   if (shortcut) {
     event.preventDefault();
     shortcut();
   }
+}
+
+function moveWithin(list, event) {
+  const items = [...list.querySelectorAll("a:not([hidden]), button")];
+  // Tab goes on from the list's far end, so that it leaves a long list in one press.
+  if (event.key === "Tab") items.at(event.shiftKey ? 0 : -1).focus({ preventScroll: true });
+  else items[stepFrom(items.indexOf(event.target), items.length, event)]?.focus();
 }
 
 function shortcutFor(key) {

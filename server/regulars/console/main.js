@@ -43,6 +43,7 @@ async function buildShell() {
 
 function place(page) {
   app.classList.remove("loading");
+  document.body.classList.remove("offline");
   closeDialogs();
   const main = shell?.main ?? app;
   const listScroll = main.querySelector(".picker")?.scrollTop ?? 0;
@@ -50,7 +51,7 @@ function place(page) {
   keepingFocus(() => fill(main, page));
   if (wasInPage && document.activeElement === document.body) main.focus();
   main.querySelector(".picker")?.scrollTo(0, listScroll);
-  for (const part of main.querySelectorAll("[data-measured]")) part.dispatchEvent(new Event("drawn"));
+  for (const part of main.querySelectorAll("[data-placed]")) part.dispatchEvent(new Event("placed"));
   document.title = [main.querySelector("h1")?.textContent, "Regulars"].filter(Boolean).join(" · ");
   markCurrentNpc();
 }

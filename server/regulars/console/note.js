@@ -79,6 +79,7 @@ function marks(note) {
 function drawStory(npc, { note, lines, history, originals }, show, changed) {
   const open = (id) => show(id).catch((error) => toast(error.message, "bad"));
   const section = (title, content) => h("section.stack", h("h3", { tabindex: -1 }, title), content);
+  const others = originals.filter(({ id }) => !history.some((each) => each.id === id));
   const pruned = note.sources.length - lines.length;
   return [
     h(
@@ -102,7 +103,7 @@ function drawStory(npc, { note, lines, history, originals }, show, changed) {
       "History",
       history.length ? noteList(npc, history, open) : h("p.muted", "No other note is on this matter."),
     ),
-    originals.length > 0 && section("Made from", noteList(npc, originals, open)),
+    others.length > 0 && section("Made from", noteList(npc, others, open)),
   ];
 }
 

@@ -7,7 +7,7 @@ import { h } from "./dom.js";
 import { count, number } from "./format.js";
 import { SELDOM_MS, live } from "./live.js";
 import { listNpcs } from "./sidebar.js";
-import { avatar, badge, button, empty, heading, link, stat, when } from "./widgets.js";
+import { avatar, badge, button, empty, heading, link, prose, stat, when } from "./widgets.js";
 
 const MOST_CARDS = 24;
 
@@ -64,12 +64,12 @@ async function showChecks() {
     h(
       "li",
       ok ? badge("OK", "good", "check") : badge("Fault", "bad", "close"),
-      h("div", h("b", name), h("p.muted", finding), !ok && fix && h("p", fix)),
+      h("div", h("b", name), h("p.muted", prose(finding)), !ok && fix && h("p", prose(fix))),
     );
   openDialog(
     "modal",
     "Health",
     h("ul.checks", checks.map(row)),
-    h("small", "`regulars doctor` also tries the model and Letta."),
+    h("small", prose("`regulars doctor` also tries the model and Letta.")),
   );
 }

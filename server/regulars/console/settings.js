@@ -7,27 +7,27 @@ import { refresh } from "./route.js";
 import { field, form, heading, select, toast } from "./widgets.js";
 
 const text = (value) => h("input", { value, maxlength: 128 });
-const prose = (value) => h("textarea", { rows: 4, maxlength: 8000 }, value);
+const paragraph = (value) => h("textarea", { rows: 4, maxlength: 8000 }, value);
 const amount = (value) => h("input", { type: "number", min: 0, step: "any", value });
 const oneOf = (options) => (value) => select(Object.entries(options), String(value));
 
 const DISCRETIONS = {
-  witnessed: "Witnessed: someone here heard it",
-  strict: "Strict: everyone here heard it",
-  open: "Open: anything not private",
+  witnessed: "Witnessed: someone heard",
+  strict: "Strict: everyone heard",
+  open: "Open: all but whispers",
 };
 const FIELDS = [
   ["name", "Name", text],
   ["discretion", "Discretion", oneOf(DISCRETIONS), "Which lines may be brought up."],
-  ["memory_span", "Memory", oneOf({ lasting: "Lasting", session: "Session: forget players who quit" })],
-  ["persona", "Persona", prose, "Who the NPC is, for the model that speaks its replies."],
+  ["memory_span", "Memory", oneOf({ lasting: "Lasting", session: "Session: until they quit" })],
+  ["persona", "Persona", paragraph, "Who the NPC is, for the model that speaks its replies."],
   ["compact_every", "Compact every", amount, "Turns. 0 is off."],
   ["reflect_every", "Reflect every", amount, "Turns. 0 is off."],
   ["archive_after_days", "Archive after", amount, "Days."],
   ["grace_s", "Grace", amount, "Seconds in which a return is the same visit."],
   ["greet_cooldown_s", "Greeting cooldown", amount, "Seconds."],
   ["replies_per_minute", "Replies a minute", amount, "For each player. 0 is no limit."],
-  ["trace", "Trace", oneOf({ false: "Off", true: "On" }), "Keeps the summarizer's model calls with each run."],
+  ["trace", "Trace", oneOf({ false: "Off", true: "On" }), "Keeps each run's model calls."],
 ];
 
 export function settingsView(_, npc) {
@@ -59,6 +59,6 @@ export function settingsView(_, npc) {
 }
 
 function confirmForgetting(npc, work) {
-  const content = h("p", `${npc.name} will erase each player when they quit, with all that they said before today.`);
+  const content = h("p", `${npc.name} will erase each player when they quit, with all that they have said so far.`);
   return confirm({ title: "Forget players who quit?", content, action: "Save", kind: "danger", work });
 }

@@ -9,6 +9,7 @@ import { transcript } from "./transcript.js";
 import { avatars, badge, empty, link, when } from "./widgets.js";
 
 const MOST_GROUPS = 100;
+const LATER_TURNS = 50;
 const NEAR_THE_END_PX = 40;
 
 /** The live groups first, and then those that changed last. */
@@ -17,9 +18,9 @@ export async function listGroups(npc) {
   const [peopled, recent] = await Promise.all([page(false), page(true)]);
   const groups = new Map([...peopled.groups, ...recent.groups].map((group) => [group.server_id, group]));
   // In a fixed order, so that a busy game does not shuffle the list under the pointer.
-  const live = [...groups.values()].filter((group) => group.members.length);
+  const open = [...groups.values()].filter((group) => group.members.length);
   const ended = [...groups.values()].filter((group) => !group.members.length);
-  return [...live.sort((a, b) => a.server_id.localeCompare(b.server_id)), ...ended];
+  return [...open.sort((a, b) => a.server_id.localeCompare(b.server_id)), ...ended];
 }
 
 export async function timelineView(route, npc) {
@@ -54,7 +55,7 @@ function groupLink(npc, { server_id, members, status, turns, failures, changed, 
 }
 
 function history(route, npc) {
-  const element = h("section.card.history", { "aria-label": "History", "data-measured": true });
+  const element = h("section.card.history", { "aria-label": "History", "data-placed": true });
   const query = { server_id: route.server, turn: route.turn, before: route.before };
   const load = () => get(path`admin/console/npcs/${npc.id}/timeline`, query);
   const scroller = () => element.querySelector(".transcript");
@@ -76,17 +77,19 @@ function history(route, npc) {
       rows.findLast((row) => row.dataset.index <= index),
     );
   };
-  element.addEventListener("drawn", () => {
+  const settle = ({ type }) => {
     const pane = scroller();
     if (!pane || !element.isConnected) return;
     const row = anchor && pane.querySelector(`[data-ref="${anchor.ref}"]`);
-    const wanted = pane.querySelector(".wanted");
+    const wanted = type === "placed" && pane.querySelector(".wanted");
     if (anchor) pane.scrollTop = row ? row.offsetTop - anchor.offset : 0;
     else if (wanted) scrollToMiddle(pane, wanted);
     else pane.scrollTop = pane.scrollHeight;
     pane.addEventListener("scroll", onscroll);
     onscroll();
-  });
+  };
+  element.addEventListener("placed", settle);
+  element.addEventListener("drawn", settle);
   const draw = (page) => {
     const isLatest = !route.turn || (!route.before && route.turn > page.turn);
     const nameOf = namer(page.names);
@@ -103,7 +106,7 @@ function history(route, npc) {
 
 function summary(route, { entries, has_earlier, status }, isLatest) {
   const group = { npc: route.npc, view: "timeline", server: route.server };
-  const [first, last] = [entries[0], entries.at(-1)];
+  const [first] = entries;
   return h(
     "header.heading",
     h(
@@ -116,7 +119,8 @@ function summary(route, { entries, has_earlier, status }, isLatest) {
       Boolean(status.in_combat) && badge("In combat", "bad"),
       has_earlier &&
         link("a.button", { ...group, turn: first.turn, before: first.ref }, { "data-key": "earlier" }, "Earlier"),
-      !isLatest && last && link("a.button", { ...group, turn: last.turn + 60 }, { "data-key": "later" }, "Later"),
+      !isLatest &&
+        link("a.button", { ...group, turn: Number(route.turn) + LATER_TURNS }, { "data-key": "later" }, "Later"),
       !isLatest && link("a.button", group, { "data-key": "latest" }, "Latest"),
     ),
   );

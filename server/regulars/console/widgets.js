@@ -29,9 +29,12 @@ export function avatars(ids, nameOf, most = 5) {
   return h("span.avatars", shown, rest > 0 && h("small", `+${rest}`));
 }
 
+/** For our own messages, which put commands in backticks. */
+export const prose = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+
 export const badge = (text, tone = "plain", symbol = null) => h(`span.badge.${tone}`, symbol && icon(symbol), text);
 export const when = (seconds) => h("time", { title: moment(seconds) }, ago(seconds));
-export const empty = (title, advice) => h("div.empty", h("strong", title), advice && h("p", advice));
+export const empty = (title, advice) => h("div.empty", h("strong", title), advice && h("p", prose(advice)));
 export const stat = (label, value) => h("div.stat", h("dt", label), h("dd", value));
 export const field = (label, input, hint) => h("label.field", h("span", label), input, hint && h("small", hint));
 export const heading = (title, ...tools) => h("header.heading", h("h2", title), h("div.tools", tools));
@@ -56,21 +59,20 @@ export function form(selector, submit, ...children) {
   const onsubmit = (event) => {
     event.preventDefault();
     fault.textContent = "";
-    busyWith(element, submit).catch((error) => (fault.textContent = error.message));
+    busyWith(element, submit).catch((error) => fill(fault, prose(error.message)));
   };
   const element = h(selector, { onsubmit }, children, fault);
   return element;
 }
 
-export function select(options, chosen, attributes = {}) {
-  const choices = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
-  return h("select", attributes, choices);
-}
+export const options = (pairs, chosen) =>
+  pairs.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
+export const select = (pairs, chosen, attributes = {}) => h("select", attributes, options(pairs, chosen));
 
 /** A row of links, of which one is chosen. */
-export function choices(label, options, chosen, routeOf) {
+export function choices(label, pairs, chosen, routeOf) {
   const option = ([value, text]) => link("a", routeOf(value), { "aria-current": value === chosen && "true" }, text);
-  return h("nav.choices", { "aria-label": label, "data-arrows": true }, options.map(option));
+  return h("nav.choices", { "aria-label": label, "data-arrows": true }, pairs.map(option));
 }
 
 /** Fills `results` with `await find(text)` as the reader types. A slow answer cannot overtake a newer one. */
@@ -106,7 +108,7 @@ export async function paged(load, draw) {
 let toastTimer;
 
 export function toast(message, tone = "good") {
-  const region = fill(document.getElementById("toast"), h(`p.${tone}`, message));
+  const region = fill(document.getElementById("toast"), h(`p.${tone}`, prose(message)));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(region), TOAST_MS);
 }
