@@ -1,17 +1,24 @@
 """Reads dialogues with questions, where each question names the lines that answer it.
 
-Three forms: LoCoMo's `locomo10.json`, FriendsQA's `friendsqa_*.json`, and a list of
-`{"lines": [{id, speaker, text, at, scene}], "questions": [{query, evidence, speaker?}]}`.
+Three forms: LoCoMo's `locomo10.zip` or `.json`, FriendsQA's `friendsqa_*.json`, and a list of
+`{"lines": [{id, speaker, text, at, scene}], "questions": [{query, evidence, speaker?, kind?}]}`.
 """
 
 import json
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
+from regulars.memory.audience import Hearing
+from regulars.memory.journal import Line
+
+BUDGET = 4000
+LISTENER = "999999"
 SECONDS_A_LINE = 5
 UNANSWERABLE = 5  # The category of LoCoMo's adversarial questions.
 
@@ -30,6 +37,7 @@ class Question:
     query: str
     evidence: list[str]
     speaker: str | None = None
+    kind: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,8 +45,37 @@ class Dialogue:
     lines: list[Said]
     questions: list[Question]
 
+    def as_lines(self) -> list[Line]:
+        """As the journal would hold them, all heard by LISTENER. A speaker's id is their name."""
+        heard = Hearing(frozenset([LISTENER]))
+        return [
+            Line(turn, said.id, "stage", turn, said.scene, said.at, said.speaker, said.speaker, said.text, heard)
+            for turn, said in enumerate(self.lines, 1)
+        ]
+
+
+def share_found(ranked: Iterable[Said], evidence: Sequence[str]) -> float:
+    """The share of the evidence among the best lines that fit BUDGET as "Name: text" rows."""
+    room, found = BUDGET, 0
+    for line in ranked:
+        if (size := len(f"{line.speaker}: {line.text}\n")) <= room:
+            room -= size
+            found += line.id in evidence
+    return found / len(evidence)
+
+
+def load_part(argument: str) -> list[Dialogue]:
+    """PATH, or PATH@5-9 for some of its dialogues."""
+    if part := re.fullmatch(r"(.+)@(\d+)-(\d+)", argument):
+        return load(Path(part[1]))[int(part[2]) : int(part[3]) + 1]
+    return load(Path(argument))
+
 
 def load(path: Path) -> list[Dialogue]:
+    if path.suffix == ".zip":
+        with ZipFile(path) as archive:
+            names = sorted(name for name in archive.namelist() if re.search(r"/\d+\.json$", name))
+            return [_locomo(json.loads(archive.read(name))) for name in names]
     data = json.loads(path.read_text("utf-8"))
     if isinstance(data, dict):
         return [_friends([scene["paragraphs"][0] for scene in data["data"]])]
@@ -50,7 +87,7 @@ def _plain(data: dict[str, Any]) -> Dialogue:
 
 
 def _locomo(data: dict[str, Any]) -> Dialogue:
-    talk, lines = data["conversation"], []
+    talk, lines = data.get("conversation", data), []
     for scene in takewhile(lambda number: f"session_{number}" in talk, count(1)):
         began = datetime.strptime(talk[f"session_{scene}_date_time"], "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
         for turn, line in enumerate(talk[f"session_{scene}"]):

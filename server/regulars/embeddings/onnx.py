@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 from regulars.errors import Problem
 
@@ -18,7 +18,7 @@ _UNIT = 127  # Vectors are stored as one signed byte a dimension.
 class OnnxEmbedder:
     def __init__(self, model: str) -> None:
         try:
-            self._tokenizer = Tokenizer.from_file(_locate(model, ["tokenizer.json"]))
+            self._tokenizer = Tokenizer.from_file(_locate(model, ["tokenizer.json"])).compile()
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1  # The other cores are for the games.
             options.enable_cpu_mem_arena = False
@@ -43,9 +43,8 @@ class OnnxEmbedder:
         return list((products / (np.linalg.norm(lines, axis=1) + 1e-6)).tolist())
 
     def _embed(self, text: str) -> bytes:
-        encoded = self._tokenizer.encode(text[: MOST_TOKENS * 8])
-        tokens = [id for id, real in zip(encoded.ids, encoded.attention_mask, strict=True) if real]
-        ids = np.array([tokens[:-1][: MOST_TOKENS - 1] + tokens[-1:]], np.int64)
+        encoded = self._tokenizer.encode(text, padding=None, truncation=Truncation(max_length=MOST_TOKENS))
+        ids = np.array([encoded.ids], np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         vector = self._session.run(None, {name: given[name] for name in self._inputs})[0][0].mean(axis=0)
         return bytes(np.round(vector * _UNIT / np.abs(vector).max()).astype(np.int8).tobytes())

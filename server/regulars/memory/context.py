@@ -20,13 +20,14 @@ LAST_LINES = 5
 FEWEST_NAMED, CHARS_FOR_EACH_NAMED = 3, 500
 MOST_MISSES = 4  # Rows that did not fit, before a part gives up looking for a shorter one.
 # Scores, as a share of the best, below which a match must wait for what else there is to tell.
-GOOD_LINE, GOOD_NOTE = 0.005, 0.4
+GOOD_LINE, GOOD_NOTE = 0.002, 0.4
 
 # The share of the page that each part is sure of. What it does not need goes to the others.
 PEOPLE, FACTS, PROMISES, MILESTONES, WORLD, STORY, TALK = 0.15, 0.15, 0.08, 0.06, 0.10, 0.05, 0.15
 BEST_LINES, RELATED_NOTES, RELATED_LORE, GOOD_LINES = 0.15, 0.05, 0.25, 0.5
 A_TURN = 0.05  # What is left is dealt out by this much at a time.
 
+RETOLD = ("scene", "summary")
 _STATUS = (Section.PLACE, Section.PEOPLE)
 
 
@@ -109,10 +110,9 @@ class _Briefing:
             self._pour(part, share)
         parts = [part for part, _ in standing]
         if self._ask.query:
-            parts.append(self._answer(self._ask.query))
+            parts = [*self._answer(self._ask.query), *parts]
         while any([self._pour(part, A_TURN, at_least_one=True) for part in parts]):  # noqa: C419  Each has its turn.
             pass
-        self._pour(_Part(self._hit_rows(hit for hit in self._hits if hit.score < GOOD_LINE)), 1)
         return self._page
 
     def _essentials(self) -> None:
@@ -148,7 +148,9 @@ class _Briefing:
 
     def _standing_parts(self) -> list[tuple[_Part, float]]:
         best = sorted(self._notes, key=lambda note: (note.told_by is not None, -note.weight, -note.at, note.id))
-        notes = {section: [note for note in best if section_of(note) is section] for section in Section}
+        notes: dict[Section, list[Note]] = {section: [] for section in Section}
+        for note in best:
+            notes[section_of(note)].append(note)
         story = sorted(notes[Section.STORY], key=lambda note: -note.at)
         pending = [line for line in reversed(self._talk[:-LAST_LINES]) if not line.compacted]
         deeds = (self._write.line(line) for line in pending if line.milestone)
@@ -171,7 +173,7 @@ class _Briefing:
             queues += [iter(list(notes))] * (3 if subject == self._ask.speaker else 1)
         return filter(None, chain.from_iterable(zip_longest(*queues)))
 
-    def _answer(self, text: str) -> _Part:
+    def _answer(self, text: str) -> list[_Part]:
         """Pours in what bears on the question, and gives what is left of it."""
         lines = _Part(self._hit_rows(hit for hit in self._hits if hit.score >= GOOD_LINE))
         ranked = rank_notes(self._situation.query(text, self._ask.speaker), self._notes)
@@ -179,10 +181,13 @@ class _Briefing:
         self._pour(lines, BEST_LINES, at_least_one=True)
         lore = _Part(self._note_rows((note for note in related if note.kind == "lore"), related=True))
         self._pour(lore, RELATED_LORE, at_least_one=True)
-        others = _Part(self._note_rows((note for note in related if note.kind != "lore"), related=True))
+        others = _Part(self._note_rows((note for note in related if note.kind not in ("lore", *RETOLD)), related=True))
         self._pour(others, RELATED_NOTES, at_least_one=True)
         self._pour(lines, GOOD_LINES)
-        return lines
+        # A scene's own lines have had their chance already, so its note waits.
+        scenes = self._note_rows((note for note in related if note.kind in RETOLD), related=True)
+        weaker = _Part(self._hit_rows(self._hits))
+        return [others, weaker, lore, weaker, _Part(scenes), weaker]
 
     def _could_fit(self, line: Line) -> bool:
         return len(line.text) < self._ask.max_chars / 2

@@ -71,7 +71,9 @@ class Writer:
             order = (note.subject != self._speaker, self._places.get(note.subject or "", len(self._places)), *order)
         elif subject and note.kind != "self":
             text = f"{subject}: {text}"
-        if section is Section.STORY:
+        if note.kind == "summary":  # It has its dates in its text, and covers what is older than the scenes.
+            order = (-1, *order)
+        elif section is Section.STORY:
             day = day_of(note.at)
             text, topic = (f"({day}) {text}", topic) if related else (text, Topic(day, f"### {day}"))
         return Row(Section.RELATED if related else section, f"- {text}", order, topic, note, names)
@@ -89,7 +91,8 @@ class Writer:
         if not recalled and line.at > self._situation.now - STALE_AFTER_S:
             return Row(Section.TALK, text, (line.turn,), source=line, names=names)
         heading = f"### {day_of(line.at)}{f', {_detail(line.place)}' if line.place else ''}"
-        return Row(Section.EARLIER, text, (line.at, line.turn), Topic((line.server, line.scene), heading), line, names)
+        topic = Topic((line.server, line.scene, heading), heading)
+        return Row(Section.EARLIER, text, (line.at, line.turn), topic, line, names, line.turn)
 
     def _hearer(self, participant: str) -> str | None:
         if participant == as_participant(self._situation.npc):

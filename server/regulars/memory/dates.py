@@ -55,6 +55,12 @@ class Period(NamedTuple):
     start: float
     end: float
 
+    def closeness(self, first: float, last: float) -> float:
+        """Of a span of time. People tell of a thing in the days after it, and a player's day is not the UTC day."""
+        if first < self.end and last >= self.start:
+            return 1
+        return 0.5 if first < self.end + 7 * DAY and last >= self.start - DAY else 0
+
 
 def split_period(text: str, now: float) -> tuple[Period | None, str]:
     """The period that the text names, if any, and the rest of the text, folded."""

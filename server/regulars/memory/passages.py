@@ -11,8 +11,8 @@ from itertools import chain, groupby
 
 from regulars.memory.audience import Hearing, Listeners
 from regulars.memory.journal import Line
-from regulars.memory.text import name_terms, terms, terms_of, words
-from regulars.memory.vocabulary import FIRST_PERSON, QUESTION_OPENERS, TIME_WORDS
+from regulars.memory.text import name_terms, speaks_of_self, terms, terms_of, words
+from regulars.memory.vocabulary import QUESTION_OPENERS, TIME_WORDS
 
 TURNS = 64  # The schema has this number too.
 
@@ -102,7 +102,7 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
         passage.names[line.speaker] = line.name
         hearings[line.hearing] |= bit
         passage.questions |= bit * _asks(line.text, said)
-        passage.first_person |= bit * (line.type == "action" or not FIRST_PERSON.isdisjoint(chain(said, found)))
+        passage.first_person |= bit * (line.type == "action" or speaks_of_self(said))
         passage.dated |= bit * (not TIME_WORDS.isdisjoint(said))
     for hearing, heard in hearings.items():
         _mark(passage.heard, hearing.audience, heard)

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from regulars.memory.dates import split_period
-from regulars.memory.text import misspellings, name_terms, terms, terms_of, words
-from regulars.memory.vocabulary import FIRST_PERSON, FRAMING_WORDS, KINDS
+from regulars.memory.text import misspellings, name_terms, speaks_of_self, terms, terms_of, words
+from regulars.memory.vocabulary import FRAMING_WORDS, KINDS
 
 MOST_TERMS = 32  # A longer question is searched by its first terms, so that its cost is bounded.
 SHORTEST_ROOT, LONGEST_ROOT = 4, 5
@@ -41,13 +40,12 @@ class Sought:
     def kin(self) -> frozenset[str]:
         return _KINDS.get(self.term, frozenset())
 
-    @cached_property
+    @property
     def typos(self) -> frozenset[str]:
         return frozenset() if self.frames else misspellings(self.word)
 
-    def forms(self, vocabulary: "Vocabulary") -> dict[str, float]:
-        """The terms of the vocabulary that can stand for this one, and what each is worth."""
-        known = self.term in vocabulary.terms
+    def near_forms(self, vocabulary: "Vocabulary", known: bool) -> dict[str, float]:
+        """The terms that can stand for this one, and what each is worth. A `known` term is seldom a typo."""
         forms = dict.fromkeys(self.typos & vocabulary.terms, UNLIKELY_TYPO if known else TYPO)
         if self.root:
             forms |= {
@@ -56,7 +54,8 @@ class Sought:
                 if term.startswith(self.root) or self.root.startswith(term)
             }
         forms |= dict.fromkeys(self.kin & vocabulary.terms, SAME_KIND)
-        return forms | ({self.term: 1.0} if known else {})
+        forms.pop(self.term, None)
+        return forms
 
 
 class Vocabulary:
@@ -76,7 +75,7 @@ class Query:
     now: float
     speaker: str | None = None  # Whom "my" means.
     npc: str | None = None  # Whom "you" means, as a participant.
-    names: Mapping[str, str] = field(default_factory=dict)  # The current names of those present.
+    names: Mapping[str, str] = field(default_factory=dict)  # The current names of the NPC and of those present.
 
     def __post_init__(self) -> None:
         self.period, self._rest = split_period(self.text, self.now)
@@ -86,8 +85,10 @@ class Query:
         self.asks_when = bool(_ASKS_WHEN.search(self._rest))
 
     @property
-    def about_speaker(self) -> bool:
-        return any(word in FIRST_PERSON or word[0] in "我私僕俺" for word in self._words)
+    def has_topic(self) -> bool:
+        """A greeting such as "Hi Goldie, remember me?" has none. What it matches would only crowd out the notes."""
+        address = name_terms(self.names.get(self.npc or "", ""))
+        return self.period is not None or any(not each.frames and each.term not in address for each in self.sought)
 
     def named(self, names: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
         """Those among (participant, name) whom the question names, in its order, with the terms that name them."""
@@ -115,4 +116,4 @@ class Query:
             return other
         if _ASKS_THE_NPC.search(self._rest):
             return self.npc
-        return self.speaker if self.about_speaker else None
+        return self.speaker if speaks_of_self(self._words) else None

@@ -10,28 +10,28 @@ from typing import NamedTuple
 from regulars.memory.journal import Line
 from regulars.memory.notes import Note
 from regulars.memory.query import Query, Vocabulary
-from regulars.memory.signals import HALF_WEIGHT, Field, Signals, Stretch, rarity
+from regulars.memory.signals import HALF_WEIGHT, Matches, Signals, rarity
 from regulars.memory.text import terms
 
 # Chosen by `python -m benchmarks.recall_weights`. A line's score is the log of its odds of being needed, by its size.
 WEIGHTS = Signals(
-    words=0.3,
+    words=0.27,
     nearby=0.6,
-    answer=0.3,
+    answer=0.27,
     scene=0.6,
-    speaker=1.3,
-    own_account=0.7,
+    speaker=1.35,
+    own_account=0.6,
     company=0.25,
-    cast=1.4,
-    date=4.0,
+    cast=1.35,
+    date=3.9,
     when=1.3,
     news=1.7,
-    question=-0.4,
-    length=-0.8,
-    scene_length=-1.0,
-    meaning=0.8,
+    question=-0.3,
+    length=-0.9,
+    scene_length=-1.1,
+    meaning=0.6,
 )
-MOST_SCORED = 500  # Lines of the likeliest scenes. Scoring more finds nothing more.
+MOST_SCORED = 500  # Lines. Scoring more finds hardly any more.
 
 
 class Ranked(NamedTuple):
@@ -53,38 +53,39 @@ class Hit:
         return float(f"{self.score:.3g}")
 
     def reasons(self) -> list[str]:
-        """The signals that did most for it."""
+        """The signals that tie it to the question, strongest first."""
         gains = sorted(zip(map(mul, WEIGHTS, self.signals), Signals._fields, strict=False), reverse=True)
-        return [name for gain, name in gains[:3] if gain > 0]
+        return [name for gain, name in gains if gain > 0 and name != "news"]
 
 
-def rank_lines(field: Field, limit: int, weights: Signals = WEIGHTS) -> list[Ranked]:
+def rank_lines(matches: Matches, limit: int) -> list[Ranked]:
     """The lines that bear on the question, best first, and the newer of two that are as good."""
+    text = matches.transcript
     scored = sorted(
-        (
-            (sum(map(mul, weights, signals)), field.times[position], position, signals)
-            for position, signals in candidates(field, weights)
-        ),
+        ((_weigh(signals), text.times[position], position, signals) for position, signals in candidates(matches)),
         reverse=True,
     )
     return [
-        Ranked(field.servers[position], field.turns[position], math.exp(score - scored[0][0]), signals)
+        Ranked(text.servers[position], text.turns[position], math.exp(score - scored[0][0]), signals)
         for score, _, position, signals in scored[:limit]
     ]
 
 
-def candidates(field: Field, weights: Signals = WEIGHTS) -> Iterator[tuple[int, tuple[float, ...]]]:
-    def promise(stretch: Stretch) -> tuple[float, int]:
-        score = (weights.words + weights.nearby) * stretch.best_words + weights.meaning * stretch.best_meaning
-        score += weights.scene * stretch.scene + weights.cast * stretch.cast + weights.date * stretch.date
-        score += weights.company * stretch.company + weights.speaker * stretch.subject
-        return score + weights.scene_length * stretch.length, field.times[stretch.start]
-
-    room = MOST_SCORED
-    for stretch in sorted(field.promising(), key=promise, reverse=True):
-        yield from field.signals(stretch)
-        if (room := room - (stretch.end - stretch.start)) <= 0:
+def candidates(matches: Matches) -> Iterator[tuple[int, tuple[float, ...]]]:
+    """The lines of the likeliest scenes, by position, with their signals."""
+    text, room = matches.transcript, MOST_SCORED
+    promises = (
+        (_weigh(best), text.times[text.stretches[number].start], number) for number, best in matches.promising()
+    )
+    for _, _, number in sorted(promises, reverse=True):
+        yield from matches.signals(number)
+        if (room := room - (text.stretches[number].end - text.stretches[number].start)) <= 0:
             return
+
+
+def _weigh(signals: tuple[float, ...]) -> float:
+    total: float = sum(map(mul, WEIGHTS, signals))
+    return total
 
 
 def rank_notes(query: Query, notes: Sequence[Note]) -> list[tuple[Note, float]]:
@@ -93,8 +94,8 @@ def rank_notes(query: Query, notes: Sequence[Note]) -> list[tuple[Note, float]]:
     vocabulary = Vocabulary(texts, query.sought)
     scores = [0.0] * len(notes)
     for sought in query.sought:
-        forms = sought.forms(vocabulary)
-        found = {n: held for n, text in enumerate(texts) if (held := text.intersection(forms))} if forms else {}
+        forms = sought.near_forms(vocabulary, sought.term in vocabulary.terms) | {sought.term: 1}
+        found = {n: held for n, text in enumerate(texts) if (held := text.intersection(forms))}
         weight = rarity(len(found), len(notes)) * (HALF_WEIGHT if sought.frames else 1)
         for n, held in found.items():
             scores[n] += weight * max(map(forms.__getitem__, held)) / (1 + len(texts[n]) / 100)

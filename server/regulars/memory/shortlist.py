@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from regulars.memory.passages import Address
 from regulars.memory.query import Query, Sought
-from regulars.memory.signals import DAY, HALF_WEIGHT, WEEK, Unread, rarity
+from regulars.memory.signals import HALF_WEIGHT, Unread, rarity
 
 MOST_LINES, MOST_PASSAGES = 3200, 80  # A history within both is read whole.
 FEWER = 0.5  # Of those limits, for a history that is not: the shortlist has already done half of the work.
@@ -64,9 +64,8 @@ def shortlist(query: Query, listings: Sequence[Listing]) -> tuple[list[Address],
     ]
 
     def worth(each: Listing) -> float:
-        dated = query.period and each.first_at < query.period.end + WEEK and each.last_at >= query.period.start - DAY
-        exactly = query.period and each.first_at < query.period.end and each.last_at >= query.period.start
-        return sum(compress(weights, each.fits)) + (IN_PERIOD if exactly else IN_PERIOD / 2 if dated else 0)
+        closeness = query.period.closeness(each.first_at, each.last_at) if query.period else 0
+        return sum(compress(weights, each.fits)) + IN_PERIOD * closeness
 
     newest = sorted(listings, key=lambda each: each.last_at, reverse=True)
     chosen, room = [], MOST_LINES * FEWER

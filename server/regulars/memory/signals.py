@@ -1,39 +1,36 @@
 """The evidence that a line answers a question. `ranking` weighs it."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, groupby
 from typing import NamedTuple
 
-from regulars.memory.audience import Listeners
-from regulars.memory.passages import TURNS, Address, Passage, members
+from regulars.memory.passages import Address, members
 from regulars.memory.query import Query, Sought, Vocabulary
+from regulars.memory.transcript import Stretch, Transcript
 
 FADE = 0.8  # What is left of a match one line further on.
 HALF_WEIGHT = 0.5  # Of a term that frames the question or names a person.
-LEAD_IN = 3  # A long scene is cut into stretches, and each looks back over this many lines.
-DAY, WEEK = 86_400, 7 * 86_400
 USUAL_WEIGHT = 6  # That of one rare term. It keeps a long question's matches from drowning the other signals.
 
 
 class Signals(NamedTuple):
-    words: float  # The line holds the question's terms.
-    nearby: float  # It or the lines around it do.
-    answer: float  # It follows a question that does.
-    scene: float  # Its scene does.
-    speaker: float  # Its speaker is the one asked about.
-    own_account: float  # ...and speaks of themselves.
-    company: float  # Someone asked about speaks or is named within two lines.
-    cast: float  # ...or in the scene.
-    date: float  # It was said at the time asked about.
-    when: float  # It names a time, and the question asks for one.
-    news: float  # It brings words that are new to its scene.
-    question: float  # It is itself a question.
-    length: float  # It takes room.
-    scene_length: float  # It has many rivals in its scene.
-    meaning: float  # It means the same, by the embedding model.
+    words: float = 0  # The line holds the question's terms.
+    nearby: float = 0  # It or the lines around it do.
+    answer: float = 0  # It follows a question that does.
+    scene: float = 0  # Its scene does.
+    speaker: float = 0  # Its speaker is the one asked about.
+    own_account: float = 0  # ...and speaks of themselves.
+    company: float = 0  # Someone asked about speaks or is named within two lines.
+    cast: float = 0  # ...or in the scene.
+    date: float = 0  # It was said at the time asked about.
+    when: float = 0  # It names a time, and the question asks for one.
+    news: float = 0  # It brings words that are new to its scene.
+    question: float = 0  # It is itself a question.
+    length: float = 0  # It takes room.
+    scene_length: float = 0  # It has many rivals in its scene.
+    meaning: float = 0  # It means the same, by the embedding model.
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,242 +42,184 @@ class Unread:
     holding: Mapping[str, int] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
-class Stretch:
-    """A scene, or a part of a long one, as positions in the `Field`."""
-
-    lead: int
-    start: int
-    end: int
-    scene: float = 0
-    cast: float = 0
-    date: float = 0
-    company: float = 0
-    subject: bool = False
-    best_words: float = 0
-    best_meaning: float = 0
-
-    @property
-    def length(self) -> float:
-        return math.log(self.end - self.start + 4)
+class _Match(NamedTuple):
+    sought: Sought
+    weight: float
+    strengths: dict[int, float]  # By position: 1 for the term itself, less for a near form.
 
 
 def rarity(count: float, among: float) -> float:
     return math.log(1 + (max(among - count, 0) + 0.5) / (count + 0.5))
 
 
-class Field:
-    """Passages laid end to end, with a question's matches marked on them."""
+class Matches:
+    """Where a question's terms, people and time occur in a transcript. A stretch goes by its number."""
 
     def __init__(
         self,
         query: Query,
-        passages: Iterable[Passage],
-        listeners: Listeners,
-        unread: Unread,
-        meanings: Mapping[Address, Sequence[float]],
-        skip: tuple[str, int] | None = None,
+        transcript: Transcript,
+        unread: Unread | None = None,
+        meanings: Mapping[Address, Sequence[float]] | None = None,
     ) -> None:
-        self._query, self._unread = query, unread
-        self._lay_out(sorted(passages, key=lambda each: each.address), listeners, skip)
-        self._meanings = self._standardized(meanings)
-        self._words = [0.0] * len(self.turns)
-        self._terms: list[tuple[float, dict[int, float]]] = []
-        self._company: list[tuple[float, int]] = []
-        self._mark_people_and_terms()
-        self._mark_stretches()
+        self.transcript, self._query, self._unread = transcript, query, unread or Unread()
+        self._usual_size = sum(transcript.sizes) / max(len(transcript.sizes), 1) + 1
+        self._words = [0.0] * len(transcript.turns)
+        self._terms: list[_Match] = []
+        self._people: list[tuple[float, int]] = []  # The rarity of each, and their lines.
+        self._scene, self._cast, self._company = (defaultdict[int, float](float) for _ in range(3))
+        self._meanings = _standardized(transcript.by_position(meanings or {}))
+        named = query.named(sorted(transcript.speakers()))
+        self._subject = transcript.spoken_by(query.subject(named))
+        for who, called in named.items():
+            if who != query.npc:  # It is in every scene.
+                self._mark_person(who, called)
+        self._mark_terms(set[str]().union(*named.values()))
 
-    def promising(self) -> Iterator[Stretch]:
-        """The stretches that hold some sign of an answer."""
-        return (each for each in self.stretches if each.scene or each.cast or each.date or each.best_meaning > 1)
+    def promising(self) -> Iterator[tuple[int, Signals]]:
+        """The stretches that hold some sign of an answer, each with about the best signals that its lines can have."""
+        times, period = self.transcript.times, self._query.period
+        for number, stretch in enumerate(self.transcript.stretches):
+            lead, start, end = stretch
+            date = period.closeness(min(times[start:end]), max(times[start:end])) if period else 0
+            meanings = (
+                [self._meanings[each] for each in range(start, end) if each in self._meanings] if self._meanings else []
+            )
+            scene, cast, meaning = self._scene.get(number, 0), self._cast.get(number, 0), max(meanings, default=0)
+            if scene or cast or date or (meanings and meaning >= 0):
+                words = max(self._words[lead:end])
+                yield (
+                    number,
+                    Signals(
+                        words=words,
+                        nearby=words,
+                        scene=scene,
+                        speaker=bool(stretch.cut(self._subject)),
+                        company=self._company.get(number, 0),
+                        cast=cast,
+                        date=date,
+                        scene_length=stretch.length,
+                        meaning=meaning,
+                    ),
+                )
 
-    def signals(self, stretch: Stretch) -> Iterator[tuple[int, tuple[float, ...]]]:
-        """The position of each usable line of the stretch, with its values in the order of `Signals`."""
-        lead, count = stretch.lead, stretch.end - stretch.lead
-        usable, questions, first_person, dated, subject = (
-            lines >> lead & (1 << count) - 1
-            for lines in (self._usable, self._questions, self._first_person, self._dated, self._subject)
-        )
-        nearby, company = self._nearby(lead, stretch.end), self._company_of(lead, count)
-        scene_length = stretch.length
-        for step in members(usable >> stretch.start - lead << stretch.start - lead):
-            position, size = lead + step, self._sizes[lead + step]
+    def signals(self, number: int) -> Iterator[tuple[int, tuple[float, ...]]]:
+        """The position of each usable line of a stretch, with a plain tuple in the order of `Signals`, for speed."""
+        text, period = self.transcript, self._query.period
+        stretch = text.stretches[number]
+        questions, subject = stretch.cut(text.questions), stretch.cut(self._subject)
+        own_account, dated = subject & stretch.cut(text.first_person), stretch.cut(text.dated) * self._query.asks_when
+        nearby, company = self._nearby(stretch), self._company_in(stretch)
+        scene, cast, length = self._scene.get(number, 0), self._cast.get(number, 0), stretch.length
+        for step in members(stretch.cut(text.usable >> stretch.start << stretch.start)):
+            position = stretch.lead + step
+            size = text.sizes[position]
             yield (
                 position,
                 (
-                    self._words[position] * 2.2 / (1.85 + 0.35 * size / self._usual_size),
+                    self._words[position] * 2.2 / (1.85 + 0.35 * size / self._usual_size),  # As in BM25.
                     nearby[step],
                     self._words[position - 1] if step and questions >> step - 1 & 1 else 0,
-                    stretch.scene,
+                    scene,
                     subject >> step & 1,
-                    (subject & first_person) >> step & 1,
+                    own_account >> step & 1,
                     company[step],
-                    stretch.cast,
-                    stretch.date and self._date(position),
+                    cast,
+                    period.closeness(text.times[position], text.times[position]) if period else 0,
                     dated >> step & 1,
-                    self._news[position] / 100,
+                    text.news[position] / 100,
                     questions >> step & 1,
                     math.log(size + 20),
-                    scene_length,
-                    self._meanings[position],
+                    length,
+                    self._meanings.get(position, 0),
                 ),
             )
 
-    def _lay_out(self, passages: list[Passage], listeners: Listeners, skip: tuple[str, int] | None) -> None:
-        self._parts: list[tuple[Passage, int, int]] = []
-        self.servers: list[str] = []
-        self.turns: list[int] = []
-        self.times: list[int] = []
-        self._sizes: list[int] = []
-        self._news: list[int] = []
-        self.stretches: list[Stretch] = []
-        self._usable = self._questions = self._first_person = self._dated = 0
-        last_scene = None
-        for passage in passages:
-            usable, start = passage.usable(listeners), len(self.turns)
-            if skip and passage.server == skip[0]:
-                usable &= (1 << sum(turn < skip[1] for turn in passage.turns)) - 1
-            if not usable:
-                continue
-            self._parts.append((passage, start, usable))
-            self._usable |= usable << start
-            self._questions |= passage.questions << start
-            self._first_person |= passage.first_person << start
-            self._dated |= passage.dated * self._query.asks_when << start
-            for scene, lines in groupby(passage.scenes):
-                self._extend(len(list(lines)), goes_on=last_scene == (passage.server, passage.number - 1, scene))
-                last_scene = passage.server, passage.number, scene
-            self.servers += [passage.server] * len(passage.turns)
-            self.turns += passage.turns
-            self.times += passage.times
-            self._sizes += passage.sizes
-            self._news += passage.news
-        self._usual_size = sum(self._sizes) / len(self._sizes) + 1 if self._sizes else 1
-        self._count = self._usable.bit_count() + self._unread.lines
-        self._stretch_of = list(chain(*([n] * (each.end - each.start) for n, each in enumerate(self.stretches))))
+    def _mark_person(self, who: str, called: set[str]) -> None:
+        text = self.transcript
+        lines = text.spoken_by(who)
+        for term in called:
+            lines |= text.holding(term)
+        weight = rarity(lines.bit_count(), text.usable.bit_count())
+        self._people.append((weight, lines))
+        found = [number for number, stretch in enumerate(text.stretches) if stretch.cut(lines)]
+        for number in found:
+            self._cast[number] += rarity(len(found), len(text.stretches))
+            self._company[number] += weight
 
-    def _extend(self, lines: int, goes_on: bool) -> None:
-        last = self.stretches[-1] if self.stretches else Stretch(0, 0, 0)
-        if goes_on and last.end - last.start + lines <= TURNS:
-            last.end += lines
-        else:
-            self.stretches.append(Stretch(max(last.start, last.end - LEAD_IN * goes_on), last.end, last.end + lines))
+    def _mark_terms(self, names: set[str]) -> None:
+        vocabulary = Vocabulary(self.transcript.terms(), self._query.sought)
+        matches = [self._match(each, None if each.term in names else vocabulary) for each in self._query.sought]
+        shared = [
+            (match, HALF_WEIGHT if match.sought.frames or match.sought.term in names else 1)
+            for match in matches
+            if match.strengths
+        ]
+        total = max(sum(match.weight * share for match, share in shared), USUAL_WEIGHT / 4)
+        for match, share in shared:
+            scale = share * math.sqrt(USUAL_WEIGHT / total)
+            self._terms.append(match._replace(weight=match.weight * scale))
+            for position, strength in match.strengths.items():
+                self._words[position] += match.weight * scale * strength
+            self._mark_scenes(match, scale)
 
-    def _standardized(self, meanings: Mapping[Address, Sequence[float]]) -> list[float]:
-        """Similarities in standard deviations, so that one weight serves any model. A line with none is average."""
-        values = [0.0] * len(self.turns)
-        known = {
-            start + step: found[step]
-            for passage, start, usable in self._parts
-            if (found := meanings.get(passage.address))
-            for step in members(usable & (1 << len(found)) - 1)
+    def _match(self, sought: Sought, vocabulary: Vocabulary | None) -> _Match:
+        """With no vocabulary, only the term itself counts. A common near form is worth less than a rare one."""
+        own, unread = self.transcript.holding(sought.term), self._unread.holding.get(sought.term, 0)
+        by_worth: defaultdict[float, int] = defaultdict(int)
+        for term, worth in sought.near_forms(vocabulary, known=bool(own)).items() if vocabulary else ():
+            by_worth[worth] |= self.transcript.holding(term)
+        among = self.transcript.usable.bit_count() + self._unread.lines
+        rarities = {
+            worth: rarity((lines | own).bit_count() + unread, among) for worth, lines in by_worth.items() if lines
         }
-        if known:
-            mean = sum(known.values()) / len(known)
-            spread = math.sqrt(sum((each - mean) ** 2 for each in known.values()) / len(known)) or 1
-            for position, each in known.items():
-                values[position] = (each - mean) / spread
-        return values
-
-    def _holding(self, term: str) -> int:
-        return sum((each.terms[term] & usable) << start for each, start, usable in self._parts if term in each.terms)
-
-    def _spoken(self, who: str | None) -> int:
-        return sum((each.spoken[who] & usable) << start for each, start, usable in self._parts if who in each.spoken)
-
-    def _mark_people_and_terms(self) -> None:
-        speakers = {
-            (who, name)
-            for passage, _, usable in self._parts
-            for who, name in passage.names.items()
-            if passage.spoken[who] & usable
-        }
-        named = self._query.named(sorted(speakers))
-        spoken = {who: self._spoken(who) for who in named}
-        self._subject = self._spoken(self._query.subject(named))
-        for who, called in named.items():
-            lines = spoken[who]
-            for term in called:
-                lines |= self._holding(term)
-            self._company.append((rarity(lines.bit_count(), self._usable.bit_count()), lines))
-        names = set[str]().union(*named.values())
-        vocabulary = Vocabulary((passage.terms for passage, _, _ in self._parts), self._query.sought)
-        matches = [(each, *self._match(each, vocabulary, each.term in names)) for each in self._query.sought]
-        self._mark_terms([each for each in matches if each[2]], names)
-
-    def _match(self, sought: Sought, vocabulary: Vocabulary, exactly: bool) -> tuple[float, dict[int, float]]:
-        """The term's rarity, and how well each line that has some form of it matches."""
-        own = self._holding(sought.term)
-        if not own:
-            vocabulary.terms.discard(sought.term)  # It may be there in lines that do not count.
-        by_worth: dict[float, int] = {}
-        for term, worth in ({} if exactly else sought.forms(vocabulary)).items():
-            by_worth[worth] = by_worth.get(worth, 0) | self._holding(term)
-        unread = self._unread.holding.get(sought.term, 0)
-        rarities = {worth: rarity((lines | own).bit_count() + unread, self._count) for worth, lines in by_worth.items()}
-        weight = rarity(own.bit_count() + unread, self._count) if own else max(rarities.values(), default=0)
+        weight = rarity(own.bit_count() + unread, among) if own else max(rarities.values(), default=0)
         strengths: dict[int, float] = {}
-        for strength, lines in sorted((worth * rarities[worth] / weight, by_worth[worth]) for worth in by_worth):
+        for strength, lines in sorted((worth * rare / weight, by_worth[worth]) for worth, rare in rarities.items()):
             strengths |= dict.fromkeys(members(lines & ~own), strength)
-        return weight, strengths | dict.fromkeys(members(own), 1.0)
+        return _Match(sought, weight, strengths | dict.fromkeys(members(own), 1.0))
 
-    def _mark_terms(self, matches: list[tuple[Sought, float, dict[int, float]]], names: set[str]) -> None:
-        shares = [HALF_WEIGHT if sought.frames or sought.term in names else 1 for sought, _, _ in matches]
-        total = sum(share * weight for share, (_, weight, _) in zip(shares, matches, strict=True))
-        for share, (sought, weight, strengths) in zip(shares, matches, strict=True):
-            scale = share * math.sqrt(USUAL_WEIGHT / max(total, USUAL_WEIGHT / 4))
-            self._terms.append((weight * scale, strengths))
-            in_stretch: dict[int, float] = {}
-            for position, strength in strengths.items():
-                self._words[position] += weight * scale * strength
-                number = self._stretch_of[position]
-                in_stretch[number] = in_stretch.get(number, 0) + strength
-            holding = sum(min(each, 1) for each in in_stretch.values()) + self._unread.holding.get(sought.term, 0)
-            # A history of one scene has no rare ones, and yet its matches must count.
-            weight = scale * rarity(holding, len(self.stretches) + self._unread.passages)
-            for number, strength in in_stretch.items():
-                self.stretches[number].scene += weight * 2.2 * strength / (strength + 1.2)
+    def _mark_scenes(self, match: _Match, scale: float) -> None:
+        stretches, counts = self.transcript.stretches, defaultdict[int, float](float)
+        for position, strength in match.strengths.items():
+            number = self.transcript.stretch_of[position]
+            counts[number] += strength
+            if number + 1 < len(stretches) and position >= stretches[number + 1].lead:
+                counts[number + 1] += strength
+        holding = sum(min(each, 1) for each in counts.values()) + self._unread.holding.get(match.sought.term, 0)
+        weight = scale * rarity(holding, len(stretches) + self._unread.passages)
+        for number, count in counts.items():
+            self._scene[number] += weight * 2.2 * count / (count + 1.2)
 
-    def _mark_stretches(self) -> None:
-        for weight, lines in self._company:
-            found = Counter(self._stretch_of[position] for position in members(lines))
-            for number in found:
-                self.stretches[number].cast += rarity(len(found), len(self.stretches))
-                self.stretches[number].company += weight
-        for each in self.stretches:
-            each.subject = bool(self._subject >> each.start & (1 << each.end - each.start) - 1)
-            each.best_words = max(self._words[each.lead : each.end])
-            each.best_meaning = max(self._meanings[each.start : each.end])
-            if self._query.period:
-                each.date = max(map(self._date, range(each.start, each.end)))
-
-    def _date(self, position: int) -> float:
-        """People tell of a thing in the days after it, and a player's day is not the UTC day."""
-        period, at = self._query.period, self.times[position]
-        if period is None or not period.start - DAY <= at < period.end + WEEK:
-            return 0
-        return 1 if period.start <= at < period.end else 0.5
-
-    def _nearby(self, start: int, end: int) -> list[float]:
-        """Each term counts once, by its nearest match."""
-        total = [0.0] * (end - start)
-        for weight, strengths in self._terms:
-            if strengths.keys().isdisjoint(range(start, end)):
+    def _nearby(self, stretch: Stretch) -> list[float]:
+        """Each term counts once, by its nearest match: a pass forwards, then one back."""
+        positions = range(stretch.lead, stretch.end)
+        total = [0.0] * len(positions)
+        for _, weight, strengths in self._terms:
+            if strengths.keys().isdisjoint(positions):
                 continue
             reach, level = [], 0.0
-            for position in range(start, end):
+            for position in positions:
                 level = strengths[position] if strengths.get(position, 0) > level * FADE else level * FADE
                 reach.append(level)
-            level = 0.0
-            for step in range(end - start - 1, -1, -1):
+            for step in reversed(range(len(positions))):
                 level = reach[step] if reach[step] > level * FADE else level * FADE
                 total[step] += weight * level
         return total
 
-    def _company_of(self, start: int, count: int) -> list[float]:
-        total, stretch = [0.0] * count, (1 << count) - 1
-        for weight, everywhere in self._company:
-            lines = everywhere >> start & stretch
-            for step in members((lines | lines << 1 | lines << 2 | lines >> 1 | lines >> 2) & stretch):
+    def _company_in(self, stretch: Stretch) -> list[float]:
+        total = [0.0] * (stretch.end - stretch.lead)
+        for weight, everywhere in self._people:
+            lines = stretch.cut(everywhere)
+            for step in members((lines | lines << 1 | lines << 2 | lines >> 1 | lines >> 2) & (1 << len(total)) - 1):
                 total[step] += weight
         return total
+
+
+def _standardized(values: dict[int, float]) -> dict[int, float]:
+    """In standard deviations, so that one weight serves any model, and a line with no value is average."""
+    if not values:
+        return {}
+    mean = sum(values.values()) / len(values)
+    spread = math.sqrt(sum((each - mean) ** 2 for each in values.values()) / len(values)) or 1
+    return {position: (each - mean) / spread for position, each in values.items()}

@@ -43,7 +43,7 @@ class Situation:
         """With one player present, it is they who ask."""
         if speaker is None and len(self.listeners.players) == 1:
             (speaker,) = self.listeners.players
-        names = {each.person.id: each.person.name for each in self.visitors}
+        names = {each.person.id: each.person.name for each in self.visitors} | {as_participant(self.npc): self.name}
         return Query(text, self.now, speaker, as_participant(self.npc), names)
 
 

@@ -5,12 +5,20 @@ The search index stores these terms, so a change to what `terms` gives needs a m
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 
 import Stemmer
 
-from regulars.memory.vocabulary import BASE_FORMS, STOP_CHARACTERS, STOP_WORDS
+from regulars.memory.vocabulary import (
+    BASE_FORMS,
+    FIRST_PERSON,
+    FIRST_PERSON_UNSPACED,
+    STOP_CHARACTERS,
+    STOP_PHRASES,
+    STOP_WORDS,
+)
 
 SHORTEST_MISSPELT, LONGEST_WORD = 4, 24
 
@@ -28,6 +36,8 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _STANDS_ALONE = re.compile(f"[{_HAN}{_HANGUL}]").match
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 _NAME_JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z])|\d+")
+_STOP_PHRASES = re.compile("|".join(sorted(STOP_PHRASES, key=lambda phrase: (-len(phrase), phrase))))
+_FIRST_PERSON = re.compile("|".join(FIRST_PERSON_UNSPACED))
 _TO_HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
 # For each script: its stemmer, and the letters that a typo can bring in. Latin is stemmed as English.
 _SCRIPTS = {
@@ -67,6 +77,12 @@ def name_terms(name: str) -> frozenset[str]:
     return frozenset(term for term in terms(f"{name} {_NAME_JOINTS.sub(' ', name)}") if not term.isdigit())
 
 
+def speaks_of_self(said: Sequence[str]) -> bool:
+    """`said` is the result of `words`."""
+    return not FIRST_PERSON.isdisjoint(said) or bool(_FIRST_PERSON.search(" ".join(said)))
+
+
+@lru_cache(maxsize=128)
 def misspellings(word: str) -> frozenset[str]:
     """The terms of all that is one slip away from a word: a letter dropped, added, changed or swapped."""
     if len(word) > LONGEST_WORD or not word.isalpha() or _IS_UNSPACED(word) or not (own := _stem(word)):
@@ -105,6 +121,9 @@ def _stem(word: str) -> tuple[str, ...]:
 
 def _pairs(run: str) -> tuple[str, ...]:
     """Without spaces there are no words to find, so neighbouring characters stand in for them."""
-    run = run.translate(_TO_HIRAGANA)
-    alone = (each for each in run if _STANDS_ALONE(each) and each not in STOP_CHARACTERS)
-    return (*alone, *(a + b for a, b in pairwise(run) if not (a in STOP_CHARACTERS and b in STOP_CHARACTERS)))
+    parts = _STOP_PHRASES.split(run.translate(_TO_HIRAGANA))
+    alone = (each for part in parts for each in part if _STANDS_ALONE(each) and each not in STOP_CHARACTERS)
+    return (
+        *alone,
+        *(a + b for part in parts for a, b in pairwise(part) if not (a in STOP_CHARACTERS and b in STOP_CHARACTERS)),
+    )

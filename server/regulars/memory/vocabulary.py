@@ -24,6 +24,14 @@ STOP_WORDS = _words("""
     de del el en es la las lo los mi que se un una y da e eu meu minha o os uma du est et je le les ma mon une
     das der ein eine ich ist mein meine und yang di aku saya ang ng sa ko
     в и как на не с у что я меня мои моя мое мою моего
+    donde cual quien cuando como esta onde qual quem quando ou quel quelle wo wie wer wann apa mana siapa nerede gdzie
+    где кто когда какои какая какое क्या कहाँ कौन है हैं का की के में
+""")
+
+# The same for scripts without spaces. They are cut out of a run, so each is long enough not to be part of a word.
+STOP_PHRASES = _words("""
+    哪里 哪裡 什么 什麼 怎么 怎麼 ですか でした ました だっけ です ます どこ 어디 뭐야 뭐였지
+    ที่ไหน อยู่ อะไร เมื่อไหร่ ฉัน ของ ครับ ค่ะ
 """)
 
 # Single characters that carry grammar alone. They still count as half of a pair.
@@ -32,8 +40,9 @@ STOP_CHARACTERS = frozenset("的了吗嗎呢吧啊是我你他她它们們在有
 # The speaker's words for themselves.
 FIRST_PERSON = _words("""
     i im ive me my mine myself we our mi mis yo eu meu minha meus minhas je mon ma mes ich mein meine meinen mio mia
-    aku saya ko benim moj moja я меня мне мои моя мое мою моего моеи 我 私 僕 俺 내 제 나 ฉัน ผม
+    aku saya ko benim moj moja я меня мне мои моя мое мою моего моеи 내 제 나 나는 내가
 """)
+FIRST_PERSON_UNSPACED = ("我", "私", "僕", "俺", "ฉัน", "ผม")
 
 # What a stemmer cannot undo: irregular forms, and chat's short ones.
 BASE_FORMS = _forms("""
@@ -57,7 +66,7 @@ BASE_FORMS = _forms("""
 FRAMING_WORDS = _words("""
     remember recall remind forget know think tell say mention talk ask describe call happen feel want need get go make
     take use like kind type sort thing something anything someone many much long often likely ever still recently
-    earlier time guess please
+    earlier time guess please hi hello bye thanks
 """)
 
 # A question names a kind ("my pet"), and the line that answers it names one of that kind ("my dog").

@@ -68,7 +68,7 @@ async def lines_of_passages(link: Link, index: Index, addresses: Collection[Addr
 
 
 async def lines_at(link: Link, index: Index, places: Collection[tuple[str, int]]) -> list[tuple[Line, bool]]:
-    """The lines at these (server, turn), each with whether a fact that it told has been superseded."""
+    """The lines at these (server, turn) in order, each with whether a fact that it told has been superseded."""
     rows = await link.fetch(SQL["lines_at"], *index[:2], *_columns(places)) if places else []
     return [(to_line(row), row["outdated"]) for row in rows]
 

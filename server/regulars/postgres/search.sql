@@ -52,10 +52,11 @@ select e.*, exists (
       ))
     offset 0
 ) as outdated
-from unnest($3::text[], $4::int[]) wanted (server, turn), lateral (
+from unnest($3::text[], $4::int[]) with ordinality wanted (server, turn, place), lateral (
     select * from regulars.entries
     where game = $1 and npc = $2 and server = wanted.server and audience is not null and turn = wanted.turn limit 1
-) e;
+) e
+order by wanted.place;
 
 -- name: store
 -- Stores nothing if lines were taken away since epoch $3, or are being taken now. It never waits for that.

@@ -17,7 +17,7 @@ from regulars.services.meaning import Meanings
 from regulars.services.search import Search, find
 
 NO_SERVER = ""  # No real one has this id.
-LOOK_BACK = 20  # Turns in which to find the last lines, since some may not be for these listeners.
+LOOK_BACK = 40  # Turns in which to find the last lines, since some may not be for these listeners.
 SHORTEST_ROW, USUAL_ROW = 8, 50  # Characters, to tell how many lines a page can need.
 MOST_HITS, MOST_WITHHELD = 200, 20
 MOST_HOLDERS = 24
@@ -59,8 +59,8 @@ class Contexts:
         return await self._build(group, situation, material, ask)
 
     async def _build(self, group: GroupView, situation: Situation, material: Material, ask: Ask) -> Context:
-        if ask.query:
-            listeners, query = situation.listeners, situation.query(ask.query, ask.speaker)
+        if ask.query and (query := situation.query(ask.query, ask.speaker)).has_topic:
+            listeners = situation.listeners
             index, limit = search.Index(group.game, group.npc, group.epoch), min(ask.max_chars // USUAL_ROW, MOST_HITS)
             # The question is often the last line, and would be its own best match.
             last = material.allowed(listeners, ask).talk[-LAST_LINES:]
@@ -77,7 +77,7 @@ class Contexts:
 
 def situation_of(group: GroupView, people: dict[str, Person]) -> Situation:
     visitors = [
-        Visitor(people.get(id) or Person(id, member.name, member.since, member.seen), None, member.since)
+        Visitor(people.get(id) or Person(id, member.name, member.since, member.seen), member.away_s, member.since)
         for id, member in group.roster.members.items()
     ]
     name = group.settings.name or group.npc

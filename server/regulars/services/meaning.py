@@ -2,11 +2,14 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
+from threading import Thread
 from typing import Protocol
 
 from regulars.errors import Problem
+from regulars.memory.journal import Line
 from regulars.memory.passages import Address
 from regulars.postgres import search
 from regulars.postgres.database import Database
@@ -24,18 +27,22 @@ class Embedder(Protocol):
     def similarities(self, question: bytes, vectors: bytes) -> list[float]: ...
 
 
+def as_embedded(line: Line) -> str:
+    return f"{line.name}: {line.text}"
+
+
 class Meanings:
     def __init__(self, database: Database, model: str, load: Callable[[], Embedder]) -> None:
         self.model, self._database, self._load = model, database, load
         self._embedder: Embedder | None = None
-        self._loading: asyncio.Task[None] | None = None
+        self._loading: Thread | None = None
         self._retry_at, self._others_cleared = 0.0, False
         self.fault: str | None = None
 
     async def loaded(self) -> bool:
         """Waits for the model."""
         if self._ready() is None and self._loading:
-            await asyncio.shield(self._loading)
+            await asyncio.to_thread(self._loading.join)
         return self._embedder is not None
 
     async def of_question(self, text: str) -> bytes | None:
@@ -58,22 +65,22 @@ class Meanings:
             if not (work := await search.next_unembedded(link)):
                 return False
             lines = await search.lines_of_passages(link, work.of, [work.address])
-        texts = [f"{line.name}: {line.text}" for line in lines if line.turn <= work.upto]
+        texts = [as_embedded(line) for line in lines if line.turn <= work.upto]
         vectors = await asyncio.to_thread(embedder.embed, texts)
         async with self._database.link() as link:
             return await search.store_vectors(link, work, self.model, vectors)
 
     def _ready(self) -> Embedder | None:
         """The model is loaded at its first use, so that a command which never searches does not pay for it."""
-        if self._embedder is None and self._loading is None and time.monotonic() >= self._retry_at:
-            self._loading = asyncio.create_task(self._start())
+        if self._embedder is None and time.monotonic() >= self._retry_at:
+            self._retry_at = math.inf
+            self._loading = Thread(target=self._start, daemon=True)  # Ctrl-C must not wait for a download.
+            self._loading.start()
         return self._embedder
 
-    async def _start(self) -> None:
+    def _start(self) -> None:
         try:
-            self._embedder, self.fault = await asyncio.to_thread(self._load), None
+            self._embedder, self.fault = self._load(), None
         except Problem as problem:
             self.fault, self._retry_at = problem.message, time.monotonic() + RETRY_S
             log.warning("%s Until then, recall goes by words alone.", problem.message)
-        finally:
-            self._loading = None

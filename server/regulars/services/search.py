@@ -8,7 +8,8 @@ from regulars.memory.passages import Address
 from regulars.memory.query import Query, Sought
 from regulars.memory.ranking import Hit, rank_lines
 from regulars.memory.shortlist import Listing, is_short, pattern_of, shortlist, unknown_terms
-from regulars.memory.signals import Field
+from regulars.memory.signals import Matches
+from regulars.memory.transcript import Transcript
 from regulars.postgres import search
 from regulars.postgres.database import Database, Link
 from regulars.services import indexing
@@ -37,16 +38,16 @@ async def find(database: Database, meanings: Meanings | None, wanted: Search) ->
         passages, vectors = await search.read_passages(link, index, addresses, meanings.model if meanings else None)
         passages += await indexing.read_afresh(link, index, behind)
         similarities = meanings.compare(meaning, vectors) if meanings and meaning else {}
-        ranked = rank_lines(Field(query, passages, listeners, unread, similarities, wanted.skip), wanted.limit)
+        ranked = rank_lines(
+            Matches(query, Transcript(passages, listeners, wanted.skip), unread, similarities), wanted.limit
+        )
         places = {(each.server, each.turn): each for each in ranked}
-        found = {(line.server, line.turn): (line, old) for line, old in await search.lines_at(link, index, places)}
+        found = await search.lines_at(link, index, places)
     # The index only narrows. What is told comes from the journal, and goes by the line's own audience.
     return [
         Hit(line, each.score, each.signals, outdated)
-        for place, each in places.items()
-        if place in found
-        for line, outdated in [found[place]]
-        if listeners.may_hear(line.hearing)
+        for line, outdated in found
+        if (each := places[line.server, line.turn]) and listeners.may_hear(line.hearing)
     ]
 
 
