@@ -12,18 +12,20 @@ from typing import IO, Annotated
 
 import typer
 
+from regulars.bootstrap.dumps import restore_dump
 from regulars.cli import replay
 from regulars.cli.bars import counted, progress_bar
 from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, print_json, run, say
 from regulars.errors import Problem
 from regulars.files.exports import ExportWriter, is_export
 from regulars.files.names import read_names
-from regulars.files.text import TextFile
+from regulars.files.text import DUMP, TextFile
 from regulars.files.times import DateOrder
 from regulars.services.backup import Export, Restored, check_export, export_game, restore_game, zipped
 from regulars.services.importing import Imported, ImportOptions, import_file, listed
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.runtime import Runtime
+from regulars.settings import load_settings
 from regulars.wire.fields import label
 
 app = typer.Typer()
@@ -32,7 +34,7 @@ app.add_typer(replay.app)
 
 @app.command("import")
 def import_(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A chat log, an NPC's earlier notes, or an export.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A chat log, an NPC's earlier notes, or a backup.")],
     npc: Annotated[
         str | None, typer.Option("--npc", parser=checked(label), metavar="NPC", help="Whose memory it is.")
     ] = None,
@@ -56,15 +58,19 @@ def import_(
     data_dir: DataDir = None,
     as_json: AsJson = False,
 ) -> None:
-    """Import a chat log or earlier notes, or restore an export. A file with a fault changes nothing.
+    """Import a chat log or earlier notes, or restore a backup. A file with a fault changes nothing.
 
     Example: regulars import chat.csv --npc goldie --names user_ids.csv
     """
     source = TextFile.at(file, encoding)
-    done: Restored | Imported
-    if is_export(source):
-        if npc or names or timezone or dates or overheard:
-            raise Problem("bad_option", f"{file} is an export, which is restored whole. Leave out the log's options.")
+    is_dump = source.head().startswith(DUMP)
+    if (is_dump or is_export(source)) and (npc or names or timezone or dates or overheard or (is_dump and game)):
+        raise Problem("bad_option", f"{file} is a backup, which is restored whole. Leave out the options for a part.")
+    done: Restored | Imported | dict[str, Path]
+    if is_dump:
+        done = {"data_dir": restore_dump(load_settings(data_dir), file, dry_run)}
+        report = iter([f"{'Would restore' if dry_run else 'Restored'} the whole database into {done['data_dir']}."])
+    elif is_export(source):
         found = check_export(source)
         target = game or found.header.game
         if replace and not dry_run:

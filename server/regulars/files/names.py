@@ -80,7 +80,7 @@ def read_names(file: TextFile) -> Names:
 
 
 def _fold(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold().removeprefix("@")
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split()).removeprefix("@")
 
 
 def _pairs(file: TextFile) -> Iterator[tuple[int, Any, Any]]:

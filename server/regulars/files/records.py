@@ -12,6 +12,8 @@ from regulars.wire.body import decode
 
 Record = tuple[int, Any]  # With the number of its first line.
 
+# A comment, or the fence of Markdown. No line of JSON starts so.
+_ASIDE = re.compile(r"^[ \t]*(?:#|//|```).*", re.M)
 _SPACE = re.compile(r"\s*")
 _SPACE_AND_COMMAS = re.compile(r"[\s,]*")
 _JSON_START = re.compile(r"\{|\[\s*(?:[]{]|$)")
@@ -19,8 +21,8 @@ _SCANNER = json.JSONDecoder(strict=False)
 
 
 def first_line(file: TextFile) -> str:
-    """The first that is not blank."""
-    return next(filter(None, (line.strip() for line in file.lines(LONGEST_DOCUMENT))), "")
+    """The first that says anything."""
+    return next(filter(None, (_ASIDE.sub("", line).strip() for line in file.lines(LONGEST_DOCUMENT))), "")
 
 
 def is_json(file: TextFile) -> bool:
@@ -51,12 +53,12 @@ def line_of(file: TextFile, first: int, path: Sequence[str | int]) -> int:
 
 def _one_a_line(file: TextFile) -> Iterator[Record]:
     for number, line in enumerate(file.lines(), 1):
-        if text := line.strip().removesuffix(","):
+        if text := _ASIDE.sub("", line).strip().removesuffix(","):
             yield number, _parse(file, number, text)
 
 
 def _in_document(file: TextFile) -> Iterator[Record]:
-    text = file.whole()
+    text = _ASIDE.sub("", file.whole())
     position = _skip(_SPACE, text, 0)
     in_array = text.startswith("[", position)
     position, line, counted = position + in_array, 1, 0

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from regulars.errors import Problem
-from regulars.files.records import is_json, json_records
+from regulars.files.records import first_line, is_json, json_records
 from regulars.files.text import TextFile
 
 Row = tuple[int, dict[str, Any]]  # With the number of its first line.
@@ -61,7 +61,7 @@ def csv_cells(file: TextFile, delimiter: str, skip: int = 0) -> Iterator[tuple[i
     line = skip + 1
     try:
         for cells in reader:
-            if any(stripped := [cell.strip() for cell in cells]):
+            if any(stripped := [cell.strip() for cell in cells]) and stripped != ["```"]:
                 yield line, stripped
             line = skip + reader.line_num + 1
     except csv.Error:
@@ -80,7 +80,8 @@ def find_header(file: TextFile, columns: Columns) -> tuple[int, str, list[str]] 
 
 def _csv_rows(file: TextFile, columns: Columns) -> Iterator[Row]:
     if not (found := find_header(file, columns)):
-        raise Problem("bad_file", f"{file.name} needs a header row that names {columns.wanted}.")
+        fault = "needs a header row that names" if first_line(file) else "is empty. It should have"
+        raise Problem("bad_file", f"{file.name} {fault} {columns.wanted}.")
     start, delimiter, header = found
     places = columns.match(header)
     columns.note_ignored(header, places)
@@ -103,16 +104,17 @@ def _json_rows(file: TextFile, columns: Columns) -> Iterator[Row]:
         if not isinstance(record, dict):
             raise file.fault(line, f"it should be an object with {columns.wanted}.")
         flat = dict(_flattened(record))
-        header, values = list(flat), list(flat.values())
+        header = [name for name, value in flat.items() if value is not None]
         places = columns.match(header)
         columns.note_ignored(header, places)
-        yield line, {meaning: values[at] for meaning, at in places.items()}
+        empty = dict.fromkeys(columns.match(list(flat)), "")
+        yield line, empty | {meaning: flat[header[at]] for meaning, at in places.items()}
 
 
 def _flattened(record: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     """`{"who": {"id": 1}}` has the column `who.id`."""
     for name, value in record.items():
         if isinstance(value, dict):
-            yield from ((f"{name}.{inner}", each) for inner, each in value.items() if each is not None)
-        elif value is not None:
+            yield from ((f"{name}.{inner}", each) for inner, each in value.items())
+        else:
             yield name, value

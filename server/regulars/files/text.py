@@ -18,13 +18,14 @@ MIB = 1024 * 1024
 LONGEST_LINE = 2 * MIB
 LONGEST_DOCUMENT = 32 * MIB
 
+DUMP = b"PGDMP"  # How the files of pg_dump start.
 _GZIP = b"\x1f\x8b"
 _NOT_TEXT = {
     b"PK\x03\x04": "is a workbook, a document or a zip file. Save or unpack it as CSV or plain text",
     b"\xd0\xcf\x11\xe0": "is an Office file. Save it as CSV or plain text",
     b"{\\rtf": "is rich text. Save it as plain text",
     b"%PDF-": "is a PDF. Save its text as plain text",
-    b"PGDMP": "is a dump of a whole database. Restore it with pg_restore, as docs/data.md shows",
+    DUMP: "is a dump of a whole database. Give it to `regulars import`, with a new --data-dir",
 }
 
 

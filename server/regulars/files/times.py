@@ -69,7 +69,7 @@ class Clock:
             seconds = 0
         if not _EARLIEST <= seconds < _LATEST:
             raise ValueError(f"{str(value)[:40]!r} {_UNREADABLE}")
-        return round(seconds, 3)
+        return round(float(seconds), 3)
 
     def _from_number(self, value: Any) -> float:
         number = moment(value)

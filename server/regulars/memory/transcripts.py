@@ -1,10 +1,11 @@
 """From a record of the past to events. A log seldom says who listened, so a line gets only the audience it proves."""
 
-from collections import Counter, defaultdict
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from hashlib import blake2b
+from itertools import islice
 from typing import Literal
 
 from regulars.memory.events import Event, Who
@@ -16,6 +17,7 @@ StepType = Literal["enter", "leave", "chat", "action"]
 NO_ID = "?"  # Starts the stand-in id of a name that has none.
 ANSWERED_WITHIN_S = 120.0
 OVERHEARD_WITHIN_S = 300.0
+MOST_LISTENERS = 1000  # As on a roster.
 
 
 @dataclass(slots=True)
@@ -70,7 +72,8 @@ class _Room:
     overheard: bool
     is_tracked: bool  # The record says when people leave, so those who have not are listening.
     present: set[str] = field(default_factory=set)
-    spoke: dict[str, Event] = field(default_factory=dict)  # Each speaker's last line, while it is recent.
+    spoke: OrderedDict[str, Event] = field(default_factory=OrderedDict)  # Each recent speaker's last line.
+    secret: Event | None = None  # The last private line.
     repeats: Counter[str] = field(default_factory=Counter)
     last_at: float = 0
 
@@ -96,7 +99,8 @@ class _Room:
     def _pass_time(self, at: float) -> None:
         if at - self.last_at >= LONG_SILENCE_S:  # A crash leaves no record of who went.
             self.present.clear()
-        self.spoke = {who: line for who, line in self.spoke.items() if at - line.at <= OVERHEARD_WITHIN_S}
+        while self.spoke and at - next(iter(self.spoke.values())).at > OVERHEARD_WITHIN_S:
+            self.spoke.popitem(last=False)
         self.last_at = at
 
     def _hear(self, line: Event) -> None:
@@ -104,17 +108,20 @@ class _Room:
             self._address(line)
         else:
             self.spoke[line.who.id] = line
-        listeners = self.present if self.is_tracked else self.spoke.keys() if self.overheard else set()
-        line.audience = frozenset({*listeners, line.to or self.npc} - {self.npc})
+            self.spoke.move_to_end(line.who.id)
+            self.secret = line if line.private_to else self.secret
+        listeners = self.present if self.is_tracked else self.spoke.keys() if self.overheard else ()
+        line.audience = frozenset({*islice(listeners, MOST_LISTENERS), line.to or self.npc} - {self.npc})
 
     def _address(self, answer: Event) -> None:
         """The NPC is taken to answer a player only if no other has just spoken. The answer to a secret is secret."""
-        askers = [line for line in self.spoke.values() if answer.at - line.at <= ANSWERED_WITHIN_S]
-        if answer.to is None and len(askers) == 1 and is_player(askers[0].who.id):
-            answer.to = askers[0].who.id
-        for line in askers:
-            if answer.to in (None, line.who.id):
-                answer.private_to = answer.private_to or line.private_to
+        latest = islice(reversed(self.spoke.values()), 2)
+        askers = [line.who.id for line in latest if answer.at - line.at <= ANSWERED_WITHIN_S]
+        if answer.to is None and len(askers) == 1 and is_player(askers[0]):
+            answer.to = askers[0]
+        asked = self.spoke.get(answer.to) if answer.to else self.secret
+        if asked and answer.at - asked.at <= ANSWERED_WITHIN_S and not answer.private_to:
+            answer.private_to = asked.private_to
 
 
 def _with_departures(events: Sequence[Event]) -> Iterator[Event]:

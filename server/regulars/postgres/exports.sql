@@ -63,11 +63,11 @@ from regulars.{sequence};
 insert into regulars.{table} (game, {columns}) select $1, {columns} from {rows};
 
 -- name: restore_games
--- A webhook that is set up here goes on working.
+-- A webhook that is set up here goes on working, and one that this very game has revoked stays so.
 update regulars.games g
-set defaults = r.defaults, created = least(g.created, r.created),
+set defaults = r.defaults, created = r.created,
     place_ids = case when cardinality(g.place_ids) > 0 then g.place_ids else r.place_ids end,
-    webhook_secret = coalesce(g.webhook_secret, r.webhook_secret)
+    webhook_secret = coalesce(g.webhook_secret, case when g.created <> r.created then r.webhook_secret end)
 from {rows} r where g.game = $1;
 
 -- name: restore_servers

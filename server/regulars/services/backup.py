@@ -1,6 +1,7 @@
 """A whole game out to a file and back, neither way holding it in memory."""
 
 import asyncio
+import re
 import zlib
 from collections import Counter
 from collections.abc import AsyncGenerator, Callable, Collection
@@ -20,6 +21,7 @@ from regulars.postgres.database import Database, Link
 from regulars.postgres.groups import parse_settings
 from regulars.postgres.keys import hold_game
 from regulars.services.erasure import erase_within, erased_since
+from regulars.services.games import GAME_ID
 from regulars.services.importing import Rehearsed
 
 Advance = Callable[[int], None]
@@ -90,6 +92,8 @@ async def restore_game(
     advance: Advance | None = None,
 ) -> Restored:
     """All or nothing. Leaves out players erased since from `game`, or from those `erased_in`."""
+    if not re.fullmatch(GAME_ID, game):
+        raise Problem("bad_request", "A game's id should be 1 to 64 letters, digits, - or _. Choose one with --game.")
     done = Restored(game, export.header.taken, dict(export.rows), False, 0, 0)
 
     async def work(link: Link) -> None:

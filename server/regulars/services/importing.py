@@ -69,7 +69,7 @@ async def import_file(
     blank = Imported(material.kind, npcs, unknown_names=[id.removeprefix(NO_ID) for id in unknown], notices=notices)
     if not material.steps:
         raise Problem("bad_file", f"{file.name} holds nothing to import.")
-    if all(any(who.id.startswith(NO_ID) for who in step.named) for step in material.steps):
+    if unknown and not any(map(is_player, mentions.keys() - unknown)):
         message = f"No UserId is known for {listed(blank.unknown_names)}. List them in a file of names (--names)."
         raise Problem("unknown_names", message)
     done = blank
@@ -105,6 +105,8 @@ def _read(file: TextFile, options: ImportOptions) -> tuple[Material, list[str]]:
     clock = Clock(read_zone(options.timezone) if options.timezone else None, options.dates)
     reading = Reading(options.npc, options.names or Names(), clock)
     material = read_documents(file, reading) or Material("chat_log", read_chat_log(file, reading))
+    if options.overheard and any(step.at is None and step.text for step in material.steps):
+        raise Problem("bad_option", f"Who overheard a line is judged by its time, and {file.name} has none.")
     if clock.assumed_utc:
         reading.notices.append("Times with no zone were read as UTC.")
     return material, reading.notices + file.notices

@@ -1,0 +1,58 @@
+"""A short history with one of everything that a backup must hold."""
+
+from tests.support.client import DAY, MIRA, OTTO, ZOE, chat, event, roster
+
+GOLDIE = ("npc:goldie", "Goldie")
+ERASED = (2009, "Quillon")
+PLACE = {"region": "Hills", "location": "Apiary"}
+
+
+def tell(service):
+    service.ok("PATCH", "/v1/admin/defaults", {"grace_s": 5})
+    service.configure(name="Goldie", persona="A beekeeper who never hurries.", compact_every=50)
+    service.configure("barkeep", discretion="strict")
+    service.ok("POST", "/v1/admin/npcs/goldie/teach", {"text": "The old well was sealed after the flood."})
+    service.post(
+        "first",
+        event("status", status=PLACE),
+        roster(MIRA, OTTO, ERASED, at=1),
+        chat(MIRA, "My favourite colour is green", 2.125),
+        chat(ERASED, "I buried a trumpet in the orchard", 3),
+        chat(OTTO, "Quillon, I have a dog called Biscuit 🐕", 4),
+        chat(GOLDIE, 'Bring "Biscuit" along\\next time', 5, to=OTTO[0]),
+        chat(OTTO, "I keep my savings under the anvil", 6, private_to=OTTO[0]),
+        event("action", MIRA, 7, text="gave Goldie a silver smoker", milestone=True, data={"item": {"worth": 1.5}}),
+        chat(ZOE, "I am looking for my brother", 8, npc="barkeep"),
+        event("shutdown", at=60),
+    )
+    service.compact()
+    service.post("second", chat(MIRA, "My favourite colour is violet", DAY), event("quit", MIRA, DAY + 9))
+    service.compact()
+    note = {"participant": MIRA[0], "text": "Is owed a jar of honey", "pinned": True}
+    service.ok("POST", "/v1/admin/npcs/goldie/notes", note)
+    service.ok("DELETE", f"/v1/admin/players/{ERASED[0]}")
+    service.compact()
+    service.compact("barkeep")
+    service.post("live", roster(MIRA, ZOE, at=2 * DAY), chat(ZOE, "Is the heather out yet?", 2 * DAY + 1, id="last"))
+
+
+def records(service):
+    """What the service holds, by the routes that every release keeps."""
+    notes = {npc: service.ok("GET", f"/v1/admin/npcs/{npc}/notes?history=true") for npc in ("goldie", "barkeep")}
+    return {
+        "settings": [service.ok("GET", f"/v1/admin/npcs/{npc}") for npc in notes],
+        "journals": [service.journal(npc) for npc in notes],
+        "notes": notes,
+        "people": [service.participant(who) for who in (MIRA, OTTO, ZOE)],
+        "live": service.memory("live"),
+    }
+
+
+def contexts(service):
+    """What Goldie is told in the group under way, and with each set of returning players."""
+    told = {"live": service.context("live")["text"]}
+    for people in ([MIRA], [OTTO], [ZOE], [MIRA, OTTO]):
+        server = "+".join(name for _, name in people)
+        service.post(server, roster(*people, at=3 * DAY))
+        told[server] = service.context(server, query="savings anvil trumpet Biscuit well")["text"]
+    return told
