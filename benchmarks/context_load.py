@@ -9,10 +9,10 @@ import asyncio
 from statistics import median, quantiles
 
 from benchmarks.harness import Service, spread, temporary_service
-from benchmarks.traffic import GameServer, flat_out, game_servers, play
+from benchmarks.traffic import GameServer, Pace, flat_out, game_servers, play
 
-NPCS, EVENTS_A_SECOND, CONTEXTS_A_SECOND = 100, 200, 20
-ROUNDS, ROUND_S = 6, 10
+NPCS, ROUNDS = 100, 6
+PACE = Pace(events_a_second=200, batch=20, contexts_a_second=20, seconds=10)
 HISTORY = 200  # Events for each NPC before the rounds.
 
 
@@ -27,7 +27,7 @@ async def one_round(service: Service, servers: list[GameServer], compacting: boo
     """The contexts' times, and the runs that the worker made meanwhile."""
     switch_compaction(service, compacting)
     before = service.figures()["runs_total"]
-    _, contexts = await play(service.port, servers, EVENTS_A_SECOND, CONTEXTS_A_SECOND, ROUND_S)
+    _, contexts = await play(service.port, servers, PACE)
     runs = service.figures()["runs_total"] - before
     if bool(runs) != compacting:
         raise RuntimeError(f"{runs} runs were made with compaction {'on' if compacting else 'off'}.")
@@ -50,7 +50,7 @@ async def measure(service: Service) -> None:
             runs += made
     for compacting, name in (
         (False, "Without compaction"),
-        (True, f"With {runs / ROUNDS / ROUND_S:.0f} runs a second"),
+        (True, f"With {runs / ROUNDS / PACE.seconds:.0f} runs a second"),
     ):
         times = [1000 * each for contexts in rounds[compacting] for each in contexts]
         print(f"{name}: median {median(times):.1f} ms, 99th percentile {quantiles(times, n=100)[98]:.0f} ms")

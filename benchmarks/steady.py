@@ -15,9 +15,9 @@ import asyncpg
 import psutil
 
 from benchmarks.harness import Service, temporary_service
-from benchmarks.traffic import flat_out, game_servers, play
+from benchmarks.traffic import GameServer, Pace, flat_out, game_servers, play
 
-EVENTS_A_SECOND, CONTEXTS_A_SECOND, SECONDS = 1000, 10, 90
+PACE = Pace(events_a_second=1000, batch=20, contexts_a_second=10, seconds=90)
 MB = 1_000_000
 
 
@@ -62,19 +62,18 @@ async def find_postmaster(service: Service) -> psutil.Process:
         await link.close()
 
 
-async def watch(service: Service) -> list[Reading]:
+async def watch(service: Service, seconds: float) -> list[Reading]:
     readings, postmaster = [], await find_postmaster(service)
-    for _ in range(SECONDS // 2):
+    for _ in range(int(seconds / 2)):
         readings.append(await asyncio.to_thread(read, service, postmaster))
         await asyncio.sleep(readings[0].at + 2 * len(readings) - time.monotonic())
     return readings
 
 
-async def measure(service: Service, npcs: int) -> dict[str, str]:
-    servers = game_servers(npcs // 10, npcs)
+async def measure(service: Service, servers: list[GameServer], pace: Pace) -> dict[str, str]:
     await flat_out(service.port, [[server.opening() for server in servers]])
-    load = play(service.port, servers, EVENTS_A_SECOND, CONTEXTS_A_SECOND, SECONDS)
-    (batches, contexts), readings = await asyncio.gather(load, watch(service))
+    load = play(service.port, servers, pace)
+    (batches, contexts), readings = await asyncio.gather(load, watch(service, pace.seconds))
     thirds = [readings[len(readings) * part // 3 : len(readings) * (part + 1) // 3] for part in range(3)]
     first, last = thirds[1][0], readings[-1]  # The first third is for settling in.
     seconds, events = last.at - first.at, last.events - first.events
@@ -98,7 +97,7 @@ def main() -> None:
     columns = []
     for npcs in (100, 1000):
         with temporary_service() as service:
-            columns.append(asyncio.run(measure(service, npcs)))
+            columns.append(asyncio.run(measure(service, game_servers(npcs // 10, npcs), PACE)))
     print("| | 100 NPCs | 1,000 NPCs |\n|---|---|---|")
     for name in columns[0]:
         print(f"| {name} | {' | '.join(column[name] for column in columns)} |")

@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,6 @@ import orjson
 
 from benchmarks.harness import GAME_KEY
 
-NPCS_A_SERVER = 10
 PLAYERS_AN_NPC = 10
 CHAT_SHARE = 0.6
 
@@ -34,6 +34,12 @@ _TALK = (
 )
 
 Ask = Callable[[bytes], Awaitable[Any]]
+
+
+class Refused(Exception):
+    def __init__(self, status: int, body: bytes) -> None:
+        super().__init__(f"{status}: {body[:500]!r}")
+        self.status = status
 
 
 class GameServer:
@@ -89,9 +95,9 @@ class GameServer:
         return request("/v1/events", {"server_id": self.id, "events": events})
 
 
-def game_servers(count: int, npcs: int, first: int = 0) -> list[GameServer]:
+def game_servers(count: int, npcs: int, first: int = 0, npcs_each: int = 10) -> list[GameServer]:
     return [
-        GameServer(number, [f"npc{(number * NPCS_A_SERVER + place) % npcs}" for place in range(NPCS_A_SERVER)])
+        GameServer(number, [f"npc{(number * npcs_each + place) % npcs}" for place in range(npcs_each)])
         for number in range(first, first + count)
     ]
 
@@ -104,7 +110,7 @@ def request(path: str, document: dict[str, Any]) -> bytes:
 
 @asynccontextmanager
 async def connection(port: int) -> AsyncIterator[Ask]:
-    """Gives a function that sends a request and gives its answer. Any refusal stops the benchmark."""
+    """Gives a function that sends a request and gives its answer. A refusal, even of one event, raises."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
 
     async def ask(raw: bytes) -> Any:
@@ -112,7 +118,7 @@ async def connection(port: int) -> AsyncIterator[Ask]:
         head = (await reader.readuntil(b"\r\n\r\n")).lower()
         body = await reader.readexactly(int(head.partition(b"content-length:")[2].split(maxsplit=1)[0]))
         if not head.startswith(b"http/1.1 200") or (answer := orjson.loads(body)).get("rejected"):
-            raise RuntimeError(f"Refused: {body[:500]!r}")
+            raise Refused(int(head.split()[1]), body)
         return answer
 
     try:
@@ -147,15 +153,21 @@ async def paced(port: int, make: Callable[[], bytes], a_second: float, seconds: 
     return waits
 
 
-async def play(
-    port: int, servers: Sequence[GameServer], events_a_second: float, contexts_a_second: float, seconds: float
-) -> tuple[list[float], list[float]]:
-    """A steady load in batches of 20. Gives the times of the batches, and of the contexts."""
-    dice, batches_a_second = random.Random(0), events_a_second / 20 / len(servers)
+@dataclass(frozen=True)
+class Pace:
+    events_a_second: float
+    batch: int
+    contexts_a_second: float
+    seconds: float
+
+
+async def play(port: int, servers: Sequence[GameServer], pace: Pace) -> tuple[list[float], list[float]]:
+    """A steady load. Gives the times of the batches, and of the contexts."""
+    dice, batches_a_second = random.Random(0), pace.events_a_second / pace.batch / len(servers)
     contexts, *batches = await asyncio.gather(
-        paced(port, lambda: dice.choice(servers).context_request(), contexts_a_second, seconds, -1),
+        paced(port, lambda: dice.choice(servers).context_request(), pace.contexts_a_second, pace.seconds, 1),
         *(
-            paced(port, partial(server.batch, 20), batches_a_second, seconds, seed)
+            paced(port, partial(server.batch, pace.batch), batches_a_second, pace.seconds, seed)
             for seed, server in enumerate(servers, 2)
         ),
     )

@@ -6,7 +6,7 @@ import random
 import re
 import time
 from collections.abc import Mapping
-from contextlib import AsyncExitStack
+from contextlib import ExitStack
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
@@ -51,13 +51,13 @@ class Front:
     async def serve(self, operation: Operation, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
         exchange = Exchange(request, f"{operation.method} {operation.path}")
-        async with AsyncExitStack() as held:
+        with ExitStack() as held:
             try:
                 response = self._finish(exchange, await self._run(operation, request, exchange, held))
             except (Exception, asyncio.CancelledError) as error:
                 response = self.refuse(exchange, _as_problem(error, exchange))
             if not isinstance(response, StreamingResponse):  # Then a slow reader keeps no place.
-                await held.aclose()
+                held.close()
             await response(scope, receive, send)
 
     def refuse(self, exchange: Exchange, problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
@@ -70,7 +70,7 @@ class Front:
             headers["Connection"] = "close"
         return self._finish(exchange, as_json({"error": problem.as_json()}, problem.status, headers), problem.code)
 
-    async def _run(self, operation: Operation, request: Request, exchange: Exchange, held: AsyncExitStack) -> Response:
+    async def _run(self, operation: Operation, request: Request, exchange: Exchange, held: ExitStack) -> Response:
         call = await self._authorize(operation, request)
         exchange.game, owner, size = call.game, call.game or operation.path, 0
         if not operation.takes_query:
