@@ -59,9 +59,8 @@ def measure(lines: int) -> dict[str, Cost]:
             "export": cost_of(source, "export", str(export)),
             "restore": cost_of(target, "import", str(export)),
         }
-        print(
-            f"{lines:,} lines: a log of {log.stat().st_size / MB:.1f} MB, an export of {export.stat().st_size / MB:.1f} MB"
-        )
+        log_mb, export_mb = (path.stat().st_size / MB for path in (log, export))
+        print(f"{lines:,} lines: a log of {log_mb:.1f} MB, an export of {export_mb:.1f} MB")
     return costs
 
 

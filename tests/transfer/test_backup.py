@@ -2,6 +2,9 @@ import gzip
 import hashlib
 import json
 import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -111,6 +114,36 @@ def test_a_game_with_data_is_replaced_only_on_request(told):
     assert story.records(told) == before
     assert [word for word in ("sold the dog", "newcomer") if word in everything_held(told)] == []
     assert told.post("later", chat(OTTO, "I am back", 10 * DAY))["arrivals"][0]["visits"] == 2
+
+
+def test_a_game_can_be_replaced_while_its_servers_post_and_the_worker_compacts(start_service):
+    service = start_service(worker=True)
+    story.tell(service)
+    service.configure(compact_every=2)
+    raw, stop = exported(service), threading.Event()
+
+    def post(server):
+        while not stop.is_set():
+            service.post(server, chat(MIRA, f"I like the number {time.monotonic_ns()}", 5 * DAY))
+
+    with ThreadPoolExecutor() as pool:
+        servers = [pool.submit(post, server) for server in ("live", "new")]
+        try:
+            for _ in range(4):
+                service.ok("POST", f"{RESTORE}?replace=true", content=raw)
+        finally:
+            stop.set()
+        for server in servers:
+            server.result()
+    service.compact()
+    turns = service.sql(
+        "select g.turn, count(e.ref) from regulars.groups g join regulars.entries e using (game, npc, server)"
+        " where server in ('live', 'new') and audience is not null group by server, g.turn"
+    )
+    assert turns
+    assert [turn for turn, _ in turns] == [lines for _, lines in turns]
+    cited = "select unnest(sources) from regulars.notes except select ref from regulars.entries"
+    assert service.sql(cited) == []
 
 
 def test_a_restore_brings_back_no_player_key_or_secret_that_has_gone_since(told):

@@ -9,6 +9,7 @@ import pytest
 from regulars.errors import Problem
 from regulars.files.chat_logs import Reading, read_chat_log
 from regulars.files.documents import read_documents
+from regulars.files.env import read_env_file
 from regulars.files.names import Names, read_names
 from regulars.files.records import json_records
 from regulars.files.text import LONGEST_LINE, TextFile, read_text
@@ -72,6 +73,21 @@ def test_a_file_reads_the_same_however_it_was_saved(way, tmp_path, monkeypatch):
     (tmp_path / ".env").write_bytes(SAVED[way]("# Ours\nREGULARS_DATA_DIR=C:\\Users\\Zoë\\new\n"))
     monkeypatch.chdir(tmp_path)
     assert str(load_settings().data_dir) == "C:\\Users\\Zoë\\new"
+
+
+@pytest.mark.parametrize(
+    "form", ["A={}", 'A="{}"', "A = '{}'  # Ours", 'export A="{}"', "set A={}", '$env:A = "{}"', 'B=1\n\nA="{}"']
+)
+def test_a_windows_path_in_an_env_file_keeps_its_backslashes(form, tmp_path):
+    for path in ("C:\\new data\\regulars\\", "\\\\nas\\backups"):
+        (tmp_path / ".env").write_text(form.format(path))
+        assert read_env_file(tmp_path / ".env")["A"] == path
+
+
+def test_a_fault_in_an_env_file_is_named_with_its_line(tmp_path):
+    (tmp_path / ".env").write_text("A=1\n\n\nB 2\n")
+    with pytest.raises(Problem, match="Line 4 of"):
+        read_env_file(tmp_path / ".env")
 
 
 @pytest.mark.parametrize("way", TYPED)
@@ -149,8 +165,21 @@ def test_a_fault_is_named_with_its_line(content, message):
         lines_in(content)
 
 
+def test_a_row_can_hold_a_line_and_the_npcs_reply():
+    log = "user_id,player_message,npc_response,to,private\n1,Hi,Hello,all,yes"
+    said, reply = read_chat_log(file(log), Reading("goldie", Names(), Clock()))
+    assert (said.to, reply.who.id, reply.text, reply.to.id, reply.private_to.id) == (
+        None,
+        "npc:goldie",
+        "Hello",
+        "1",
+        "1",
+    )
+
+
 def test_a_code_page_can_be_stated():
     assert lines_in("user_id,text\n1,Привет".encode("cp1251"), "windows-1251")[0][3] == "Привет"
+    assert lines_in(LOG, "windows-1251") == LINES
     with pytest.raises(Problem, match="is not an encoding"):
         lines_in(LOG, "base64")
 

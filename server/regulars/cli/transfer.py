@@ -178,7 +178,7 @@ def _tell_restored(done: Restored, dry_run: bool) -> Iterator[str]:
     )
     if done.erased_players:
         yield f"Left out {counted(done.erased_players, 'player')} erased since then."
-    if done.rows.get("keys") and not done.keys:
+    if done.rows.get("keys") and done.keys == 0:
         yield "Its keys are in use by another game. Make new ones with `regulars keys create`."
 
 

@@ -1,6 +1,6 @@
 """Chat logs, as CSV or JSON Lines."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from regulars.errors import Problem
@@ -10,11 +10,12 @@ from regulars.files.text import TextFile
 from regulars.files.times import Clock
 from regulars.memory.events import Who
 from regulars.memory.participants import as_participant, is_player
-from regulars.memory.transcripts import Step, StepType
+from regulars.memory.transcripts import NO_ID, Step, StepType
 from regulars.wire.fields import LONGEST_TEXT, label
 
 SPELLINGS = {
-    "text": "text message content msg message_text chat_message chat body utterance line said",
+    "text": "text message content msg message_text chat player_message user_message body line said prompt",
+    "reply": "npc_reply npc_response reply response answer",
     "id": f"{ID_COLUMNS} speaker_id sender_id author_id who_id from_id participant_id",
     "name": "name speaker_name player_name sender_name author_name who_name display_name username from_name nick",
     "speaker": "speaker player user sender author who from participant",
@@ -62,23 +63,23 @@ def read_chat_log(file: TextFile, reading: Reading) -> list[Step]:
         "a speaker (user_id or name) and a text, and if it can a time",
     )
     reading.clock.learn_order(_time_in(row) for _, row in rows(file, columns))
-    steps, undated = [], []
+    exchanges, undated = [], []
     for line, row in rows(file, columns):
         try:
-            step = _step(row, reading)
+            if step := _step(row, reading):
+                exchanges.append([step, *_reply_to(step, row)])
+                undated += [line] * (step.at is None)
         except ValueError as error:
             raise file.fault(line, f"{error}.") from None
-        if step:
-            steps.append(step)
-            undated += [line] * (step.at is None)
-    if undated and len(undated) < len(steps):
+    if undated and len(undated) < len(exchanges):
         raise file.fault(undated[0], "it has no time, though other lines do.")
     if undated:
         reading.notices.append("The file has no column of times, so its lines are dated now.")
     if columns.ignored:
         reading.notices.append(f"Columns not used: {', '.join(columns.ignored)}.")
-    # Lines of one minute keep their order also in a log that has the newest first.
-    return steps[::-1] if steps and (steps[0].at or 0) > (steps[-1].at or 0) else steps
+    if exchanges and (exchanges[0][0].at or 0) > (exchanges[-1][0].at or 0):
+        exchanges.reverse()  # So that the lines of one minute keep their order.
+    return [step for exchange in exchanges for step in exchange]
 
 
 def read_text_field(value: Any) -> str:
@@ -96,7 +97,7 @@ def _time_in(row: dict[str, Any]) -> Any:
 def _step(row: dict[str, Any], reading: Reading) -> Step | None:
     """None for a row that says nothing, or that holds a prompt."""
     kind, role = _word(row, "type"), _word(row, "role")
-    if role in ("system", "tool"):
+    if role in ("system", "tool") or kind == "system":
         return None
     if kind not in _TYPES:
         raise ValueError("its type should be chat, action, enter or leave. `regulars replay` plays other events")
@@ -108,6 +109,8 @@ def _step(row: dict[str, Any], reading: Reading) -> Step | None:
         return None
     npc = _npc(row, reading)
     who, to = _speaker(row, npc, reading.names), _party(row.get("to"), npc, reading.names)
+    if to and to.id.startswith(NO_ID) and _word(row, "to") in ("all", "everyone"):
+        to = None
     if role in _NPC_ROLES:  # In such a log, the id is that of the player in the conversation.
         to = to or (Who(who.id) if who and row.get("id") and is_player(who.id) else None)
         who = Who(as_participant(npc))
@@ -118,6 +121,11 @@ def _step(row: dict[str, Any], reading: Reading) -> Step | None:
     step.private_to = _secret_of(step, row, reading.names)
     step.conversation = str(row.get("conversation", ""))
     return step
+
+
+def _reply_to(step: Step, row: dict[str, Any]) -> list[Step]:
+    text = read_text_field(row.get("reply", ""))
+    return [replace(step, type="chat", who=Who(as_participant(step.npc)), text=text, to=step.who)] if text else []
 
 
 def _word(row: dict[str, Any], name: str) -> str:

@@ -22,7 +22,7 @@ _UTF8_LETTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
 _NOT_WESTERN = re.compile(rb"[\xc0-\xff]{4}|[\x81\x8d\x8f\x90\x9d]|[a-zA-Z][\xa3\xa5\xaf\xb3\xb9\xbe\xbf\x9f][a-zA-Z]")
 
 
-def known_encoding(name: str) -> str:
+def _known_encoding(name: str) -> str:
     try:
         "a".encode(name)
     except (LookupError, ValueError):
@@ -30,8 +30,9 @@ def known_encoding(name: str) -> str:
     return codecs.lookup(name).name
 
 
-def detect_encoding(name: str, chunks: Callable[[], Iterator[bytes]]) -> str:
+def detect_encoding(name: str, chunks: Callable[[], Iterator[bytes]], stated: str | None) -> str:
     """Goes through the whole file, so that one which is cut or too large is refused before any of it is used."""
+    stated = stated and _known_encoding(stated)
     rest = chunks()
     head = next(rest, b"")
     if wide := _wide_encoding(head):
@@ -41,6 +42,8 @@ def detect_encoding(name: str, chunks: Callable[[], Iterator[bytes]]) -> str:
     line = _first_line_not_in("utf-8", chunks())
     if line is None:
         return "utf-8"
+    if stated:
+        return stated
     if any(map(_UTF8_LETTER.search, chunks())):
         reason = "is not UTF-8, though other lines seem to be"
     elif legacy := _legacy_encoding(chunks):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, Self, cast
 
 from regulars.errors import Problem
-from regulars.files.encodings import detect_encoding, known_encoding
+from regulars.files.encodings import detect_encoding
 from regulars.wire.body import clean_text
 
 MIB = 1024 * 1024
@@ -35,7 +35,7 @@ class TextFile:
 
     name: str
     opener: Callable[[], BinaryIO]
-    stated_encoding: str | None = None
+    stated_encoding: str | None = None  # In case it is not Unicode.
     most_bytes: int | None = None  # Once unzipped.
 
     @classmethod
@@ -57,9 +57,7 @@ class TextFile:
 
     @cached_property
     def encoding(self) -> str:
-        if self.stated_encoding:
-            return known_encoding(self.stated_encoding)
-        return detect_encoding(self.name, self._chunks)
+        return detect_encoding(self.name, self._chunks, self.stated_encoding)
 
     @property
     def notices(self) -> list[str]:

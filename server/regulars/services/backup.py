@@ -5,7 +5,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import AsyncGenerator, Callable, Collection
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import datetime
 from importlib.metadata import version
@@ -22,7 +22,6 @@ from regulars.postgres.groups import parse_settings
 from regulars.postgres.keys import hold_game
 from regulars.services.erasure import erase_within, erased_since
 from regulars.services.games import GAME_ID
-from regulars.services.importing import Rehearsed
 
 Advance = Callable[[int], None]
 _BAD_ROWS = (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError, asyncpg.ProgramLimitExceededError)
@@ -43,8 +42,9 @@ class Restored:
     taken: datetime
     rows: dict[str, int]  # In the file, by table.
     replaced: bool
-    erased_players: int  # Those in the file whom this database has erased since.
-    keys: int  # Those that open the game now.
+    # None after a dry run:
+    erased_players: int | None = None  # Those in the file whom this database has erased since.
+    keys: int | None = None  # Those that open the game now.
 
 
 async def export_game(
@@ -94,26 +94,25 @@ async def restore_game(
     """All or nothing. Leaves out players erased since from `game`, or from those `erased_in`."""
     if not re.fullmatch(GAME_ID, game):
         raise Problem("bad_request", "A game's id should be 1 to 64 letters, digits, - or _. Choose one with --game.")
-    done = Restored(game, export.header.taken, dict(export.rows), False, 0, 0)
 
-    async def work(link: Link) -> None:
-        nonlocal done
-        await hold_game(link, game)
+    async def begin(link: Link) -> Restored:
         if (had_data := await store.has_data(link, game)) and not replacing:
             message = f"The game {game!r} has data already. Restore under another name, or ask to replace it."
             raise Problem("game_has_data", message, 409)
+        return Restored(game, export.header.taken, dict(export.rows), had_data)
+
+    async def work(link: Link) -> Restored:
+        await hold_game(link, game)
+        done = await begin(link)
         await store.clear(link, game)
         # Before any row: a server that goes on posting must not be given an id that the file uses.
         await store.pass_counters(link, export.header.counters)
         await _load(link, game, export.file, advance)
         erased = await _erase_again(link, game, {game, *erased_in}, export.header.taken)
-        done = replace(done, replaced=had_data, erased_players=erased, keys=await store.count_keys(link, game))
-        if dry_run:
-            raise Rehearsed
+        return replace(done, erased_players=erased, keys=await store.count_keys(link, game))
 
-    with suppress(Rehearsed):
-        await database.atomically(work)
-    return done
+    # A dry run goes no further than `begin`, since the rest would keep a live game waiting.
+    return await database.atomically(begin if dry_run else work)
 
 
 async def _load(link: Link, game: str, file: TextFile, advance: Advance | None) -> None:

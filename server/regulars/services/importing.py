@@ -55,7 +55,7 @@ class Imported:
     notices: list[str] = field(default_factory=list)
 
 
-class Rehearsed(Exception):
+class _Rehearsed(Exception):
     """Ends the transaction of a dry run."""
 
 
@@ -86,9 +86,9 @@ async def import_file(
             await _add_events(link, game, server, events, done, advance)
         await _add_notes(link, game, npcs[0], material.noted, left_out, done)
         if options.dry_run:
-            raise Rehearsed
+            raise _Rehearsed
 
-    with suppress(Rehearsed):
+    with suppress(_Rehearsed):
         await database.atomically(work)
     return done
 
