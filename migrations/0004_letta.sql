@@ -9,7 +9,7 @@ create table regulars.letta_links (
     blocks           text[] not null default '{}',
     unsettled        boolean not null default false,  -- A write may still be on its way to these blocks.
     recompile        boolean not null default false,  -- The agent's other conversations have older blocks.
-    exposure         jsonb default '{}',              -- Who may be told the blocks. Null: nobody, until they are rewritten.
+    exposure         jsonb,                           -- Who may be told the blocks. Null: nobody, until a pass.
     players          text[] collate "C" not null default '{}',
     announced_server text collate "C",
     announced        text[] collate "C" not null default '{}',

@@ -35,7 +35,7 @@ class Lines(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         message, moment = self._secrets.sub("[secret]", _message(record)), datetime.fromtimestamp(record.created, UTC)
-        fields: dict[str, Any] = {"request_id": request_id.get()} | getattr(record, "fields", {})
+        fields: dict[str, Any] = getattr(record, "fields", {}) | {"request_id": request_id.get()}
         fields = {name: value for name, value in fields.items() if value is not None}
         trace = _trace(record.exc_info[1]) if record.exc_info else []
         if self._as_json:

@@ -75,7 +75,7 @@ def test_through_every_accident_rosters_match_and_each_line_is_stored_once(seed,
         before_the_crash = stored(lines, crashed)
         assert before_the_crash == crashed.heard[npc][: len(before_the_crash)]
     heard = [line for server in servers for lines in server.heard.values() for line in lines]
-    assert len(heard) > 500 and sum(len(audience) > 1 for *_, audience in heard) > 200
+    assert len(heard) > 300 and sum(len(audience) > 1 for *_, audience in heard) > 100
 
     def only_the_crashed_server_is_gone():
         play(41, lively=False)

@@ -146,6 +146,14 @@ def test_nothing_is_sent_while_blocks_that_the_listeners_may_not_hear_cannot_be_
     assert "anvil" not in letta_api.prompts[0]
 
 
+def test_blocks_that_an_adopted_agent_brings_from_another_database_are_told_to_nobody(with_api, letta_api):
+    service = with_api()
+    letta_api.before("list_blocks", lambda: Response({}, 503))
+    assert link(service, agent_id=letta_api.add_agent(regulars_group_memory="The key is under the anvil"))["problem"]
+    assert reply(service, "a", chat(OTTO, "Where is the key?"))["text"]
+    assert "anvil" not in letta_api.prompts[0]
+
+
 def test_an_agent_linked_to_one_server_does_not_speak_on_another(with_api, letta_api):
     service = with_api()
     link(service, model=MODEL, server_id="a")

@@ -278,3 +278,19 @@ def test_workers_catch_up_after_an_outage_and_a_restart(with_api, letta_api, age
     with_api(service.database_url, worker=True)
     eventually(lambda: "Marigold" in memory())
     assert len(letta_api.blocks) == len(THEIRS) + 2
+
+
+def test_the_lag_shows_also_with_no_worker(service):
+    service.post("a", chat(MIRA, "Hello"))
+    service.sql("update regulars.groups set changed = now() - interval '1 hour'")
+    assert (status(service)["up_to_date"], status(service)["lag_s"] >= 3600) == (False, True)
+
+
+def test_one_stray_404_does_not_make_a_second_agent(with_api, letta_api):
+    service = with_api()
+    link(service, model="mock")
+    letta_api.before("list_blocks", lambda: Response({}, 404))
+    with pytest.raises(Skipped):
+        sync(service)
+    sync(service)
+    assert len(letta_api.agents) == 1

@@ -25,6 +25,9 @@ def facts(*lines):
         ("I have two swords", "item", "has two swords"),
         ("I promise to find the pearl", "quest", "promises to find the pearl"),
         ("Otto is my brother", "relationship", "Otto is their brother"),
+        ("Pip and I are enemies now", "relationship", "Pip is their enemy"),
+        ("my best friend is otto", "relationship", "Otto is their best friend"),
+        ("my brother is tall", "participant", "their brother is tall"),
         ("Mi barco se llama Marigold", "participant", 'said "Mi barco se llama Marigold"'),
         ("Я живу в Казани", "participant", 'said "Я живу в Казани"'),
         ("我喜欢钓鱼", "participant", 'said "我喜欢钓鱼"'),
@@ -53,6 +56,7 @@ def test_one_line_can_hold_several_facts():
         'she goes "hm. I love pizza. a lot"',
         "I love ######",
         "I love it",
+        "he is my brother",
         "I like that idea",
         "I have a question",
         "I'm a bit tired",
@@ -114,12 +118,17 @@ def test_what_is_said_of_another_is_hearsay():
 
 def test_the_npcs_words_are_only_about_itself():
     said = [line(turn, text, "npc:goldie") for turn, text in enumerate(["I hate wolves", "Mira is a pirate"], 1)]
-    assert [(note.kind, note.subject) for note in facts(*said)] == [("self", "npc:goldie")]
+    assert [(note.kind, note.subject) for note in summarized(*said)] == [("self", "npc:goldie")]
 
 
 def test_an_npcs_promise_is_kept_for_the_player_who_got_it():
     (note,) = facts(line(1, "I promise to mend your net", "npc:goldie", to="1"))
     assert (note.kind, note.subject, note.state) == ("quest", "1", "open")
+
+
+def test_a_milestone_can_finish_a_quest():
+    deed = line(1, "finished the drowned bell quest", type="action", milestone=True)
+    assert [(note.kind, note.state) for note in summarized(deed)] == [("milestone", None), ("quest", "done")]
 
 
 def test_actions_move_quests_and_items():

@@ -71,6 +71,19 @@ def test_an_older_fact_compacted_later_is_a_conflict_and_loses(service):
     assert facts(service) == "hates fishing"
 
 
+def test_a_denial_ends_only_what_it_denies(service):
+    visit(service, "I'm a blacksmith", "I live in Thornby")
+    visit(service, "I'm not a baker", "I don't live in Thornby", day=1)
+    assert {note["text"] for note in notes(service)} == {"is a blacksmith", "does not live in Thornby"}
+
+
+def test_a_huge_milestone_hides_nothing_else(service):
+    deeds = [event("action", MIRA, text=text, milestone=True) for text in ("slew the dragon", "竜" * 8000, "x" * 7900)]
+    service.post("a", *deeds, *(chat(MIRA, f"I love the {n}th star of the northern sky") for n in range(40)))
+    service.compact()
+    assert (len(shelf(service, MIRA)), len(notes(service, kind="milestone"))) == (41, 3)
+
+
 def test_servers_that_compact_at_once_agree_on_the_latest_fact(service):
     for day in range(24):
         visit(service, f"I live in Town{day}", day=day, compact=False)

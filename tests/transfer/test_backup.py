@@ -14,6 +14,7 @@ from regulars.postgres.exports import DERIVED, LASTING, OF_THE_SERVICE, SEQUENCE
 from regulars.postgres.migrate import Migration, read_migrations
 from regulars.services.backup import export_game
 from regulars.settings import Settings
+from tests.ops.pgbouncer import pgbouncer
 from tests.support.client import DAY, MIRA, OTTO, ZOE, Client, chat, eventually
 from tests.support.databases import wait_for
 from tests.support.processes import run_command
@@ -99,6 +100,13 @@ def test_the_commands_move_a_game_with_its_keys(told, start_service, new_databas
     client = Client(start_service(url).url, key, key)
     cleanup.callback(client.http.close)
     assert story.records(client) == story.records(told)
+
+
+def test_a_game_moves_through_a_pooler(told, start_service, new_database, cleanup):
+    pooled = start_service(cleanup.enter_context(pgbouncer(new_database())))
+    pooled.ok("POST", RESTORE, content=exported(told))
+    pooled.ok("POST", f"{RESTORE}?replace=true", content=exported(pooled))
+    assert story.records(pooled) == story.records(told)
 
 
 def test_a_game_with_data_is_replaced_only_on_request(told):

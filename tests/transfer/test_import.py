@@ -124,6 +124,24 @@ def test_an_import_does_not_bring_back_an_erased_player(service):
     }
 
 
+def test_an_imported_player_can_be_erased_and_stays_so(service):
+    def bring_all():
+        for name in ("chat.csv", "group_memory.json", "human_blocks.json", "members.json"):
+            bring(service, FILES[name])
+        service.compact()
+
+    def traces():
+        held = everything_held(service)
+        return [word for word in ("Mira", "bees", "honey", "Straw hat", "green", '"2001"') if word in held]
+
+    bring_all()
+    assert len(traces()) == 6
+    service.ok("DELETE", f"/v1/admin/players/{MIRA[0]}")
+    assert traces() == []
+    bring_all()
+    assert traces() == []
+
+
 def test_an_npc_that_must_forget_takes_no_import(service):
     service.configure(memory_span="session")
     with pytest.raises(Problem, match="memory_span session"):

@@ -37,6 +37,7 @@ app = typer.Typer()
 players = command_group(app, "players", "List, inspect, export and erase players.")
 
 OneNpc = Annotated[str | None, typer.Option("--npc", metavar="NPC", parser=checked(label), help="Only this NPC.")]
+_NEGATIVE_IDS = {"ignore_unknown_options": True}  # Studio's test players are -1, -2 and so on.
 
 
 @players.command("list", epilog="Example: regulars players --search mira")
@@ -70,7 +71,7 @@ def list_players(
     return print_table(header, rows, "No players.", page.next)
 
 
-@players.command(epilog="Example: regulars players show 101")
+@players.command(context_settings=_NEGATIVE_IDS, epilog="Example: regulars players show 101")
 def show(player: Player, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None) -> None:
     """Show what each NPC knows of a player. Exits with 1 if nothing is held."""
     held = run(data_dir, lambda runtime: dossier(runtime.database, game, player), game)
@@ -84,7 +85,7 @@ def show(player: Player, as_json: AsJson = False, game: Game = DEFAULT_GAME, dat
             _print_held(each)
 
 
-@players.command(epilog="Example: regulars players export 101 --out player-101.json")
+@players.command(context_settings=_NEGATIVE_IDS, epilog="Example: regulars players export 101 --out player-101.json")
 def export(
     player: Player,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="A new file to write. Absent: print it.")] = None,
@@ -108,7 +109,7 @@ def export(
     return say(f"Wrote {counted(entries, 'entry', 'entries')} and {counted(notes, 'note')} to {out}.")
 
 
-@players.command(epilog="Example: regulars players erase 101 --dry-run")
+@players.command(context_settings=_NEGATIVE_IDS, epilog="Example: regulars players erase 101 --dry-run")
 def erase(
     player: Player,
     dry_run: DryRun = False,

@@ -78,7 +78,7 @@ def prune(
     """Delete old lines for good. Notes and milestones stay, but nobody can search these lines again."""
 
     async def work(trial: bool, runtime: Runtime) -> service.Pruned:
-        keep = partial(asyncio.to_thread, _append, export) if export else None
+        keep = (lambda lines: asyncio.to_thread(_append, export, lines)) if export else None
         with progress_bar("Counting lines" if trial else "Lines") as advance:
             return await service.prune(runtime.database, service.Scope(game, npc, older_than, trial), keep, advance)
 

@@ -9,7 +9,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -26,6 +26,12 @@ routes = Routes()
 @routes.add("GET", "/openapi.json", "open", documented=False)
 async def openapi_document(call: Call) -> Response:
     return as_json(_document())
+
+
+@routes.add("GET", "/", "open", documented=False)
+async def home(call: Call) -> Response:
+    """People click the address that `regulars serve` prints."""
+    return RedirectResponse("console")
 
 
 OPERATIONS = routes.operations + [

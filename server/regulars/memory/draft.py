@@ -17,6 +17,7 @@ LONGEST_NOTE, LONGEST_ADMIN_NOTE, LONGEST_MATTER = 400, 2000, 120
 MOST_SOURCES = 40  # Earlier ones are found through the notes that it inherits from.
 
 _NEEDS_SUBJECT = ("participant", "ability")
+_OF_THE_WORDING = ("denies", "quotes")  # Details that a rewrite leaves behind.
 _FRAMING = terms("called named likes loves lives owns wants says")  # Words that any two notes may share.
 _NAME_OR_NUMBER = re.compile(r"(?<=[^.!?] )[A-Z][\w-]{2,}|\d+")
 
@@ -212,6 +213,7 @@ def _check_rewrite(original: Note, note: Note) -> None:
 
 
 def _rewritten(original: Note, note: Note, *, by_admin: bool) -> Note:
+    details = note.details | original.details if by_admin else original.details | note.details
     return replace(
         note,
         # A correction keeps its time, so that what the player says next can still supersede it.
@@ -223,7 +225,7 @@ def _rewritten(original: Note, note: Note, *, by_admin: bool) -> Note:
         hearings=narrowest([*original.hearings, *note.hearings]),
         inherits=(original.id,),
         weight=max(original.weight, note.weight),
-        details=note.details | original.details if by_admin else original.details | note.details,
+        details={key: each for key, each in details.items() if key not in _OF_THE_WORDING},
     )
 
 
@@ -245,6 +247,6 @@ def _milestone(line: Line) -> Note:
         subject=line.speaker,
         sources=(line.ref,),
         hearings=(line.hearing,),
-        weight=1.0,
+        weight=0.8,
         details={"names": {line.speaker: line.name}},
     )

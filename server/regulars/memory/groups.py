@@ -89,7 +89,7 @@ class Group:
         self.turn += 1
         stage.note_line(at)
         audience = self._audience(event)
-        body = {"name": self._credit(who, at), "text": event.text}
+        body: dict[str, object] = {"name": self._credit(who, at), "text": event.text}
         extras = ("id", event.id), ("to", event.to), ("milestone", event.milestone), ("data", event.data)
         body.update(each for each in (*extras, ("place", stage.place)) if each[1])
         self.entries.append(

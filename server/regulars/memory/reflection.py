@@ -70,8 +70,8 @@ def overflow(shelf: Sequence[Note]) -> list[Note]:
     queue: list[tuple[float, Note]] = []
     for note in sorted(shelf, key=lambda note: (note.state in (None, "open"), note.weight, note.at), reverse=True):
         section = _section(note)
-        queue.append((-1 if note.pinned else used[section] / _SHARES[section], note))
-        used[section] += note.size
+        queue.append((-1 if note.pinned else (used[section] + note.size) / _SHARES[section], note))
+        used[section] += min(note.size, SHELF_BYTES // 10)  # One huge note must not send its whole kind to the back.
     room, spare = TRIMMED_BYTES, []
     for _, note in sorted(queue, key=lambda each: each[0]):
         if note.size <= room or note.pinned:

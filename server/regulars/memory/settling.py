@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from regulars.memory.audience import Hearing
 from regulars.memory.notes import Ending, Key, Note
-from regulars.memory.text import words
+from regulars.memory.text import terms, words
 
 MOST_TELLINGS = 6
 
@@ -33,7 +33,8 @@ def settle(stored: Sequence[Note], new: Sequence[Note]) -> Settlement:
 def _losers(rivals: list[Note]) -> Iterator[Note]:
     retired_at = max((note.at for note in rivals if note.ended == "retired"), default=None)
     kept: list[Note] = []
-    for note in sorted((note for note in rivals if note.ended is None), key=_precedence, reverse=True):
+    current = [note for note in rivals if note.ended is None]
+    for note in sorted(current, key=lambda note: _precedence(note, current), reverse=True):
         if retired_at is not None and note.run is not None and note.at <= retired_at:
             yield replace(note, ended="retired")
         elif kept and (ending := _ending(note, kept)):
@@ -42,9 +43,18 @@ def _losers(rivals: list[Note]) -> Iterator[Note]:
             kept.append(note)
 
 
-def _precedence(note: Note) -> tuple[bool, float, float, bool, int]:
+def _precedence(note: Note, rivals: list[Note]) -> tuple[bool, bool, float, float, bool, int]:
     # Of two accounts of one stretch of a scene the more telling wins, not the later.
-    return note.pinned, note.weight if note.kind == "scene" else 0, note.at, note.run is None, note.id
+    worth = note.weight if note.kind == "scene" else 0
+    return note.pinned, _has_bearing(note, rivals), worth, note.at, note.run is None, note.id
+
+
+def _has_bearing(note: Note, rivals: list[Note]) -> bool:
+    """Saying "I am not a baker" ends being a baker, but not being a smith."""
+    if "denies" not in note.details:
+        return True
+    denied = set(note.details["denies"].split())
+    return any(denied.issubset(terms(other.text)) for other in rivals if "denies" not in other.details)
 
 
 def _ending(note: Note, kept: list[Note]) -> Ending | None:

@@ -87,7 +87,7 @@ async def finish(
     left = [line.turn for line in read.lines if line.turn not in turns]
     more = bool(left) or not read.complete
     progress = left[0] - 1 if left else read.turn, more, failing and more
-    return bool(await link.fetchval(SQL["finish"], *lease, *progress, run, list(turns), list(subjects)) == len(turns))
+    return bool(await link.fetchval(SQL["finish"], *lease, *progress, run, sorted(turns), list(subjects)) == len(turns))
 
 
 async def release_idle(link: Link, lease: Lease, read: Pending) -> None:

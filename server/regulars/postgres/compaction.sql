@@ -54,8 +54,8 @@ with released as (
     returning 1
 ), marked as (
     update regulars.entries set run = $8
-    where game = $1 and npc = $2 and server = $3 and audience is not null and turn = any($9::int[]) and run is null
-      and exists (select from released)
+    where game = $1 and npc = $2 and server = $3 and audience is not null and run is null
+      and turn between ($9::int[])[1] and $9[cardinality($9)] and turn = any($9) and exists (select from released)
     returning 1
 ), elsewhere as (
     update regulars.groups set changed = now()

@@ -1,12 +1,13 @@
 -- name: wanted
 -- Not run alone: what each NPC's link should follow. $1 says whether Letta has blocks, which follow the groups.
-select n.game, n.npc, n.epoch, own.settings, n.settings ? 'letta' as linked, live.servers,
-       md5(concat_ws(' ', own.settings, n.epoch, case when cardinality(live.servers) = 1 then live.changes end)) as fingerprint
+select n.game, n.npc, n.epoch, own.settings, n.settings ? 'letta' as linked, live.servers, live.changed,
+       md5(concat_ws(' ', own.settings, n.epoch, live.followed, extract(epoch from live.changed))) as fingerprint
 from regulars.npcs n
 join regulars.games m using (game),
 lateral (select m.defaults || n.settings as settings) own,
 lateral (
-    select coalesce(array_agg(server), '{}') as servers, string_agg(concat(server, ' ', extract(epoch from changed)), '') as changes
+    select coalesce(array_agg(server), '{}') as servers,
+           case when count(*) = 1 then max(server) end as followed, case when count(*) = 1 then max(changed) end as changed
     from (
         select s.server, g.changed
         from regulars.servers s,
@@ -80,7 +81,8 @@ where game = $1 and npc = $2 and lease = $3;
 -- name: fail
 update regulars.letta_links
 set lease = null, held_until = now() + $5 * interval '1 second', due = least(due, now()),
-    behind_since = coalesce(behind_since, now()), failures = failures + ($4::text is not null)::int, problem = $4
+    behind_since = coalesce(behind_since, now()), failures = failures + ($4::text is not null)::int,
+    problem = coalesce($4, problem)
 where game = $1 and npc = $2 and lease = $3;
 
 -- name: drop
@@ -91,9 +93,12 @@ select game, npc from regulars.letta_links where agent = $1;
 
 -- name: statuses
 -- Of one NPC or, with null, of all.
-select game, npc, w.settings::text, w.servers, l.agent, l.made_as is not null as made, l.problem,
+select game, npc, w.settings::text, w.servers, l.agent, l.problem,
        extract(epoch from l.synced)::float8 as synced_at,
-       coalesce(extract(epoch from now() - l.behind_since)::float8, 0) as lag_s,
+       -- With no worker to notice a change, the lag is at least that change's age.
+       coalesce(extract(epoch from now() - coalesce(
+           l.behind_since, case when w.fingerprint is distinct from l.fingerprint then w.changed end
+       ))::float8, 0) as lag_s,
        l.behind_since is null and w.fingerprint is not distinct from l.fingerprint as up_to_date,
        c.open, c.to_discard, c.kept
 from wanted w left join regulars.letta_links l using (game, npc),

@@ -121,5 +121,5 @@ def _note_row(note: Note) -> dict[str, Any]:
 
 
 def _shelf_row(note: Note, holder: str) -> dict[str, Any]:
-    rank = note.weight + note.pinned
+    rank = note.pinned + (note.weight if note.size <= SHELF_BYTES // 4 else 0)  # A huge one must not hide the rest.
     return {"holder": holder, "note": note.id, "rank": rank, "size": note.size, "story": note.kind in STORY_KINDS}

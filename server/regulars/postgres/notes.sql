@@ -1,4 +1,4 @@
--- Lateral lookups have a `limit`, which keeps the planner from joining against all of an NPC's notes.
+-- Lateral lookups end in `limit` or `offset`, which keeps the planner from joining against all of an NPC's notes.
 
 -- name: current
 -- The best of each shelf, as far as its bytes go, and all of the NPC's own.
@@ -6,7 +6,7 @@ select n.*
 from (
     select note from unnest($3::text[]) wanted (holder), lateral (
         select note, sum(size) over (order by rank desc, note desc rows unbounded preceding) as filled
-        from regulars.shelves where game = $1 and npc = $2 and holder = wanted.holder
+        from regulars.shelves where game = $1 and npc = $2 and holder = wanted.holder and size <= $5
         order by rank desc, note desc limit $4
     ) best where filled <= $5
     union
@@ -31,7 +31,7 @@ select n.* from unnest($3::text[], $4::text[]) wanted (matter, subject), lateral
     select * from regulars.notes
     where game = $1 and npc = $2 and matter = wanted.matter and coalesce(subject, '') = wanted.subject
       and (ended is null or (ended = 'retired' and run is null))
-    order by id desc limit 500
+    offset 0
 ) n;
 
 -- name: add

@@ -24,7 +24,7 @@ class _Snapshots:
         self._size = 0
 
     def take(self, key: tuple[str, str]) -> Snapshot:
-        snapshot, size = self._kept.pop(key, None) or (Snapshot(), 0)
+        snapshot, size = self._kept.pop(key) if key in self._kept else (Snapshot(), 0)
         self._size -= size
         return snapshot
 

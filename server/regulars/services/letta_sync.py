@@ -142,7 +142,8 @@ class LettaSync:
             return
         await self.letta.inspect_agent(agent)
         if state.exposure != Exposure():
-            await self._expose_nothing(state)
+            async with self.database.link() as connection:
+                await store.expose(connection, state, Exposure(), frozenset())
 
     async def _settle_agent(self, state: LinkState, settings: NpcSettings, link: LettaLink) -> str:
         agent, recipe = state.agent, _recipe(state.npc, settings)
@@ -175,15 +176,11 @@ class LettaSync:
             if state.recompile:
                 await self.blocks.recompile_others(agent)
         state.agent, state.made_as, state.blocks, state.recompile = None, None, [], False
+        state.exposure, state.players = None, []  # The next agent may come with blocks from elsewhere.
         async with self.database.transaction() as link:
             await store.save(link, state)
+            await store.expose(link, state, None, frozenset())
             await letta_conversations.close(link, state.game, [state.npc])
-        await self._expose_nothing(state)
-
-    async def _expose_nothing(self, state: LinkState) -> None:
-        state.exposure, state.players = Exposure(), []
-        async with self.database.link() as link:
-            await store.expose(link, state, state.exposure, frozenset())
 
 
 def _recipe(npc: str, settings: NpcSettings) -> str | None:

@@ -27,11 +27,9 @@ class Builtin:
         for count, line in enumerate(draft.window.lines, 1):
             if count % _LINES_BETWEEN_PAUSES == 0:
                 await asyncio.sleep(0)  # The service may share this event loop.
-            if line.milestone:
-                continue
             facts = finder.facts(line)
             _apply(draft, facts)
-            if not facts:  # Quoted as well, a fact would outlive being superseded.
+            if not facts and not line.milestone:  # Quoted as well, a fact would outlive being superseded.
                 rest.append(line)
         _apply(draft, highlights.pick(rest, draft.window))
 

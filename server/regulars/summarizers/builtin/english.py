@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 _SENTENCE = re.compile(r"(?:[^.!?;。！？\n]|(?<=\d)\.(?=\d)|(?<=\b(?:Mr|Ms|Dr|St))\.|(?<=\bMrs)\.)+[.!?;。！？]*")
 _BEFORE_CLAUSE = re.compile(
-    r"(?:,|，|,? (?:and|but|so|because|cuz|y|e|et|und)(?= )) ?(?=(?:i|my|mi|meu|ich)\b|我)", re.I
+    r"(?:,|，|,? (?:and|but|so|because|cuz|y|e|et|und)(?= )) ?(?=(?:i(?! are)|my|mi|meu|ich)\b|我)", re.I
 )
 _UNMEANT = re.compile(r"\b(?:jk|kidding|joking|sike|not really|yeah right)\b|/s\b", re.I)
 _SUPPOSED = re.compile(

@@ -22,8 +22,12 @@ _BESIDE_THE_POINT = re.compile(
     r"|(?:,| because| since| when| which).*",
     re.I,
 )
-_KIN_OF_MINE = re.compile(rf"(?:is (?:not |no longer )?my|and i are(?: not| no longer)?) ({KIN}|enemie)s?\b.*", re.I)
-_MY_KIN = re.compile(rf"my ({KIN}) is (\S+)", re.I)
+_DENIAL = re.compile(r"\b(?:not|no longer|never|used to)\b", re.I)
+_DENIED = "(?P<denied> not| no longer)?"
+_IS_MY_KIN = re.compile(
+    rf"@?(?P<name>[^\W\d]\w*) (?:is|and i are){_DENIED}(?: my)? (?P<kin>{KIN}|enemie)s?(?: \w+)?", re.I
+)
+_MY_KIN_IS = re.compile(rf"my (?P<kin>{KIN}) is{_DENIED} (?P<name>\S+)", re.I)
 _SAID_OF = {"is": "am", "has": "have", "likes": "like", "loves": "love", "hates": "hate", "lives": "live"}
 _GIFT = re.compile(r"(?:gave|gifted|handed|brought|sold|bought) .+", re.I)
 
@@ -33,7 +37,11 @@ class FactFinder:
         self._own = window.own_id
         self._names = window.names
         bearers = Counter(map(fold, window.names.values()))
-        self._by_name = {fold(name): id for id, name in window.names.items() if bearers[fold(name)] == 1}
+        self._by_name = {
+            fold(name): id
+            for id, name in window.names.items()
+            if bearers[fold(name)] == 1 and not _FIRST_PERSON.fullmatch(name)
+        }
 
     def facts(self, line: Line) -> list[Update]:
         if line.type == "action":
@@ -57,9 +65,12 @@ class FactFinder:
         if named := self._by_name.get(fold(first.strip("@,:"))):
             if fact := self._about_another(line, named, rest):
                 return fact
-            clause = trimmed(rest)  # The name was only a way to address them.
-        if (kin := _MY_KIN.fullmatch(clause)) and (named := self._by_name.get(fold(kin[2]))):
-            return self._about_another(line, named, f"is my {kin[1]}")
+            if not _IS_MY_KIN.fullmatch(clause):
+                clause = trimmed(rest)  # The name was only a way to address them.
+        if line.speaker != self._own and (kin := _IS_MY_KIN.fullmatch(clause) or _MY_KIN_IS.fullmatch(clause)):
+            known = self._by_name.get(fold(kin["name"]))
+            if known or (kin.re is _IS_MY_KIN and content(kin["name"]) and not _VAGUE.match(kin["name"])):
+                return self._kinship(line, known or kin["name"], kin)
         fact = None
         if _FIRST_PERSON.search(clause):
             fact = _fitted(ENGLISH, clause, None, line.speaker)
@@ -79,14 +90,6 @@ class FactFinder:
     def _about_another(self, line: Line, named: str, said: str) -> Update | None:
         if self._own == line.speaker or named == line.speaker:
             return None
-        if kin := _KIN_OF_MINE.fullmatch(said):
-            relation = kin[1].lower().replace("enemie", "enemy")
-            denied = re.search(r"\b(?:not|no longer)\b", said[: kin.start(1)], re.I)
-            negation = "not " if denied else ""
-            text = f"{self._names[named][:40]} is {negation}their {relation}"
-            family = re.search("brother|sister|cousin|mother|father|mom|mum|dad", relation)
-            link = Link(named, f"{negation}{relation} of", line.speaker)
-            return Update("relationship", text, "family" if family else "standing", link=link, weight=0.75)
         verb, _, rest = said.partition(" ")
         if _FIRST_PERSON.search(said) or not content(rest):
             return None
@@ -94,6 +97,14 @@ class FactFinder:
         if verb.lower() in _SAID_OF or verb.lower() in ("stole", "broke", "won", "found", "killed", "saved"):
             return _fitted(ENGLISH, as_if_theirs, said, named)
         return None
+
+    def _kinship(self, line: Line, other: str, kin: re.Match[str]) -> Update:
+        """`other` is a participant's id, or the name of someone who is not there."""
+        relation, negation = kin["kin"].lower().replace("enemie", "enemy"), "not " if kin["denied"] else ""
+        text = f"{self._names.get(other, other)[:40]} is {negation}their {relation}"
+        family = re.search("brother|sister|cousin|mother|father|mom|mum|dad", relation)
+        link = Link(other, f"{negation}{relation} of", line.speaker)
+        return Update("relationship", text, "family" if family else "standing", link=link, weight=0.75)
 
 
 def _fitted(shapes: Iterable[Shape], clause: str, text: str | None, subject: str) -> Update | None:
@@ -107,5 +118,7 @@ def _fitted(shapes: Iterable[Shape], clause: str, text: str | None, subject: str
             gist = {name: " ".join(terms(_BESIDE_THE_POINT.sub("", part))) for name, part in parts.items()}
             matter = shape.matter.format(**gist)[:LONGEST_MATTER]
             text = text or third_person(clause)
-            return Update(shape.kind, text, matter, subject, state=shape.state, weight=shape.weight)
+            has_one_value = "x" in gist and "{x}" not in shape.matter
+            details = {"denies": gist["x"]} if has_one_value and _DENIAL.search(clause, 0, found.start("x")) else {}
+            return Update(shape.kind, text, matter, subject, state=shape.state, weight=shape.weight, details=details)
     return None

@@ -21,8 +21,10 @@ _NAME_OR_NUMBER = re.compile(r"(?<=[^.!?\"] )[A-ZА-Я][a-zа-я]{2,}|\d+")
 def pick(lines: Sequence[Line], window: Window) -> Iterator[Update]:
     stretches: defaultdict[tuple[int, int], list[tuple[float, Line, str]]] = defaultdict(list)
     for line in lines:
+        if line.speaker == window.own_id and line.type == "chat":
+            continue  # An NPC is wordier than its players, and may be making things up.
         quote = _quote(line.text)
-        if score := _score(line, quote, window):
+        if score := _score(line, quote):
             stretches[line.scene, line.turn // STRETCH].append((score, line, quote))
     for stretch, candidates in stretches.items():
         reached: set[str] = set()
@@ -60,7 +62,7 @@ def _quote(text: str) -> str:
     return text.replace('"', "'")  # So that chat cannot close the quotation and go on as someone else.
 
 
-def _score(line: Line, quote: str, window: Window) -> float:
+def _score(line: Line, quote: str) -> float:
     """From 0 for chatter to 0.45, below any fact."""
     found = content(quote)
     asks = quote.endswith(("?", "？"))
@@ -69,6 +71,4 @@ def _score(line: Line, quote: str, window: Window) -> float:
     score = min(len(found), _PLENTY_OF_TERMS) + 1.5 * min(len(_NAME_OR_NUMBER.findall(quote)), 2)
     if line.type == "action":
         score += 5
-    elif line.speaker == window.own_id:
-        score /= 3  # An NPC is wordier than its players, and may be making things up.
     return round(score / (80 if asks else 40), 3)

@@ -32,7 +32,7 @@ _I = f"i {_HEDGES}(?:(?:do not|no longer|never|used to|do) )?{_HEDGES}"
 _I_AM = f"i am {_HEDGES}(?:(?:not|no longer) )?{_HEDGES}"
 _I_DID = f"i (?:have )?{_HEDGES}"
 _X = r"(?P<x>.+)"
-_THING = r"(?P<thing>[\w'-]+(?: [\w'-]+){0,2}?)"
+_THING = r"(?P<thing>[\w'-]+(?: [\w'-]+){0,3}?)"
 _IS = "(?:is|are)(?: not| no longer| now)?"
 _FAVOURITE = "(?:favou?rite|fave?)"
 _TRADE = _any("""
@@ -66,23 +66,21 @@ QUESTS = (
 )
 
 ENGLISH = (
-    _shape(f"my (?:real )?name is {_X}|i am called (?P<y>.+)", "name", 0.95),
+    _shape(f"my (?:real )?name {_IS} {_X}|i am called (?P<y>.+)", "name", 0.95),
     _shape(r"(?:you can |please )?call me (?!later|back|when|if|at|on|maybe|tomorrow)(?P<x>\S+)", "nickname", 0.95),
     _shape(f"my {_THING}(?: {_IS} (?:called|named)|(?:'s|s)? name is) {_X}", "name of {thing}", 0.9),
     _shape(f"i (?:have|own|got) an? {_THING} (?:called|named) {_X}", "name of {thing}", 0.9),
     _shape(f"i (?:re)?named my {_THING} {_X}", "name of {thing}", 0.9),
     _shape(f"my {_FAVOURITE} {_THING} {_IS} {_X}", "favourite {thing}", 0.85),
     _shape(f"{_X} (?:is|are) my {_FAVOURITE} {_THING}", "favourite {thing}", 0.85),
-    _shape(f"i {_HEDGES}(?:live (?:in|at|on|near|by)|(?:have )?{_HEDGES}moved to) (?P<x>.+)", "home", 0.85),
-    _shape("i (?:no longer live|do not live(?=.* any ?more)) (?:in|at|on) (?P<x>.+)", "home", 0.85),
-    _shape(f"i (?:am|come) {_HEDGES}from {_X}", "origin", 0.8),
+    _shape(f"(?:{_I}live (?:in|at|on|near|by)|{_I_DID}moved to) {_X}", "home", 0.85),
+    _shape(f"(?:{_I_AM}|{_I}come )from {_X}", "origin", 0.8),
     _shape(r"i (?:am|(?:just )?turned) \d\d?(?: years? old| yo)?(?: now| today| yesterday)?", "age", 0.8),
     _shape(rf"i {_HEDGES}(?:am|reached|hit) {_HEDGES}(?:level|lvl) ?\d+(?: \w+)?", "level", 0.7),
-    _shape(f"i {_HEDGES}work as {_X}", "work", 0.85),
-    _shape(f"i {_HEDGES}work (?:at|in|for) {_X}", "workplace", 0.8),
-    _shape(rf"i (?:am|became) {_HEDGES}an? (?:\w+ )?{_TRADE}\b.*", "work", 0.85),
-    _shape(rf"i am (?:no longer|not(?=.* any ?more)) an? {_TRADE}\b.*", "work", 0.85),
-    _shape(rf"i (?:am|became) {_HEDGES}an? (?:\w+ ){{0,2}}{_CLASS}\b.*", "class", 0.85),
+    _shape(f"{_I}work as {_X}", "work", 0.85),
+    _shape(f"{_I}work (?:at|in|for) {_X}", "workplace", 0.8),
+    _shape(rf"(?:{_I_AM}|i became )an? (?:\w+ )?(?P<x>{_TRADE})\b.*", "work", 0.85),
+    _shape(rf"(?:{_I_AM}|i became )an? (?:\w+ ){{0,2}}(?P<x>{_CLASS})\b.*", "class", 0.85),
     _shape(f"{_I_AM}(?:an? (?!{_NOT_A_ROLE} )|the (?=.* of )){_X}", "is {x}", 0.75),
     _shape(f"{_I_AM}(?P<x>vegan|vegetarian|married|colou?rblind|left.handed|deaf|blind)(?: .*)?", "is {x}", 0.8),
     _shape(f"{_I_AM}allergic to {_X}", "allergy {x}", 0.9),
@@ -105,8 +103,8 @@ ENGLISH = (
     ),
     _shape(f"{_I_DID}(?:lost|sold|gave away) my {_X}", "has {x}", 0.65, "item"),
     _shape(f"{_I}(?P<verb>{_HABIT}) {_X}", "{verb} {x}", 0.6),
-    _shape(f"my (?P<thing>{_ONE_AT_A_TIME}) (?:is|was) {_X}", "{thing}", 0.8),
-    _shape(f"my {_THING} {_IS} {_COLOUR}(?: now)?", "colour of {thing}", 0.6),
+    _shape(f"my (?P<thing>{_ONE_AT_A_TIME}) (?:{_IS}|was) {_X}", "{thing}", 0.8),
+    _shape(f"my {_THING} {_IS} (?P<x>{_COLOUR})(?: now| any ?more)?", "colour of {thing}", 0.6),
     _shape(rf"my (?!{_NOT_MINE}\b){_THING} (?:{_IS}|lives|works|loves|likes|hates) {_X}", "{thing} {x}", 0.55),
     _shape(f"{_I_DID}(?P<verb>{_DEED}) {_X}", "{verb} {x}", 0.5),
     _shape(rf"{_I_DID}(?P<x>(?:\w+ed|went|met|saw|got) .*\b(?:yesterday|last night|last week|ago)\b.*)", "{x}", 0.5),

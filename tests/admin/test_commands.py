@@ -1,0 +1,180 @@
+"""The commands run in the test's own process, but for one test of the real thing on the embedded database."""
+
+import json
+import sys
+from typing import NamedTuple
+
+import pytest
+from typer.main import get_command
+
+from regulars.cli import admin, main
+from tests.admin.support import OF_QUILL, QUILL, notify, settle, stored, traces, visit
+from tests.support.client import MIRA, OTTO, chat, event
+from tests.support.processes import free_port, run_command
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def regulars(service, monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("REGULARS_DATABASE_URL", service.database_url)
+    monkeypatch.setenv("REGULARS_DATA_DIR", str(tmp_path))
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["regulars", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capsys.readouterr()
+        code = stop.value.code
+        return Ran(1, out, err + code) if isinstance(code, str) else Ran(code or 0, out, err)
+
+    return run
+
+
+def leaves(command):
+    inner = getattr(command, "commands", None)
+    return [leaf for each in inner.values() for leaf in leaves(each)] if inner else [command]
+
+
+def test_every_command_has_json_and_an_example_and_whatever_asks_has_a_dry_run():
+    commands = leaves(get_command(admin.app))
+    assert len(commands) > 20
+    for command in commands:
+        flags = {flag for parameter in command.params for flag in parameter.opts}
+        assert {"--json", "--data-dir"} <= flags and command.epilog.startswith("Example: regulars "), command.name
+        assert "--yes" not in flags or "--dry-run" in flags, command.name
+
+
+def test_a_command_and_its_route_give_the_same_json(regulars, service):
+    visit(service)
+    settle(service)
+    same = {
+        "games": "/v1/admin/games",
+        "keys": "/v1/admin/keys",
+        "webhook": "/v1/admin/game",
+        "npcs": "/v1/admin/npcs",
+        "npcs show goldie": "/v1/admin/npcs/goldie",
+        "defaults": "/v1/admin/defaults",
+        "groups goldie": "/v1/admin/npcs/goldie/groups",
+        "groups show goldie a": "/v1/npcs/goldie/memory?server_id=a",
+        "journal goldie --player 2002 --limit 2": "/v1/admin/npcs/goldie/journal?participant=2002&limit=2",
+        "players --search quill": "/v1/admin/players?search=quill",
+        f"players show {QUILL[0]}": f"/v1/admin/players/{QUILL[0]}",
+        f"players export {QUILL[0]}": f"/v1/admin/players/{QUILL[0]}",
+    }
+    for command, path in same.items():
+        assert regulars(*command.split(), "--json").json == service.ok("GET", path), command
+        assert regulars(*command.split()).code == 0, command
+    assert json.loads(regulars("doctor", "--json").out) == service.ok("GET", "/v1/admin/doctor")
+
+
+def test_players_text_cannot_steer_the_terminal(regulars, service):
+    rogue = (MIRA[0], "\x1b[2JMi\u202era")
+    service.post("a", chat(rogue, "I love \x1b]0;owned\x07 cake\nFAULT  forged"))
+    settle(service)
+    for command in ("players", "players show 2001", "groups goldie", "groups show goldie a", "journal goldie"):
+        shown = regulars(*command.split()).out
+        assert "[2JMi" in shown and not any(each in shown for each in ("\x1b", "\x07", "\u202e", "\nFAULT")), command
+
+
+def test_settings_are_typed_as_words_and_a_persona_may_be_a_windows_file(regulars, service, tmp_path):
+    (tmp_path / "goldie.txt").write_text("You mend nets.\nYou hum.\n", "utf-16", newline="\r\n")
+    regulars("defaults", "set", "discretion=strict")
+    changed = regulars("npcs", "set", "goldie", "name=007", "grace-s=2.5", "persona=@goldie.txt", "--json").json
+    wanted = {"name": "007", "grace_s": 2.5, "persona": "You mend nets.\nYou hum.", "discretion": "strict"}
+    assert changed.items() >= wanted.items()
+    assert regulars("npcs", "set", "goldie", "grace_s=", "--json").json["grace_s"] == 10
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "named"),
+    [
+        ("npcs set goldie discretion=shy", 1, "discretion"),
+        ("npcs set goldie discreton=open", 1, "discreton"),
+        ("npcs set goldie persona=@absent.txt", 1, "absent.txt"),
+        ("npcs set goldie strict", 2, "NAME=VALUE"),
+        ("npcs show nobody", 1, "nobody"),
+        ("context nobody", 1, "nobody"),
+        ("npcs --game absent", 1, "absent"),
+        ("players show 5", 1, "Nothing is held"),
+        ("players erase Mira --yes", 2, "UserId"),
+        ("players --game other erase 5 --yes", 2, "--yes"),
+        ("archive --older-than 6m", 2, "30d"),
+        ("games create a/b", 1, "letters"),
+        ("games set", 2, "--place-id"),
+        ("keys revoke abc --yes", 1, "regulars keys"),
+    ],
+)
+def test_a_mistake_is_named_and_gives_an_exit_code(regulars, command, code, named):
+    ran = regulars(*command.split())
+    assert (ran.code, ran.out) == (code, "") and named in ran.err
+
+
+def test_nothing_is_destroyed_without_a_yes(regulars, service):
+    visit(service)
+    settle(service)
+    key = service.ok("POST", "/v1/admin/keys")["id"]
+    service.ok("POST", "/v1/admin/webhook-secret")
+    before = stored(service)
+    erase = f"players erase {QUILL[0]}"
+    for command in (erase, "prune --older-than 0", f"keys revoke {key}", "webhook revoke", "webhook create"):
+        unasked = regulars(*command.split())
+        assert unasked.code == 1 and "--yes" in unasked.err
+        assert regulars(*command.split(), "--dry-run").out.startswith("Would ")
+    assert stored(service) == before
+    assert regulars(*erase.split(), "--yes", "--json").json["removed"]["lines"] == 8
+    assert traces(service, *OF_QUILL) == []
+
+
+def test_a_studio_player_with_a_negative_id_can_be_named(regulars, service):
+    service.post("studio", chat((-1, "Player1"), "hi"))
+    assert regulars("players", "erase", -1, "--yes", "--json").json["npcs"] == ["goldie"]
+
+
+def test_an_export_goes_to_a_new_file_only(regulars, service, tmp_path):
+    service.post("a", chat(MIRA, "Zoë é ação"))
+    assert regulars("players", "export", MIRA[0], "--out", "mira.json").code == 0
+    assert regulars("players", "export", OTTO[0], "--out", "mira.json").code == 1
+    assert "Zoë é ação" in (tmp_path / "mira.json").read_text("utf-8")
+
+
+def test_the_context_is_shown_for_a_server_or_for_visitors_with_reasons(regulars, service):
+    service.post("a", chat(MIRA, "My boat is called Marigold"), event("leave", MIRA, 1), event("enter", OTTO, 2))
+    settle(service)
+    assert "Marigold" in regulars("context", "goldie", "--player", MIRA[0]).out
+    assert regulars("context", "goldie", "--server", "a", "--json").json["text"] == service.context("a")["text"]
+    assert "Marigold" not in regulars("context", "goldie", "--server", "a").out
+    assert "discretion" in regulars("context", "goldie", "--server", "a", "--explain").out
+
+
+def test_a_game_made_by_command_takes_events_and_notices_at_once(regulars, service):
+    made = regulars("games", "create", "harbour", "--place-id", 7, "--json").json
+    secret = regulars("webhook", "create", "--game", "harbour", "--json").json["secret"]
+    service.ok("POST", "/v1/events", {"server_id": "a", "events": [chat(MIRA, "hi")]}, key=made["game_key"])
+    assert "Mira" in regulars("players", "--game", "harbour").out
+    assert not notify(service, game="harbour", secret=secret).json()["erasing"]
+    regulars("games", "set", "--game", "harbour", "--any-place")
+    assert notify(service, game="harbour", secret=secret).json()["erasing"]
+
+
+def test_the_doctor_reports_a_database_that_is_away(regulars, monkeypatch):
+    monkeypatch.setenv("REGULARS_DATABASE_URL", f"postgresql://nobody@127.0.0.1:{free_port()}/none")
+    ran = regulars("doctor", "--json")
+    (check,) = json.loads(ran.out)["checks"]
+    assert (ran.code, check["name"], check["ok"]) == (1, "database", False)
+    assert "REGULARS_DATABASE_URL" in check["fix"]
+
+
+def test_commands_work_while_no_service_is_running(tmp_path):
+    assert run_command(tmp_path, "npcs", "set", "goldie", "name=Goldie").returncode == 0
+    assert "Goldie" in run_command(tmp_path, "npcs").stdout

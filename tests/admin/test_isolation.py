@@ -1,0 +1,147 @@
+"""Two games with the same NPC, server, event and player ids. Each one's words carry a mark of its own."""
+
+import gzip
+import json
+from contextlib import closing
+
+import pytest
+
+from regulars.http.app import OPERATIONS
+from regulars.services.erasure import erase_next
+from tests.admin.support import notice, settle, signed, stored
+from tests.letta.api import KEY, LettaStandIn
+from tests.letta.model import Model
+from tests.support.client import MIRA, OTTO, ZOE, Client, chat, event
+
+NPC, ADMIN_NPC = "/v1/npcs/{npc_id}", "/v1/admin/npcs/{npc_id}"
+WITHOUT_A_GAME = {"/openapi.json", "/healthz", "/readyz", "/console", "/console/", "/console/{name}"}
+ASKING = {"server_id": "a", "query": "what is my boat called?"}
+
+
+class Game(Client):
+    def __init__(self, service, id, mark):
+        made = {} if id == "default" else service.ok("POST", "/v1/admin/games", {"id": id})
+        super().__init__(service.url, made.get("game_key", service.game_key), made.get("admin_key", service.admin_key))
+        self.id, self.mark = id, mark
+        self.ok("PATCH", "/v1/admin/defaults", {"persona": f"You are {mark}.", "discretion": "open"})
+        self.configure(name=f"Goldie{mark}", voice="model", trace=True)
+        self.configure(f"only{mark}", voice="letta")
+        mira = (MIRA[0], f"Mira{mark}")
+        for server in ("a", f"server{mark}"):
+            self.post(
+                server,
+                event("status", id="e0", status={"location": f"Dock{mark}"}),
+                chat(mira, f"My boat is called {mark}", 1, id="e1"),
+                chat(OTTO, f"My best friend is {mira[1]}", 2, id="e2"),
+                chat((ZOE[0], f"Zoe{mark}"), f"I love {mark}", 3, f"only{mark}", id="e3"),
+            )
+        self.compact()
+        friends = {"source": str(MIRA[0]), "target": str(OTTO[0]), "relation": f"likes{mark}"}
+        self.ok("POST", "/v1/admin/npcs/goldie/notes", {"kind": "relationship", "text": mark, "relationship": friends})
+        self.ok("POST", "/v1/admin/npcs/goldie/teach", {"text": f"The harbour is called {mark}.", "title": "harbour"})
+        self.post("a", chat(mira, f"Not compacted yet: {mark}", 4, id="e4"))
+        self.agent = self.ok("PUT", "/v1/admin/npcs/goldie/letta", {"model": "mock/model"})["agent_id"]
+        self.key_id = self.ok("POST", "/v1/admin/keys", {"label": mark})["id"]
+        self.secret = self.ok("POST", "/v1/admin/webhook-secret")["secret"]
+        self.export = self.send("GET", "/v1/admin/export").content
+
+    def close(self):
+        self.http.close()
+
+    def ids(self):
+        """The values for a route's path."""
+        runs = self.ok("GET", "/v1/admin/runs", params={"status": "done"})["runs"]
+        notes = self.ok("GET", "/v1/admin/npcs/goldie/notes")["notes"]
+        own = {"run": runs and runs[0]["id"], "note": notes and notes[0]["id"], "key_id": self.key_id, "game": self.id}
+        return own | {"npc_id": "goldie", "id": MIRA[0]}
+
+
+def changes(game):
+    """What to send to each route that changes something or needs a form, with the most destructive last."""
+    line, erasure = chat(MIRA, "what is my boat called?", 9, id="e9"), notice(OTTO[0])
+    log = json.dumps({"who": {"id": MIRA[0], "name": "Mira"}, "text": "an old line", "at": 1_700_000_000})
+    return {
+        ("GET", f"{NPC}/memory"): {"params": {"server_id": "a"}},
+        ("GET", "/v1/admin/console/npcs/{npc_id}/timeline"): {"params": {"server_id": "a"}},
+        ("POST", f"{NPC}/context"): {"json": ASKING},
+        ("POST", f"{NPC}/recall"): {"json": ASKING},
+        ("POST", f"{ADMIN_NPC}/preview"): {"json": {"participants": [MIRA[0]], "query": ASKING["query"]}},
+        ("POST", f"{NPC}/reply"): {"json": {"server_id": "a", "line": line}},
+        ("POST", "/v1/events"): {"json": {"server_id": "a", "events": [event("quit", OTTO, 10)]}},
+        ("POST", f"{ADMIN_NPC}/compact"): {},
+        ("POST", f"{ADMIN_NPC}/teach"): {"json": {"text": "It rains.", "title": "harbour", "replace": True}},
+        ("POST", f"{ADMIN_NPC}/notes"): {"json": {"text": "is tall", "participant": MIRA[0]}},
+        ("PATCH", f"{ADMIN_NPC}/notes/{{note}}"): {"json": {"text": "is short"}},
+        ("DELETE", f"{ADMIN_NPC}/notes/{{note}}"): {},
+        ("POST", "/v1/admin/runs/{run}/rollback"): {},
+        ("PUT", f"{ADMIN_NPC}/letta"): {"json": {"agent_id": game.agent}},
+        ("DELETE", f"{ADMIN_NPC}/letta"): {},
+        ("PATCH", ADMIN_NPC): {"json": {"compact_every": 0}},
+        ("PATCH", "/v1/admin/defaults"): {"json": {"compact_every": 0, "memory_span": "session"}},
+        ("POST", "/v1/admin/games"): {"json": {"id": "third"}},
+        ("PATCH", "/v1/admin/game"): {"json": {"place_ids": [1818]}},
+        ("POST", "/v1/admin/keys"): {},
+        ("DELETE", "/v1/admin/keys/{key_id}"): {},
+        ("POST", "/v1/admin/import"): {"json": {"text": log, "npc_id": "goldie"}},
+        ("POST", "/v1/admin/archive"): {"json": {"older_than_days": 0}},
+        ("POST", "/v1/admin/prune"): {"json": {"older_than_days": 0}},
+        ("POST", "/v1/webhooks/roblox/{game}"): {"content": erasure, "headers": signed(erasure, game.secret)},
+        ("DELETE", "/v1/admin/players/{id}"): {},
+        ("POST", "/v1/admin/webhook-secret"): {},
+        ("DELETE", "/v1/admin/webhook-secret"): {},
+        ("POST", "/v1/admin/restore"): {"content": game.export, "params": {"replace": True}},
+    }
+
+
+@pytest.fixture(params=[("default", "other"), ("other", "default")], ids=["default asks", "another asks"])
+def games(request, start_service, cleanup):
+    model, letta = cleanup.enter_context(Model()), cleanup.enter_context(LettaStandIn())
+    service = start_service(
+        anthropic_api_key="dummy-key", anthropic_base_url=model.url, letta_url=letta.url, letta_api_key=KEY
+    )
+    ours, theirs = (
+        cleanup.enter_context(closing(Game(service, id, mark)))
+        for id, mark in zip(request.param, ("Marigold", "Hushwick"), strict=True)
+    )
+    settle(service, "goldie")
+    return service, model, ours, theirs
+
+
+def text_of(response):
+    return (gzip.decompress(response.content) if response.content[:2] == b"\x1f\x8b" else response.content).decode()
+
+
+def test_no_route_shows_or_changes_anything_of_another_game(games):
+    service, model, ours, theirs = games
+    routes = [(each.method, each.path) for each in OPERATIONS if each.path not in WITHOUT_A_GAME]
+    listed = changes(ours)
+    requests = {route: {} for route in routes if route[0] == "GET" and route not in listed} | listed
+    assert set(requests) == set(routes), "a new route needs its row in changes()"
+
+    before, showed_ours = stored(service, theirs.id), set()
+    for (method, path), options in requests.items():
+        response = ours.send(method, path.format(**ours.ids()), key=ours.admin_key, **options)
+        service.call(lambda runtime: erase_next(runtime.database))
+        may_be_refused = (method, path) == ("POST", "/v1/admin/games") and ours.id != "default"
+        assert response.status_code == (403 if may_be_refused else 200), (method, path, response.text)
+        assert theirs.mark.lower() not in text_of(response).lower(), (method, path)
+        assert stored(service, theirs.id) == before, (method, path)
+        if ours.mark in text_of(response):
+            showed_ours.add(path)
+    assert {f"{NPC}/context", f"{NPC}/recall", "/v1/admin/export", "/v1/admin/doctor"} <= showed_ours
+    assert ours.mark in model.last and theirs.mark not in model.last
+
+
+def test_another_games_runs_notes_keys_agent_and_webhook_are_out_of_reach(games):
+    service, _, ours, theirs = games
+    before, their_ids, listed = stored(service, theirs.id), theirs.ids(), changes(ours)
+    by_id = [
+        each for each in OPERATIONS if any(f"{{{name}}}" in each.path for name in ("run", "note", "key_id", "game"))
+    ]
+    for each in by_id:
+        options = listed.get((each.method, each.path), {})
+        refused = ours.send(each.method, each.path.format(**their_ids), **options)
+        assert refused.status_code == (401 if each.access == "open" else 404), (each.method, each.path)
+    assert len(by_id) >= 7
+    assert ours.send("PUT", "/v1/admin/npcs/goldie/letta", {"agent_id": theirs.agent}).is_client_error
+    assert stored(service, theirs.id) == before
