@@ -94,6 +94,6 @@ def test_a_data_folder_that_is_a_file_gets_one_sentence(home):
 
 
 def test_the_environment_beats_a_dot_env_file(home):
-    (home / ".env").write_text('REGULARS_DATABASE_URL="postgresql://127.0.0.1/from_file"\r\n', "utf-16")
+    (home / ".env").write_text('$env:REGULARS_DATABASE_URL="postgresql://127.0.0.1/from_file"\r\n', "utf-16")
     assert run_command(home, "db", "url").stdout == "postgresql://127.0.0.1/from_file\n"
     assert "from_env" in run_command(home, "db", "url", REGULARS_DATABASE_URL="postgresql://127.0.0.1/from_env").stdout

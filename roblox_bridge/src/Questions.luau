@@ -11,7 +11,7 @@ local World = require(script.Parent.World)
 
 export type ContextOptions = { query: string?, speaker: Player?, maxChars: number? }
 export type RecallOptions = { limit: number? }
-export type Context = { text: string, sources: { string } }
+export type Context = { text: string, sources: { string }, private: boolean }
 export type Memory = { id: string, at: number, who: { id: string, name: string }, text: string, score: number }
 export type Reply = { text: string, private: boolean }
 
@@ -36,7 +36,10 @@ function Questions.context(bridge: Bridge.Bridge, npc: any, given: any): (Contex
 		speaker_id = speaker,
 		max_chars = options.maxChars,
 	})
-	return if answer then { text = answer.text, sources = answer.sources } else nil, reason
+	if answer == nil then
+		return nil, reason
+	end
+	return { text = answer.text, sources = answer.sources, private = answer.private ~= false }, nil
 end
 
 function Questions.recall(bridge: Bridge.Bridge, npc: any, query: any, given: any): ({ Memory }?, string?)

@@ -14,7 +14,7 @@ from tests.letta.model import Model
 from tests.support.client import MIRA, OTTO, ZOE, Client, chat, event
 
 NPC, ADMIN_NPC = "/v1/npcs/{npc_id}", "/v1/admin/npcs/{npc_id}"
-WITHOUT_A_GAME = {"/openapi.json", "/healthz", "/readyz", "/console", "/console/", "/console/{name}"}
+WITHOUT_A_GAME = {"/", "/openapi.json", "/healthz", "/readyz", "/console", "/console/", "/console/{name}"}
 ASKING = {"server_id": "a", "query": "what is my boat called?"}
 
 
@@ -76,13 +76,13 @@ def changes(game):
         ("POST", "/v1/admin/runs/{run}/rollback"): {},
         ("PUT", f"{ADMIN_NPC}/letta"): {"json": {"agent_id": game.agent}},
         ("DELETE", f"{ADMIN_NPC}/letta"): {},
+        ("POST", "/v1/admin/import"): {"json": {"text": log, "npc_id": "goldie"}},
         ("PATCH", ADMIN_NPC): {"json": {"compact_every": 0}},
         ("PATCH", "/v1/admin/defaults"): {"json": {"compact_every": 0, "memory_span": "session"}},
         ("POST", "/v1/admin/games"): {"json": {"id": "third"}},
         ("PATCH", "/v1/admin/game"): {"json": {"place_ids": [1818]}},
         ("POST", "/v1/admin/keys"): {},
         ("DELETE", "/v1/admin/keys/{key_id}"): {},
-        ("POST", "/v1/admin/import"): {"json": {"text": log, "npc_id": "goldie"}},
         ("POST", "/v1/admin/archive"): {"json": {"older_than_days": 0}},
         ("POST", "/v1/admin/prune"): {"json": {"older_than_days": 0}},
         ("POST", "/v1/webhooks/roblox/{game}"): {"content": erasure, "headers": signed(erasure, game.secret)},

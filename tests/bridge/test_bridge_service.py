@@ -137,6 +137,7 @@ def test_context_and_recall_see_what_was_said_a_moment_before(met):
         return context, (Regulars.recall('goldie', 'anchor', { limit = 1 }))
     """)
     assert "Marigold" in context["text"] and len(context["sources"]) == 1
+    assert context["private"] is False
     assert [(each["who"]["id"], each["text"]) for each in memories] == [("101", "bought an anchor")]
 
 

@@ -30,7 +30,11 @@ def target(databases, tmp_path_factory):
                 "s", event("enter", OTTO), chat(MIRA, "My dog is called Biscuit."), chat(OTTO, "I like boats.")
             )
             service.compact()
-            yield service, schemathesis.openapi.from_dict(service.ok("GET", "/openapi.json"))
+            document = service.ok("GET", "/openapi.json")
+            for methods in document["paths"].values():
+                for operation in methods.values():
+                    del operation["security"]  # Or many cases would drop the key, and get no further than a 401.
+            yield service, schemathesis.openapi.from_dict(document)
     databases.drop(url)
 
 

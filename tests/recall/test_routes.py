@@ -142,3 +142,12 @@ def test_any_text_can_be_said_and_asked(service):
     service.post("a", *(chat(MIRA, text, number) for number, text in enumerate(odd * 25)))
     assert all(text in texts(service.recall("a", text, limit=200)) for text in (odd[0], odd[-1]))
     assert all(service.context("a", query=text)["sources"] for text in ["", " ", "???", "the", *odd])
+
+
+def test_a_context_says_when_it_holds_a_secret(service):
+    service.post("a", chat(MIRA, "My dog is called Biscuit", private_to=MIRA[0]))
+    service.compact()
+    alone = service.context("b", events=[event("enter", MIRA, DAY)])
+    assert alone["private"] and "Biscuit (told in private)" in alone["text"]
+    together = service.context("b", events=[event("enter", OTTO, DAY)])
+    assert not together["private"] and "Biscuit" not in together["text"]

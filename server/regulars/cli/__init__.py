@@ -7,12 +7,26 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli import admin, bridge, letta, notes, serve, transfer
+from regulars.cli import (
+    bridge,
+    chat,
+    doctor,
+    games,
+    groups,
+    letta,
+    notes,
+    npcs,
+    players,
+    replay,
+    retention,
+    serve,
+    transfer,
+)
 from regulars.cli.common import inert
 from regulars.errors import Problem
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in (serve, bridge, admin, notes, letta, transfer):
+for module in (serve, bridge, doctor, chat, npcs, groups, players, notes, replay, transfer, retention, games, letta):
     app.add_typer(module.app)
 
 

@@ -76,6 +76,10 @@ def say(text: str = "") -> None:
     print("\n".join(map(inert, text.split("\n"))), flush=True)
 
 
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 def print_json(value: Any) -> None:
     """In ASCII, which every shell and code page passes on unharmed."""
     print(json.dumps(to_jsonable_python(value), indent=2))

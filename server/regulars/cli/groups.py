@@ -10,9 +10,9 @@ from regulars.cli.listing import After, Limit, command_group, print_fields, prin
 from regulars.memory.situation import Ask
 from regulars.services import directory, documents
 from regulars.services.keys import DEFAULT_GAME
+from regulars.services.npcs import require_npc
 from regulars.services.preview import Preview, preview
 from regulars.services.runtime import Runtime
-from regulars.services.summarizing import require_npc
 from regulars.wire.body import clean_text
 from regulars.wire.fields import LONGEST_TEXT, label, participant_id
 

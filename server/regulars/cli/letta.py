@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli import chat
 from regulars.cli.common import AsJson, DataDir, DryRun, Game, Npc, Yes, checked, confirm, print_json, run, say
 from regulars.errors import Problem
 from regulars.memory.blocks import Mode
@@ -29,7 +28,6 @@ OLD_BLOCK = f"The agent's {MEMBERS} block still tells everyone about these playe
 letta = typer.Typer(no_args_is_help=True, help="Link NPCs to Letta agents.")
 app = typer.Typer()
 app.add_typer(letta, name="letta")
-app.add_typer(chat.app)
 
 
 @letta.command()

@@ -11,7 +11,21 @@ from rich.table import Table
 from rich.text import Text
 
 from regulars.bootstrap.compaction import build_summarizer
-from regulars.cli.common import AsJson, DataDir, DryRun, Game, Npc, Yes, checked, confirm, inert, print_json, run, say
+from regulars.cli.common import (
+    AsJson,
+    DataDir,
+    DryRun,
+    Game,
+    Npc,
+    Yes,
+    checked,
+    confirm,
+    counted,
+    inert,
+    print_json,
+    run,
+    say,
+)
 from regulars.errors import Problem
 from regulars.files.text import read_text
 from regulars.memory.runs import Outcome
@@ -20,8 +34,8 @@ from regulars.services import admin_notes, rehearsal
 from regulars.services import runs as run_records
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.note_views import NoteView
+from regulars.services.npcs import require_npc
 from regulars.services.runtime import Runtime
-from regulars.services.summarizing import require_npc
 from regulars.wire.body import clean_text
 from regulars.wire.fields import LONGEST_ID, label
 
@@ -170,10 +184,10 @@ def teach(
     )
     if as_json:
         return print_json(taught)
-    counts = f"{_count(taught.added, 'new passage')}, {taught.known} known already, {taught.retired} retired"
+    counts = f"{counted(taught.added, 'new passage')}, {taught.known} known already, {taught.retired} retired"
     say(f"{'This would teach' if dry_run else 'Taught'} {npc}: {counts}.")
     if taught.outdated > taught.retired:
-        say(f"It still knows {_count(taught.outdated, 'passage')} from an earlier {title}. --replace retires them.")
+        say(f"It still knows {counted(taught.outdated, 'passage')} from an earlier {title}. --replace retires them.")
     return None
 
 
@@ -212,18 +226,14 @@ def _sentence(outcome: Outcome) -> str:
     if not outcome.lines:
         return "No lines were compacted." if outcome.error else "Nothing is pending."
     return (
-        f"{_count(outcome.lines, 'line')} ({outcome.chars_before:,} characters) made "
-        f"{_count(outcome.notes_added, 'note')} ({outcome.chars_after:,}) and superseded {outcome.notes_superseded}, "
-        f"in {outcome.duration_ms / 1000:.2f} s, for {_count(outcome.tokens, 'token')}."
+        f"{counted(outcome.lines, 'line')} ({outcome.chars_before:,} characters) made "
+        f"{counted(outcome.notes_added, 'note')} ({outcome.chars_after:,}) and superseded {outcome.notes_superseded}, "
+        f"in {outcome.duration_ms / 1000:.2f} s, for {counted(outcome.tokens, 'token')}."
     ) + (f" The built-in summarizer stood in: {outcome.fallback}" if outcome.fallback else "")
 
 
 def _undoing(undone: run_records.RolledBack) -> str:
     return (
-        f"{_count(len(undone.runs), 'run')} of {undone.npc_id}: {_count(undone.notes_removed, 'note')} removed, "
-        f"{_count(undone.lines_pending, 'line')} pending again"
+        f"{counted(len(undone.runs), 'run')} of {undone.npc_id}: {counted(undone.notes_removed, 'note')} removed, "
+        f"{counted(undone.lines_pending, 'line')} pending again"
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

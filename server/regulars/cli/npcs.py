@@ -12,9 +12,8 @@ from regulars.files.text import read_text
 from regulars.memory.npcs import NpcSettings
 from regulars.services import directory
 from regulars.services.keys import DEFAULT_GAME
-from regulars.services.npcs import change_settings, read_settings
+from regulars.services.npcs import change_settings, read_settings, require_npc
 from regulars.services.runtime import Runtime
-from regulars.services.summarizing import require_npc
 from regulars.wire.body import clean_text
 
 app = typer.Typer()

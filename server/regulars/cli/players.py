@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from pydantic_core import to_jsonable_python
 
-from regulars.cli.bars import counted, progress_bar
+from regulars.cli.bars import progress_bar
 from regulars.cli.common import (
     AsJson,
     DataDir,
@@ -17,6 +17,7 @@ from regulars.cli.common import (
     Yes,
     checked,
     confirm,
+    counted,
     inert,
     print_json,
     run,
@@ -24,12 +25,12 @@ from regulars.cli.common import (
 )
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
 from regulars.errors import Problem
-from regulars.postgres.embedded import write_private
+from regulars.private_files import write_private
 from regulars.services import directory, erasure
 from regulars.services.dossier import Dossier, HeldByNpc, dossier
 from regulars.services.keys import DEFAULT_GAME
+from regulars.services.npcs import require_npc
 from regulars.services.runtime import Runtime
-from regulars.services.summarizing import require_npc
 from regulars.wire.body import clean_text
 from regulars.wire.fields import label
 

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.bars import counted, progress_bar
-from regulars.cli.common import AsJson, DataDir, DryRun, Game, print_json, run, run_loop, say
+from regulars.cli.bars import progress_bar
+from regulars.cli.common import AsJson, DataDir, DryRun, Game, counted, print_json, run, run_loop, say
 from regulars.errors import Problem
 from regulars.files.replays import Contents, check_replay
 from regulars.files.text import TextFile

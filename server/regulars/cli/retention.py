@@ -10,8 +10,8 @@ from typing import Annotated, Any
 import orjson
 import typer
 
-from regulars.cli.bars import counted, progress_bar
-from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, print_json, run, say
+from regulars.cli.bars import progress_bar
+from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, counted, print_json, run, say
 from regulars.cli.players import OneNpc
 from regulars.errors import Problem
 from regulars.services import archive as service

@@ -1,11 +1,9 @@
 """`regulars import` and `regulars export`."""
 
-import os
 import re
-import tempfile
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing
 from functools import partial
 from pathlib import Path
 from typing import IO, Annotated
@@ -14,13 +12,14 @@ import typer
 
 from regulars.bootstrap.dumps import restore_dump
 from regulars.cli import replay
-from regulars.cli.bars import counted, progress_bar
-from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, print_json, run, say
+from regulars.cli.bars import progress_bar
+from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, counted, print_json, run, say
 from regulars.errors import Problem
 from regulars.files.exports import ExportWriter, is_export
 from regulars.files.names import read_names
 from regulars.files.text import DUMP, TextFile
 from regulars.files.times import DateOrder
+from regulars.private_files import written_privately
 from regulars.services.backup import Export, Restored, check_export, export_game, restore_game, zipped
 from regulars.services.importing import Imported, ImportOptions, import_file, listed
 from regulars.services.keys import DEFAULT_GAME
@@ -29,7 +28,6 @@ from regulars.settings import load_settings
 from regulars.wire.fields import label
 
 app = typer.Typer()
-app.add_typer(replay.app)
 
 
 @app.command("import")
@@ -112,29 +110,15 @@ def export(
         confirm(f"Overwrite {path}?", yes)
     elif path.exists() or str(path) == "-":
         raise Problem("bad_option", f"{path} is not a file. Name a file or a folder.")
-    with _written_whole(path) as target:
-        rows = run(data_dir, partial(_export, game, target, path.suffix.lower() == ".gz"), game)
+    try:
+        with written_privately(path) as target:
+            rows = run(data_dir, partial(_export, game, target, path.suffix.lower() == ".gz"), game)
+    except OSError as error:
+        raise Problem("unwritable_file", f"Cannot write {path}: {error.strerror}.") from None
     if as_json:
         print_json({"game": game, "file": path.absolute(), "bytes": path.stat().st_size, "rows": rows})
     else:
         say(f"Exported {_holdings(rows)} to {path}.\nIt holds players' chat, so keep it private.")
-
-
-@contextmanager
-def _written_whole(path: Path) -> Iterator[IO[bytes]]:
-    """A backup that fails must not take the place of the last good one."""
-    try:
-        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".export-")
-        try:
-            with os.fdopen(handle, "wb") as target:
-                yield target
-                target.flush()
-                os.fsync(handle)
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
-    except OSError as error:
-        raise Problem("unwritable_file", f"Cannot write {path}: {error.strerror}.") from None
 
 
 async def _export(game: str, target: IO[bytes], zips: bool, runtime: Runtime) -> dict[str, int]:

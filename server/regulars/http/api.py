@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar, get_type_hints
 from urllib.parse import unquote
 
 import orjson
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -14,13 +14,17 @@ from regulars.errors import Problem
 from regulars.services.runtime import Runtime
 from regulars.wire import body as wire_body
 from regulars.wire.faults import describe
-from regulars.wire.fields import label, participant_id
+from regulars.wire.fields import Form, label, participant_id
 
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
 Access = Literal["open", "game", "admin"]
 Handler = Callable[..., Awaitable[Any]]
 _Handler = TypeVar("_Handler", bound=Handler)
 _Value = TypeVar("_Value")
+
+
+class Trial(Form):
+    dry_run: bool = Field(default=False, description="Say what would be done, and change nothing.")
 
 
 @dataclass(slots=True)
@@ -31,6 +35,7 @@ class Call:
     runtime: Runtime
     game: str = ""
     is_admin: bool = False
+    body: bytes = b""
 
     @property
     def npc(self) -> str:
@@ -46,17 +51,6 @@ class Call:
         except ValueError as error:
             raise Problem("bad_request", f"{name} in the path {error}.") from None
 
-    async def body(self) -> bytes:
-        declared = self.request.headers.get("content-length", "")
-        if declared.isdecimal() and int(declared) > wire_body.MOST_BYTES:
-            raise wire_body.too_large()
-        raw = bytearray()
-        async for chunk in self.request.stream():
-            raw += chunk
-            if len(raw) > wire_body.MOST_BYTES:
-                raise wire_body.too_large()
-        return bytes(raw)
-
 
 @dataclass(frozen=True, slots=True)
 class Operation:
@@ -67,23 +61,23 @@ class Operation:
     form: type[BaseModel] | None
     answer: Any
     documented: bool
+    upload: bool  # Its form is the query, and its handler reads the body as it arrives.
 
     @property
     def takes_query(self) -> bool:
-        return self.method in ("GET", "DELETE")
+        return self.upload or self.method in ("GET", "DELETE")
 
     async def run(self, call: Call) -> Response:
-        answer = await (self.handler(call, await self._read(call, self.form)) if self.form else self.handler(call))
+        answer = await (self.handler(call, self._read(call, self.form)) if self.form else self.handler(call))
         return answer if isinstance(answer, Response) else as_json(answer)
 
-    async def _read(self, call: Call, form: type[BaseModel]) -> BaseModel:
+    def _read(self, call: Call, form: type[BaseModel]) -> BaseModel:
         if self.takes_query:
             # An empty value is an absent one, but for the server id of Studio.
             query = call.request.query_params.items()
             given: Any = {name: wire_body.clean_text(value) for name, value in query if value or name == "server_id"}
         else:
-            raw = await call.body()
-            given = wire_body.decode(raw) if raw else {}
+            given = wire_body.decode(call.body) if call.body else {}
         try:
             return form.model_validate(_without_nulls(given, form))
         except ValidationError as error:
@@ -94,13 +88,15 @@ class Operation:
 class Routes:
     operations: list[Operation] = field(default_factory=list)
 
-    def add(self, method: Method, path: str, access: Access, documented: bool = True) -> Callable[[_Handler], _Handler]:
+    def add(
+        self, method: Method, path: str, access: Access, *, documented: bool = True, upload: bool = False
+    ) -> Callable[[_Handler], _Handler]:
         """For `async def handler(call: Call, form: SomeForm) -> SomeAnswer`, where `form` is optional."""
 
         def register(handler: _Handler) -> _Handler:
             hints = get_type_hints(handler)
             self.operations.append(
-                Operation(method, path, access, handler, hints.get("form"), hints["return"], documented)
+                Operation(method, path, access, handler, hints.get("form"), hints["return"], documented, upload)
             )
             return handler
 

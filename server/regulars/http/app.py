@@ -14,7 +14,21 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from regulars.errors import Problem
-from regulars.http import admin, console, game, health, metrics, notes, players, recall, reply, transfer
+from regulars.http import (
+    admin,
+    console,
+    directory,
+    game,
+    games,
+    health,
+    letta,
+    metrics,
+    notes,
+    players,
+    recall,
+    reply,
+    transfer,
+)
 from regulars.http.api import Call, Operation, Routes, as_json
 from regulars.http.front import Exchange, Front
 from regulars.http.openapi import describe_api
@@ -34,11 +48,8 @@ async def home(call: Call) -> Response:
     return RedirectResponse("console")
 
 
-OPERATIONS = routes.operations + [
-    operation
-    for module in (game, recall, reply, admin, notes, players, transfer, console, health, metrics)
-    for operation in module.routes.operations
-]
+_MODULES = (game, recall, reply, admin, notes, letta, directory, games, players, transfer, console, health, metrics)
+OPERATIONS = routes.operations + [operation for module in _MODULES for operation in module.routes.operations]
 
 
 def create_app(runtime: Runtime) -> Starlette:

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from regulars.errors import Problem
 from regulars.http.admission import Bodies, Lane, Lanes, cut_off
@@ -72,12 +72,11 @@ class Front:
 
     async def _run(self, operation: Operation, request: Request, exchange: Exchange, held: ExitStack) -> Response:
         call = await self._authorize(operation, request)
-        exchange.game, owner, size = call.game, call.game or operation.path, 0
+        exchange.game, owner = call.game, call.game or operation.path
         if not operation.takes_query:
-            body = await self._bodies.read(request.scope, request.receive, owner)
-            held.callback(self._bodies.forget, owner, size := len(body))
-            call.request = Request(request.scope, _replaying(body, request.receive))
-        lane = self._lanes.of(operation, size)
+            call.body = await self._bodies.read(request.scope, request.receive, owner)
+            held.callback(self._bodies.forget, owner, len(call.body))
+        lane = self._lanes.of(operation, len(call.body))
         if lane.requests:
             await lane.requests.take(owner)
             held.callback(lane.requests.give_back, owner)
@@ -125,15 +124,6 @@ class Front:
 
 def _keep_to(lane: Lane, owner: str) -> None:
     ration.set((lane.connections, owner) if lane.connections else None)
-
-
-def _replaying(body: bytes, receive: Receive) -> Receive:
-    unread: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
-
-    async def replay() -> Message:
-        return unread.pop() if unread else await receive()
-
-    return replay
 
 
 def _as_problem(error: BaseException, exchange: Exchange) -> Problem:

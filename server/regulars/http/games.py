@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field, PlainValidator, WithJsonSchema
 
 from regulars.errors import Problem
-from regulars.http.api import Call, Routes
+from regulars.http.api import Call, Routes, Trial
 from regulars.postgres.games import KeyRecord
 from regulars.postgres.keys import Role
 from regulars.services import doctor, games
@@ -16,10 +16,6 @@ routes = Routes()
 
 PlaceId = Annotated[str, PlainValidator(games.place_id), WithJsonSchema({"type": ["string", "integer"]})]
 PlaceIds = Annotated[List[PlaceId], Field(max_length=games.MOST_PLACES)]
-
-
-class Trial(Form):
-    dry_run: bool = Field(default=False, description="Answer as usual, and change nothing.")
 
 
 class GameForm(Form):

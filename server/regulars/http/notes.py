@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from regulars.http.api import Call, Routes, whole_number
+from regulars.http.api import Call, Routes, Trial, whole_number
 from regulars.memory.draft import LONGEST_ADMIN_NOTE, LONGEST_MATTER, Link, Update
 from regulars.memory.notes import NoteKind, QuestState
 from regulars.memory.runs import RunStatus
@@ -15,10 +15,6 @@ from regulars.wire.fields import Form, Label, Object, ParticipantId
 routes = Routes()
 
 NoteText = Annotated[str, Field(min_length=1, max_length=LONGEST_ADMIN_NOTE)]
-
-
-class Rehearsable(Form):
-    dry_run: bool = Field(default=False, description="Say what would be done, and change nothing.")
 
 
 class Paging(Form):
@@ -37,7 +33,7 @@ class NoteQuery(Paging):
     history: bool = Field(default=False, description="Also the notes that were superseded, repeated or retired.")
 
 
-class Lesson(Rehearsable):
+class Lesson(Trial):
     text: str = Field(description="Plain text or Markdown.")
     title: Label = Field(default="lore", description="What `replace` goes by, such as the file's name.")
     replace: bool = Field(default=False, description="Retire what was taught under this title and is not in this text.")
@@ -66,7 +62,7 @@ class NoteChanges(Form):
 
 
 @routes.add("POST", "/v1/admin/npcs/{npc_id}/compact", "admin")
-async def compact(call: Call, form: Rehearsable) -> rehearsal.Compacted:
+async def compact(call: Call, form: Trial) -> rehearsal.Compacted:
     """Compact all that is pending, waiting for runs in flight. A model's failure gives the status `failed`."""
     runtime = call.runtime
     return await rehearsal.compact(runtime.database, runtime.compactor, call.game, call.npc, dry_run=form.dry_run)
@@ -85,7 +81,7 @@ async def get_run(call: Call) -> runs.RunStory:
 
 
 @routes.add("POST", "/v1/admin/runs/{run}/rollback", "admin")
-async def roll_back(call: Call, form: Rehearsable) -> runs.RolledBack:
+async def roll_back(call: Call, form: Trial) -> runs.RolledBack:
     """Undo a run and those built on it. Their lines are pending again."""
     return await runs.roll_back(call.runtime.database, call.game, call.path("run", whole_number), dry_run=form.dry_run)
 

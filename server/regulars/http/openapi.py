@@ -71,7 +71,11 @@ def _describe(operation: Operation, schemas: dict[Any, Schema]) -> Schema:
             "default": {"description": "Refused, or failed.", **content(Error, "serialization")},
         },
     }
-    if operation.form and not operation.takes_query:
+    if operation.upload:
+        described["requestBody"] = {
+            "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+        }
+    elif operation.form and not operation.takes_query:
         described["requestBody"] = content(operation.form, "validation")
     return described
 

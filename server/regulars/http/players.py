@@ -1,16 +1,15 @@
-"""Routes that export, erase, archive and prune, joined with the other routes for admins' scripts."""
+"""Routes that export, erase, archive and prune."""
 
 from pydantic import Field
 
-from regulars.http import directory, games
-from regulars.http.api import Call, Routes
+from regulars.http.api import Call, Routes, Trial
 from regulars.services import archive, dossier, erasure, webhook
 from regulars.wire.fields import OptionalLabel, label
 
-routes = Routes([*directory.routes.operations, *games.routes.operations])
+routes = Routes()
 
 
-class OldEntries(games.Trial):
+class OldEntries(Trial):
     older_than_days: float = Field(ge=0, le=archive.MOST_DAYS, description="Age counts from receipt.")
     npc_id: OptionalLabel = Field(default=None, description="Absent: all of the game's NPCs.")
 
@@ -25,7 +24,7 @@ async def export_player(call: Call) -> dossier.Dossier:
 
 
 @routes.add("DELETE", "/v1/admin/players/{id}", "admin")
-async def erase_player(call: Call, form: games.Trial) -> erasure.Receipt:
+async def erase_player(call: Call, form: Trial) -> erasure.Receipt:
     """Erase a player from every NPC. It is complete in the database when this answers."""
     erase = erasure.try_erasing if form.dry_run else erasure.erase
     return await erase(call.runtime.database, call.game, call.participant)
@@ -35,7 +34,7 @@ async def erase_player(call: Call, form: games.Trial) -> erasure.Receipt:
 async def roblox_webhook(call: Call) -> webhook.Acknowledgement:
     """Takes Roblox's right-to-erasure notification, signed in the header `roblox-signature`."""
     signature = call.request.headers.get("roblox-signature", "")
-    return await webhook.receive(call.runtime, call.path("game", label), signature, await call.body())
+    return await webhook.receive(call.runtime, call.path("game", label), signature, call.body)
 
 
 @routes.add("POST", "/v1/admin/archive", "admin")

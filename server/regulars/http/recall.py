@@ -34,6 +34,7 @@ class ContextForm(Asking):
 class ContextAnswer(TypedDict):
     text: str
     sources: list[str]
+    private: bool
     arrivals: list[Arrival]
     rejected: list[Rejection]
     choices: NotRequired[list[Choice]]
@@ -68,7 +69,8 @@ class RecallAnswer:
 async def post_context(call: Call, form: ContextForm) -> ContextAnswer:
     """A briefing for the NPC's prompt.
 
-    `text` is never longer than `max_chars`, and `sources` has the ids of the lines that it quotes.
+    `text` is never longer than `max_chars`, and `sources` has the ids of the lines that it quotes. `private` says that
+    it holds a secret of the one player present, who alone may see an answer made from it.
     """
     npc = call.npc
     if form.explain and not call.is_admin:
@@ -79,6 +81,7 @@ async def post_context(call: Call, form: ContextForm) -> ContextAnswer:
     answer = ContextAnswer(
         text=context.text,
         sources=context.sources,
+        private=context.private,
         arrivals=applied.arrivals if applied else [],
         rejected=applied.rejected if applied else [],
     )

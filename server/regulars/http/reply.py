@@ -8,7 +8,6 @@ from uuid import uuid4
 from pydantic import Field, SkipValidation, model_validator
 
 from regulars.errors import Problem
-from regulars.http import letta
 from regulars.http.api import Call, Routes
 from regulars.http.game import OnServer
 from regulars.memory.events import Arrival, Event
@@ -17,7 +16,7 @@ from regulars.services.reply import Cue
 from regulars.wire.events import Events, LineForm, Rejection, WhoForm, read_event, read_events
 from regulars.wire.fields import Form, Label
 
-routes = Routes(list(letta.routes.operations))
+routes = Routes()
 
 
 class Greet(Form):

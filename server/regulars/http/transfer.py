@@ -4,7 +4,6 @@ import asyncio
 import tempfile
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
-from dataclasses import fields
 from pathlib import Path
 
 from pydantic import Field
@@ -17,7 +16,7 @@ from regulars.files.exports import ExportWriter
 from regulars.files.names import Names
 from regulars.files.text import MIB, TextFile
 from regulars.files.times import DateOrder
-from regulars.http.api import Call, Operation, Routes
+from regulars.http.api import Call, Routes
 from regulars.services.backup import Restored, check_export, export_game, restore_game, zipped
 from regulars.services.importing import Imported, ImportOptions, import_file
 from regulars.wire.fields import Form, Label, Name, Object, ParticipantId
@@ -41,14 +40,6 @@ class ImportForm(Form):
 class RestoreQuery(Form):
     replace: bool = Field(default=False, description="Delete what the game holds now.")
     dry_run: bool = False
-
-
-class _Upload(Operation):
-    """Its form is the query, so the body is left for the handler to read as it arrives."""
-
-    @property
-    def takes_query(self) -> bool:
-        return True
 
 
 class _Download(StreamingResponse):
@@ -92,7 +83,7 @@ async def export(call: Call) -> StreamingResponse:
     return _Download(await anext(chunks), chunks)
 
 
-@routes.add("POST", "/v1/admin/restore", "admin")
+@routes.add("POST", "/v1/admin/restore", "admin", upload=True)
 async def restore(call: Call, form: RestoreQuery) -> Restored:
     """Restore an export into this key's game.
 
@@ -109,9 +100,6 @@ async def restore(call: Call, form: RestoreQuery) -> Restored:
     except OSError as error:
         message = f"The service has nowhere to put the file ({error.strerror}). Use `regulars import`."
         raise Problem("no_room", message, 507) from None
-
-
-routes.operations[-1] = _Upload(*(getattr(routes.operations[-1], each.name) for each in fields(Operation)))
 
 
 async def _receive(call: Call, path: Path) -> None:

@@ -104,6 +104,8 @@ class Writer:
         names = [*note.details.get("names", ()), *filter(None, (note.subject, note.told_by))]
         if note.kind == "quest" and section_of(note) is Section.STORY:
             text += f" ({note.state})"
+        if note.private:
+            text += " (told in private)"
         if note.told_by is not None:
             text += f" (hearsay, from {self._named(note, note.told_by)})"
         for participant in names:

@@ -52,6 +52,10 @@ _CANNOT_CONNECT = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, async
 _Result = TypeVar("_Result")
 
 
+class _RollBack(Exception):
+    """Leaves a transaction without committing it."""
+
+
 def unavailable() -> Problem:
     return Problem(UNAVAILABLE, "The database is not answering. Try again shortly.", 503, retry_after=2)
 
@@ -114,12 +118,16 @@ class Database:
         async with self.link() as link, link.transaction(isolation="repeatable_read", readonly=True):
             yield link
 
-    async def atomically(self, work: Callable[[Link], Awaitable[_Result]]) -> _Result:
-        """Runs `work` in a transaction, and again if it loses a deadlock."""
+    async def atomically(self, work: Callable[[Link], Awaitable[_Result]], *, dry_run: bool = False) -> _Result:
+        """Runs `work` in a transaction, and again if it loses a deadlock. A dry run is rolled back."""
         for attempt in range(TRIES):
             try:
-                async with self.transaction() as link:
-                    return await work(link)
+                with suppress(_RollBack):
+                    async with self.transaction() as link:
+                        result = await work(link)
+                        if dry_run:
+                            raise _RollBack
+                return result
             except asyncpg.TransactionRollbackError:
                 await asyncio.sleep(random.uniform(0, 0.05 * attempt))
         raise Problem("database_busy", "Other work holds the same rows. Try again shortly.", 503, retry_after=1)

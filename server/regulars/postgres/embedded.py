@@ -16,6 +16,7 @@ from filelock import FileLock
 
 from regulars.errors import Problem
 from regulars.postgres import binaries
+from regulars.private_files import write_private
 
 PORTS = range(20_000, 30_000)  # Below those that systems hand out to outgoing connections.
 START_S = 600  # Recovery after a crash can be long.
@@ -31,15 +32,6 @@ log_min_error_statement = panic
 log_error_verbosity = terse
 log_checkpoints = off
 """
-
-
-def write_private(path: Path, text: str) -> None:
-    """Replaces the file in one step, readable by its owner alone."""
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
-        draft.write(text)
-        draft.flush()
-        os.fsync(draft.fileno())
-    Path(draft.name).replace(path)
 
 
 class Embedded:

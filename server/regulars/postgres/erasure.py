@@ -13,6 +13,7 @@ from regulars.memory.presence import Roster
 from regulars.memory.scenes import Stage
 from regulars.postgres.database import Link
 from regulars.postgres.groups import from_state, to_state
+from regulars.postgres.npcs import raise_epoch
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -57,10 +58,6 @@ async def servers_visited(link: Link, game: str, npcs: Iterable[str], player: st
 async def hold_servers(link: Link, game: str, servers: Collection[str]) -> None:
     if servers:
         await link.execute(SQL["hold_servers"], game, list(servers))
-
-
-async def raise_epoch(link: Link, game: str, npc: str) -> None:
-    await link.execute(SQL["raise_epoch"], game, npc)
 
 
 async def clear_quits(link: Link, game: str, player: str) -> None:

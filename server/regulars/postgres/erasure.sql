@@ -50,9 +50,6 @@ from (
 ) held
 where s.game = $1 and s.server = held.server;
 
--- name: raise_epoch
-update regulars.npcs set epoch = epoch + 1 where game = $1 and npc = $2;
-
 -- name: hold_person
 select from regulars.people where game = $1 and npc = $2 and participant = $3 for update;
 

@@ -56,10 +56,6 @@ async def count_on_own_shelf(link: Link, game: str, npc: str) -> int:
     return int(await link.fetchval(SQL["own_shelf_count"], game, npc))
 
 
-async def npc_exists(link: Link, game: str, npc: str) -> bool:
-    return bool(await link.fetchval(SQL["npc_exists"], game, npc))
-
-
 async def pin(change: Change, notes: Sequence[Note], pinned: bool) -> None:
     """Also puts them back on any shelf that had no room for them."""
     await change.link.execute(SQL["pin"], change.game, change.npc, [note.id for note in notes], pinned)

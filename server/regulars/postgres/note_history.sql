@@ -39,8 +39,5 @@ select server from regulars.groups where game = $1 and npc = $2 and turn > 0 ord
 -- name: own_shelf_count
 select count(*) from regulars.shelves where game = $1 and npc = $2 and holder = '';
 
--- name: npc_exists
-select exists (select from regulars.npcs where game = $1 and npc = $2);
-
 -- name: pin
 update regulars.notes set pinned = $4 where game = $1 and npc = $2 and id = any($3::bigint[]);

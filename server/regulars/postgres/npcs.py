@@ -8,6 +8,15 @@ from regulars.postgres.sql import statements
 SQL = statements(__file__)
 
 
+async def exists(link: Link, game: str, npc: str) -> bool:
+    return bool(await link.fetchval(SQL["exists"], game, npc))
+
+
+async def raise_epoch(link: Link, game: str, npc: str) -> None:
+    """For whoever takes lines or notes away: work that was begun on them can then no longer commit."""
+    await link.execute(SQL["raise_epoch"], game, npc)
+
+
 async def lock_settings(link: Link, game: str, npc: str | None) -> dict[str, Any]:
     found = link.fetchval(SQL["lock_defaults"], game) if npc is None else link.fetchval(SQL["lock_own"], game, npc)
     return dict(await found)

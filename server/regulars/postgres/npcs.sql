@@ -1,3 +1,9 @@
+-- name: exists
+select exists (select from regulars.npcs where game = $1 and npc = $2);
+
+-- name: raise_epoch
+update regulars.npcs set epoch = epoch + 1 where game = $1 and npc = $2;
+
 -- name: lock_own
 -- Creates the NPC if need be.
 insert into regulars.npcs as n (game, npc) values ($1, $2)

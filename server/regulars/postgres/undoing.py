@@ -10,6 +10,7 @@ from regulars.memory.settling import settle
 from regulars.memory.text import fold
 from regulars.postgres.database import Link
 from regulars.postgres.notes import Change, Shelving, notes_by_id, rivals_of, stored_hearings, to_note
+from regulars.postgres.npcs import raise_epoch
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -76,7 +77,7 @@ async def notes_of_runs(link: Link, game: str, npc: str, runs: Iterable[int]) ->
 
 
 async def _begin(link: Link, game: str, npc: str) -> Change:
-    await link.execute(SQL["raise_epoch"], game, npc)  # A run in flight may have read what is about to go.
+    await raise_epoch(link, game, npc)
     return await Change.begin(link, game, npc)
 
 

@@ -1,6 +1,3 @@
--- name: raise_epoch
-update regulars.npcs set epoch = epoch + 1 where game = $1 and npc = $2;
-
 -- name: notes_of_runs
 select n.id from unnest($3::bigint[]) wanted (run),
 lateral (select id from regulars.notes where game = $1 and npc = $2 and run = wanted.run offset 0) n;

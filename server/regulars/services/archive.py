@@ -11,10 +11,10 @@ from asyncpg import Record
 from regulars.postgres import archive as store
 from regulars.postgres.archive import Aged
 from regulars.postgres.database import Database, Link
-from regulars.postgres.erasure import raise_epoch
+from regulars.postgres.npcs import raise_epoch
 from regulars.postgres.search import drop_index
 from regulars.services.documents import journal_entry
-from regulars.services.summarizing import require_npc
+from regulars.services.npcs import require_npc
 
 ENTRIES_A_STEP = 2000
 MOST_DAYS = 36_500

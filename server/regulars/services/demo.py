@@ -48,7 +48,7 @@ _FIRST_DAY = (
     _step("quit", OTTO),
     _step("quit", MIRA),
 )
-_RETURN = (_AT_THE_STALL, _step("enter", MIRA), _says(MIRA, "do you remember my boat?"))
+_RETURN = (_AT_THE_STALL, _step("enter", MIRA))
 _STRANGER = (_AT_THE_STALL, _step("enter", ZOE), _says(ZOE, "where is the birthday present?"))
 
 
@@ -79,11 +79,15 @@ async def story(runtime: Runtime) -> AsyncIterator[Beat]:
 
     await Compactor(runtime.database, Summarizers(builtin, builtin)).compact(GAME, NPC)
     for heading, server, steps in (
-        ("The journal is compressed. Today Mira comes to server 2, and Goldie is told", "server-2", _RETURN),
+        (
+            "The journal is compressed. Today Mira walks up on server 2. Before she speaks, Goldie is told",
+            "server-2",
+            _RETURN,
+        ),
         ("On server 3 a stranger asks about Mira's secret, and Goldie is told only", "server-3", _STRANGER),
     ):
-        *_, question = await _play(runtime, server, steps, now - 60)
-        context = await runtime.recall.brief(GAME, NPC, server, Ask(question.text, question.who.id))
+        *_, last = await _play(runtime, server, steps, now - 60)
+        context = await runtime.recall.brief(GAME, NPC, server, Ask(last.text or None, last.who.id))
         yield Beat(heading, context.text)
 
 

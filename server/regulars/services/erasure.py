@@ -1,7 +1,6 @@
 """Erases a player from a game, and says what went."""
 
 from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -77,10 +76,6 @@ class Receipt:
             self.remains.append(_IN_LETTA_FOR_GOOD)
 
 
-class _OnlyTrying(Exception):
-    """Rolls a dry run back."""
-
-
 def require_player(participant: str) -> None:
     if not is_player(participant):
         raise Problem("not_a_player", "The id names an NPC. Give a player's UserId.")
@@ -101,14 +96,8 @@ async def try_erasing(database: Database, game: str, player: str) -> Receipt:
     receipt = Receipt(player, dry_run=True)
     async with database.link() as link:
         found, names = await _find(link, game, player)
-
-    async def attempt(npc: str, link: Link) -> None:
-        receipt.add(npc, await _forget(game, npc, player, names, found[npc], link))
-        raise _OnlyTrying
-
-    for npc in found:
-        with suppress(_OnlyTrying):
-            await database.atomically(partial(attempt, npc))
+    for npc, listed_on in found.items():
+        receipt.add(npc, await database.atomically(partial(_forget, game, npc, player, names, listed_on), dry_run=True))
     return receipt
 
 

@@ -5,7 +5,6 @@ import textwrap
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from regulars.errors import Problem
@@ -55,10 +54,6 @@ class Imported:
     notices: list[str] = field(default_factory=list)
 
 
-class _Rehearsed(Exception):
-    """Ends the transaction of a dry run."""
-
-
 async def import_file(
     database: Database, game: str, file: TextFile, options: ImportOptions, advance: Callable[[int], None] | None = None
 ) -> Imported:
@@ -72,10 +67,8 @@ async def import_file(
     if unknown and not any(map(is_player, mentions.keys() - unknown)):
         message = f"No UserId is known for {listed(blank.unknown_names)}. List them in a file of names (--names)."
         raise Problem("unknown_names", message)
-    done = blank
 
-    async def work(link: Link) -> None:
-        nonlocal done
+    async def work(link: Link) -> Imported:
         await _check_npcs(link, game, npcs)
         erased = await erased_since(link, game, mentions.keys() - unknown, None)
         done, left_out = replace(blank, erased_players=len(erased)), {*unknown, *erased}
@@ -85,12 +78,9 @@ async def import_file(
         for server, events in servers.items():
             await _add_events(link, game, server, events, done, advance)
         await _add_notes(link, game, npcs[0], material.noted, left_out, done)
-        if options.dry_run:
-            raise _Rehearsed
+        return done
 
-    with suppress(_Rehearsed):
-        await database.atomically(work)
-    return done
+    return await database.atomically(work, dry_run=options.dry_run)
 
 
 def listed(names: Sequence[str]) -> str:

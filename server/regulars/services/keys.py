@@ -9,8 +9,8 @@ from pydantic import SecretStr
 from regulars.errors import Problem
 from regulars.postgres import keys as store
 from regulars.postgres.database import Database
-from regulars.postgres.embedded import write_private
 from regulars.postgres.keys import Grant, Role
+from regulars.private_files import write_private
 from regulars.settings import Settings
 
 DEFAULT_GAME = "default"

@@ -16,6 +16,12 @@ from regulars.wire.faults import describe
 _NEVER_SHARED = ("name", "letta")
 
 
+async def require_npc(database: Database, game: str, npc: str) -> None:
+    async with database.link() as link:
+        if not await store.exists(link, game, npc):
+            raise Problem("unknown_npc", f"The game {game} has no NPC {npc}. Check its id and --game.", 404)
+
+
 async def read_settings(link: Link, game: str, npc: str | None) -> NpcSettings:
     return (await view_group(link, game, npc or WHOLE_SERVER, WHOLE_SERVER)).settings
 

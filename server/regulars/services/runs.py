@@ -1,6 +1,5 @@
 """Listing runs, reading their traces, and rolling them back."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from regulars.errors import Problem
@@ -33,10 +32,6 @@ class RolledBack:
     lines_pending: int
 
 
-class _Rehearsed(Exception):
-    """Leaves a dry run's transaction without committing it."""
-
-
 async def page(
     database: Database, game: str, npc: str | None, limit: int, before: int | None, status: RunStatus | None
 ) -> RunPage:
@@ -54,9 +49,8 @@ async def story(database: Database, game: str, id: int) -> RunStory:
 
 async def roll_back(database: Database, game: str, id: int, *, dry_run: bool = False) -> RolledBack:
     """Undoes a run and those built on it. Their lines are pending until the group is next compacted."""
-    outcomes: list[RolledBack] = []
 
-    async def work(link: Link) -> None:
+    async def work(link: Link) -> RolledBack:
         run, _ = await _find(link, game, id)
         if run.status != "done":
             what = "failed" if run.status == "failed" else "has been rolled back"
@@ -65,13 +59,9 @@ async def roll_back(database: Database, game: str, id: int, *, dry_run: bool = F
         if undone.lines_pruned:
             message = f"{undone.lines_pruned} lines behind these notes were pruned. Retire the wrong notes instead."
             raise Problem("lines_pruned", message, 409)
-        outcomes.append(RolledBack(run.npc_id, sorted(undone.runs), len(undone.notes), undone.lines))
-        if dry_run:
-            raise _Rehearsed
+        return RolledBack(run.npc_id, sorted(undone.runs), len(undone.notes), undone.lines)
 
-    with suppress(_Rehearsed):
-        await database.atomically(work)
-    return outcomes[-1]
+    return await database.atomically(work, dry_run=dry_run)
 
 
 async def _find(link: Link, game: str, id: int) -> tuple[Run, Trace | None]:

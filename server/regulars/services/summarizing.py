@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from regulars.errors import Problem
 from regulars.memory.audience import Listeners
 from regulars.memory.draft import Window
 from regulars.memory.journal import Line
@@ -12,8 +11,8 @@ from regulars.memory.npcs import NpcSettings
 from regulars.memory.participants import as_participant
 from regulars.memory.summarizing import Summarizer
 from regulars.memory.text import terms
-from regulars.postgres import compaction, note_history
-from regulars.postgres.database import Database, Link
+from regulars.postgres import compaction
+from regulars.postgres.database import Link
 from regulars.services.breaker import Breaker
 
 _MOST_BYSTANDERS = 40
@@ -30,12 +29,6 @@ class Summarizers:
 
     async def has_budget(self, link: Link, game: str) -> bool:
         return not self.daily_tokens or await compaction.spent_today(link, game) < self.daily_tokens
-
-
-async def require_npc(database: Database, game: str, npc: str) -> None:
-    async with database.link() as link:
-        if not await note_history.npc_exists(link, game, npc):
-            raise Problem("unknown_npc", f"The game {game} has no NPC {npc}. Check its id and --game.", 404)
 
 
 async def names_in(link: Link, game: str, npc: str, settings: NpcSettings, lines: Sequence[Line]) -> dict[str, str]:

@@ -1,18 +1,15 @@
-"""`regulars doctor`, joined with the other commands for admins and their scripts."""
+"""`regulars doctor`."""
 
 from typing import Annotated
 
 import typer
 
-from regulars.cli import games, groups, npcs, players, retention
 from regulars.cli.common import AsJson, DataDir, Game, inert, print_json, run, say
 from regulars.errors import Problem
 from regulars.services.doctor import cannot_start, diagnose
 from regulars.services.keys import DEFAULT_GAME
 
 app = typer.Typer()
-for module in (games, npcs, groups, players, retention):
-    app.add_typer(module.app)
 
 
 @app.command(epilog="Example: regulars doctor")
