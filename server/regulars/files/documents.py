@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from regulars.files.chat_logs import Reading, read_text_field
@@ -126,8 +127,10 @@ class _Reader:
         done = [] if type(person.get("interactions")) is int else _texts(person.get("interactions"))
         visits: Sequence[float | None] = times or (None,)
         for at in visits:
-            actions = [Step("action", self.npc, who, at, read_text_field(text)) for text in done]
-            self.material.steps += [Step("enter", self.npc, who, at), *actions, Step("leave", self.npc, who, at)]
+            # Apart from that day's logs, after which it would count as late, and be ignored.
+            step = partial(Step, npc=self.npc, who=who, at=at, conversation=self.material.kind)
+            actions = [step("action", text=read_text_field(text)) for text in done]
+            self.material.steps += [step("enter"), *actions, step("leave")]
             done = []
         return max(times, default=None)
 

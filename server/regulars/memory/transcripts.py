@@ -80,7 +80,7 @@ class _Room:
     def event(self, step: Step, now: float) -> Event:
         at = now if step.at is None else step.at
         # This is a stored format: another recipe would import every file a second time.
-        content = _digest(step.type, step.at and f"{step.at:.3f}", step.who.id, step.text or step.who.appearance or "")
+        content = _digest(step.type, step.at and f"{step.at:.3f}", step.who.id, step.text)
         self.repeats[content] += 1
         event = Event(step.type, at, f"import-{content}-{self.repeats[content]}", step.npc, (step.who,), step.text)
         self._pass_time(at)
