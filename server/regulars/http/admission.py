@@ -28,9 +28,11 @@ class Lanes:
 
     def __init__(self, connections: int) -> None:
         third = third_of(connections)
-        self.live = Lane(Places(connections, wait_s=5), seconds=LIVE_S)
+        shared = Places(connections, wait_s=5)
+        # More requests than connections, because a game's batches share theirs.
+        self.live = Lane(Places(max(32, connections), wait_s=5), shared, LIVE_S)
         # Reading a large batch holds up the whole process, so few are let in at once.
-        self.bulk = Lane(Places(3, wait_s=10, each=2), seconds=LIVE_S)
+        self.bulk = Lane(Places(3, wait_s=10, each=2), shared, LIVE_S)
         self.replies = Lane(Places(256, wait_s=2), Places(connections // 2, wait_s=10))
         self.admin = Lane(Places(64, wait_s=20), Places(third, wait_s=20))
         self.keyless = Lane(connections=Places(third, wait_s=5, each=third // 2))

@@ -1,12 +1,14 @@
-"""A batch takes two statements: one reads all that it can touch, and one writes all that it changed."""
+"""Batches take two statements: one reads all that they can touch, and one writes all that they changed."""
 
 import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from itertools import compress
 from typing import Any
 
 import orjson
+from asyncpg import Record
 
 from regulars.memory.events import WHOLE_SERVER, Arrival, Event, Receipt
 from regulars.memory.groups import Group
@@ -37,12 +39,20 @@ class Snapshot:
 
 
 @dataclass(slots=True)
-class Loaded:
-    server: Server
-    snapshot: Snapshot
-    new_npcs: set[str]
-    digests: dict[tuple[str, str], int]
-    has_session_memory: bool  # Looked up only for a batch with a `quit` or a `shutdown`.
+class Batch:
+    """One server's events. `load` fills in the rest."""
+
+    server_id: str
+    events: Sequence[Event]
+    snapshot: Snapshot = field(default_factory=Snapshot)  # Changed in place, so it is spent unless `save` succeeds.
+    server: Server = field(init=False)
+    new_npcs: set[str] = field(init=False)
+    digests: dict[tuple[str, str], int] = field(init=False)
+    has_session_memory: bool = field(init=False)  # Looked up only for a batch with a `quit` or a `shutdown`.
+
+    @property
+    def people_changed(self) -> set[Pair]:
+        return {(npc, participant) for npc in self.server.touched for participant in self.server.groups[npc].sightings}
 
 
 def digest(event_id: str) -> int:
@@ -53,60 +63,75 @@ async def lock_server(link: Link, game: str, server_id: str) -> None:
     await link.execute(SQL["lock_server"], game, server_id)
 
 
-async def load(link: Link, game: str, server_id: str, events: Sequence[Event], known: Snapshot) -> Loaded:
-    """The groups that come from `known` are changed in place, so it is spent unless `save` succeeds."""
-    npcs = {event.npc for event in events}
-    unknown, held = npcs - known.groups.keys() - {WHOLE_SERVER}, npcs & known.groups.keys()
-    may_arrive, staying = _split_people(events, known)
-    digests = {(event.npc, event.id): digest(event.id) for event in events if event.id is not None}
-    (found,) = await link.fetch(
-        SQL["load"],
-        *(game, server_id, _array([*unknown, *held]), WHOLE_SERVER in npcs),
-        *_arrays([*may_arrive, *staying], 2),
-        *_arrays([(npc, number) for (npc, _), number in digests.items()], 2),
-        *(known.version, len(unknown), len(may_arrive)),
-    )
-    version = found["version"] or 0
-    snapshot = known if version == known.version else Snapshot(version)
+async def load(link: Link, game: str, batches: Sequence[Batch]) -> None:
+    for found in await link.fetch(SQL["load"], game, *zip(*map(_wants, batches), strict=True)):
+        _fill_in(batches[found["position"] - 1], found)
 
-    server, new_npcs = Server({}), set()
+
+async def save(
+    link: Link, game: str, batches: Sequence[Batch], *, keep_ids: bool = False, patience_s: float | None = None
+) -> list[Batch]:
+    """Gives the batches that it wrote: those whose server nobody has changed since they were loaded.
+
+    No two may be of one server, or have `people_changed` in common. It waits for a lock no longer than `patience_s`.
+    """
+    # Not a count: a restore or a failover can take a count back, to reach the same number by another history.
+    next_version = 1 + secrets.randbits(62)
+    # Rows are locked in key order, so that servers with players in common cannot deadlock.
+    batches = sorted(batches, key=lambda batch: batch.server_id)
+    groups = [
+        (place, batch.server.groups[npc])
+        for place, batch in enumerate(batches, 1)
+        for npc in sorted(batch.server.touched)
+    ]
+    servers = await link.fetchval(
+        SQL["save"],
+        *(game, keep_ids, patience_s and f"{patience_s}s", next_version),
+        _array(sorted({npc for batch in batches for npc in batch.new_npcs & batch.server.touched})),
+        *_arrays_and_json([_server_row(batch) for batch in batches], 5),
+        *_arrays_and_json([_group_row(*each) for each in groups], 5),
+        *_arrays_and_json(sorted(row for each in groups for row in _people_rows(*each)), 9),
+        *_arrays([(place, group.npc, *key, *stay) for place, group in groups for key, stay in group.stays.items()], 6),
+        *_arrays_and_json([row for each in groups for row in _entry_rows(*each)], 9),
+        *_arrays_and_json([row for each in enumerate(batches, 1) for row in _receipt_rows(*each)], 4),
+    )
+    saved = list(compress(batches, servers))
+    for batch in saved:
+        batch.snapshot.version = next_version
+        for group in map(batch.server.groups.__getitem__, batch.server.touched):
+            batch.snapshot.groups[group.npc] = group.roster, group.stage, group.turn
+    return saved
+
+
+def _wants(batch: Batch) -> Row:
+    npcs, known = {event.npc for event in batch.events}, batch.snapshot
+    unknown, held = npcs - known.groups.keys() - {WHOLE_SERVER}, npcs & known.groups.keys()
+    may_arrive, staying = _split_people(batch.events, known)
+    batch.digests = {(event.npc, event.id): digest(event.id) for event in batch.events if event.id is not None}
+    return (
+        *(batch.server_id, known.version, WHOLE_SERVER in npcs, _array([*unknown, *held]), len(unknown)),
+        *(*_arrays([*may_arrive, *staying], 2), len(may_arrive)),
+        *(_array([npc for npc, _ in batch.digests]), _array([*batch.digests.values()])),
+    )
+
+
+def _fill_in(batch: Batch, found: Record) -> None:
+    if (version := found["version"] or 0) != batch.snapshot.version:
+        batch.snapshot = Snapshot(version)
+    batch.server = server = Server({})
+    batch.new_npcs, batch.has_session_memory = set(), found["has_session_memory"]
     if version:
         server.last_at, server.closed_at, server.quits = found["last_at"], found["closed_at"], found["quits"]
     for npc, exists, settings, state, turn in found["groups"]:
-        stored = snapshot.groups.get(npc) or (*from_state(state), turn or 0)
+        stored = batch.snapshot.groups.get(npc) or (*from_state(state), turn or 0)
         server.groups[npc] = Group(npc, parse_settings(settings), *stored)
         if not exists:
-            new_npcs.add(npc)
+            batch.new_npcs.add(npc)
     for npc, *person in found["people"]:
         server.groups[npc].people[person[0]] = Person(*person)
-    keys = list(digests)
+    keys = list(batch.digests)
     for position, turn, arrivals in found["receipts"]:
         server.receipts[keys[position - 1]] = Receipt(turn, [Arrival(**each) for each in arrivals or ()])
-    return Loaded(server, snapshot, new_npcs, digests, found["has_session_memory"])
-
-
-async def save(link: Link, game: str, server_id: str, loaded: Loaded, keep_ids: bool) -> bool:
-    """Writes nothing, and says so, if someone else has changed this server since it was loaded."""
-    server, snapshot = loaded.server, loaded.snapshot
-    # Not a count: a restore or a failover can take a count back, to reach the same number by another history.
-    next_version = 1 + secrets.randbits(62)
-    # In key order, so that two servers with players in common cannot deadlock.
-    groups = [server.groups[npc] for npc in sorted(server.touched)]
-    saved = await link.fetchval(
-        SQL["save"],
-        *(game, server_id, snapshot.version, server.alive, server.last_at, server.closed_at, server.quits, keep_ids),
-        _array(sorted(loaded.new_npcs & server.touched)),
-        *_arrays_and_json([_group_row(group) for group in groups], 4),
-        *_arrays_and_json([row for group in groups for row in _people_rows(group)], 8),
-        *_arrays([(group.npc, *key, *stay) for group in groups for key, stay in group.stays.items()], 5),
-        *_arrays_and_json([row for group in groups for row in _entry_rows(group)], 8),
-        *_arrays_and_json(list(_receipt_rows(loaded)), 3),
-        next_version,
-    )
-    if saved:
-        snapshot.version = next_version
-        snapshot.groups |= {group.npc: (group.roster, group.stage, group.turn) for group in groups}
-    return bool(saved)
 
 
 def _split_people(events: Sequence[Event], known: Snapshot) -> tuple[set[Pair], set[Pair]]:
@@ -142,23 +167,28 @@ def _arrays_and_json(rows: Sequence[Row], width: int) -> list[Any]:
     return [*map(_array, plain), rest]
 
 
-def _group_row(group: Group) -> Row:
-    return group.npc, len(group.roster.members), group.turn, group.due_in, to_state(group.roster, group.stage)
+def _server_row(batch: Batch) -> Row:
+    server = batch.server
+    return batch.server_id, batch.snapshot.version, server.alive, server.last_at, server.closed_at, server.quits
 
 
-def _people_rows(group: Group) -> Iterator[Row]:
-    for participant, seen in sorted(group.sightings.items()):
+def _group_row(place: int, group: Group) -> Row:
+    return place, group.npc, len(group.roster.members), group.turn, group.due_in, to_state(group.roster, group.stage)
+
+
+def _people_rows(place: int, group: Group) -> Iterator[Row]:
+    for participant, seen in group.sightings.items():
         times = seen.first, seen.last, seen.greeted_at, seen.entered_at
-        yield group.npc, participant, *times, seen.visits, seen.interactions, (seen.name, seen.appearance)
+        yield group.npc, participant, place, *times, seen.visits, seen.interactions, (seen.name, seen.appearance)
 
 
-def _entry_rows(group: Group) -> Iterator[Row]:
+def _entry_rows(place: int, group: Group) -> Iterator[Row]:
     for type, turn, scene, at, participant, body, audience, private_to in group.entries:
-        yield group.npc, type, turn, scene, at, participant, audience and _array(audience), private_to, body
+        yield place, group.npc, type, turn, scene, at, participant, audience and _array(audience), private_to, body
 
 
-def _receipt_rows(loaded: Loaded) -> Iterator[Row]:
-    for event in loaded.server.applied:
+def _receipt_rows(place: int, batch: Batch) -> Iterator[Row]:
+    for event in batch.server.applied:
         if event.id is not None:
-            turn, arrivals = loaded.server.receipts[event.npc, event.id]
-            yield event.npc, loaded.digests[event.npc, event.id], turn, arrivals
+            turn, arrivals = batch.server.receipts[event.npc, event.id]
+            yield place, event.npc, batch.digests[event.npc, event.id], turn, arrivals

@@ -2,15 +2,13 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from weakref import WeakValueDictionary
-
-import asyncpg
 
 from regulars.memory.events import WHOLE_SERVER, Event, Outcome
 from regulars.postgres import ingest as store
 from regulars.postgres.database import Database, Link
-from regulars.postgres.ingest import Snapshot
+from regulars.postgres.ingest import Batch, Snapshot
+from regulars.services.convoys import Convoys
 from regulars.services.sessions import end_sessions, hold_session_npcs
 
 MOST_KEPT = 30_000  # Groups, members and leavers, over all snapshots: about 10 MB.
@@ -37,29 +35,19 @@ class _Snapshots:
 
 class Ingest:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._convoys = database, Convoys(database)
         self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
         self._snapshots = _Snapshots()
 
     async def apply(self, game: str, server_id: str, events: Sequence[Event]) -> Outcome:
         # One server's batches wait for each other here, where they hold no connection.
         async with self._turns.setdefault((game, server_id), asyncio.Lock()):
-            outcome = await self._without_locks(game, server_id, events)
-            return outcome or await self._database.atomically(lambda link: apply_within(link, game, server_id, events))
-
-    async def _without_locks(self, game: str, server_id: str, events: Sequence[Event]) -> Outcome | None:
-        """The usual way. Gives None, having changed nothing, where the batch needs a transaction."""
-        with suppress(asyncpg.TransactionRollbackError):
-            async with self._database.link() as link:
-                loaded = await store.load(link, game, server_id, events, self._snapshots.take((game, server_id)))
-                if loaded.has_session_memory:
-                    return None
-                outcome = loaded.server.apply(events)
-                if await store.save(link, game, server_id, loaded, keep_ids=False):
-                    if loaded.server.alive:
-                        self._snapshots.keep((game, server_id), loaded.snapshot)
-                    return outcome
-        return None
+            batch = Batch(server_id, events, self._snapshots.take((game, server_id)))
+            if (outcome := await self._convoys.apply(game, batch)) is None:
+                return await self._database.atomically(lambda link: apply_within(link, game, server_id, events))
+            if batch.server.alive:
+                self._snapshots.keep((game, server_id), batch.snapshot)
+            return outcome
 
 
 async def apply_within(
@@ -70,10 +58,10 @@ async def apply_within(
     await hold_session_npcs(link, game, server_id, events)
     total = Outcome()
     for part in _up_to_each_departure(events):
-        loaded = await store.load(link, game, server_id, part, Snapshot())
-        outcome = loaded.server.apply(part)
-        await store.save(link, game, server_id, loaded, keep_ids)
-        if loaded.has_session_memory and loaded.server.applied and loaded.server.applied[-1] is part[-1]:
+        await store.load(link, game, [batch := Batch(server_id, part)])
+        outcome = batch.server.apply(part)
+        await store.save(link, game, [batch], keep_ids=keep_ids)
+        if batch.has_session_memory and batch.server.applied and batch.server.applied[-1] is part[-1]:
             departure = part[-1]
             await end_sessions(link, game, server_id, departure.who.id if departure.people else None, departure.at)
         total.accepted += outcome.accepted
