@@ -136,3 +136,8 @@ create table regulars.receipts (
     primary key (game, npc, server, digest)
 );
 create index receipts_by_expiry on regulars.receipts (expires);
+
+-- No plan depends on these, and sorting them is most of what an `analyze` would cost.
+alter table regulars.entries alter body set statistics 0, alter audience set statistics 0;
+alter table regulars.groups alter state set statistics 0;
+alter table regulars.receipts alter arrivals set statistics 0;

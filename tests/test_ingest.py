@@ -187,3 +187,12 @@ def test_it_is_all_one_which_process_gets_each_batch(service, start_service):
     assert answers["steady"] == answers["mixed"]
     assert len(answers["steady"]) > 20
     assert [line["audience"] for line in service.lines("steady")] == [line["audience"] for line in other.lines("mixed")]
+
+
+def test_an_id_makes_a_duplicate_whatever_its_time_says(service, caplog):
+    line = chat(MIRA, "hi")
+    first = service.post("a", line)
+    for at in (None, T0 + DAY):
+        again = service.post("a", line | {"at": at}, chat(OTTO, f"new {at}", 2 * DAY))
+        assert (again["accepted"], again["duplicates"], again["arrivals"][0]) == (1, 1, first["arrivals"][0])
+    assert (len(service.lines()), caplog.records) == (3, [])

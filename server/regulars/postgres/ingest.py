@@ -1,5 +1,6 @@
 """Batches take two statements: one reads all that they can touch, and one writes all that they changed."""
 
+import math
 import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -31,6 +32,7 @@ class Snapshot:
     """Groups as this process last wrote them. Used only while the server's row still has this version."""
 
     version: int = NO_VERSION
+    last_at: float = math.inf
     groups: dict[str, tuple[Roster, Stage, int]] = field(default_factory=dict)
 
     @property
@@ -47,7 +49,7 @@ class Batch:
     snapshot: Snapshot = field(default_factory=Snapshot)  # Changed in place, so it is spent unless `save` succeeds.
     server: Server = field(init=False)
     new_npcs: set[str] = field(init=False)
-    digests: dict[tuple[str, str], int] = field(init=False)
+    looked_up: list[tuple[str, str]] = field(init=False)  # The NPCs and ids of the events that may be duplicates.
     has_session_memory: bool = field(init=False)  # Looked up only for a batch with a `quit` or a `shutdown`.
 
     @property
@@ -97,7 +99,7 @@ async def save(
     )
     saved = list(compress(batches, servers))
     for batch in saved:
-        batch.snapshot.version = next_version
+        batch.snapshot.version, batch.snapshot.last_at = next_version, batch.server.last_at
         for group in map(batch.server.groups.__getitem__, batch.server.touched):
             batch.snapshot.groups[group.npc] = group.roster, group.stage, group.turn
     return saved
@@ -107,11 +109,12 @@ def _wants(batch: Batch) -> Row:
     npcs, known = {event.npc for event in batch.events}, batch.snapshot
     unknown, held = npcs - known.groups.keys() - {WHOLE_SERVER}, npcs & known.groups.keys()
     may_arrive, staying = _split_people(batch.events, known)
-    batch.digests = {(event.npc, event.id): digest(event.id) for event in batch.events if event.id is not None}
+    # An event newer than all before it is taken for new. Should it not be, its receipt's key makes `save` fail.
+    batch.looked_up = [(each.npc, each.id) for each in batch.events if each.id and each.at <= known.last_at]
     return (
         *(batch.server_id, known.version, WHOLE_SERVER in npcs, _array([*unknown, *held]), len(unknown)),
         *(*_arrays([*may_arrive, *staying], 2), len(may_arrive)),
-        *(_array([npc for npc, _ in batch.digests]), _array([*batch.digests.values()])),
+        *_arrays([(npc, digest(id)) for npc, id in batch.looked_up], 2),
     )
 
 
@@ -129,9 +132,8 @@ def _fill_in(batch: Batch, found: Record) -> None:
             batch.new_npcs.add(npc)
     for npc, *person in found["people"]:
         server.groups[npc].people[person[0]] = Person(*person)
-    keys = list(batch.digests)
     for position, turn, arrivals in found["receipts"]:
-        server.receipts[keys[position - 1]] = Receipt(turn, [Arrival(**each) for each in arrivals or ()])
+        server.receipts[batch.looked_up[position - 1]] = Receipt(turn, [Arrival(**each) for each in arrivals or ()])
 
 
 def _split_people(events: Sequence[Event], known: Snapshot) -> tuple[set[Pair], set[Pair]]:
@@ -191,4 +193,4 @@ def _receipt_rows(place: int, batch: Batch) -> Iterator[Row]:
     for event in batch.server.applied:
         if event.id is not None:
             turn, arrivals = batch.server.receipts[event.npc, event.id]
-            yield place, event.npc, batch.digests[event.npc, event.id], turn, arrivals
+            yield place, event.npc, digest(event.id), turn, arrivals

@@ -22,6 +22,7 @@ from regulars.postgres.ingest import Batch, Pair
 LANES = 3  # For each game: one convoy is worked out here while the database has the others.
 MOST_EVENTS = 100
 PATIENCE_S = 0.25  # For a lock. One server whose rows are held must not hold up the others.
+_EACH_ALONE = (asyncpg.TransactionRollbackError, asyncpg.LockNotAvailableError, asyncpg.UniqueViolationError)
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +72,7 @@ class Convoys:
     async def _deliver(self, game: str, convoy: Sequence[_Waiting]) -> None:
         try:
             async with self._database.link() as link:
-                with suppress(asyncpg.TransactionRollbackError, asyncpg.LockNotAvailableError):
+                with suppress(*_EACH_ALONE):
                     await _write(link, game, convoy)
         except Problem as problem:  # They may have been committed, so they must not be tried again.
             for waiting in convoy:
