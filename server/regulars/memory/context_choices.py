@@ -50,7 +50,8 @@ def explain(rows: Sequence[Row], given: Material, allowed: Material, writer: Wri
 
 def _choice(source: Line | Note, row: Row, outcome: Outcome, reason: str, hits: dict[int, Hit]) -> Choice:
     if isinstance(source, Note):
-        return Choice("note", str(source.id), row.text.removeprefix("- "), outcome, reason)
+        about = f"{row.topic.heading.removeprefix('### ')}: " if row.section is Section.FACTS else ""
+        return Choice("note", str(source.id), about + row.text.removeprefix("- "), outcome, reason)
     score = hits[source.ref].rounded_score if source.ref in hits else None
     return Choice("line", source.id, row.text, outcome, reason, score, source.ref, source.server, source.turn)
 
