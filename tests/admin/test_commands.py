@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 from typer.main import get_command
 
-from regulars.cli import admin, main
+from regulars.cli import app, main
 from tests.admin.support import OF_QUILL, QUILL, notify, settle, stored, traces, visit
 from tests.support.client import MIRA, OTTO, chat, event
 from tests.support.processes import free_port, run_command
@@ -47,12 +47,15 @@ def leaves(command):
 
 
 def test_every_command_has_json_and_an_example_and_whatever_asks_has_a_dry_run():
-    commands = leaves(get_command(admin.app))
+    commands = leaves(get_command(app))
     assert len(commands) > 20
     for command in commands:
         flags = {flag for parameter in command.params for flag in parameter.opts}
-        assert {"--json", "--data-dir"} <= flags and command.epilog.startswith("Example: regulars "), command.name
-        assert "--yes" not in flags or "--dry-run" in flags, command.name
+        assert "Example: " in f"{command.help} {command.epilog}", command.name
+        if command.name not in ("serve", "worker", "chat", "url", "bridge"):  # These give no report.
+            assert {"--json", "--data-dir"} <= flags, command.name
+        if command.name != "export":  # It asks only before it overwrites a file.
+            assert "--yes" not in flags or "--dry-run" in flags, command.name
 
 
 def test_a_command_and_its_route_give_the_same_json(regulars, service):
