@@ -179,5 +179,29 @@ def test_the_doctor_reports_a_database_that_is_away(regulars, monkeypatch):
 
 
 def test_commands_work_while_no_service_is_running(tmp_path):
-    assert run_command(tmp_path, "npcs", "set", "goldie", "name=Goldie").returncode == 0
-    assert "Goldie" in run_command(tmp_path, "npcs").stdout
+    first = run_command(tmp_path, "npcs", "set", "goldie", "name=Goldie")
+    assert first.returncode == 0 and "no database yet" in first.stderr
+    second = run_command(tmp_path, "npcs")
+    assert "Goldie" in second.stdout and not second.stderr
+    assert "service: It is not running" in run_command(tmp_path, "doctor", "--quick").stdout
+
+
+def test_the_doctor_names_a_misspelt_setting(regulars, tmp_path):
+    (tmp_path / ".env").write_text("REGULARS_SUMARIZER=claude\nREGULARS_URL=for my own script\n")
+    checks = json.loads(regulars("doctor", "--quick", "--json").out)["checks"]
+    assert [check["fix"] for check in checks if check["name"] == "settings"] == ["Spell it REGULARS_SUMMARIZER."]
+
+
+def test_arguments_keep_their_letters_under_an_ascii_locale(regulars, service):
+    regulars("npcs", "set", *(each.encode().decode("ascii", "surrogateescape") for each in ("猫", "name=Zoë")))
+    assert [(npc["id"], npc["name"]) for npc in service.ok("GET", "/v1/admin/npcs")["npcs"]] == [("猫", "Zoë")]
+
+
+def test_an_export_makes_its_folder(regulars, tmp_path):
+    assert regulars("export", "backups/").code == 0
+    assert len(list(tmp_path.glob("backups/default-*.jsonl.gz"))) == 1
+
+
+def test_teaching_says_when_the_npc_is_new(regulars, tmp_path):
+    (tmp_path / "lore.md").write_text("The mill burned down.")
+    assert ["new NPC" in regulars("teach", "goldi", "lore.md").err for _ in range(2)] == [True, False]

@@ -5,6 +5,7 @@ import gc
 import json
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -13,6 +14,7 @@ from pydantic_core import to_jsonable_python
 
 from regulars.bootstrap import open_runtime
 from regulars.errors import Problem
+from regulars.postgres.embedded import Embedded
 from regulars.services.keys import DEFAULT_GAME, require_game
 from regulars.services.runtime import Runtime
 from regulars.settings import load_settings
@@ -24,12 +26,19 @@ _CONTROLS = [*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, *range(0x202A, 0x
 _SHOWN_AS = {code: " " if chr(code).isspace() else "\ufffd" for code in _CONTROLS}
 
 
+def as_typed(argument: str) -> str:
+    """Under an ASCII locale, Python hands over the bytes of other letters one by one."""
+    with suppress(UnicodeError):
+        argument = argument.encode(errors="surrogateescape").decode()
+    return clean_text(argument)
+
+
 def checked(read: Callable[[str], _Result]) -> Callable[[str], _Result]:
     """Makes a reader of the wire forms into a `parser` for an argument."""
 
     def text(value: str) -> _Result:
         try:
-            return read(clean_text(value))
+            return read(as_typed(value))
         except ValueError as error:
             raise typer.BadParameter(f"it {error}") from None
 
@@ -58,9 +67,12 @@ def run_loop(main: Coroutine[Any, Any, _Result]) -> _Result:
 
 def run(data_dir: Path | None, work: Callable[[Runtime], Awaitable[_Result]], game: str = DEFAULT_GAME) -> _Result:
     """Does `work` on the database itself, so it is all one whether the service is running."""
+    settings = load_settings(data_dir)
+    if not settings.database_url and not (embedded := Embedded(settings.data_dir)).cluster.exists():
+        warn(f"{embedded.folder} holds no database yet, so an empty one is made there.")
 
     async def main() -> _Result:
-        async with open_runtime(load_settings(data_dir)) as runtime:
+        async with open_runtime(settings) as runtime:
             await require_game(runtime.database, game)
             return await work(runtime)
 
@@ -76,6 +88,10 @@ def say(text: str = "") -> None:
     print("\n".join(map(inert, text.split("\n"))), flush=True)
 
 
+def warn(text: str) -> None:
+    print(inert(text), file=sys.stderr, flush=True)
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
@@ -89,5 +105,5 @@ def confirm(question: str, yes: bool) -> None:
     if yes:
         return
     if not sys.stdin.isatty():
-        raise Problem("not_confirmed", "Nothing was changed. Add --yes to go ahead without being asked.")
+        raise Problem("not_confirmed", f"{question} Add --yes to go ahead without being asked. Nothing was changed.")
     typer.confirm(inert(question), abort=True, err=True)

@@ -11,4 +11,5 @@ async def play_demo(runtime: Runtime) -> None:
     key = await demo.set_stage(runtime)
     async for beat in demo.story(runtime):
         say(f"{beat.heading}:\n\n{indent(beat.text, '    ')}\n")
-    say(f"That was the game {demo.GAME}, apart from yours. To see it in the console, use this key:\n    {key}\n")
+    say(f"That was a game apart from yours. To see it, give a command --game {demo.GAME}, or the console this key:")
+    say(f"    {key}\n")

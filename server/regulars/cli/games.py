@@ -89,7 +89,7 @@ def create_key(
 ) -> None:
     """Make a key. The game's other keys go on working."""
     made = run(data_dir, lambda runtime: service.create_key(runtime, game, role.value, name or ""), game)
-    print_json(made) if as_json else say(f"Made the {made.role} key {made.id}. {_SHOWN_ONCE}\n{made.key}")
+    print_json(made) if as_json else say(f"Made the {made.role} key {made.id} of {game}. {_SHOWN_ONCE}\n{made.key}")
 
 
 @keys.command("revoke", epilog="Example: regulars keys revoke 3fa85f64 --yes")

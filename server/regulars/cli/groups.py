@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, Game, Npc, checked, inert, print_json, run, say
+from regulars.cli.common import AsJson, DataDir, Game, Npc, as_typed, checked, inert, print_json, run, say
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
 from regulars.memory.situation import Ask
 from regulars.services import directory, documents
@@ -13,7 +13,6 @@ from regulars.services.keys import DEFAULT_GAME
 from regulars.services.npcs import require_npc
 from regulars.services.preview import Preview, preview
 from regulars.services.runtime import Runtime
-from regulars.wire.body import clean_text
 from regulars.wire.fields import LONGEST_TEXT, label, participant_id
 
 app = typer.Typer()
@@ -127,7 +126,7 @@ def context(
     data_dir: DataDir = None,
 ) -> None:
     """Show what an NPC would be told. It records nothing."""
-    ask = Ask(query and clean_text(query)[:LONGEST_TEXT], players[0] if players else None, max_chars)
+    ask = Ask(query and as_typed(query)[:LONGEST_TEXT], players[0] if players else None, max_chars)
 
     async def work(runtime: Runtime) -> Preview:
         await require_npc(runtime.database, game, npc)

@@ -8,10 +8,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from regulars.cli.common import inert, say
-from regulars.wire.body import clean_text
+from regulars.cli.common import as_typed, inert, say
 
-After = Annotated[str, typer.Option(parser=clean_text, metavar="ID", help="Go on after this id.", show_default=False)]
+After = Annotated[str, typer.Option(parser=as_typed, metavar="ID", help="Go on after this id.", show_default=False)]
 Limit = Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="The most to list.")]
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
@@ -24,7 +23,9 @@ class _FirstByDefault(TyperGroup):
 
 def command_group(parent: typer.Typer, name: str, help: str) -> typer.Typer:
     """`regulars NAME` alone runs the group's first command."""
-    group = typer.Typer(cls=_FirstByDefault, help=help)
+    group = typer.Typer(
+        cls=_FirstByDefault, help=f"{help}\n\nAlone, it runs the first command below. Each has a --help of its own."
+    )
     parent.add_typer(group, name=name)
     return group
 

@@ -18,6 +18,7 @@ from regulars.cli.common import (
     Game,
     Npc,
     Yes,
+    as_typed,
     checked,
     confirm,
     counted,
@@ -25,6 +26,7 @@ from regulars.cli.common import (
     print_json,
     run,
     say,
+    warn,
 )
 from regulars.errors import Problem
 from regulars.files.text import read_text
@@ -36,7 +38,6 @@ from regulars.services.keys import DEFAULT_GAME
 from regulars.services.note_views import NoteView
 from regulars.services.npcs import require_npc
 from regulars.services.runtime import Runtime
-from regulars.wire.body import clean_text
 from regulars.wire.fields import LONGEST_ID, label
 
 app = typer.Typer()
@@ -176,12 +177,16 @@ def teach(
     data_dir: DataDir = None,
 ) -> None:
     """Give an NPC lore, which it may tell anyone."""
-    text, title = _read_lore(file), clean_text(file.name)[:LONGEST_ID]
-    taught = run(
-        data_dir,
-        lambda runtime: admin_notes.teach(runtime.database, game, npc, text, title, replacing=replace, dry_run=dry_run),
-        game,
-    )
+    text, title = _read_lore(file), as_typed(file.name)[:LONGEST_ID]
+
+    async def work(runtime: Runtime) -> admin_notes.Taught:
+        try:
+            await require_npc(runtime.database, game, npc)
+        except Problem:
+            warn(f"{npc} is a new NPC in the game {game}.")
+        return await admin_notes.teach(runtime.database, game, npc, text, title, replacing=replace, dry_run=dry_run)
+
+    taught = run(data_dir, work, game)
     if as_json:
         return print_json(taught)
     counts = f"{counted(taught.added, 'new passage')}, {taught.known} known already, {taught.retired} retired"
@@ -196,7 +201,7 @@ def _read_lore(file: Path) -> str:
         raise Problem("too_much_lore", f"{file} is over {admin_notes.MOST_LORE_CHARACTERS:,} characters. Shorten it.")
     if file.suffix.lower() in (".doc", ".docx", ".odt", ".pdf", ".rtf"):
         raise Problem("unreadable_file", f"{file} is not plain text. Save it as .txt or .md.")
-    return clean_text(read_text(file))
+    return read_text(file)
 
 
 def _print_runs(page: run_records.RunPage) -> None:

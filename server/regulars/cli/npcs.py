@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, Game, Npc, print_json, run
+from regulars.cli.common import AsJson, DataDir, Game, Npc, as_typed, print_json, run
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
 from regulars.files.text import read_text
 from regulars.memory.npcs import NpcSettings
@@ -80,7 +80,7 @@ async def _read(runtime: Runtime, game: str, npc: str | None) -> NpcSettings:
 
 
 def _change(given: str) -> tuple[str, Any]:
-    name, equals, value = clean_text(given).partition("=")
+    name, equals, value = as_typed(given).partition("=")
     name = name.strip().replace("-", "_")
     if not equals:
         raise typer.BadParameter(f"{given!r} should look like NAME=VALUE. Put quotes around a value with spaces")

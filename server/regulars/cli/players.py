@@ -15,6 +15,7 @@ from regulars.cli.common import (
     Game,
     Player,
     Yes,
+    as_typed,
     checked,
     confirm,
     counted,
@@ -31,7 +32,6 @@ from regulars.services.dossier import Dossier, HeldByNpc, dossier
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.npcs import require_npc
 from regulars.services.runtime import Runtime
-from regulars.wire.body import clean_text
 from regulars.wire.fields import label
 
 app = typer.Typer()
@@ -45,7 +45,7 @@ _NEGATIVE_IDS = {"ignore_unknown_options": True}  # Studio's test players are -1
 def list_players(
     npc: OneNpc = None,
     search: Annotated[
-        str, typer.Option(parser=clean_text, metavar="TEXT", help="A UserId, or a part of a name.", show_default=False)
+        str, typer.Option(parser=as_typed, metavar="TEXT", help="A UserId, or a part of a name.", show_default=False)
     ] = "",
     recent: Annotated[bool, typer.Option("--recent", help="The latest to be seen first.")] = False,
     after: After = "",

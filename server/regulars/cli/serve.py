@@ -13,13 +13,13 @@ from pydantic import SecretStr
 from regulars.bootstrap import open_runtime, worker_jobs
 from regulars.bootstrap.background import in_background
 from regulars.bootstrap.service import listen, serving
-from regulars.cli.common import DataDir, run_loop, say
+from regulars.cli.common import DataDir, run_loop, say, warn
 from regulars.cli.demo import play_demo
 from regulars.errors import Problem
 from regulars.logs import logging_to_stderr, report_stray_error
 from regulars.postgres.embedded import Embedded
 from regulars.services.keys import keys_file
-from regulars.settings import Settings, load_settings
+from regulars.settings import Settings, load_settings, misspelt_names
 
 SECOND_PRESS_S = 1.0  # A launcher may pass on a Ctrl-C that this process has also had.
 
@@ -43,6 +43,8 @@ def serve(
     Example: regulars serve --port 8080
     """
     settings = load_settings(data_dir)
+    for typo, meant in misspelt_names().items():
+        warn(f"{typo} is not a setting, and is ignored. Did you mean {meant}?")
 
     async def main(listener: socket.socket) -> None:
         stop = _stop_on_signals()
@@ -126,6 +128,6 @@ def _welcome(settings: Settings, host: str, port: int) -> str:
         f"  Keys:    {keys}\n"
         f"  Data:    {data}\n"
         f"  Console: {address}/console (asks for the admin key)\n"
-        "Next: in another terminal, run `regulars bridge --out Regulars.rbxmx`, drag that file into\n"
-        "Roblox Studio, and give it the game key. Ctrl-C stops the service."
+        "Next: in another terminal, run `regulars bridge --example` (after `python -m uv run`, if you started\n"
+        "this so). Drag its file into Roblox Studio, and give it the game key. Ctrl-C stops the service."
     )

@@ -1,5 +1,6 @@
 """`regulars import` and `regulars export`."""
 
+import os
 import re
 import time
 from collections.abc import Iterator, Mapping
@@ -92,8 +93,8 @@ def import_(
 @app.command()
 def export(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A file or a folder. A name that ends in .gz is zipped.")
-    ] = None,
+        str, typer.Argument(metavar="[FILE]", help="A file, or a folder/. A name that ends in .gz is zipped.")
+    ] = ".",
     game: Game = DEFAULT_GAME,
     yes: Yes = False,
     data_dir: DataDir = None,
@@ -103,14 +104,15 @@ def export(
 
     Example: regulars export backup.jsonl.gz
     """
-    path = (file or Path()).expanduser()
-    if path.is_dir():
+    path = Path(file).expanduser()
+    if path.is_dir() or file.endswith(("/", os.sep)):
         path /= f"{re.sub(r'[^0-9A-Za-z_-]', '_', game)}-{time.strftime('%Y%m%d-%H%M%S')}.jsonl.gz"
     if path.is_file():
-        confirm(f"Overwrite {path}?", yes)
+        confirm(f"{path} exists. Overwrite it?", yes)
     elif path.exists() or str(path) == "-":
         raise Problem("bad_option", f"{path} is not a file. Name a file or a folder.")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with written_privately(path) as target:
             rows = run(data_dir, partial(_export, game, target, path.suffix.lower() == ".gz"), game)
     except OSError as error:
@@ -163,7 +165,7 @@ def _tell_restored(done: Restored, dry_run: bool) -> Iterator[str]:
     if done.erased_players:
         yield f"Left out {counted(done.erased_players, 'player')} erased since then."
     if done.rows.get("keys") and done.keys == 0:
-        yield "Its keys are in use by another game. Make new ones with `regulars keys create`."
+        yield f"Its keys are in use by another game. Make new ones with `regulars keys create --game {done.game}`."
 
 
 def _tell_imported(done: Imported, dry_run: bool) -> Iterator[str]:
@@ -172,7 +174,7 @@ def _tell_imported(done: Imported, dry_run: bool) -> Iterator[str]:
         f"of {counted(done.people, 'player')} for {listed(done.npcs)}."
     )
     if done.known:
-        yield f"{done.known:,} had been imported before."
+        yield f"{done.known:,} of its lines and notes had been imported before."
     if done.unknown_names:
         yield f"Left out, having no UserId or more than one: {listed(done.unknown_names)}."
         yield "Put them in the file for --names, and import again."

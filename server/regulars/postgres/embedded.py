@@ -66,6 +66,12 @@ class Embedded:
             if not self._has_users() and self.postmaster() is not None:
                 binaries.run_in(self.cluster, "pg_ctl", "stop", "--mode=fast", "--wait")
 
+    def is_in_use(self) -> bool:
+        if not self._claim.parent.is_dir():
+            return False
+        with self._lock():
+            return self._has_users()
+
     def url(self) -> str:
         port, password = self._read_access()
         return f"postgresql://regulars:{password}@127.0.0.1:{port}/postgres?sslmode=disable"

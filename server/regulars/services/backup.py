@@ -97,7 +97,7 @@ async def restore_game(
 
     async def begin(link: Link) -> Restored:
         if (had_data := await store.has_data(link, game)) and not replacing:
-            message = f"The game {game!r} has data already. Restore under another name, or ask to replace it."
+            message = f"The game {game!r} has data. Choose another --game, or add --replace (over HTTP, replace=true)."
             raise Problem("game_has_data", message, 409)
         return Restored(game, export.header.taken, dict(export.rows), had_data)
 

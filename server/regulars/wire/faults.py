@@ -5,6 +5,8 @@ from pydantic import ValidationError
 _PLAINER = {
     "missing": "is required",
     "extra_forbidden": "is not a known field",
+    "int_parsing": "should be a whole number",
+    "float_parsing": "should be a valid number",
     "model_type": "should be an object",
     "dict_type": "should be an object",
 }
