@@ -14,6 +14,7 @@ from typing import NamedTuple
 import asyncpg
 
 from regulars.errors import Problem
+from regulars.logs import request_id
 from regulars.memory.events import Outcome
 from regulars.postgres import ingest as store
 from regulars.postgres.database import Database, Link
@@ -63,6 +64,7 @@ class Convoys:
         return await waiting.answer
 
     async def _drive(self, game: str, road: _Road) -> None:
+        request_id.set(None)  # A lane outlives the request that opened it.
         try:
             while convoy := road.next_convoy():
                 await self._deliver(game, convoy)
