@@ -223,3 +223,18 @@ def test_an_explanation_accounts_for_what_was_used_and_what_was_not():
         ("owes gold", "discretion"),
     ]
     assert replace(context, choices=[]) == brief(BOTH, **material)
+
+
+@pytest.mark.parametrize("quoting", [False, True])
+def test_companions_summaries_of_the_same_scenes_are_told_once(quoting):
+    def summary(text, days_ago, *lines):
+        drawn_on = {"details": {"quotes": [[str(each), 1, 1] for each in lines]}} if quoting else {"sources": lines}
+        return replace(note(text, "summary"), at=NOW - days_ago * DAY, matter=text, subject=None, **drawn_on)
+
+    notes = [
+        summary("as Mira heard it", 1, 4, 5, 6),
+        summary("as Otto did", 2, 3, 4, 5),
+        summary("earlier", 3, 1, 2, 4),
+    ]
+    outcomes = {choice.text: choice.outcome for choice in brief(BOTH, notes, explain=True).choices}
+    assert outcomes == {"as Mira heard it": "used", "as Otto did": "repeat", "earlier": "used"}

@@ -10,7 +10,7 @@ from regulars.memory.context_choices import Choice, explain
 from regulars.memory.context_page import Page, Row, Section
 from regulars.memory.context_rows import Writer, section_of
 from regulars.memory.journal import Line
-from regulars.memory.notes import Note, distinct
+from regulars.memory.notes import Note, distinct, retells
 from regulars.memory.ranking import Hit, rank_notes
 from regulars.memory.situation import Ask, Material, Situation, by_importance
 
@@ -99,7 +99,7 @@ class _Briefing:
         self._page = Page(ask.max_chars)
         self._quoted: set[int] = set()
         self._said: set[tuple[str, str]] = set()
-        self._noted: set[int] = set()
+        self._noted: dict[int, Note] = {}
 
     def fill(self) -> Page:
         """The parts that hold for any question get their shares first, so they do not change with it."""
@@ -222,7 +222,7 @@ class _Briefing:
             retold = (
                 source.kind in ("scene", "milestone") and source.sources and self._quoted.issuperset(source.sources)
             )
-            return bool(retold) or id(source) in self._noted
+            return bool(retold) or id(source) in self._noted or retells(source, self._noted.values())
         return source is not None and source.ref in self._quoted
 
     def _add(self, row: Row) -> None:
@@ -231,5 +231,5 @@ class _Briefing:
         if isinstance(row.source, Line):
             self._quoted.add(row.source.ref)
             self._said.add((row.source.speaker, row.source.text))
-        else:
-            self._noted.add(id(row.source))  # Notes that are not stored all have the id 0.
+        elif row.source:
+            self._noted[id(row.source)] = row.source  # Notes that are not stored all have the id 0.

@@ -7,7 +7,7 @@ from typing import Literal
 from regulars.memory.context_page import Row, Section
 from regulars.memory.context_rows import Writer
 from regulars.memory.journal import Line
-from regulars.memory.notes import Note, distinct
+from regulars.memory.notes import Note, distinct, retells
 from regulars.memory.ranking import Hit
 from regulars.memory.situation import Material
 
@@ -76,13 +76,14 @@ def _left_out(
             yield line, ("repeat", "the same words are quoted already")
         elif line.ref in found or not line.compacted:
             yield line, ("space", "no room was left")
-    shown, may_use = {id(row.source) for row in rows}, set(map(id, allowed.notes))
+    told = [row.source for row in rows if isinstance(row.source, Note)]
+    shown, may_use = set(map(id, told)), set(map(id, allowed.notes))
     latest = set(map(id, distinct(allowed.notes)))
     for note in (note for note in given.notes if id(note) not in shown and note.ended is None):
         if id(note) not in may_use:
             yield note, _withheld(note.private)
-        elif id(note) not in latest or (note.sources and quoted.issuperset(note.sources)):
-            yield note, ("repeat", "its lines, or a later telling, are there already")
+        elif id(note) not in latest or retells(note, told) or (note.sources and quoted.issuperset(note.sources)):
+            yield note, ("repeat", "its lines, or another telling, are there already")
         else:
             yield note, ("space", "no room was left")
 

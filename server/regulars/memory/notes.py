@@ -81,6 +81,19 @@ class Note:
         return self.ended is None and listeners.may_know(self.hearings, about)
 
 
+def retells(note: Note, told: Iterable[Note]) -> bool:
+    """People who were there together each have a summary of much the same scenes."""
+    if note.kind != "summary":
+        return False
+    own, covered = _substance(note), {part for each in told if each.kind == "summary" for part in _substance(each)}
+    return 2 * len(own & covered) > len(own)
+
+
+def _substance(summary: Note) -> set[str | int]:
+    """The built-in summarizer's say only what they quote. A model's may draw on any of their lines."""
+    return {text for text, *_ in summary.details.get("quotes", ())} or set(summary.sources)
+
+
 def distinct(notes: Iterable[Note]) -> list[Note]:
     """One telling of each fact, the latest, in the order of first appearance."""
     latest: dict[Key, Note] = {}
