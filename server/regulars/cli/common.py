@@ -16,6 +16,7 @@ from regulars.bootstrap import open_runtime
 from regulars.errors import Problem
 from regulars.postgres.embedded import Embedded
 from regulars.services.keys import DEFAULT_GAME, require_game
+from regulars.services.npcs import require_npc
 from regulars.services.runtime import Runtime
 from regulars.settings import load_settings
 from regulars.wire.body import clean_text
@@ -65,8 +66,13 @@ def run_loop(main: Coroutine[Any, Any, _Result]) -> _Result:
     return uvloop.run(main)
 
 
-def run(data_dir: Path | None, work: Callable[[Runtime], Awaitable[_Result]], game: str = DEFAULT_GAME) -> _Result:
-    """Does `work` on the database itself, so it is all one whether the service is running."""
+def run(
+    data_dir: Path | None,
+    work: Callable[[Runtime], Awaitable[_Result]],
+    game: str = DEFAULT_GAME,
+    npc: str | None = None,
+) -> _Result:
+    """Does `work` on the database itself, whether or not the service is running. `game` and `npc` must exist."""
     settings = load_settings(data_dir)
     if not settings.database_url and not (embedded := Embedded(settings.data_dir)).cluster.exists():
         warn(f"{embedded.folder} holds no database yet, so an empty one is made there.")
@@ -74,6 +80,8 @@ def run(data_dir: Path | None, work: Callable[[Runtime], Awaitable[_Result]], ga
     async def main() -> _Result:
         async with open_runtime(settings) as runtime:
             await require_game(runtime.database, game)
+            if npc is not None:
+                await require_npc(runtime.database, game, npc)
             return await work(runtime)
 
     return run_loop(main())

@@ -10,9 +10,7 @@ from regulars.cli.listing import After, Limit, command_group, print_fields, prin
 from regulars.memory.situation import Ask
 from regulars.services import directory, documents
 from regulars.services.keys import DEFAULT_GAME
-from regulars.services.npcs import require_npc
-from regulars.services.preview import Preview, preview
-from regulars.services.runtime import Runtime
+from regulars.services.preview import preview
 from regulars.wire.fields import LONGEST_TEXT, label, participant_id
 
 app = typer.Typer()
@@ -31,12 +29,12 @@ def list_groups(
     data_dir: DataDir = None,
 ) -> None:
     """List an NPC's groups."""
-
-    async def work(runtime: Runtime) -> directory.GroupPage:
-        await require_npc(runtime.database, game, npc)
-        return await directory.list_groups(runtime.database, game, npc, after, limit, recent, empty_too)
-
-    page = run(data_dir, work, game)
+    page = run(
+        data_dir,
+        lambda runtime: directory.list_groups(runtime.database, game, npc, after, limit, recent, empty_too),
+        game,
+        npc,
+    )
     if as_json:
         return print_json(page)
     rows = [
@@ -64,12 +62,7 @@ def show_group(
     data_dir: DataDir = None,
 ) -> None:
     """Show a group's document: status, roster, notes and latest entries."""
-
-    async def work(runtime: Runtime) -> documents.GroupDocument:
-        await require_npc(runtime.database, game, npc)
-        return await documents.group_document(runtime.database, game, npc, server)
-
-    document = run(data_dir, work, game)
+    document = run(data_dir, lambda runtime: documents.group_document(runtime.database, game, npc, server), game, npc)
     if as_json:
         return print_json(document)
     memory = document["group_memory"]
@@ -97,12 +90,9 @@ def journal(
     data_dir: DataDir = None,
 ) -> None:
     """List what an NPC witnessed, oldest first, archived entries too."""
-
-    async def work(runtime: Runtime) -> documents.JournalPage:
-        await require_npc(runtime.database, game, npc)
-        return await documents.journal_page(runtime.database, game, npc, after, limit, player)
-
-    page = run(data_dir, work, game)
+    page = run(
+        data_dir, lambda runtime: documents.journal_page(runtime.database, game, npc, after, limit, player), game, npc
+    )
     print_json(page) if as_json else _print_entries(page["entries"], page["next"])
 
 
@@ -127,12 +117,7 @@ def context(
 ) -> None:
     """Show what an NPC would be told. It records nothing."""
     ask = Ask(query and as_typed(query)[:LONGEST_TEXT], players[0] if players else None, max_chars)
-
-    async def work(runtime: Runtime) -> Preview:
-        await require_npc(runtime.database, game, npc)
-        return await preview(runtime, game, npc, server, players or (), ask)
-
-    told = run(data_dir, work, game)
+    told = run(data_dir, lambda runtime: preview(runtime, game, npc, server, players or (), ask), game, npc)
     if as_json:
         return print_json(told)
     say(told.text)

@@ -36,7 +36,7 @@ from regulars.services import admin_notes, rehearsal
 from regulars.services import runs as run_records
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.note_views import NoteView
-from regulars.services.npcs import require_npc
+from regulars.services.npcs import has_npc
 from regulars.services.runtime import Runtime
 from regulars.wire.fields import LONGEST_ID, label
 
@@ -56,11 +56,10 @@ def compact(
     """
 
     async def work(runtime: Runtime) -> rehearsal.Compacted:
-        await require_npc(runtime.database, game, npc)
         with Console(stderr=True).status("Compacting"):
             return await rehearsal.compact(runtime.database, runtime.compactor, game, npc, dry_run=dry_run)
 
-    outcome = run(data_dir, work, game)
+    outcome = run(data_dir, work, game, npc)
     if as_json:
         print_json(outcome)
     else:
@@ -89,13 +88,12 @@ def runs(
         if story.trace is None:
             raise Problem("no_trace", f"Run {trace} has no trace. A model's calls are kept while `trace` is set.")
         return print_json(story)
-
-    async def work(runtime: Runtime) -> run_records.RunPage:
-        if npc is not None:
-            await require_npc(runtime.database, game, npc)
-        return await run_records.page(runtime.database, game, npc, limit, None, "failed" if failed else None)
-
-    page = run(data_dir, work, game)
+    page = run(
+        data_dir,
+        lambda runtime: run_records.page(runtime.database, game, npc, limit, None, "failed" if failed else None),
+        game,
+        npc,
+    )
     return print_json(page.runs) if as_json else _print_runs(page)
 
 
@@ -180,9 +178,7 @@ def teach(
     text, title = _read_lore(file), as_typed(file.name)[:LONGEST_ID]
 
     async def work(runtime: Runtime) -> admin_notes.Taught:
-        try:
-            await require_npc(runtime.database, game, npc)
-        except Problem:
+        if not await has_npc(runtime.database, game, npc):
             warn(f"{npc} is a new NPC in the game {game}.")
         return await admin_notes.teach(runtime.database, game, npc, text, title, replacing=replace, dry_run=dry_run)
 

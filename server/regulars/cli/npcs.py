@@ -12,9 +12,8 @@ from regulars.files.text import read_text
 from regulars.memory.npcs import NpcSettings
 from regulars.services import directory
 from regulars.services.keys import DEFAULT_GAME
-from regulars.services.npcs import change_settings, read_settings, require_npc
+from regulars.services.npcs import change_settings, read_settings
 from regulars.services.runtime import Runtime
-from regulars.wire.body import clean_text
 
 app = typer.Typer()
 npcs = command_group(app, "npcs", "List NPCs, and show or change their settings.")
@@ -45,7 +44,7 @@ def list_npcs(
 @npcs.command("show", epilog="Example: regulars npcs show goldie")
 def show_npc(npc: Npc, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None) -> None:
     """Show the settings that hold for an NPC."""
-    _print_settings(run(data_dir, lambda runtime: _read(runtime, game, npc), game), as_json)
+    _print_settings(run(data_dir, lambda runtime: _read(runtime, game, npc), game, npc), as_json)
 
 
 @npcs.command("set", epilog="Example: regulars npcs set goldie name=Goldie discretion=strict persona=@goldie.txt")
@@ -73,8 +72,6 @@ def set_defaults(
 
 
 async def _read(runtime: Runtime, game: str, npc: str | None) -> NpcSettings:
-    if npc is not None:
-        await require_npc(runtime.database, game, npc)
     async with runtime.database.link() as link:
         return await read_settings(link, game, npc)
 
@@ -85,7 +82,7 @@ def _change(given: str) -> tuple[str, Any]:
     if not equals:
         raise typer.BadParameter(f"{given!r} should look like NAME=VALUE. Put quotes around a value with spaces")
     if name == "persona" and value.startswith("@"):
-        return name, clean_text(read_text(Path(value[1:]))).replace("\r\n", "\n").strip()
+        return name, read_text(Path(value[1:])).strip()
     if name == "letta" and value:
         raise typer.BadParameter("letta is set by `regulars letta link`")
     return name, value or None

@@ -30,7 +30,6 @@ from regulars.private_files import write_private
 from regulars.services import directory, erasure
 from regulars.services.dossier import Dossier, HeldByNpc, dossier
 from regulars.services.keys import DEFAULT_GAME
-from regulars.services.npcs import require_npc
 from regulars.services.runtime import Runtime
 from regulars.wire.fields import label
 
@@ -55,13 +54,12 @@ def list_players(
     data_dir: DataDir = None,
 ) -> None:
     """List the players whom a game's NPCs have met."""
-
-    async def work(runtime: Runtime) -> directory.PlayerPage:
-        if npc is not None:
-            await require_npc(runtime.database, game, npc)
-        return await directory.list_players(runtime.database, game, npc, search, after, limit, recent)
-
-    page = run(data_dir, work, game)
+    page = run(
+        data_dir,
+        lambda runtime: directory.list_players(runtime.database, game, npc, search, after, limit, recent),
+        game,
+        npc,
+    )
     if as_json:
         return print_json(page)
     header = "UserId", "Name", "Visits", "Lines", "Last seen (UTC)", "NPCs"

@@ -16,10 +16,14 @@ from regulars.wire.faults import describe
 _NEVER_SHARED = ("name", "letta")
 
 
-async def require_npc(database: Database, game: str, npc: str) -> None:
+async def has_npc(database: Database, game: str, npc: str) -> bool:
     async with database.link() as link:
-        if not await store.exists(link, game, npc):
-            raise Problem("unknown_npc", f"The game {game} has no NPC {npc}. Check its id and --game.", 404)
+        return await store.exists(link, game, npc)
+
+
+async def require_npc(database: Database, game: str, npc: str) -> None:
+    if not await has_npc(database, game, npc):
+        raise Problem("unknown_npc", f"The game {game} has no NPC {npc}. Check its id and --game.", 404)
 
 
 async def read_settings(link: Link, game: str, npc: str | None) -> NpcSettings:
