@@ -8,7 +8,7 @@ import pytest
 from typer.main import get_command
 
 from regulars.cli import app, main
-from tests.admin.support import OF_QUILL, QUILL, notify, settle, stored, traces, visit
+from tests.privacy.support import OF_QUILL, QUILL, notify, settle, stored, traces, visit
 from tests.support.client import MIRA, OTTO, chat, event
 from tests.support.processes import free_port, run_command
 

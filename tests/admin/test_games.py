@@ -1,7 +1,7 @@
 import pytest
 
 from regulars.services import keys
-from tests.admin.support import SECRET, notify, traces, visit
+from tests.privacy.support import SECRET, notify, traces, visit
 from tests.support.client import MIRA, chat
 
 

@@ -7,11 +7,11 @@ from contextlib import closing
 import pytest
 
 from regulars.http.app import OPERATIONS
-from regulars.services.erasure import erase_next
-from tests.admin.support import notice, settle, signed, stored
-from tests.letta.api import KEY, LettaStandIn
-from tests.letta.model import Model
+from regulars.services.privacy.erasure import erase_next
+from tests.privacy.support import notice, settle, signed, stored
 from tests.support.client import MIRA, OTTO, ZOE, Client, chat, event
+from tests.support.letta_api import KEY, LettaStandIn
+from tests.support.voice_model import Model
 
 NPC, ADMIN_NPC = "/v1/npcs/{npc_id}", "/v1/admin/npcs/{npc_id}"
 WITHOUT_A_GAME = {"/", "/openapi.json", "/healthz", "/readyz", "/console", "/console/", "/console/{name}"}

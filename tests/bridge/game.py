@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from regulars.roblox_model import model_xml
 from tests.bridge.vm import new_vm
 
-STAND_IN = Path(__file__).parent / "roblox"
+STAND_IN = Path(__file__).parents[1] / "support" / "roblox"
 
 
 def scripts_of(parent):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.bridge.network import LOST_RESPONSE, Fate
-from tests.letta.model import Model
+from tests.support.voice_model import Model
 
 NOTICE = "return kai.PlayerGui.RegularsSpeech.Notice.Text, kai.PlayerGui.RegularsSpeech.ResetOnSpawn"
 

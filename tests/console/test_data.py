@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from regulars.postgres import activity
-from regulars.services import activity as counting
-from regulars.services.timeline import PAGE_ENTRIES
+from regulars.postgres.admin import activity
+from regulars.services.admin import activity as counting
+from regulars.services.admin.timeline import PAGE_ENTRIES
 from tests.support.client import DAY, MIRA, OTTO, T0, chat, event, eventually
 
 

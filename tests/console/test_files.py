@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from regulars.http.console import FOLDER
+from regulars.http.routes.console import FOLDER
 
 FILES = sorted(FOLDER.iterdir())
 

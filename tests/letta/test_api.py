@@ -4,10 +4,10 @@ import time
 
 import pytest
 
-from regulars.letta.api import LettaApi
-from regulars.memory.voice import Declined, Gone, Skipped
-from tests.letta.api import KEY, LettaStandIn
-from tests.letta.loopback import Response
+from regulars.adapters.letta.api import LettaApi
+from regulars.memory.voice.interfaces import Declined, Gone, Skipped
+from tests.support.letta_api import KEY, LettaStandIn
+from tests.support.loopback import Response
 
 pytestmark = pytest.mark.anyio
 

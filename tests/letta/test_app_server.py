@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 import pytest
 from websockets.asyncio.server import serve
 
-from regulars.letta.app_server import TESTED_VERSION, AppServer
-from regulars.memory.voice import MOST_TOKENS, Gone, Skipped
-from tests.letta.app_server import MODEL, TOKEN
+from regulars.adapters.letta.app_server import TESTED_VERSION, AppServer
+from regulars.memory.voice.interfaces import MOST_TOKENS, Gone, Skipped
+from tests.support.letta_app_server import MODEL, TOKEN
 
 pytestmark = pytest.mark.anyio
 

@@ -6,11 +6,11 @@ from functools import partial
 import pytest
 from pydantic import ValidationError
 
-from regulars.memory.blocks import GROUP_MEMORY, STATUS
+from regulars.memory.voice.blocks import GROUP_MEMORY, STATUS
 from regulars.settings import Settings
-from tests.letta.api import KEY
-from tests.letta.steps import link
+from tests.replies.steps import link
 from tests.support.client import MIRA, OTTO, ZOE, chat, event, eventually
+from tests.support.letta_api import KEY
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from regulars.memory.conversations import LONGEST_HISTORY
-from tests.letta.app_server import MODEL
-from tests.letta.loopback import Response
-from tests.letta.steps import discard_closed, link, reply, status, sync
+from regulars.memory.voice.conversations import LONGEST_HISTORY
+from tests.replies.steps import discard_closed, link, reply, status, sync
 from tests.support.client import MIRA, OTTO, ZOE, chat, event, eventually, roster
+from tests.support.letta_app_server import MODEL
+from tests.support.loopback import Response
 
 
 class Npc:

@@ -4,9 +4,9 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.letta.app_server import MODEL
-from tests.letta.steps import discard_closed, erase, held_in_tables, link, reply, sync
+from tests.replies.steps import discard_closed, erase, held_in_tables, link, reply, sync
 from tests.support.client import OTTO, chat, event, eventually, roster
+from tests.support.letta_app_server import MODEL
 
 MIRA = (7_770_001_234, "Mira")  # An id that no time or digest spells by chance.
 SECRET = "My boat is called Marigold"

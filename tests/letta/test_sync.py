@@ -5,11 +5,11 @@ import threading
 
 import pytest
 
-from regulars.memory.blocks import GROUP_MEMORY, LIMIT, NOTHING_PERSONAL, STATUS
-from regulars.memory.voice import Skipped
-from tests.letta.loopback import Response
-from tests.letta.steps import link, status, sync
+from regulars.memory.voice.blocks import GROUP_MEMORY, LIMIT, NOTHING_PERSONAL, STATUS
+from regulars.memory.voice.interfaces import Skipped
+from tests.replies.steps import link, status, sync
 from tests.support.client import MIRA, OTTO, ZOE, chat, event, eventually, roster
+from tests.support.loopback import Response
 
 THEIRS = {"persona": "I am Goldie.", "status": "Their own status.", "human": "Nobody yet."}
 

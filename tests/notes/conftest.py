@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.notes.scripted import Scripted
+from tests.support.scripted_model import Scripted
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@
 
 import asyncio
 
+from regulars.adapters.summarizers.builtin import Builtin
 from regulars.memory.audience import Hearing
-from regulars.memory.draft import Draft, Window
 from regulars.memory.journal import Line
-from regulars.memory.summarizing import Meter
-from regulars.summarizers.builtin import Builtin
+from regulars.memory.notes.draft import Draft, Window
+from regulars.memory.notes.summarizing import Meter
 from tests.support.client import DAY, MIRA, T0, chat, roster
 
 NAMES = {"1": "Mira", "2": "Otto", "npc:goldie": "Goldie"}

@@ -1,8 +1,8 @@
 import pytest
 
-from regulars.memory.draft import Update
-from regulars.memory.lore import LONGEST_PASSAGE, passages
-from regulars.services.admin_notes import add_notes
+from regulars.memory.notes.draft import Update
+from regulars.memory.notes.lore import LONGEST_PASSAGE, passages
+from regulars.services.notes.admin_notes import add_notes
 from tests.notes.support import NOTES, facts, notes, visit
 from tests.support.client import DAY, MIRA, OTTO, chat, roster
 

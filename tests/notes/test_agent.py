@@ -2,9 +2,9 @@
 
 import json
 
-from tests.notes.scripted import answer, fact, finishing, says, use
 from tests.notes.support import GOLDIE, facts, notes, pending, runs, visit
 from tests.support.client import DAY, MIRA, OTTO, chat, event, roster
+from tests.support.scripted_model import answer, fact, finishing, says, use
 
 BOAT = "My boat is called Marigold"
 

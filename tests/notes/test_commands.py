@@ -1,7 +1,7 @@
 import json
 
-from tests.notes.scripted import fact, finishing, refusing
 from tests.notes.support import notes, pending, runs, visit
+from tests.support.scripted_model import fact, finishing, refusing
 
 BOAT = "My boat is called Marigold"
 

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from regulars.memory.notes import SHELF_BYTES
-from regulars.postgres.notes import current_notes
-from tests.notes.scripted import fact, finishing
+from regulars.memory.notes.note import SHELF_BYTES
+from regulars.postgres.notes.shelves import current_notes
 from tests.notes.support import facts, make_due, notes, pending, runs, step, visit
 from tests.support.client import DAY, MIRA, OTTO, ZOE, chat, event, eventually, roster
+from tests.support.scripted_model import fact, finishing
 
 
 def talk(count, start=0, who=MIRA):

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from regulars.memory.audience import Listeners
-from regulars.memory.dating import dated
-from regulars.memory.draft import Link, Update, UpdateError
+from regulars.memory.notes.draft import Link, Update, UpdateError
+from regulars.memory.notes.relative_dates import dated
 from tests.notes.support import draft_of, heard, line
 from tests.support.client import T0
 

@@ -4,11 +4,11 @@ import logging
 import pytest
 
 from regulars.errors import Problem
-from regulars.services.breaker import Breaker
-from tests.notes.scripted import answer, fact, finishing, refusing, says, use
+from regulars.services.circuit_breaker import Breaker
 from tests.notes.support import facts, make_due, notes, pending, runs, step, visit
 from tests.support.client import MIRA, chat
 from tests.support.processes import free_port
+from tests.support.scripted_model import answer, fact, finishing, refusing, says, use
 
 BOAT = "My boat is called Marigold"
 FAULTS = [

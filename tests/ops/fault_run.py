@@ -17,12 +17,12 @@ import psutil
 
 from regulars.postgres.embedded import Embedded
 from tests.conftest import pytest_configure
-from tests.letta.api import KEY, LettaStandIn
-from tests.notes.scripted import Scripted
 from tests.ops.cluster import Cluster, GameServer, TalkingServer, audit, playing, runs_done
-from tests.ops.pgbouncer import pgbouncer
-from tests.ops.relay import Relay
 from tests.support.client import eventually
+from tests.support.letta_api import KEY, LettaStandIn
+from tests.support.pgbouncer import pgbouncer
+from tests.support.relay import Relay
+from tests.support.scripted_model import Scripted
 
 SERVERS = 6
 STALL_S = 2.5  # Longer than the model's and the reply's time limits below.

@@ -8,9 +8,9 @@ import pytest
 
 from regulars.bootstrap import service as service_module
 from regulars.http import admission
-from tests.letta.model import Model
 from tests.ops.steps import add_game, holding, wait_until_blocked
 from tests.support.client import ADMIN_KEY, MIRA, OTTO, chat, eventually
+from tests.support.voice_model import Model
 
 HOLD_THE_GAME = "select from regulars.servers where game = 'default' for update"
 

@@ -4,10 +4,10 @@ import pytest
 
 from tests.ops.cluster import Cluster, GameServer, audit, playing, runs_done
 from tests.ops.fault_run import fault_run
-from tests.ops.pgbouncer import pgbouncer
 from tests.ops.steps import scrape
 from tests.support.client import MIRA, chat, eventually
 from tests.support.databases import query
+from tests.support.pgbouncer import pgbouncer
 
 
 @pytest.mark.parametrize("pooled", [False, True], ids=["directly", "behind pgbouncer"])

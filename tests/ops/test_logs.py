@@ -5,7 +5,7 @@ import uuid
 import warnings
 from contextlib import closing
 
-from regulars.http import front
+from regulars.http import middleware
 from regulars.logs import logging_to_stderr, report_stray_error
 from tests.support.client import ADMIN_KEY, GAME_KEY, MIRA, chat, eventually
 from tests.support.databases import query, wait_for
@@ -49,7 +49,7 @@ def test_a_proxys_request_id_is_kept(service):
 
 def test_a_flood_of_refusals_makes_few_lines_that_count_them_all(service, caplog, monkeypatch):
     caplog.set_level(logging.INFO, "regulars")
-    monkeypatch.setattr(front, "SAME_LINE_EVERY_S", 0.5)
+    monkeypatch.setattr(middleware, "SAME_LINE_EVERY_S", 0.5)
     sent = []
     eventually(lambda: sent.append(service.send("POST", "/v1/events", key="wrong")) or len(caplog.records) == 2)
     assert caplog.records[1].fields["code"] == "wrong_key"

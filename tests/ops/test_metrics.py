@@ -1,11 +1,11 @@
 from contextlib import closing
 from pathlib import Path
 
-from regulars.http.metrics import FAMILIES
-from tests.letta.api import KEY, LettaStandIn
-from tests.notes.scripted import Scripted, finishing, refusing
+from regulars.http.routes.metrics import FAMILIES
 from tests.ops.steps import add_game, scrape
 from tests.support.client import GAME_KEY, MIRA, OTTO, chat, event, eventually
+from tests.support.letta_api import KEY, LettaStandIn
+from tests.support.scripted_model import Scripted, finishing, refusing
 
 
 def test_metrics_need_the_admin_key(service):

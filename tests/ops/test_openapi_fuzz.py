@@ -11,8 +11,8 @@ from schemathesis import GenerationMode
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
 from regulars.http.app import OPERATIONS
-from tests.letta.api import KEY, LettaStandIn
 from tests.support.client import ADMIN_KEY, MIRA, OTTO, chat, event
+from tests.support.letta_api import KEY, LettaStandIn
 from tests.support.service import Service
 
 EXAMPLES, SEED = int(os.environ.get("FUZZ_EXAMPLES", 12)), int(os.environ.get("FUZZ_SEED", 0))

@@ -7,11 +7,11 @@ import pytest
 
 from regulars.postgres import database as database_module
 from regulars.postgres.embedded import Embedded
-from tests.ops.pgbouncer import pgbouncer
-from tests.ops.relay import Relay
 from tests.ops.steps import holding, listens, scrape, wait_until_blocked
 from tests.support.client import MIRA, chat, eventually
+from tests.support.pgbouncer import pgbouncer
 from tests.support.processes import ServeProcess
+from tests.support.relay import Relay
 
 
 @pytest.mark.parametrize(("fault", "pooled"), [("refuse", False), ("hang", False), ("refuse", True)])

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regulars.memory.audience import Listeners
-from regulars.memory.context import Ask, Material, build_context
-from regulars.memory.ranking import Hit
-from tests.recall.made import DAY, GOLDIE, MIRA, NOW, OTTO, ZOE, line, lore, note, situation, visitor
+from regulars.memory.context.briefing import Ask, Material, build_context
+from regulars.memory.search.ranking import Hit
+from tests.recall.support import DAY, GOLDIE, MIRA, NOW, OTTO, ZOE, line, lore, note, situation, visitor
 
 ALONE, BOTH = situation(MIRA), situation(MIRA, OTTO)
 

@@ -1,9 +1,9 @@
 import asyncio
 
-from regulars.memory.passages import TURNS
-from regulars.memory.shortlist import MOST_PASSAGES
-from regulars.postgres import search
-from regulars.services import indexing
+from regulars.memory.search.passages import TURNS
+from regulars.memory.search.shortlist import MOST_PASSAGES
+from regulars.postgres.recall import search
+from regulars.services.recall import indexing
 from tests.support.client import DAY, MIRA, OTTO, chat, event, eventually
 
 NEEDLE = "the diamonds are in the cellar"

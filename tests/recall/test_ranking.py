@@ -3,12 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regulars.memory.audience import Listeners
-from regulars.memory.passages import TURNS, digest, members, passages_of
-from regulars.memory.query import Query
-from regulars.memory.ranking import rank_lines, rank_notes
-from regulars.memory.signals import Matches
-from regulars.memory.transcript import Transcript
-from tests.recall.made import DAY, GOLDIE, MIRA, NOW, OTTO, ZOE, line, lore, note
+from regulars.memory.search.line_index import Transcript
+from regulars.memory.search.passages import TURNS, digest, members, passages_of
+from regulars.memory.search.query import Query
+from regulars.memory.search.ranking import rank_lines, rank_notes
+from regulars.memory.search.signals import Matches
+from tests.recall.support import DAY, GOLDIE, MIRA, NOW, OTTO, ZOE, line, lore, note
 
 
 def ranked(query, *lines, speaker=None, present=(MIRA, OTTO), names=None):

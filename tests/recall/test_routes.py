@@ -1,6 +1,6 @@
 import pytest
 
-from regulars.memory.situation import Ask
+from regulars.memory.context.situation import Ask
 from tests.support.client import ADMIN_KEY, DAY, MIRA, OTTO, T0, ZOE, chat, event
 
 PATH = "/v1/npcs/goldie"

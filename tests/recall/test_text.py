@@ -2,11 +2,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from benchmarks.ranked import Searchable
-from benchmarks.recall_players import is_found, players_chat
-from regulars.memory.dates import split_period
+from benchmarks.recall.players import is_found, players_chat
+from benchmarks.support.ranked import Searchable
+from regulars.memory.search.date_ranges import split_period
 from regulars.memory.text import misspellings, name_terms, terms
-from tests.recall.made import DAY, NOW
+from tests.recall.support import DAY, NOW
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Ways to compare two databases."""
 
-from regulars.postgres.exports import LASTING
+from regulars.postgres.transfer.exports import LASTING
 
 
 def lasting_rows(service, game="default", but=()):

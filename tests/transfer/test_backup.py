@@ -10,13 +10,13 @@ import pytest
 
 from regulars.bootstrap import database as bootstrap_database
 from regulars.files.exports import ExportWriter
-from regulars.postgres.exports import DERIVED, LASTING, OF_THE_SERVICE, SEQUENCES
 from regulars.postgres.migrate import Migration, read_migrations
-from regulars.services.backup import export_game
+from regulars.postgres.transfer.exports import DERIVED, LASTING, OF_THE_SERVICE, SEQUENCES
+from regulars.services.admin.backup import export_game
 from regulars.settings import Settings
-from tests.ops.pgbouncer import pgbouncer
 from tests.support.client import DAY, MIRA, OTTO, ZOE, Client, chat, eventually
 from tests.support.databases import wait_for
+from tests.support.pgbouncer import pgbouncer
 from tests.support.processes import run_command
 from tests.transfer import story
 from tests.transfer.state import everything_held, lasting_rows

@@ -13,8 +13,8 @@ from regulars.files.names import Names, read_names
 from regulars.files.replays import check_replay
 from regulars.files.text import TextFile
 from regulars.files.times import Clock, read_zone
-from regulars.memory.transcripts import as_events
-from regulars.services.backup import check_export
+from regulars.memory.groups.imported_logs import as_events
+from regulars.services.admin.backup import check_export
 from tests.transfer.samples import FILES
 
 seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)

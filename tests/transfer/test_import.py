@@ -6,8 +6,8 @@ from regulars.errors import Problem
 from regulars.files.names import read_names
 from regulars.files.text import TextFile
 from regulars.memory.events import Who
-from regulars.memory.transcripts import Step, as_events
-from regulars.services.importing import ImportOptions, import_file
+from regulars.memory.groups.imported_logs import Step, as_events
+from regulars.services.transfer.importing import ImportOptions, import_file
 from tests.support.client import DAY, MIRA, OTTO, T0, ZOE, event, roster
 from tests.transfer.samples import FILES
 from tests.transfer.state import everything_held, lasting_rows

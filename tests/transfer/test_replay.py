@@ -6,7 +6,7 @@ from regulars.cli import remote
 from regulars.errors import Problem
 from regulars.files.replays import replay_batches
 from regulars.files.text import TextFile
-from regulars.services.replay import play
+from regulars.services.admin.replay import play
 from tests.support.client import MIRA, OTTO, chat, event
 from tests.support.databases import wait_for
 from tests.support.processes import free_port

@@ -7,8 +7,9 @@ from regulars.bootstrap.compaction import build_compactor
 from regulars.bootstrap.database import open_database
 from regulars.bootstrap.recall import build_recall
 from regulars.bootstrap.voices import build_voices
-from regulars.services import activity, expiry, retention
-from regulars.services.ingest import Ingest
+from regulars.services.admin import activity, retention
+from regulars.services.ingest import expiry
+from regulars.services.ingest.ingest import Ingest
 from regulars.services.jobs import Job
 from regulars.services.keys import Keyring
 from regulars.services.runtime import Runtime

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Literal
 
-from regulars.places import Places
+from regulars.fair_semaphore import Places
 from regulars.postgres.database import ration
 from regulars.services.jobs import Job
 from regulars.services.metrics import NO_GAME, Tally, sharing

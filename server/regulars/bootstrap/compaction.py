@@ -2,14 +2,14 @@
 
 from contextlib import AsyncExitStack
 
+from regulars.adapters.summarizers.builtin import Builtin
 from regulars.errors import Problem
-from regulars.memory.summarizing import Summarizer
+from regulars.memory.notes.summarizing import Summarizer
 from regulars.postgres.database import Database
-from regulars.services.compact import Compactor
-from regulars.services.summarizing import Summarizers
+from regulars.services.notes.compact import Compactor
+from regulars.services.notes.summarizing import Summarizers
 from regulars.settings import Settings
 from regulars.settings.summarizer import ANTHROPIC_URL, SummarizerName
-from regulars.summarizers.builtin import Builtin
 
 
 async def build_compactor(stack: AsyncExitStack, settings: Settings, database: Database) -> Compactor:
@@ -25,8 +25,8 @@ def build_summarizer(stack: AsyncExitStack, settings: Settings, name: Summarizer
         message = "The claude summarizer needs ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a model of your own."
         raise Problem("bad_setting", message)
 
-    from regulars.summarizers.claude import Claude  # The SDK is large, and most services never use it.
-    from regulars.summarizers.claude.model import Model
+    from regulars.adapters.summarizers.agent import Claude
+    from regulars.adapters.summarizers.agent.model import Model
 
     key = settings.anthropic_api_key.get_secret_value() if settings.anthropic_api_key else "none"
     seconds = settings.summarizer_timeout_s

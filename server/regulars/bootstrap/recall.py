@@ -5,8 +5,8 @@ from functools import partial
 
 from regulars.errors import Problem
 from regulars.postgres.database import Database
-from regulars.services.meaning import Embedder, Meanings
-from regulars.services.recall import Recall
+from regulars.services.recall.meaning import Embedder, Meanings
+from regulars.services.recall.recall import Recall
 from regulars.settings import Settings
 
 
@@ -17,7 +17,7 @@ async def build_recall(stack: AsyncExitStack, settings: Settings, database: Data
 
 def _load(model: str) -> Embedder:
     try:
-        from regulars.embeddings.onnx import OnnxEmbedder
+        from regulars.adapters.embeddings.onnx import OnnxEmbedder
     except ImportError as error:
         message = "REGULARS_EMBEDDING_MODEL needs the `semantic` extra. Install Regulars again with it."
         raise Problem("no_semantic_extra", message) from error

@@ -17,8 +17,8 @@ from regulars.errors import Problem
 from regulars.http.admission import third_of
 from regulars.http.app import create_app
 from regulars.http.connections import KEEP_ALIVE_S, Connection, sweep
-from regulars.services.activity import saving_context_sizes
-from regulars.services.expiry import heartbeat
+from regulars.services.admin.activity import saving_context_sizes
+from regulars.services.ingest.expiry import heartbeat
 from regulars.services.jobs import Job
 from regulars.services.keys import set_up_default_keys
 from regulars.services.runtime import Runtime

@@ -2,19 +2,19 @@
 
 from contextlib import AsyncExitStack
 
-from regulars.memory.voice import Blocks, Letta, Model
+from regulars.adapters.models.voice import ModelVoice
+from regulars.memory.voice.interfaces import Blocks, Letta, Model
 from regulars.postgres.database import Database
-from regulars.services.letta_announcements import Announcer
-from regulars.services.letta_links import LettaLinks
-from regulars.services.letta_sync import LettaSync
-from regulars.services.letta_talk import LettaTalk
-from regulars.services.recall import Recall
-from regulars.services.reply import Replies
-from regulars.services.speakers import Speakers
-from regulars.services.voices import Voices
+from regulars.services.letta.announcements import Announcer
+from regulars.services.letta.links import LettaLinks
+from regulars.services.letta.sync import LettaSync
+from regulars.services.letta.talk import LettaTalk
+from regulars.services.recall.recall import Recall
+from regulars.services.replies.reply import Replies
+from regulars.services.replies.speakers import Speakers
+from regulars.services.replies.voices import Voices
 from regulars.settings import Settings
 from regulars.settings.summarizer import ANTHROPIC_URL
-from regulars.voices.model import ModelVoice
 
 
 async def build_voices(stack: AsyncExitStack, settings: Settings, database: Database, recall: Recall) -> Voices:
@@ -34,10 +34,10 @@ async def build_voices(stack: AsyncExitStack, settings: Settings, database: Data
 def _letta(url: str, settings: Settings) -> tuple[Letta, Blocks | None]:
     key = settings.letta_api_key.get_secret_value() if settings.letta_api_key else None
     if url.startswith("ws"):
-        from regulars.letta.app_server import AppServer
+        from regulars.adapters.letta.app_server import AppServer
 
         return AppServer(url, key), None
-    from regulars.letta.api import LettaApi
+    from regulars.adapters.letta.api import LettaApi
 
     api = LettaApi(url, key)
     return api, api

@@ -13,12 +13,12 @@ import typer
 from regulars.cli.common import DataDir, Game, Npc, checked, inert, run, say
 from regulars.errors import Problem
 from regulars.memory.events import Event
-from regulars.memory.speech import name_of
-from regulars.memory.voice import Skipped
+from regulars.memory.voice.interfaces import Skipped
+from regulars.memory.voice.speech import name_of
 from regulars.postgres.groups import find_people
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.npcs import read_settings
-from regulars.services.reply import Cue
+from regulars.services.replies.reply import Cue
 from regulars.services.runtime import Runtime
 from regulars.wire.body import clean_text
 from regulars.wire.events import read_event

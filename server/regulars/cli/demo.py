@@ -3,7 +3,7 @@
 from textwrap import indent
 
 from regulars.cli.common import say
-from regulars.services import demo
+from regulars.services.admin import demo
 from regulars.services.runtime import Runtime
 
 

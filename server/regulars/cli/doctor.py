@@ -9,7 +9,7 @@ import typer
 from regulars.cli.common import AsJson, DataDir, Game, inert, print_json, run, say
 from regulars.errors import Problem
 from regulars.postgres.embedded import Embedded
-from regulars.services.doctor import Diagnosis, cannot_start, diagnose
+from regulars.services.admin.doctor import Diagnosis, cannot_start, diagnose
 from regulars.services.jobs import Check
 from regulars.services.keys import DEFAULT_GAME
 from regulars.settings import Settings, load_settings, misspelt_names

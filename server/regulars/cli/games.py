@@ -8,7 +8,7 @@ import typer
 from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, print_json, run, say
 from regulars.cli.listing import command_group, print_fields, print_table, when
 from regulars.errors import Problem
-from regulars.services import games as service
+from regulars.services.admin import games as service
 from regulars.services.keys import DEFAULT_GAME
 from regulars.wire.fields import label
 

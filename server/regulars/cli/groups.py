@@ -7,10 +7,11 @@ import typer
 
 from regulars.cli.common import AsJson, DataDir, Game, Npc, as_typed, checked, inert, print_json, run, say
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
-from regulars.memory.situation import Ask
-from regulars.services import directory, documents
+from regulars.memory.context.situation import Ask
+from regulars.services import documents
+from regulars.services.admin import directory
+from regulars.services.admin.preview import preview
 from regulars.services.keys import DEFAULT_GAME
-from regulars.services.preview import preview
 from regulars.wire.fields import LONGEST_TEXT, label, participant_id
 
 app = typer.Typer()

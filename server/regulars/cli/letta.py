@@ -8,12 +8,12 @@ import typer
 
 from regulars.cli.common import AsJson, DataDir, DryRun, Game, Npc, Yes, checked, confirm, print_json, run, say
 from regulars.errors import Problem
-from regulars.memory.blocks import Mode
 from regulars.memory.npcs import LettaLink
-from regulars.services.importing import Imported
+from regulars.memory.voice.blocks import Mode
 from regulars.services.keys import DEFAULT_GAME
-from regulars.services.letta_links import MEMBERS, LinkStatus, Unlinked
+from regulars.services.letta.links import MEMBERS, LinkStatus, Unlinked
 from regulars.services.runtime import Runtime
+from regulars.services.transfer.importing import Imported
 from regulars.wire.fields import label
 
 MODES: dict[Mode, str] = {

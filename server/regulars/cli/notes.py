@@ -30,12 +30,13 @@ from regulars.cli.common import (
 )
 from regulars.errors import Problem
 from regulars.files.text import read_text
-from regulars.memory.runs import Outcome
-from regulars.memory.situation import Ask
-from regulars.services import admin_notes, rehearsal
-from regulars.services import runs as run_records
+from regulars.memory.context.situation import Ask
+from regulars.memory.notes.runs import Outcome
 from regulars.services.keys import DEFAULT_GAME
-from regulars.services.note_views import NoteView
+from regulars.services.notes import admin_notes
+from regulars.services.notes import dry_run as rehearsal
+from regulars.services.notes import runs as run_records
+from regulars.services.notes.note_views import NoteView
 from regulars.services.npcs import has_npc
 from regulars.services.runtime import Runtime
 from regulars.wire.fields import LONGEST_ID, label

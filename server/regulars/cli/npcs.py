@@ -10,7 +10,7 @@ from regulars.cli.common import AsJson, DataDir, Game, Npc, as_typed, print_json
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
 from regulars.files.text import read_text
 from regulars.memory.npcs import NpcSettings
-from regulars.services import directory
+from regulars.services.admin import directory
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.npcs import change_settings, read_settings
 from regulars.services.runtime import Runtime

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 from pydantic_core import to_jsonable_python
 
-from regulars.cli.bars import progress_bar
 from regulars.cli.common import (
     AsJson,
     DataDir,
@@ -25,11 +24,13 @@ from regulars.cli.common import (
     say,
 )
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
+from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
 from regulars.private_files import write_private
-from regulars.services import directory, erasure
-from regulars.services.dossier import Dossier, HeldByNpc, dossier
+from regulars.services.admin import directory
 from regulars.services.keys import DEFAULT_GAME
+from regulars.services.privacy import erasure
+from regulars.services.privacy.player_data import Dossier, HeldByNpc, dossier
 from regulars.services.runtime import Runtime
 from regulars.wire.fields import label
 

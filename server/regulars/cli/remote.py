@@ -11,7 +11,7 @@ import orjson
 
 from regulars.errors import Problem
 from regulars.files.replays import Recorded
-from regulars.services.replay import Post
+from regulars.services.admin.replay import Post
 
 WAITS_S = (0.5, 1, 2, 4, 8, 15)  # Together, longer than a restart takes.
 LONGEST_WAIT_S = 60

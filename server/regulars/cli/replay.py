@@ -8,13 +8,13 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.bars import progress_bar
 from regulars.cli.common import AsJson, DataDir, DryRun, Game, counted, print_json, run, run_loop, say
+from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
 from regulars.files.replays import Contents, check_replay
 from regulars.files.text import TextFile
+from regulars.services.admin.replay import Compacted, Post, compact_npcs, play, post_directly
 from regulars.services.keys import DEFAULT_GAME
-from regulars.services.replay import Compacted, Post, compact_npcs, play, post_directly
 from regulars.services.runtime import Runtime
 from regulars.settings import load_settings
 

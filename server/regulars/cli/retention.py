@@ -10,12 +10,12 @@ from typing import Annotated, Any
 import orjson
 import typer
 
-from regulars.cli.bars import progress_bar
 from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, counted, print_json, run, say
 from regulars.cli.players import OneNpc
+from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
-from regulars.services import archive as service
 from regulars.services.keys import DEFAULT_GAME
+from regulars.services.privacy import archive as service
 from regulars.services.runtime import Runtime
 
 app = typer.Typer()

@@ -13,18 +13,18 @@ import typer
 
 from regulars.bootstrap.dumps import restore_dump
 from regulars.cli import replay
-from regulars.cli.bars import progress_bar
 from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, counted, print_json, run, say
+from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
 from regulars.files.exports import ExportWriter, is_export
 from regulars.files.names import read_names
 from regulars.files.text import DUMP, TextFile
 from regulars.files.times import DateOrder
 from regulars.private_files import written_privately
-from regulars.services.backup import Export, Restored, check_export, export_game, restore_game, zipped
-from regulars.services.importing import Imported, ImportOptions, import_file, listed
+from regulars.services.admin.backup import Export, Restored, check_export, export_game, restore_game, zipped
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.runtime import Runtime
+from regulars.services.transfer.importing import Imported, ImportOptions, import_file, listed
 from regulars.settings import load_settings
 from regulars.wire.fields import label
 

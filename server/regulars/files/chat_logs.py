@@ -9,8 +9,8 @@ from regulars.files.tables import Columns, plain, rows
 from regulars.files.text import TextFile
 from regulars.files.times import Clock
 from regulars.memory.events import Who
+from regulars.memory.groups.imported_logs import NO_ID, Step, StepType
 from regulars.memory.participants import as_participant, is_player
-from regulars.memory.transcripts import NO_ID, Step, StepType
 from regulars.wire.fields import LONGEST_TEXT, label
 
 SPELLINGS = {

@@ -10,7 +10,7 @@ from regulars.files.names import read_id, read_name
 from regulars.files.records import is_json, json_records, line_of
 from regulars.files.text import TextFile
 from regulars.memory.events import Who
-from regulars.memory.transcripts import Step, StepType
+from regulars.memory.groups.imported_logs import Step, StepType
 
 _TIMES = ("first_met", "last_seen")
 _ENTRY_TYPES: dict[str, StepType] = {

@@ -13,8 +13,8 @@ from regulars.files.records import first_line, is_json, json_records
 from regulars.files.tables import DELIMITERS, Columns, csv_cells, find_header, rows
 from regulars.files.text import TextFile
 from regulars.memory.events import Who
+from regulars.memory.groups.imported_logs import NO_ID
 from regulars.memory.participants import as_participant
-from regulars.memory.transcripts import NO_ID
 from regulars.wire.fields import LONGEST_ID, participant_id
 
 ID_COLUMNS = "user_id player_id roblox_id roblox_user_id uid"

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from starlette.types import Receive, Scope
 
 from regulars.errors import Problem
+from regulars.fair_semaphore import Places
 from regulars.http.api import Operation
-from regulars.places import Places
 from regulars.wire.body import MOST_BYTES, too_large
 
 SMALL_BODY = 64 * 1024  # Some 300 events.

@@ -14,7 +14,10 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from regulars.errors import Problem
-from regulars.http import (
+from regulars.http.api import Call, Operation, Routes, as_json
+from regulars.http.middleware import Exchange, Front
+from regulars.http.openapi import describe_api
+from regulars.http.routes import (
     admin,
     console,
     directory,
@@ -29,9 +32,6 @@ from regulars.http import (
     reply,
     transfer,
 )
-from regulars.http.api import Call, Operation, Routes, as_json
-from regulars.http.front import Exchange, Front
-from regulars.http.openapi import describe_api
 from regulars.services.runtime import Runtime
 
 routes = Routes()

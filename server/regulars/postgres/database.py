@@ -14,7 +14,7 @@ import asyncpg
 import orjson
 
 from regulars.errors import Problem
-from regulars.places import Places
+from regulars.fair_semaphore import Places
 
 if TYPE_CHECKING:
     Link: TypeAlias = asyncpg.Connection[asyncpg.Record]

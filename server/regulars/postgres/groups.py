@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import Any
 
 from regulars.memory.audience import Listeners
+from regulars.memory.groups.presence import Leaver, Member, Roster
+from regulars.memory.groups.scenes import Stage
 from regulars.memory.npcs import NpcSettings
 from regulars.memory.participants import Person
-from regulars.memory.presence import Leaver, Member, Roster
-from regulars.memory.scenes import Stage
 from regulars.postgres.database import Link
 from regulars.postgres.sql import statements
 

@@ -7,7 +7,7 @@ from asyncpg import Record
 from regulars.memory.audience import Hearing
 from regulars.memory.journal import Line
 from regulars.postgres.database import Link
-from regulars.postgres.ingest import digest
+from regulars.postgres.ingest.batches import digest
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)

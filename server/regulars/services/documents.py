@@ -9,11 +9,11 @@ from typing_extensions import TypedDict
 from regulars.errors import Problem
 from regulars.memory.audience import Listeners
 from regulars.memory.journal import EntryType
-from regulars.memory.notes import Note
+from regulars.memory.notes.note import Note
 from regulars.postgres import journal
 from regulars.postgres.database import Database
 from regulars.postgres.groups import find_people, view_group
-from regulars.postgres.notes import current_notes
+from regulars.postgres.notes.shelves import current_notes
 from regulars.services.npcs import read_settings
 
 LATEST_ENTRIES = 50

@@ -10,7 +10,7 @@ from uuid import uuid4
 import psutil
 
 from regulars.errors import Problem
-from regulars.memory.runs import Report
+from regulars.memory.notes.runs import Report
 from regulars.postgres import metrics as store
 from regulars.postgres.database import Database
 from regulars.postgres.metrics import Figure, Labels, Series

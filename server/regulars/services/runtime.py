@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 
 from regulars.postgres.database import Database
-from regulars.services.compact import Compactor
-from regulars.services.ingest import Ingest
+from regulars.services.ingest.ingest import Ingest
 from regulars.services.keys import Keyring
 from regulars.services.metrics import Tally
-from regulars.services.recall import Recall
-from regulars.services.voices import Voices
+from regulars.services.notes.compact import Compactor
+from regulars.services.recall.recall import Recall
+from regulars.services.replies.voices import Voices
 from regulars.settings import Settings
 
 

@@ -1,0 +1,152 @@
+"""The agent's updaters, one for each kind of note. A model's docstring and descriptions are what the agent reads."""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from anthropic.types import ToolParam
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from regulars.adapters.summarizers.agent.view import View
+from regulars.memory.notes.draft import LONGEST_MATTER, Link, Update, UpdateError, digest
+from regulars.memory.notes.note import NoteKind, QuestState
+
+FINISH = "finish"
+_WEIGHTS = {"minor": 0.4, "normal": 0.65, "major": 0.9}
+
+Who = Annotated[str, Field(description="A participant's handle, such as P1.")]
+End = Annotated[str, Field(description="A participant's handle, or the name of a place, item, quest or group.")]
+
+
+class _Tool(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True)
+    kind: ClassVar[NoteKind]
+
+    text: str = Field(description="One short sentence.")
+    lines: list[int] = Field(description="The numbers of the lines that it comes from.")
+    importance: Literal["minor", "normal", "major"] = "normal"
+    rewrites: str | None = Field("", description="The handle of the note that this one extends, or empty.")
+
+    def update(self, view: View) -> Update:
+        return Update(
+            self.kind,
+            view.spelled_out(self.text),
+            cites=view.refs(self.lines),
+            weight=_WEIGHTS[self.importance],
+            rewrites=view.note_id(self.rewrites) if self.rewrites else None,
+            **self._particulars(view),
+        )
+
+    def _particulars(self, view: View) -> dict[str, Any]:
+        return {"matter": digest(view.refs(self.lines))}
+
+
+class _Topical(_Tool):
+    topic: str = Field(description="A few words for the matter. A newer note on the same topic replaces this one.")
+
+    def _particulars(self, view: View) -> dict[str, Any]:
+        return {"matter": view.spelled_out(self.topic)}
+
+
+class _Personal(_Topical):
+    who: Who
+
+    def _particulars(self, view: View) -> dict[str, Any]:
+        return super()._particulars(view) | {"subject": view.participant(self.who)}
+
+
+class _Participant(_Personal):
+    """Record a lasting fact about a participant: a taste, their history, a companion, an aim."""
+
+    kind = "participant"
+
+
+class _Self(_Topical):
+    """Record what the NPC said or learned about itself, so that it stays consistent."""
+
+    kind = "self"
+
+
+class _Place(_Topical):
+    """Record a fact about a place or the world. Name the place in both the topic and the text."""
+
+    kind = "place"
+
+
+class _Quest(_Personal):
+    """Record a quest that a participant has taken or a promise that they have made, or a change in its state."""
+
+    kind = "quest"
+    state: QuestState
+
+    def _particulars(self, view: View) -> dict[str, Any]:
+        return super()._particulars(view) | {"state": self.state}
+
+
+class _Ability(_Personal):
+    """Record a skill, spell or power that a participant has, lacks or has improved."""
+
+    kind = "ability"
+
+
+class _Item(_Topical):
+    """Record a notable item: who has it, gave it or lost it, or what it does."""
+
+    kind = "item"
+    who: str | None = Field("", description="The handle of the participant whom this concerns, or empty for nobody.")
+
+    def _particulars(self, view: View) -> dict[str, Any]:
+        return super()._particulars(view) | {"subject": view.participant(self.who) if self.who else None}
+
+
+class _Scene(_Tool):
+    """Tell what happened in a scene, with names, in at most 30 words. Leave out facts that have notes of their own."""
+
+    kind = "scene"
+
+
+class _Relationship(_Topical):
+    """Record how two participants, places, items or groups stand to each other."""
+
+    kind = "relationship"
+    source: End
+    relation: str = Field(description='Such as "sister of", "owes money to" or "guards".')
+    target: End
+
+    def _particulars(self, view: View) -> dict[str, Any]:
+        parts = (view.find(self.source) or self.source, self.relation, view.find(self.target) or self.target)
+        if not all(0 < len(part) <= LONGEST_MATTER + 12 and part.isprintable() for part in parts):
+            raise UpdateError("Give a few words on one line for each of `source`, `relation` and `target`.")
+        return super()._particulars(view) | {"link": Link(*parts)}
+
+
+_UPDATERS = {
+    f"note_{tool.kind}": tool for tool in (_Participant, _Self, _Place, _Quest, _Ability, _Item, _Scene, _Relationship)
+}
+
+
+def read(name: str, given: object, view: View) -> Update:
+    if name not in _UPDATERS:
+        raise UpdateError(f"There is no such tool. Use one of {', '.join(_UPDATERS)} and {FINISH}.")
+    try:
+        return _UPDATERS[name].model_validate(given).update(view)
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, each['loc'])) or 'input'}: {each['msg']}." for each in error.errors()[:5])
+        raise UpdateError(" ".join(faults)) from None
+
+
+def _definition(name: str, description: str, fields: dict[str, Any]) -> ToolParam:
+    # Strict tools allow few optional or nullable fields in all, so here every field is required and has one type.
+    kept = ("type", "description", "enum", "items")
+    plain = {
+        field: {"type": "string"} | {key: each[key] for key in kept if key in each} for field, each in fields.items()
+    }
+    schema = {"type": "object", "properties": plain, "required": list(plain), "additionalProperties": False}
+    return {"name": name, "description": description, "input_schema": schema, "strict": True}
+
+
+DEFINITIONS = [
+    *(
+        _definition(name, tool.__doc__ or "", tool.model_json_schema()["properties"])
+        for name, tool in _UPDATERS.items()
+    ),
+    _definition(FINISH, "Say that every note for this window has been made.", {}),
+]

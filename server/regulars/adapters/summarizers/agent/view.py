@@ -1,0 +1,115 @@
+"""The window as the model sees it: handles in place of user ids, and chat as JSON strings."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+
+from regulars.memory.journal import Line
+from regulars.memory.labels import day_of
+from regulars.memory.notes.draft import UpdateError, Window
+from regulars.memory.notes.note import Note
+from regulars.memory.participants import is_player
+from regulars.memory.text import fold
+
+_OWN = "NPC"
+_HANDLE = re.compile(r"\bP\d+\b")
+_NUMBER = re.compile(r"-?\d{3,}")  # A shorter one is far more often a count than an id.
+_ID_FIELD = re.compile(r"(?:user|player|owner|creator|sender|target)[_ ]?ids?$", re.IGNORECASE)
+
+
+class View:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        others = (id for id in window.names if id != window.own_id)
+        self._handles = {window.own_id: _OWN} | {id: f"P{number}" for number, id in enumerate(others, 1)}
+        self._ids = {handle: id for id, handle in self._handles.items()}
+        self._hidden = {id for line in window.lines for id in line.hearing.audience} | window.involved
+        self._notes = {f"N{number}": note for number, note in enumerate(window.known, 1)}
+
+    def briefing(self) -> str:
+        people = [{"handle": handle, "name": self._name(id)} for id, handle in self._handles.items()]
+        notes = [self._note(handle, note) for handle, note in self._notes.items()]
+        lines = [self._line(number, line) for number, line in enumerate(self._window.lines, 1)]
+        return orjson.dumps({"participants": people, "notes": notes, "lines": lines}).decode()
+
+    def participant(self, handle: str) -> str:
+        if (id := self.find(handle)) is None:
+            raise UpdateError("There is no such participant. Give a handle from `participants`, such as P1.")
+        return id
+
+    def find(self, handle: str) -> str | None:
+        """The id for a handle, or for a name that only one participant has."""
+        bearers = [id for id, name in self._window.names.items() if fold(name) == fold(handle)]
+        return self._ids.get(handle.upper()) or (bearers[0] if len(bearers) == 1 else None)
+
+    def refs(self, numbers: Sequence[int]) -> list[int]:
+        lines = self._window.lines
+        if not all(1 <= number <= len(lines) for number in numbers):
+            raise UpdateError(f"Cite lines by their numbers, from 1 to {len(lines)}.")
+        return [lines[number - 1].ref for number in numbers]
+
+    def note_id(self, handle: str) -> int:
+        if handle.upper() not in self._notes:
+            raise UpdateError("There is no such note. Give a handle from `notes`, or leave `rewrites` empty.")
+        return self._notes[handle.upper()].id
+
+    def spelled_out(self, text: str) -> str:
+        """With names for any handles, which mean nothing outside this window."""
+        return _HANDLE.sub(lambda found: self._name(self._ids[found[0]]) if found[0] in self._ids else found[0], text)
+
+    def _name(self, id: str) -> str:
+        name = self._window.names.get(id, id)
+        return "a player" if is_player(id) and name == id else self._without_ids(name)
+
+    def _note(self, handle: str, note: Note) -> dict[str, Any]:
+        shown = {
+            "handle": handle,
+            "kind": note.kind,
+            "about": self._handles.get(note.subject or ""),
+            "topic": None if note.kind in ("scene", "summary", "milestone", "lore") else note.matter.partition(" #")[0],
+            "text": self._without_ids(note.text),
+            "state": note.state,
+            "hearsay_from": note.told_by and self._handles.get(note.told_by, "someone absent"),
+            "date": day_of(note.at),
+        }
+        return {key: value for key, value in shown.items() if value}
+
+    def _line(self, number: int, line: Line) -> dict[str, Any]:
+        shown = {
+            "number": number,
+            "scene": line.scene - self._window.lines[0].scene + 1,
+            "date": day_of(line.at),
+            "place": line.place,
+            "who": self._handles.get(line.speaker, "someone"),
+            "to": self._handles.get(line.to or ""),
+            "said" if line.type == "chat" else "did": self._without_ids(line.text),
+            "milestone": line.milestone,
+            "data": self._data(line.data),
+        }
+        return {key: value for key, value in shown.items() if value}
+
+    def _data(self, value: Any, field: str = "") -> Any:
+        if isinstance(value, dict):
+            return {self._without_ids(key): self._data(each, key) for key, each in value.items()}
+        if isinstance(value, list):
+            return [self._data(each, field) for each in value]
+        written = str(value).removesuffix(".0")
+        if _ID_FIELD.search(field):
+            return self._handles.get(written, "someone")
+        return value if (shown := self._without_ids(written)) == written else shown
+
+    def _without_ids(self, text: str) -> str:
+        return _NUMBER.sub(
+            lambda found: self._handles.get(found[0]) or ("someone" if found[0] in self._hidden else found[0]), text
+        )
+
+
+def story_of(parts: Sequence[Note]) -> str:
+    heard = {id for part in parts for hearing in part.hearings for id in hearing.audience}
+    told = (
+        (day_of(part.at), _NUMBER.sub(lambda found: "a player" if found[0] in heard else found[0], part.text))
+        for part in parts
+    )
+    return orjson.dumps([{"date": day, "text": text} for day, text in told]).decode()

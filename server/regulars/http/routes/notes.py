@@ -1,0 +1,137 @@
+"""Admin routes for compaction, runs, lore and notes."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from regulars.http.api import Call, Routes, Trial, whole_number
+from regulars.memory.notes.draft import LONGEST_ADMIN_NOTE, LONGEST_MATTER, Link, Update
+from regulars.memory.notes.note import NoteKind, QuestState
+from regulars.memory.notes.runs import RunStatus
+from regulars.services.notes import admin_notes, dry_run, note_views, runs
+from regulars.services.notes.note_views import NoteView
+from regulars.wire.fields import Form, Label, Object, ParticipantId
+
+routes = Routes()
+
+NoteText = Annotated[str, Field(min_length=1, max_length=LONGEST_ADMIN_NOTE)]
+
+
+class Paging(Form):
+    before: int | None = Field(default=None, ge=1, lt=2**63, description="The `next` of the page before.")
+    limit: int = Field(default=100, ge=1, le=1000)
+
+
+class RunQuery(Paging):
+    npc_id: Label | None = None
+    status: RunStatus | None = None
+
+
+class NoteQuery(Paging):
+    participant: ParticipantId | None = Field(default=None, description="Only the notes about them.")
+    kind: NoteKind | None = None
+    history: bool = Field(default=False, description="Also the notes that were superseded, repeated or retired.")
+
+
+class Lesson(Trial):
+    text: str = Field(description="Plain text or Markdown.")
+    title: Label = Field(default="lore", description="What `replace` goes by, such as the file's name.")
+    replace: bool = Field(default=False, description="Retire what was taught under this title and is not in this text.")
+
+
+class Ends(Form):
+    source: Label = Field(description="A participant's id, or the name of anything else.")
+    relation: Label
+    target: Label
+
+
+class NewNote(Form):
+    kind: Literal["participant", "self", "place", "quest", "ability", "item", "relationship", "lore"] = "participant"
+    text: NoteText
+    participant: ParticipantId | None = Field(default=None, description="Whom it is about.")
+    topic: str = Field(default="", max_length=LONGEST_MATTER, description="It supersedes the note on this topic.")
+    state: QuestState | None = None
+    relationship: Object[Ends] | None = None
+    pinned: bool = False
+
+
+class NoteChanges(Form):
+    text: NoteText | None = None
+    state: QuestState | None = None
+    pinned: bool | None = Field(default=None, description="A pinned note is superseded only by an admin.")
+
+
+@routes.add("POST", "/v1/admin/npcs/{npc_id}/compact", "admin")
+async def compact(call: Call, form: Trial) -> dry_run.Compacted:
+    """Compact all that is pending, waiting for runs in flight. A model's failure gives the status `failed`."""
+    runtime = call.runtime
+    return await dry_run.compact(runtime.database, runtime.compactor, call.game, call.npc, dry_run=form.dry_run)
+
+
+@routes.add("GET", "/v1/admin/runs", "admin")
+async def list_runs(call: Call, form: RunQuery) -> runs.RunPage:
+    """Compactions and reflections, newest first."""
+    return await runs.page(call.runtime.database, call.game, form.npc_id, form.limit, form.before, form.status)
+
+
+@routes.add("GET", "/v1/admin/runs/{run}", "admin")
+async def get_run(call: Call) -> runs.RunStory:
+    """One run, with its model calls if the NPC's `trace` setting was on."""
+    return await runs.story(call.runtime.database, call.game, call.path("run", whole_number))
+
+
+@routes.add("POST", "/v1/admin/runs/{run}/rollback", "admin")
+async def roll_back(call: Call, form: Trial) -> runs.RolledBack:
+    """Undo a run and those built on it. Their lines are pending again."""
+    return await runs.roll_back(call.runtime.database, call.game, call.path("run", whole_number), dry_run=form.dry_run)
+
+
+@routes.add("POST", "/v1/admin/npcs/{npc_id}/teach", "admin")
+async def teach(call: Call, form: Lesson) -> admin_notes.Taught:
+    """Give an NPC lore, which it may tell anyone. Teaching the same text again changes nothing."""
+    return await admin_notes.teach(
+        call.runtime.database, call.game, call.npc, form.text, form.title, replacing=form.replace, dry_run=form.dry_run
+    )
+
+
+@routes.add("GET", "/v1/admin/npcs/{npc_id}/notes", "admin")
+async def list_notes(call: Call, form: NoteQuery) -> note_views.NotePage:
+    """An NPC's notes, newest first, whoever may be told them."""
+    return await note_views.page(call.runtime.database, call.game, call.npc, **form.model_dump())
+
+
+@routes.add("POST", "/v1/admin/npcs/{npc_id}/notes", "admin")
+async def add_note(call: Call, form: NewNote) -> NoteView:
+    """Add a note. One about a player is used while they are present; any other may be told to anyone."""
+    ends = form.relationship
+    link = Link(ends.source, ends.relation, ends.target) if ends and form.kind == "relationship" else None
+    update = Update(
+        form.kind, form.text, form.topic, form.participant, state=form.state, link=link, weight=0.9, pinned=form.pinned
+    )
+    return note_views.view(await admin_notes.add_note(call.runtime.database, call.game, call.npc, update))
+
+
+@routes.add("GET", "/v1/admin/npcs/{npc_id}/notes/{note}", "admin")
+async def get_note(call: Call) -> note_views.NoteStory:
+    """One note, with the lines that it cites and the other notes on its matter."""
+    return await note_views.story(call.runtime.database, call.game, call.npc, call.path("note", whole_number))
+
+
+@routes.add("PATCH", "/v1/admin/npcs/{npc_id}/notes/{note}", "admin")
+async def change_note(call: Call, form: NoteChanges) -> NoteView:
+    """Correct, pin or unpin a note. A correction is a new note, with a new id and the old one's sources."""
+    database, id = call.runtime.database, call.path("note", whole_number)
+    return note_views.view(await admin_notes.change_note(database, call.game, call.npc, id, **form.model_dump()))
+
+
+@routes.add("DELETE", "/v1/admin/npcs/{npc_id}/notes/{note}", "admin")
+async def retire_note(call: Call) -> NoteView:
+    """Retire a note. It stays in the history, and its lines stay in the journal."""
+    id = call.path("note", whole_number)
+    return note_views.view(await admin_notes.retire_note(call.runtime.database, call.game, call.npc, id))
+
+
+@routes.add("GET", "/v1/admin/npcs/{npc_id}/relationships", "admin")
+async def list_relationships(call: Call) -> note_views.Relationships:
+    """The latest 500 current relationships, as the edges of a graph."""
+    return await note_views.relationships(call.runtime.database, call.game, call.npc)

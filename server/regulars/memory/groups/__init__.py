@@ -1,0 +1,1 @@
+"""Who is near an NPC on one server, and what each event does to that."""

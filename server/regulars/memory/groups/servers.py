@@ -1,0 +1,84 @@
+"""One game server: a batch of its events, applied in order to its groups."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from regulars.memory.events import WHOLE_SERVER, Arrival, Event, Outcome, Receipt, Who
+from regulars.memory.groups.group import Group
+from regulars.memory.groups.presence import NEVER
+
+MOST_QUITS = 50
+
+
+@dataclass(slots=True)
+class Server:
+    groups: dict[str, Group]  # Those that the events can touch.
+    receipts: dict[tuple[str, str], Receipt] = field(default_factory=dict)  # By NPC and event id.
+    last_at: float = NEVER
+    closed_at: float = NEVER
+    quits: dict[str, float] = field(default_factory=dict)
+    alive: bool = True
+    # Not stored yet:
+    applied: list[Event] = field(default_factory=list)
+    touched: set[str] = field(default_factory=set)
+
+    def apply(self, events: Iterable[Event]) -> Outcome:
+        outcome, answered = Outcome(), set()
+        for event in events:
+            key = None if event.id is None else (event.npc, event.id)
+            if key is not None and key in self.receipts:
+                outcome.duplicates += 1
+                if key not in answered:
+                    outcome.arrivals += self.receipts[key].arrivals
+            else:
+                arrivals = self._apply(event)
+                outcome.accepted += 1
+                outcome.arrivals += arrivals
+                if key is not None:
+                    self.receipts[key] = Receipt(self.groups[event.npc].turn if event.is_line else None, arrivals)
+            answered.add(key)
+        return outcome
+
+    def _apply(self, event: Event) -> list[Arrival]:
+        self.applied.append(event)
+        self.alive = event.type != "shutdown" or event.at < self.last_at
+        self.last_at = max(self.last_at, event.at)
+        if event.npc == WHOLE_SERVER:
+            self._apply_to_all(event)
+            return []
+        group = self.groups[event.npc]
+        self.touched.add(event.npc)
+        arrivals = []
+        match event.type:
+            case "enter":
+                arrivals = group.enter(event, self._still_here(event))
+            case "chat" | "action":
+                arrivals = group.enter(event, self._still_here(event))
+                group.say(event)
+            case "roster":
+                arrivals = group.swap(event, self._still_here(event))
+            case "leave":
+                group.leave(event.people, event.at)
+            case "status":
+                group.set_status(event)
+        return arrivals
+
+    def _apply_to_all(self, event: Event) -> None:
+        if event.type == "shutdown":
+            self.closed_at = max(self.closed_at, event.at)
+        else:
+            self.quits[event.who.id] = max(event.at, self.quits.get(event.who.id, NEVER))
+            if len(self.quits) > MOST_QUITS:
+                del self.quits[min(self.quits, key=self.quits.__getitem__)]
+        for npc, group in self.groups.items():
+            members = group.roster.members
+            going = event.people if event.type == "quit" else map(Who, members)
+            if leavers := [who for who in going if who.id in members]:
+                self.touched.add(npc)
+                group.leave(leavers, event.at)
+
+    def _still_here(self, event: Event) -> list[Who]:
+        """The event's people, but for those who have left the server since."""
+        if event.at < self.closed_at:
+            return []
+        return [who for who in event.people if event.at >= self.quits.get(who.id, NEVER)]

@@ -1,0 +1,1 @@
+"""Notes: what they are, and how they are added, superseded and trimmed."""

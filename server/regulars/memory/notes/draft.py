@@ -1,0 +1,252 @@
+"""The notes that a run means to store. Summarizers and admins change memory only through `Draft.apply`."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from regulars.memory.audience import narrowest
+from regulars.memory.journal import Line
+from regulars.memory.notes.note import Note, NoteKind, QuestState
+from regulars.memory.notes.relative_dates import dated
+from regulars.memory.participants import as_participant, is_player
+from regulars.memory.text import fold, terms, words
+
+LONGEST_NOTE, LONGEST_ADMIN_NOTE, LONGEST_MATTER = 400, 2000, 120
+MOST_SOURCES = 40  # Earlier ones are found through the notes that it inherits from.
+
+_NEEDS_SUBJECT = ("participant", "ability")
+_OF_THE_WORDING = ("denies", "quotes")  # Details that a rewrite leaves behind.
+_FRAMING = terms("called named likes loves lives owns wants says")  # Words that any two notes may share.
+_NAME_OR_NUMBER = re.compile(r"(?<=[^.!?] )[A-Z][\w-]{2,}|\d+")
+
+
+class UpdateError(ValueError):
+    """An update that breaks a rule. The message says how to put it right."""
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """What one run sees: lines of one group, either all public or all private to one player."""
+
+    npc: str
+    lines: Sequence[Line]
+    names: Mapping[str, str]  # Of the participants that a note may be about.
+    known: Sequence[Note] = ()
+
+    @property
+    def own_id(self) -> str:
+        return as_participant(self.npc)
+
+    @property
+    def turns(self) -> range:
+        return range(self.lines[0].turn, self.lines[-1].turn + 1)
+
+    @property
+    def involved(self) -> frozenset[str]:
+        """Those who spoke or were spoken to."""
+        parts = ((line.speaker, line.to, line.hearing.private_to) for line in self.lines)
+        return frozenset(each for part in parts for each in part if each is not None)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A relationship. Each end is a participant's id, or the name of a place, item or anything else."""
+
+    source: str
+    relation: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """A note to add. On the same `kind`, `subject` and `matter` as another, the newer supersedes."""
+
+    kind: NoteKind
+    text: str
+    matter: str
+    subject: str | None = None
+    cites: Sequence[int] = ()  # Refs of lines.
+    state: QuestState | None = None
+    link: Link | None = None
+    weight: float = 0.5
+    rewrites: int | None = None  # The id of a known note, whose matter and sources this one takes over.
+    pinned: bool = False
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+def digest(*parts: object) -> str:
+    """A matter that holds no name or id."""
+    return hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()
+
+
+class Draft:
+    """Starts with the window's milestones, so that no summarizer can lose or reword one."""
+
+    def __init__(self, window: Window, *, admin_at: float | None = None) -> None:
+        """With `admin_at`, the draft is an admin's: its notes have that time and need cite nothing."""
+        self.window = window
+        self._admin_at = admin_at
+        self._lines = {line.ref: line for line in window.lines}
+        self._known = {note.id: note for note in window.known}
+        self.notes = [_milestone(line) for line in window.lines if line.milestone]
+
+    def apply(self, update: Update) -> Note:
+        """Adds the note, or raises `UpdateError` and changes nothing."""
+        cited = self._cited(update)
+        at = max(line.at for line in cited) if cited else self._admin_at or 0.0
+        subject = self._subject(update, cited)
+        told_by = self._teller(update, subject, cited)
+        note = Note(
+            kind=update.kind,
+            text=self._text(update, at),
+            at=at,
+            matter=_matter(update),
+            subject=subject,
+            sources=tuple(line.ref for line in cited),
+            hearings=narrowest(line.hearing for line in cited),
+            told_by=told_by,
+            state=(update.state or "open") if update.kind == "quest" else None,
+            weight=update.weight if told_by is None else update.weight / 2,
+            pinned=update.pinned,
+            details=self._details(update, subject, told_by, cited),
+        )
+        if original := self._original(update, note, cited):
+            note = _rewritten(original, note, by_admin=self._admin_at is not None)
+        self.notes.append(note)
+        return note
+
+    def _cited(self, update: Update) -> list[Line]:
+        if not self._lines.keys() >= set(update.cites):
+            raise UpdateError("A cited line is not in the window. Cite only the lines given.")
+        if not update.cites and self._admin_at is None:
+            raise UpdateError("A note must cite the lines that it comes from.")
+        if len(set(update.cites)) > MOST_SOURCES:
+            raise UpdateError(f"Cite at most {MOST_SOURCES} lines: only those that the note needs.")
+        return [self._lines[ref] for ref in sorted(set(update.cites))]
+
+    def _text(self, update: Update, at: float) -> str:
+        text = " ".join(update.text.replace("\0", "").split())
+        longest = LONGEST_NOTE if self._admin_at is None else LONGEST_ADMIN_NOTE
+        if not 0 < len(text) <= longest:
+            raise UpdateError(f"The text has {len(text):,} characters. Give from 1 to {longest:,}.")
+        return text if self._admin_at is not None else dated(text, at, quoting='"' in text)
+
+    def _subject(self, update: Update, cited: Sequence[Line]) -> str | None:
+        if update.kind == "self":
+            return self.window.own_id
+        if update.kind == "relationship" and update.rewrites is None:
+            if update.link is None:
+                raise UpdateError("A relationship needs its `source`, `relation` and `target`.")
+            ends = [end for end in (update.link.source, update.link.target) if end in self.window.names]
+            speakers = {line.speaker for line in cited}
+            return max(ends, key=lambda end: (is_player(end), end in speakers), default=None)
+        if update.subject is None and update.kind in _NEEDS_SUBJECT:
+            raise UpdateError(f"A note of the kind {update.kind} needs the participant whom it is about.")
+        if update.subject is not None and update.subject not in self.window.names:
+            raise UpdateError("There is no such participant here.")
+        return update.subject
+
+    def _teller(self, update: Update, subject: str | None, cited: Sequence[Line]) -> str | None:
+        """Who said it, where that makes it hearsay. An action is the game's own word."""
+        own = self.window.own_id
+        if update.kind == "scene" or not cited:
+            return None
+        wording = set(terms(update.text))
+        # The NPC can give a quest or describe its world, but what it says of a player may be made up.
+        trusted = {subject} if subject not in (None, own) and update.kind != "quest" else {subject, own}
+        witnesses = [line for line in cited if line.speaker != own or own in trusted or line.type == "action"]
+        if not witnesses:
+            raise UpdateError("The NPC's own words are not facts about others. Cite what the participant said.")
+
+        def bearing(line: Line) -> tuple[int, bool]:
+            overlap = 0 if line.text.endswith("?") else len(wording.intersection(terms(line.text)))
+            return overlap, line.speaker in trusted or line.type == "action"
+
+        source = witnesses[0] if len(witnesses) == 1 else max(witnesses, key=bearing)
+        return None if source.speaker in trusted or source.type == "action" else source.speaker
+
+    def _details(
+        self, update: Update, subject: str | None, told_by: str | None, cited: Sequence[Line]
+    ) -> dict[str, Any]:
+        details, named = dict(update.details), [subject, told_by]
+        if link := update.link:
+            details |= {"from": link.source, "relation": link.relation, "to": link.target}
+            named += [link.source, link.target]
+        if subject is None or not is_player(subject):
+            named += [line.speaker for line in cited]
+        if names := {each: self.window.names[each] for each in named if each and each in self.window.names}:
+            details["names"] = names
+        return details
+
+    def _original(self, update: Update, note: Note, cited: Sequence[Line]) -> Note | None:
+        """The known note that this one rewrites, by its own word or by using words that only that note has."""
+        if update.rewrites is None:
+            rivals = [known for known in self._known.values() if known.key == note.key]
+            if not rivals or self._admin_at is not None:
+                return None
+            borrowed = set(terms(note.text)).difference(
+                _FRAMING, terms(note.matter), *(terms(line.text) for line in cited)
+            )
+            differing = (known for known in rivals if words(known.text) != words(note.text))
+            return next((known for known in differing if borrowed.intersection(terms(known.text))), None)
+        original = self._known.get(update.rewrites)
+        if original is None:
+            raise UpdateError("There is no such note to rewrite.")
+        if self._admin_at is None:
+            _check_rewrite(original, note)
+        return original
+
+
+def _check_rewrite(original: Note, note: Note) -> None:
+    if original.pinned or original.kind in ("milestone", "lore"):
+        raise UpdateError("That note is fixed, and cannot be rewritten.")
+    if (original.kind, original.subject, original.told_by) != (note.kind, note.subject, note.told_by):
+        raise UpdateError("A rewrite keeps the kind, subject and teller of its note. Add a new note instead.")
+    kept = set(words(note.text))
+    if lost := [word for word in _NAME_OR_NUMBER.findall(original.text) if not kept.issuperset(words(word))]:
+        raise UpdateError(
+            f"The rewrite drops {', '.join(dict.fromkeys(lost))}. Keep all that is known, "
+            "or, if it no longer holds, add a new note on the same topic."
+        )
+
+
+def _rewritten(original: Note, note: Note, *, by_admin: bool) -> Note:
+    details = note.details | original.details if by_admin else original.details | note.details
+    return replace(
+        note,
+        # A correction keeps its time, so that what the player says next can still supersede it.
+        at=original.at if by_admin else max(original.at, note.at),
+        matter=original.matter,
+        subject=original.subject,
+        told_by=original.told_by,
+        sources=tuple(sorted({*original.sources, *note.sources}))[-MOST_SOURCES:],
+        hearings=narrowest([*original.hearings, *note.hearings]),
+        inherits=(original.id,),
+        weight=max(original.weight, note.weight),
+        details={key: each for key, each in details.items() if key not in _OF_THE_WORDING},
+    )
+
+
+def _matter(update: Update) -> str:
+    matter = " ".join(fold(update.matter.replace("\0", "")).split())
+    if len(matter) > LONGEST_MATTER:
+        raise UpdateError(f"The topic has {len(matter):,} characters. Give at most {LONGEST_MATTER}.")
+    if link := update.link:
+        return f"{matter or fold(link.relation)[:LONGEST_MATTER]} #{digest(fold(link.source), fold(link.target))}"
+    return matter or digest(words(update.text))
+
+
+def _milestone(line: Line) -> Note:
+    return Note(
+        kind="milestone",
+        text=line.text,
+        at=line.at,
+        matter=digest(line.text),
+        subject=line.speaker,
+        sources=(line.ref,),
+        hearings=(line.hearing,),
+        weight=0.8,
+        details={"names": {line.speaker: line.name}},
+    )

@@ -1,0 +1,67 @@
+"""What a summarizer is to the rest of the service."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from regulars.memory.journal import Line
+from regulars.memory.notes.draft import Draft
+from regulars.memory.notes.note import Note
+
+
+class SummarizerError(Exception):
+    """A run that made nothing fit to store. The message holds no chat, so it may be logged."""
+
+    def __init__(self, message: str, *, outage: bool = False, hopeless: bool = False, wait_s: float = 0) -> None:
+        super().__init__(message)
+        self.outage = outage  # The model's service is at fault, whatever the window.
+        self.hopeless = hopeless  # Another try at this window would only cost more.
+        self.wait_s = wait_s  # As the service asked.
+
+
+@dataclass(slots=True)
+class Meter:
+    """What a run has spent, whether or not it succeeds."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    trace: list[dict[str, Any]] | None = None  # A list asks for the model's calls to be kept.
+
+    @property
+    def tokens(self) -> int:
+        """Towards the budget. A token read from the cache costs a tenth."""
+        return self.input_tokens + self.output_tokens + self.cached_tokens // 10
+
+
+class Summarizer(Protocol):
+    name: str
+    most_lines: int
+    most_characters: int
+    uses_model: bool  # If so it is shown the notes so far, spends tokens and can fail.
+    seconds: float  # The longest that one call of a method may take.
+
+    async def compact(self, draft: Draft, meter: Meter) -> None:
+        """Applies to the draft what its window adds to memory."""
+
+    async def roll_up(self, parts: Sequence[Note], meter: Meter) -> Note:
+        """One summary that stands for these notes, oldest first."""
+
+    async def close(self) -> None: ...
+
+
+def next_window(pending: Sequence[Line], summarizer: Summarizer, failures: int = 0) -> list[Line]:
+    """The first pending line, and those after it that share its privacy, as far as the summarizer takes them.
+
+    Each of the first two failures halves the window, in case it was too much for the model.
+    """
+    window: list[Line] = []
+    room, most = (limit >> min(failures, 2) for limit in (summarizer.most_characters, summarizer.most_lines))
+    for line in pending:
+        if line.hearing.private_to == pending[0].hearing.private_to:
+            room -= len(line.text) + (len(str(line.data)) if line.data else 0)
+            if window and (room < 0 or len(window) == most):
+                break
+            window.append(line)
+    return window

@@ -1,0 +1,1 @@
+"""What forgetting a player does to lines and notes."""

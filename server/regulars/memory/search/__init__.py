@@ -1,0 +1,1 @@
+"""Finding and ranking the lines that bear on a question."""

@@ -1,0 +1,119 @@
+"""What a question asks for: its terms with their near forms, whom it is about, and when."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from regulars.memory.search.date_ranges import split_period
+from regulars.memory.text import misspellings, name_terms, speaks_of_self, terms, terms_of, words
+from regulars.memory.vocabulary import FRAMING_WORDS, KINDS
+
+MOST_TERMS = 32  # A longer question is searched by its first terms, so that its cost is bounded.
+SHORTEST_ROOT, LONGEST_ROOT = 4, 5
+
+# What a near form is worth, where the word itself is worth 1.
+SAME_ROOT, SAME_KIND, TYPO, UNLIKELY_TYPO = 0.6, 0.7, 0.7, 0.3
+
+_FRAMING = frozenset(terms(" ".join(FRAMING_WORDS)))
+_KINDS = {terms(kind)[0]: frozenset(terms(" ".join(members))) for kind, members in KINDS.items()}
+_ASKS_WHEN = re.compile(r"\b(?:when|how long|what (?:day|date|time|month|year))\b")
+_ASKS_THE_NPC = re.compile(r"\b(?:did (?:you|u)|(?:you|u) (?:said|told|promised|gave))\b")
+
+
+@dataclass(frozen=True)
+class Sought:
+    """One term of a question."""
+
+    term: str
+    word: str
+
+    @property
+    def frames(self) -> bool:
+        return self.term in _FRAMING
+
+    @property
+    def root(self) -> str | None:
+        """How its other forms begin, in languages that we have no stemmer for."""
+        return self.term[:LONGEST_ROOT] if len(self.term) >= SHORTEST_ROOT and self.term.isalpha() else None
+
+    @property
+    def kin(self) -> frozenset[str]:
+        return _KINDS.get(self.term, frozenset())
+
+    @property
+    def typos(self) -> frozenset[str]:
+        return frozenset() if self.frames else misspellings(self.word)
+
+    def near_forms(self, vocabulary: "Vocabulary", known: bool) -> dict[str, float]:
+        """The terms that can stand for this one, and what each is worth. A `known` term is seldom a typo."""
+        forms = dict.fromkeys(self.typos & vocabulary.terms, UNLIKELY_TYPO if known else TYPO)
+        if self.root:
+            forms |= {
+                term: max(SAME_ROOT, forms.get(term, 0))
+                for term in vocabulary.by_start.get(self.root[:SHORTEST_ROOT], ())
+                if term.startswith(self.root) or self.root.startswith(term)
+            }
+        forms |= dict.fromkeys(self.kin & vocabulary.terms, SAME_KIND)
+        forms.pop(self.term, None)
+        return forms
+
+
+class Vocabulary:
+    """The terms of all that is searched, with those that begin like a term of the question set apart."""
+
+    def __init__(self, texts: Iterable[Collection[str]], sought: Iterable[Sought]) -> None:
+        self.terms = set[str]().union(*texts)
+        starts = tuple(each.root[:SHORTEST_ROOT] for each in sought if each.root)
+        self.by_start: dict[str, list[str]] = {}
+        for term in [term for term in self.terms if term.startswith(starts)]:
+            self.by_start.setdefault(term[:SHORTEST_ROOT], []).append(term)
+
+
+@dataclass
+class Query:
+    text: str
+    now: float
+    speaker: str | None = None  # Whom "my" means.
+    npc: str | None = None  # Whom "you" means, as a participant.
+    names: Mapping[str, str] = field(default_factory=dict)  # The current names of the NPC and of those present.
+
+    def __post_init__(self) -> None:
+        self.period, self._rest = split_period(self.text, self.now)
+        self._words = words(self._rest)
+        found = {term: Sought(term, word) for word in self._words for term in terms_of(word)}
+        self.sought = list(found.values())[:MOST_TERMS]
+        self.asks_when = bool(_ASKS_WHEN.search(self._rest))
+
+    @property
+    def has_topic(self) -> bool:
+        """A greeting such as "Hi Goldie, remember me?" has none. What it matches would only crowd out the notes."""
+        address = name_terms(self.names.get(self.npc or "", ""))
+        return self.period is not None or any(not each.frames and each.term not in address for each in self.sought)
+
+    def named(self, names: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+        """Those among (participant, name) whom the question names, in its order, with the terms that name them."""
+        asked = {each.term for each in self.sought if not each.frames}
+        fits = [
+            (participant, found, len(found) / len(called))
+            for participant, name in (*self.names.items(), *names)
+            if (found := asked & (called := name_terms(name)))
+        ]
+        named: dict[str, set[str]] = {}
+        for each in self.sought:
+            # "Ross Geller" means Ross, and not also Monica Geller.
+            most = max((len(found) for _, found, _ in fits if each.term in found), default=0)
+            best = [
+                (share, participant) for participant, found, share in fits if each.term in found and len(found) == most
+            ]
+            for share, participant in best:
+                if share == max(best)[0]:
+                    named.setdefault(participant, set()).add(each.term)
+        return named
+
+    def subject(self, named: Iterable[str]) -> str | None:
+        """Whose own lines are the likeliest to answer. The NPC's name is mostly how a player addresses it."""
+        if other := next((each for each in named if each != self.npc), None):
+            return other
+        if _ASKS_THE_NPC.search(self._rest):
+            return self.npc
+        return self.speaker if speaks_of_self(self._words) else None

@@ -1,0 +1,225 @@
+"""The evidence that a line answers a question. `ranking` weighs it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from regulars.memory.search.line_index import Stretch, Transcript
+from regulars.memory.search.passages import Address, members
+from regulars.memory.search.query import Query, Sought, Vocabulary
+
+FADE = 0.8  # What is left of a match one line further on.
+HALF_WEIGHT = 0.5  # Of a term that frames the question or names a person.
+USUAL_WEIGHT = 6  # That of one rare term. It keeps a long question's matches from drowning the other signals.
+
+
+class Signals(NamedTuple):
+    words: float = 0  # The line holds the question's terms.
+    nearby: float = 0  # It or the lines around it do.
+    answer: float = 0  # It follows a question that does.
+    scene: float = 0  # Its scene does.
+    speaker: float = 0  # Its speaker is the one asked about.
+    own_account: float = 0  # ...and speaks of themselves.
+    company: float = 0  # Someone asked about speaks or is named within two lines.
+    cast: float = 0  # ...or in the scene.
+    date: float = 0  # It was said at the time asked about.
+    when: float = 0  # It names a time, and the question asks for one.
+    news: float = 0  # It brings words that are new to its scene.
+    question: float = 0  # It is itself a question.
+    length: float = 0  # It takes room.
+    scene_length: float = 0  # It has many rivals in its scene.
+    meaning: float = 0  # It means the same, by the embedding model.
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """What the passages left out of a large history hold, so that rarity is judged on all of it."""
+
+    lines: int = 0
+    passages: int = 0
+    holding: Mapping[str, int] = field(default_factory=dict)
+
+
+class _Match(NamedTuple):
+    sought: Sought
+    weight: float
+    strengths: dict[int, float]  # By position: 1 for the term itself, less for a near form.
+
+
+def rarity(count: float, among: float) -> float:
+    return math.log(1 + (max(among - count, 0) + 0.5) / (count + 0.5))
+
+
+class Matches:
+    """Where a question's terms, people and time occur in a transcript. A stretch goes by its number."""
+
+    def __init__(
+        self,
+        query: Query,
+        transcript: Transcript,
+        unread: Unread | None = None,
+        meanings: Mapping[Address, Sequence[float]] | None = None,
+    ) -> None:
+        self.transcript, self._query, self._unread = transcript, query, unread or Unread()
+        self._usual_size = sum(transcript.sizes) / max(len(transcript.sizes), 1) + 1
+        self._words = [0.0] * len(transcript.turns)
+        self._terms: list[_Match] = []
+        self._people: list[tuple[float, int]] = []  # The rarity of each, and their lines.
+        self._scene, self._cast, self._company = (defaultdict[int, float](float) for _ in range(3))
+        self._meanings = _standardized(transcript.by_position(meanings or {}))
+        named = query.named(sorted(transcript.speakers()))
+        self._subject = transcript.spoken_by(query.subject(named))
+        for who, called in named.items():
+            if who != query.npc:  # It is in every scene.
+                self._mark_person(who, called)
+        self._mark_terms(set[str]().union(*named.values()))
+
+    def promising(self) -> Iterator[tuple[int, Signals]]:
+        """The stretches that hold some sign of an answer, each with about the best signals that its lines can have."""
+        times, period = self.transcript.times, self._query.period
+        for number, stretch in enumerate(self.transcript.stretches):
+            lead, start, end = stretch
+            date = period.closeness(min(times[start:end]), max(times[start:end])) if period else 0
+            meanings = (
+                [self._meanings[each] for each in range(start, end) if each in self._meanings] if self._meanings else []
+            )
+            scene, cast, meaning = self._scene.get(number, 0), self._cast.get(number, 0), max(meanings, default=0)
+            if scene or cast or date or (meanings and meaning >= 0):
+                words = max(self._words[lead:end])
+                yield (
+                    number,
+                    Signals(
+                        words=words,
+                        nearby=words,
+                        scene=scene,
+                        speaker=bool(stretch.cut(self._subject)),
+                        company=self._company.get(number, 0),
+                        cast=cast,
+                        date=date,
+                        scene_length=stretch.length,
+                        meaning=meaning,
+                    ),
+                )
+
+    def signals(self, number: int) -> Iterator[tuple[int, tuple[float, ...]]]:
+        """The position of each usable line of a stretch, with a plain tuple in the order of `Signals`, for speed."""
+        text, period = self.transcript, self._query.period
+        stretch = text.stretches[number]
+        questions, subject = stretch.cut(text.questions), stretch.cut(self._subject)
+        own_account, dated = subject & stretch.cut(text.first_person), stretch.cut(text.dated) * self._query.asks_when
+        nearby, company = self._nearby(stretch), self._company_in(stretch)
+        scene, cast, length = self._scene.get(number, 0), self._cast.get(number, 0), stretch.length
+        for step in members(stretch.cut(text.usable >> stretch.start << stretch.start)):
+            position = stretch.lead + step
+            size = text.sizes[position]
+            yield (
+                position,
+                (
+                    self._words[position] * 2.2 / (1.85 + 0.35 * size / self._usual_size),  # As in BM25.
+                    nearby[step],
+                    self._words[position - 1] if step and questions >> step - 1 & 1 else 0,
+                    scene,
+                    subject >> step & 1,
+                    own_account >> step & 1,
+                    company[step],
+                    cast,
+                    period.closeness(text.times[position], text.times[position]) if period else 0,
+                    dated >> step & 1,
+                    text.news[position] / 100,
+                    questions >> step & 1,
+                    math.log(size + 20),
+                    length,
+                    self._meanings.get(position, 0),
+                ),
+            )
+
+    def _mark_person(self, who: str, called: set[str]) -> None:
+        text = self.transcript
+        lines = text.spoken_by(who)
+        for term in called:
+            lines |= text.holding(term)
+        weight = rarity(lines.bit_count(), text.usable.bit_count())
+        self._people.append((weight, lines))
+        found = [number for number, stretch in enumerate(text.stretches) if stretch.cut(lines)]
+        for number in found:
+            self._cast[number] += rarity(len(found), len(text.stretches))
+            self._company[number] += weight
+
+    def _mark_terms(self, names: set[str]) -> None:
+        vocabulary = Vocabulary(self.transcript.terms(), self._query.sought)
+        matches = [self._match(each, None if each.term in names else vocabulary) for each in self._query.sought]
+        shared = [
+            (match, HALF_WEIGHT if match.sought.frames or match.sought.term in names else 1)
+            for match in matches
+            if match.strengths
+        ]
+        total = max(sum(match.weight * share for match, share in shared), USUAL_WEIGHT / 4)
+        for match, share in shared:
+            scale = share * math.sqrt(USUAL_WEIGHT / total)
+            self._terms.append(match._replace(weight=match.weight * scale))
+            for position, strength in match.strengths.items():
+                self._words[position] += match.weight * scale * strength
+            self._mark_scenes(match, scale)
+
+    def _match(self, sought: Sought, vocabulary: Vocabulary | None) -> _Match:
+        """With no vocabulary, only the term itself counts. A common near form is worth less than a rare one."""
+        own, unread = self.transcript.holding(sought.term), self._unread.holding.get(sought.term, 0)
+        by_worth: defaultdict[float, int] = defaultdict(int)
+        for term, worth in sought.near_forms(vocabulary, known=bool(own)).items() if vocabulary else ():
+            by_worth[worth] |= self.transcript.holding(term)
+        among = self.transcript.usable.bit_count() + self._unread.lines
+        rarities = {
+            worth: rarity((lines | own).bit_count() + unread, among) for worth, lines in by_worth.items() if lines
+        }
+        weight = rarity(own.bit_count() + unread, among) if own else max(rarities.values(), default=0)
+        strengths: dict[int, float] = {}
+        for strength, lines in sorted((worth * rare / weight, by_worth[worth]) for worth, rare in rarities.items()):
+            strengths |= dict.fromkeys(members(lines & ~own), strength)
+        return _Match(sought, weight, strengths | dict.fromkeys(members(own), 1.0))
+
+    def _mark_scenes(self, match: _Match, scale: float) -> None:
+        stretches, counts = self.transcript.stretches, defaultdict[int, float](float)
+        for position, strength in match.strengths.items():
+            number = self.transcript.stretch_of[position]
+            counts[number] += strength
+            if number + 1 < len(stretches) and position >= stretches[number + 1].lead:
+                counts[number + 1] += strength
+        holding = sum(min(each, 1) for each in counts.values()) + self._unread.holding.get(match.sought.term, 0)
+        weight = scale * rarity(holding, len(stretches) + self._unread.passages)
+        for number, count in counts.items():
+            self._scene[number] += weight * 2.2 * count / (count + 1.2)
+
+    def _nearby(self, stretch: Stretch) -> list[float]:
+        """Each term counts once, by its nearest match: a pass forwards, then one back."""
+        positions = range(stretch.lead, stretch.end)
+        total = [0.0] * len(positions)
+        for _, weight, strengths in self._terms:
+            if strengths.keys().isdisjoint(positions):
+                continue
+            reach, level = [], 0.0
+            for position in positions:
+                level = strengths[position] if strengths.get(position, 0) > level * FADE else level * FADE
+                reach.append(level)
+            for step in reversed(range(len(positions))):
+                level = reach[step] if reach[step] > level * FADE else level * FADE
+                total[step] += weight * level
+        return total
+
+    def _company_in(self, stretch: Stretch) -> list[float]:
+        total = [0.0] * (stretch.end - stretch.lead)
+        for weight, everywhere in self._people:
+            lines = stretch.cut(everywhere)
+            for step in members((lines | lines << 1 | lines << 2 | lines >> 1 | lines >> 2) & (1 << len(total)) - 1):
+                total[step] += weight
+        return total
+
+
+def _standardized(values: dict[int, float]) -> dict[int, float]:
+    """In standard deviations, so that one weight serves any model, and a line with no value is average."""
+    if not values:
+        return {}
+    mean = sum(values.values()) / len(values)
+    spread = math.sqrt(sum((each - mean) ** 2 for each in values.values()) / len(values)) or 1
+    return {position: (each - mean) / spread for position, each in values.items()}

@@ -1,0 +1,1 @@
+"""What a voice is told, and what Letta may keep."""

@@ -1,0 +1,46 @@
+"""What a Letta conversation or block has been told, and so to whom it may still speak."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from regulars.memory.audience import Hearing, Listeners, narrowest
+from regulars.memory.context.briefing import Context
+from regulars.memory.participants import is_player
+
+
+@dataclass(frozen=True, slots=True)
+class Exposure:
+    servers: frozenset[str] = frozenset()
+    hearings: tuple[Hearing, ...] = ()
+    subjects: frozenset[str] = frozenset()
+    players: frozenset[str] = frozenset()  # All whom it concerns, for erasure.
+
+    @classmethod
+    def of_context(cls, server: str, context: Context) -> Self:
+        """It tells how well the NPC knows each of those present, so they are its subjects too."""
+        subjects = context.listeners.players.union(context.subjects)
+        return cls.of(server, context.hearings, subjects, context.participants)
+
+    @classmethod
+    def of(cls, server: str, hearings: Iterable[Hearing], subjects: Iterable[str], named: Iterable[str] = ()) -> Self:
+        hearings, subjects = set(hearings), frozenset(subjects)
+        concerned = subjects.union(named, *(hearing.audience for hearing in hearings))
+        return cls(frozenset([server]), narrowest(hearings), subjects, frozenset(filter(is_player, concerned)))
+
+    def __or__(self, other: "Exposure") -> "Exposure":
+        hearings = narrowest(self.hearings + other.hearings)
+        return Exposure(
+            self.servers | other.servers, hearings, self.subjects | other.subjects, self.players | other.players
+        )
+
+    @property
+    def private_to(self) -> frozenset[str]:
+        return frozenset(hearing.private_to for hearing in self.hearings if hearing.private_to is not None)
+
+    def may_reach(self, server: str, listeners: Listeners) -> bool:
+        return (
+            self.servers <= {server}
+            and listeners.may_know(self.hearings)
+            and all(listeners.may_know((), subject) for subject in self.subjects)
+        )

@@ -1,0 +1,1 @@
+"""The SQL of what admins and their scripts ask for."""

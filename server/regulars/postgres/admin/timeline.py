@@ -1,0 +1,40 @@
+"""One group's journal, read backwards, and what compaction made of it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from asyncpg import Record
+
+from regulars.memory.notes.note import Ending, NoteKind
+from regulars.memory.notes.runs import Report
+from regulars.postgres.database import Link
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+
+_MOST_NOTES_OF_A_RUN = 12
+
+
+@dataclass(slots=True)
+class MadeNote:
+    id: int
+    kind: NoteKind
+    subject: str | None
+    text: str
+    ended: Ending | None
+
+
+@dataclass(slots=True)
+class Compaction:
+    id: int
+    report: Report
+    notes: list[MadeNote]
+
+
+async def entries_before(link: Link, game: str, npc: str, server: str, turn: int, ref: int, limit: int) -> list[Record]:
+    return await link.fetch(SQL["entries"], game, npc, server, turn, ref, limit)
+
+
+async def compactions(link: Link, game: str, npc: str, runs: Collection[int]) -> list[Compaction]:
+    rows = await link.fetch(SQL["runs"], game, npc, sorted(runs), _MOST_NOTES_OF_A_RUN)
+    return [Compaction(id, Report(**report), [MadeNote(*note) for note in notes]) for id, report, notes in rows]

@@ -1,0 +1,131 @@
+"""The state of each NPC's link to Letta. Whoever holds its lease may change the agent and its blocks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from asyncpg import Record
+
+from regulars.memory.audience import Hearing
+from regulars.memory.npcs import NpcSettings
+from regulars.memory.voice.exposure import Exposure
+from regulars.postgres.database import Link
+from regulars.postgres.groups import parse_settings
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+_WITH_WANTED = f"with wanted as ({SQL['wanted']})"
+
+
+class LeaseLost(Exception):
+    """Another pass, or an erasure, has taken over."""
+
+
+@dataclass(slots=True)
+class LinkState:
+    game: str
+    npc: str
+    lease: UUID | None
+    agent: str | None
+    made_as: str | None
+    blocks: list[str]
+    unsettled: bool
+    recompile: bool
+    exposure: Exposure | None
+    players: list[str]
+    announced_server: str | None
+    announced: list[str]
+    failures: int
+
+    @property
+    def key(self) -> tuple[str, str, UUID | None]:
+        return self.game, self.npc, self.lease
+
+
+class Wanted(NamedTuple):
+    settings: NpcSettings
+    epoch: int
+    live_servers: list[str]  # Two stand for several.
+    fingerprint: str
+
+
+def exposure_json(exposure: Exposure) -> dict[str, Any]:
+    return {"servers": exposure.servers, "hearings": exposure.hearings, "subjects": exposure.subjects}
+
+
+def exposure_of(row: Record) -> Exposure:
+    stored = row["exposure"]
+    hearings = tuple(Hearing(frozenset(audience), private_to) for audience, private_to in stored.get("hearings", ()))
+    servers, subjects = (frozenset(stored.get(name, ())) for name in ("servers", "subjects"))
+    return Exposure(servers, hearings, subjects, frozenset(row["players"]))
+
+
+def _state(row: Record | None) -> LinkState | None:
+    if row is None:
+        return None
+    fields = {name: row[name] for name in LinkState.__slots__}
+    fields["exposure"] = None if row["exposure"] is None else exposure_of(row)
+    return LinkState(**fields)
+
+
+async def look(link: Link, game: str, npc: str, has_blocks: bool) -> Wanted:
+    row = await link.fetchrow(_WITH_WANTED + SQL["look"], has_blocks, game, npc)
+    return Wanted(parse_settings(row[0]), row[1], row[2], row[3]) if row else Wanted(NpcSettings(), 0, [], "")
+
+
+async def notice(link: Link, has_blocks: bool, quiet_s: float, longest_s: float) -> None:
+    await link.execute(_WITH_WANTED + SQL["notice"], has_blocks, quiet_s, longest_s)
+
+
+async def claim_due(link: Link, lease_s: float) -> LinkState | None:
+    return _state(await link.fetchrow(SQL["claim_due"], lease_s))
+
+
+async def claim(link: Link, game: str, npc: str, lease_s: float) -> LinkState | None:
+    return _state(await link.fetchrow(SQL["claim"], game, npc, lease_s))
+
+
+async def find(link: Link, game: str, npc: str) -> LinkState | None:
+    return _state(await link.fetchrow(SQL["find"], game, npc))
+
+
+async def save(link: Link, state: LinkState) -> None:
+    fields = state.agent, state.made_as, state.blocks, state.unsettled, state.recompile
+    if not await link.fetchval(SQL["save"], *state.key, *fields):
+        raise LeaseLost
+
+
+async def expose(link: Link, state: LinkState, exposure: Exposure | None, players: frozenset[str]) -> None:
+    if not await link.fetchval(SQL["expose"], *state.key, exposure and exposure_json(exposure), sorted(players)):
+        raise LeaseLost
+
+
+async def announce(link: Link, state: LinkState, server: str, present: frozenset[str], pause_s: float) -> bool:
+    return bool(await link.fetchval(SQL["announce"], state.game, state.npc, server, sorted(present), pause_s))
+
+
+async def finish(link: Link, state: LinkState, fingerprint: str, again_s: float) -> None:
+    await link.execute(SQL["finish"], *state.key, fingerprint, again_s)
+
+
+async def fail(link: Link, state: LinkState, problem: str | None, wait_s: float) -> None:
+    await link.execute(SQL["fail"], *state.key, problem, wait_s)
+
+
+async def drop(link: Link, state: LinkState) -> None:
+    await link.execute(SQL["drop"], *state.key)
+
+
+async def holder_of(link: Link, agent: str) -> tuple[str, str] | None:
+    row = await link.fetchrow(SQL["holder_of"], agent)
+    return (row["game"], row["npc"]) if row else None
+
+
+async def statuses(link: Link, has_blocks: bool, game: str, npc: str | None) -> list[Record]:
+    return await link.fetch(_WITH_WANTED + SQL["statuses"], has_blocks, game, npc)
+
+
+async def forget(link: Link, game: str, npcs: Sequence[str], participant: str) -> int:
+    """Gives the number of blocks that held the participant."""
+    return sum(row[0] for row in await link.fetch(SQL["forget"], game, npcs, participant))

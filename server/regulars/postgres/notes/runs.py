@@ -1,0 +1,51 @@
+"""The record of compactions and reflections."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from asyncpg import Record
+
+from regulars.memory.notes.runs import Report, RunStatus
+from regulars.postgres.database import Link
+from regulars.postgres.notes.compaction import Lease
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+Trace = list[dict[str, Any]]
+
+
+@dataclass(slots=True, kw_only=True)
+class Run(Report):
+    id: int
+    npc_id: str
+    server_id: str
+    first_turn: int
+    last_turn: int
+    status: RunStatus
+    started: float
+    traced: bool
+
+
+async def add_run(
+    link: Link, lease: Lease, id: int, turns: range, involved: Collection[str], report: Report, trace: Trace | None
+) -> None:
+    status = "done" if report.error is None else "failed"
+    window = turns.start, turns[-1], list(involved)
+    await link.execute(SQL["add"], *lease[:3], id, *window, status, report.duration_ms, asdict(report), trace or None)
+
+
+async def latest_runs(
+    link: Link, game: str, npc: str | None, *, limit: int, before: int | None = None, status: RunStatus | None = None
+) -> list[Run]:
+    return [_to_run(row) for row in await link.fetch(SQL["latest"], game, npc, before or 2**63 - 1, limit, status)]
+
+
+async def find_run(link: Link, game: str, id: int) -> tuple[Run, Trace | None] | None:
+    row = await link.fetchrow(SQL["find"], game, id)
+    return (_to_run(row), row["trace"]) if row else None
+
+
+def _to_run(row: Record) -> Run:
+    same = {name: row[name] for name in ("id", "first_turn", "last_turn", "status", "started", "traced")}
+    return Run(npc_id=row["npc"], server_id=row["server"], **same, **row["report"])

@@ -1,0 +1,1 @@
+"""The SQL of erasure, session memory and archival."""

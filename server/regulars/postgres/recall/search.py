@@ -1,0 +1,148 @@
+"""The search index, and the lines that a context or a search needs."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import orjson
+
+from regulars.memory.audience import Listeners
+from regulars.memory.journal import Line
+from regulars.memory.search.passages import Address, Passage
+from regulars.memory.search.shortlist import Listing, Pattern
+from regulars.postgres.database import Link
+from regulars.postgres.journal import to_line
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+
+_MOST_TERMS = 10_000  # Of one passage, to stay within the megabyte that a tsvector may hold.
+
+
+class Index(NamedTuple):
+    """One NPC's index, as of the epoch in which its lines were read."""
+
+    game: str
+    npc: str
+    epoch: int
+
+
+class Backlog(NamedTuple):
+    of: Index
+    server: str
+    indexed_turn: int
+    last_turn: int
+
+
+class Unembedded(NamedTuple):
+    of: Index
+    address: Address
+    upto: int
+
+
+async def latest_lines(link: Link, game: str, npc: str, server: str, after_turn: int, limit: int) -> list[Line]:
+    """Oldest first."""
+    return [to_line(row) for row in reversed(await link.fetch(SQL["talk"], game, npc, server, after_turn, limit))]
+
+
+async def survey(link: Link, index: Index, listeners: Listeners, patterns: Iterable[Pattern]) -> Sequence[Listing]:
+    """The passages that can hold a line for these listeners."""
+    everything = listeners.discretion == "open"
+    witnesses = [] if everything else list(listeners.witnesses)
+    rows: list[Any] = await link.fetch(SQL["survey"], *index[:2], witnesses, everything, list(map(_tsquery, patterns)))
+    return list(map(Listing._make, rows))
+
+
+async def read_passages(
+    link: Link, index: Index, addresses: Collection[Address], model: str | None
+) -> tuple[list[Passage], dict[Address, bytes]]:
+    """The passages, and the vectors of those that `model` has embedded."""
+    rows = await link.fetch(SQL["passages"], *index[:2], *_columns(addresses), model) if addresses else []
+    vectors = {(server, number): found for server, number, _, found in rows if found}
+    return [Passage(**orjson.loads(row[2])) for row in rows], vectors
+
+
+async def lines_of_passages(link: Link, index: Index, addresses: Collection[Address]) -> list[Line]:
+    rows = await link.fetch(SQL["lines_of_passages"], *index[:2], *_columns(addresses)) if addresses else []
+    return list(map(to_line, rows))
+
+
+async def lines_at(link: Link, index: Index, places: Collection[tuple[str, int]]) -> list[tuple[Line, bool]]:
+    """The lines at these (server, turn) in order, each with whether a fact that it told has been superseded."""
+    rows = await link.fetch(SQL["lines_at"], *index[:2], *_columns(places)) if places else []
+    return [(to_line(row), row["outdated"]) for row in rows]
+
+
+async def store_passages(link: Link, index: Index, passages: Sequence[Passage], needed: Mapping[Address, int]) -> bool:
+    """False if lines have been taken away since they were read."""
+    rows = [
+        (
+            *(each.server, each.number, max(needed[each.address], *each.turns, 0), len(each.turns)),
+            *(min(each.times, default=0), max(each.times, default=0)),
+            *(" ".join(each.vocabulary()[:_MOST_TERMS]), orjson.dumps(each)),
+        )
+        for each in passages
+    ]
+    return bool(await link.fetchval(SQL["store"], *index, *zip(*rows, strict=True)))
+
+
+async def due_groups(link: Link, limit: int) -> list[Backlog]:
+    rows = await link.fetch(SQL["due"], limit)
+    return [Backlog(Index(game, npc, epoch), *rest) for game, npc, *rest, epoch in rows]
+
+
+async def count_due_groups(link: Link) -> int:
+    return int(await link.fetchval(SQL["backlog"]))
+
+
+async def unbuilt(link: Link, backlog: Backlog) -> dict[Address, int]:
+    """The passages to build, each with the turn that it must reach."""
+    index, server, indexed_turn, last_turn = backlog
+    rows = await link.fetch(SQL["unbuilt"], *index[:2], server, indexed_turn + 1, last_turn)
+    return {(server, number): needed for number, needed in rows}
+
+
+async def mark_indexed(link: Link, backlog: Backlog) -> bool:
+    index = backlog.of
+    return await link.execute(SQL["mark_indexed"], *index[:2], *backlog[1:], index.epoch) == "UPDATE 1"
+
+
+async def drop_index(link: Link, game: str, npc: str, server: str, first_turn: int, last_turn: int | None) -> None:
+    """Removes all that was derived from these turns. Call it in the transaction that raises the NPC's epoch."""
+    await link.execute(SQL["shut_out_indexers"], game, npc)
+    await link.execute(SQL["drop"], game, npc, server, first_turn, last_turn)
+
+
+async def next_unembedded(link: Link) -> Unembedded | None:
+    if row := await link.fetchrow(SQL["unembedded"]):
+        game, npc, server, number, upto, epoch = row
+        return Unembedded(Index(game, npc, epoch), (server, number), upto)
+    return None
+
+
+async def store_vectors(link: Link, work: Unembedded, model: str, vectors: bytes) -> bool:
+    index = work.of
+    arguments = *index[:2], *work.address, work.upto, index.epoch, model, vectors
+    return await link.execute(SQL["store_vectors"], *arguments) == "UPDATE 1"
+
+
+async def forget_other_models(link: Link, model: str) -> bool:
+    """Clears some vectors that another model made. False when there are none left."""
+    return await link.execute(SQL["forget_other_models"], model) != "UPDATE 0"
+
+
+def _columns(pairs: Collection[tuple[str, int]]) -> tuple[list[str], list[int]]:
+    return [server for server, _ in pairs], [number for _, number in pairs]
+
+
+def _tsquery(pattern: Pattern) -> str:
+    """Terms that begin alike stand behind one test of that beginning, which most passages fail."""
+    choices = [f"{_quoted(pattern.root)}:*"] if pattern.root else []
+    for start, alike in groupby(sorted(pattern.terms), lambda term: term[:3]):
+        first, *others = map(_quoted, alike)
+        choices.append(f"{_quoted(start)}:* & ({' | '.join([first, *others])})" if others else first)
+    return " | ".join(choices)
+
+
+def _quoted(term: str) -> str:
+    return "'" + term.replace("\\", "\\\\").replace("'", "''") + "'"

@@ -1,0 +1,1 @@
+"""What admins and their scripts ask for."""

@@ -1,0 +1,55 @@
+"""A game's NPCs, groups and players, a page at a time. `next` is the `after` of the next page, or None at the end."""
+
+from dataclasses import dataclass
+
+from regulars.postgres.admin import directory as store
+from regulars.postgres.admin.directory import GroupSummary, NpcSummary, PlayerSummary
+from regulars.postgres.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class NpcPage:
+    npcs: list[NpcSummary]
+    next: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class GroupPage:
+    groups: list[GroupSummary]
+    next: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerPage:
+    players: list[PlayerSummary]
+    next: str | None
+
+
+async def list_npcs(database: Database, game: str, after: str = "", limit: int = 100) -> NpcPage:
+    async with database.link() as link:
+        found = await store.npcs(link, game, after, limit + 1)
+    return NpcPage(found[:limit], found[limit - 1].id if len(found) > limit else None)
+
+
+async def list_groups(
+    database: Database, game: str, npc: str, after: str = "", limit: int = 100, recent: bool = False, all: bool = False
+) -> GroupPage:
+    """With `recent`, one page of the latest to change. With `all`, empty groups too."""
+    async with database.link() as link:
+        found = await store.groups(link, game, npc, after, limit + 1, recent=recent, empty_too=all)
+    return GroupPage(found[:limit], found[limit - 1].server_id if len(found) > limit and not recent else None)
+
+
+async def list_players(
+    database: Database,
+    game: str,
+    npc: str | None = None,
+    search: str = "",
+    after: str = "",
+    limit: int = 100,
+    recent: bool = False,
+) -> PlayerPage:
+    """`search` is a UserId or a part of a name. With `recent`, one page of the latest to be seen."""
+    async with database.snapshot() as link:
+        found = await store.players(link, game, npc, search.strip(), after, limit + 1, recent=recent)
+    return PlayerPage(found[:limit], found[limit - 1].id if len(found) > limit and not recent else None)

@@ -1,0 +1,116 @@
+"""Looks for faults, and names the fix for each."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from regulars.errors import Problem
+from regulars.postgres import metrics
+from regulars.postgres.admin.doctor import setup
+from regulars.postgres.migrate import pending, read_migrations
+from regulars.postgres.privacy import erasure_log
+from regulars.services.admin import games
+from regulars.services.jobs import Check
+from regulars.services.keys import DEFAULT_GAME
+from regulars.services.runtime import Runtime
+
+LONGEST_LAG_S = 60
+_START_A_WORKER = "Run `regulars serve` without --no-worker, or `regulars worker` beside it."
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    ok: bool
+    checks: list[Check]
+
+    @classmethod
+    def of(cls, checks: Sequence[Check]) -> "Diagnosis":
+        return cls(all(check.ok for check in checks), list(checks))
+
+
+async def diagnose(runtime: Runtime, game: str, quick: bool = False) -> Diagnosis:
+    """`quick` leaves out the checks that call a model or Letta."""
+    own = {"database": _database, "migrations": _migrations, "keys": _keys, "worker": _worker, "erasure": _erasure}
+    parts: dict[str, Callable[[], Awaitable[list[Check]]]] = {
+        name: partial(part, runtime, game) for name, part in own.items()
+    }
+    if not quick:
+        parts["search index"] = runtime.recall.checks
+        parts["summarizer"] = partial(runtime.compactor.checks, game)
+        parts["Letta"] = partial(runtime.voices.checks, game)
+    checks = []
+    for name, part in parts.items():
+        try:
+            checks += await part()
+        except Problem as problem:
+            checks.append(Check(name, False, "It could not be checked.", problem.message))
+    return Diagnosis.of(checks)
+
+
+def cannot_start(problem: Problem) -> Diagnosis:
+    """For a fault that keeps Regulars from opening its database. The message has the fix."""
+    names = {"bad_setting": "settings", "unknown_game": "game"}
+    names |= dict.fromkeys(("newer_database", "changed_migration", "no_privilege"), "migrations")
+    return Diagnosis.of(
+        [Check(names.get(problem.code, "database"), False, "Nothing else was checked.", problem.message)]
+    )
+
+
+async def _database(runtime: Runtime, _: str) -> list[Check]:
+    async with runtime.database.link() as link:
+        found = await setup(link)
+    pooled = runtime.database.behind_pooler
+    if not found.syncs:
+        return [Check("database", False, "fsync is off, so a power cut can ruin the data.", "Set fsync = on.")]
+    if not found.vacuums:
+        return [Check("database", False, "autovacuum is off, so erased rows stay on disk.", "Set autovacuum = on.")]
+    if not pooled and runtime.database.size > found.connections:
+        finding = f"One process may want {runtime.database.size} connections, and it allows {found.connections}."
+        return [Check("database", False, finding, "Lower REGULARS_DATABASE_CONNECTIONS, or raise max_connections.")]
+    kind = "behind a pooler" if pooled else "external" if runtime.settings.database_url else "embedded"
+    return [Check("database", True, f"PostgreSQL {found.version} answers ({kind}).")]
+
+
+async def _migrations(runtime: Runtime, _: str) -> list[Check]:
+    known = read_migrations()
+    async with runtime.database.link() as link:
+        due = await pending(link, known)
+    if due:
+        return [Check("migrations", False, f"{due[0].name} is not applied.", "Restart Regulars, which applies it.")]
+    return [Check("migrations", True, f"The schema is at version {known[-1].version}, the latest.")]
+
+
+async def _keys(runtime: Runtime, game: str) -> list[Check]:
+    roles = [key.role for key in (await games.list_keys(runtime, game)).keys if key.revoked is None]
+    for role in ("game", "admin"):
+        if role not in roles:
+            fix = f"Run `regulars keys create --role {role} --game {game}`."
+            fix += " The next `regulars serve` would also make one." if game == DEFAULT_GAME else ""
+            return [Check("keys", False, f"The game has no {role} key.", fix)]
+    return [
+        Check("keys", True, f"Keys in use: {roles.count('game')} for game servers, {roles.count('admin')} for admins.")
+    ]
+
+
+async def _worker(runtime: Runtime, game: str) -> list[Check]:
+    async with runtime.database.link() as link:
+        levels = {figure.name: figure.value for figure in await metrics.game_levels(link, game)}
+    lag_s, failing = levels["compaction_lag_seconds"], levels["compaction_failing_groups"]
+    if failing:
+        finding = f"Groups whose compaction keeps failing: {failing:.0f}."
+        return [Check("worker", False, finding, f"`regulars runs --failed --game {game}` gives the reason.")]
+    if lag_s > LONGEST_LAG_S:
+        return [Check("worker", False, f"Compaction is {lag_s:,.0f} s behind.", _START_A_WORKER)]
+    return [Check("worker", True, f"Compaction is {lag_s:.0f} s behind.")]
+
+
+async def _erasure(runtime: Runtime, game: str) -> list[Check]:
+    async with runtime.database.link() as link:
+        waiting, oldest_s = await erasure_log.waiting(link, game)
+    if oldest_s > LONGEST_LAG_S:
+        finding = f"Erasures waiting: {waiting}, the oldest for {oldest_s:,.0f} s."
+        return [Check("erasure", False, finding, _START_A_WORKER)]
+    if not (await games.read_game(runtime, game)).has_webhook_secret:
+        advice = f"Before the game goes live, run `regulars webhook create --game {game}`."
+        return [Check("erasure", True, f"Roblox's notices are refused, as there is no webhook secret. {advice}")]
+    return [Check("erasure", True, f"The webhook has a secret. Erasures waiting: {waiting}.")]

@@ -1,0 +1,56 @@
+"""Plays recorded events, and compacts what they left."""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from regulars.files.replays import Recorded, replay_batches
+from regulars.files.text import TextFile
+from regulars.memory.notes.runs import Report
+from regulars.services.npcs import read_settings
+from regulars.services.runtime import Runtime
+
+Advance = Callable[[int], None]
+Post = Callable[[Sequence[Recorded]], Awaitable[int]]  # Gives how many of the events were new.
+
+
+@dataclass(slots=True)
+class Compacted:
+    lines: int = 0
+    runs: int = 0
+    errors: dict[str, str] = field(default_factory=dict)  # By NPC.
+
+
+async def play(file: TextFile, post: Post, advance: Advance) -> int:
+    accepted = 0
+    for batch in replay_batches(file):
+        accepted += await post(batch)
+        advance(len(batch))
+    return accepted
+
+
+async def post_directly(runtime: Runtime, game: str, batch: Sequence[Recorded]) -> int:
+    return (await runtime.ingest.apply(game, batch[0].server, [each.event for each in batch])).accepted
+
+
+async def compact_npcs(runtime: Runtime, game: str, npcs: Iterable[str], advance: Advance) -> Compacted:
+    """Leaves alone an NPC whose compaction is off."""
+    done = Compacted()
+
+    def observe(_: str, report: Report) -> None:
+        if report.kind == "compaction" and not report.error:
+            done.lines += report.lines
+            done.runs += 1
+            advance(report.lines)
+
+    runtime.compactor.observers.append(observe)
+    try:
+        for npc in npcs:
+            async with runtime.database.link() as link:
+                settings = await read_settings(link, game, npc)
+            if settings.compact_every:
+                for report in await runtime.compactor.compact(game, npc):
+                    if report.kind == "compaction" and report.error:
+                        done.errors[npc] = report.error
+    finally:
+        runtime.compactor.observers.remove(observe)
+    return done

@@ -1,0 +1,53 @@
+"""Dissolves the groups of servers that have died without a word."""
+
+from functools import partial
+
+from regulars.memory.events import Event
+from regulars.postgres.database import Database, Link
+from regulars.postgres.ingest import expiry as store
+from regulars.services.ingest.ingest import apply_within
+from regulars.services.jobs import Job
+
+BEAT_S = 1.0
+LONGEST_GAP_S = 4.0
+SERVERS_A_STEP = 50
+RECEIPTS_A_STEP = 5000
+
+
+def heartbeat(database: Database) -> Job:
+    """For each process that takes events. Only time in which one was listening counts against a server."""
+    just_started = True
+
+    async def step() -> bool:
+        nonlocal just_started
+        async with database.link() as link:
+            await store.beat(link, just_started, LONGEST_GAP_S)
+        just_started = False
+        return False
+
+    return Job("heartbeat", step, BEAT_S)
+
+
+def jobs(database: Database, ttl_s: float) -> list[Job]:
+    return [
+        Job("server expiry", partial(expire_servers, database, ttl_s)),
+        Job("event id expiry", partial(expire_receipts, database), idle_s=60),
+    ]
+
+
+async def expire_servers(database: Database, ttl_s: float) -> bool:
+    async with database.link() as link:
+        silent = await store.silent_servers(link, ttl_s, SERVERS_A_STEP)
+    for game, server in silent:
+        await database.atomically(partial(_shut_down, game, server, ttl_s))
+    return len(silent) == SERVERS_A_STEP
+
+
+async def expire_receipts(database: Database) -> bool:
+    async with database.link() as link:
+        return await store.drop_receipts(link, RECEIPTS_A_STEP) == RECEIPTS_A_STEP
+
+
+async def _shut_down(game: str, server: str, ttl_s: float, link: Link) -> None:
+    if (last_at := await store.claim_silent_server(link, game, server, ttl_s)) is not None:
+        await apply_within(link, game, server, [Event("shutdown", last_at)])

@@ -1,0 +1,114 @@
+"""Batches of one game that are waiting at the same moment share their two statements and their commit.
+
+None waits for company: a batch that finds a lane free leaves at once, alone.
+"""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import asyncpg
+
+from regulars.errors import Problem
+from regulars.logs import request_id
+from regulars.memory.events import Outcome
+from regulars.postgres.database import Database, Link
+from regulars.postgres.ingest import batches as store
+from regulars.postgres.ingest.batches import Batch, Pair
+
+LANES = 3  # For each game: one convoy is worked out here while the database has the others.
+MOST_EVENTS = 100
+PATIENCE_S = 0.25  # For a lock. One server whose rows are held must not hold up the others.
+_EACH_ALONE = (asyncpg.TransactionRollbackError, asyncpg.LockNotAvailableError, asyncpg.UniqueViolationError)
+
+log = logging.getLogger(__name__)
+
+
+class _Waiting(NamedTuple):
+    batch: Batch
+    answer: asyncio.Future[Outcome | None]
+
+
+@dataclass(slots=True)
+class _Road:
+    queue: deque[_Waiting] = field(default_factory=deque)
+    lanes: set[asyncio.Task[None]] = field(default_factory=set)
+
+    def next_convoy(self) -> list[_Waiting]:
+        convoy, room = [], MOST_EVENTS
+        while self.queue and room > 0:
+            if not (waiting := self.queue.popleft()).answer.done():  # Its caller may have given up.
+                convoy.append(waiting)
+                room -= len(waiting.batch.events)
+        return convoy
+
+
+class Convoys:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._roads: dict[str, _Road] = {}
+
+    async def apply(self, game: str, batch: Batch) -> Outcome | None:
+        """Gives None, having changed nothing, where the batch needs a transaction of its own.
+
+        The caller must not have two batches of one server waiting.
+        """
+        road = self._roads.get(game) or self._roads.setdefault(game, _Road())
+        road.queue.append(waiting := _Waiting(batch, asyncio.get_running_loop().create_future()))
+        if len(road.lanes) < LANES:
+            road.lanes.add(asyncio.create_task(self._drive(game, road)))
+        return await waiting.answer
+
+    async def _drive(self, game: str, road: _Road) -> None:
+        request_id.set(None)  # A lane outlives the request that opened it.
+        try:
+            while convoy := road.next_convoy():
+                await self._deliver(game, convoy)
+        finally:
+            road.lanes.discard(asyncio.current_task())
+
+    async def _deliver(self, game: str, convoy: Sequence[_Waiting]) -> None:
+        try:
+            async with self._database.link() as link:
+                with suppress(*_EACH_ALONE):
+                    await _write(link, game, convoy)
+        except Problem as problem:  # They may have been committed, so they must not be tried again.
+            for waiting in convoy:
+                if not waiting.answer.done():
+                    waiting.answer.set_exception(problem)
+        except Exception:
+            log.exception("Batches failed together, and will be tried one by one.")
+        for waiting in convoy:
+            _answer(waiting, None)
+
+
+async def _write(link: Link, game: str, convoy: Sequence[_Waiting]) -> None:
+    await store.load(link, game, [waiting.batch for waiting in convoy])
+    plain = {waiting.batch.server_id: waiting for waiting in convoy if not waiting.batch.has_session_memory}
+    outcomes = {server_id: batch.server.apply(batch.events) for server_id, (batch, _) in plain.items()}
+    for batches in _without_people_in_common([waiting.batch for waiting in plain.values()]):
+        for batch in await store.save(link, game, batches, patience_s=PATIENCE_S):
+            _answer(plain[batch.server_id], outcomes[batch.server_id])
+
+
+def _without_people_in_common(batches: list[Batch]) -> Iterator[list[Batch]]:
+    """One statement cannot change a row twice."""
+    while len(batches) > 1:
+        together, later, taken = list[Batch](), list[Batch](), set[Pair]()
+        for batch in batches:
+            people = batch.people_changed
+            (together if taken.isdisjoint(people) else later).append(batch)
+            taken |= people
+        yield together
+        batches = later
+    if batches:
+        yield batches
+
+
+def _answer(waiting: _Waiting, outcome: Outcome | None) -> None:
+    if not waiting.answer.done():
+        waiting.answer.set_result(outcome)

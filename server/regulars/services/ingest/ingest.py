@@ -1,0 +1,80 @@
+"""Applies a server's events, all or nothing."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from weakref import WeakValueDictionary
+
+from regulars.memory.events import WHOLE_SERVER, Event, Outcome
+from regulars.postgres.database import Database, Link
+from regulars.postgres.ingest import batches as store
+from regulars.postgres.ingest.batches import Batch, Snapshot
+from regulars.services.ingest.group_commit import Convoys
+from regulars.services.privacy.sessions import end_sessions, hold_session_npcs
+
+MOST_KEPT = 30_000  # Groups, members and leavers, over all snapshots: about 10 MB.
+
+
+class _Snapshots:
+    """Those of the servers that posted last. They only save reading: losing one costs nothing else."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, str], tuple[Snapshot, int]] = {}
+        self._size = 0
+
+    def take(self, key: tuple[str, str]) -> Snapshot:
+        snapshot, size = self._kept.pop(key) if key in self._kept else (Snapshot(), 0)
+        self._size -= size
+        return snapshot
+
+    def keep(self, key: tuple[str, str], snapshot: Snapshot) -> None:
+        self._kept[key] = snapshot, (size := 1 + snapshot.size)
+        self._size += size
+        while self._size > MOST_KEPT:
+            self.take(next(iter(self._kept)))
+
+
+class Ingest:
+    def __init__(self, database: Database) -> None:
+        self._database, self._convoys = database, Convoys(database)
+        self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        self._snapshots = _Snapshots()
+
+    async def apply(self, game: str, server_id: str, events: Sequence[Event]) -> Outcome:
+        # One server's batches wait for each other here, where they hold no connection.
+        async with self._turns.setdefault((game, server_id), asyncio.Lock()):
+            batch = Batch(server_id, events, self._snapshots.take((game, server_id)))
+            if (outcome := await self._convoys.apply(game, batch)) is None:
+                return await self._database.atomically(lambda link: apply_within(link, game, server_id, events))
+            if batch.server.alive:
+                self._snapshots.keep((game, server_id), batch.snapshot)
+            return outcome
+
+
+async def apply_within(
+    link: Link, game: str, server_id: str, events: Sequence[Event], keep_ids: bool = False
+) -> Outcome:
+    """Applies events in the caller's transaction. With `keep_ids`, their ids are remembered for good."""
+    await store.lock_server(link, game, server_id)
+    await hold_session_npcs(link, game, server_id, events)
+    total = Outcome()
+    for part in _up_to_each_departure(events):
+        await store.load(link, game, [batch := Batch(server_id, part)])
+        outcome = batch.server.apply(part)
+        await store.save(link, game, [batch], keep_ids=keep_ids)
+        if batch.has_session_memory and batch.server.applied and batch.server.applied[-1] is part[-1]:
+            departure = part[-1]
+            await end_sessions(link, game, server_id, departure.who.id if departure.people else None, departure.at)
+        total.accepted += outcome.accepted
+        total.duplicates += outcome.duplicates
+        total.arrivals += outcome.arrivals
+    return total
+
+
+def _up_to_each_departure(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
+    """A session ends between two events: what follows a `quit` must already meet a stranger."""
+    start = 0
+    for end, event in enumerate(events, 1):
+        if event.npc == WHOLE_SERVER and end < len(events):
+            yield events[start:end]
+            start = end
+    yield events[start:]

@@ -1,0 +1,87 @@
+"""Sends each message to a conversation whose history those present may be told."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+
+from regulars.errors import Problem
+from regulars.memory.npcs import NpcSettings
+from regulars.memory.voice.conversations import Conversation, Turn
+from regulars.memory.voice.exposure import Exposure
+from regulars.memory.voice.interfaces import Blocks, Letta, OnText, Said, Skipped
+from regulars.memory.voice.speech import fingerprint, instructions
+from regulars.postgres.database import Database
+from regulars.postgres.letta import conversations as store
+from regulars.postgres.letta.conversations import Key
+from regulars.postgres.replies.replies import require_epoch
+
+LONGEST_TURN_S = 30.0
+IDLE_S = 600.0
+RETRY_S = 30.0
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    id: str
+    adopted: bool
+    settings: NpcSettings
+
+
+@dataclass(frozen=True, slots=True)
+class LettaTalk:
+    database: Database
+    letta: Letta
+    blocks: Blocks | None
+
+    async def say(self, agent: Agent, turn: Turn, on_text: OnText) -> Said:
+        async with self._conversation(agent, turn) as (key, message, resumed):
+            return Said(await self.letta.say(agent.id, key.id, message, on_text), saw_more=resumed)
+
+    async def announce(self, agent: Agent, turn: Turn, remote: Blocks) -> None:
+        async with self._conversation(agent, turn) as (key, message, _):
+            await remote.announce(key.id, message)
+
+    async def discard_one(self) -> bool:
+        """Discards a conversation that is closed or idle, and says whether there was one."""
+        async with self.database.link() as link:
+            key = await store.claim_due(link, self.letta.form, RETRY_S)
+        if key is None:
+            return False
+        try:
+            await self.letta.discard_conversation(key.id)
+        except Skipped as failure:
+            raise Problem("letta_unavailable", str(failure), 503, retry_after=5) from None
+        async with self.database.link() as link:
+            await store.discarded(link, key)
+        return True
+
+    @asynccontextmanager
+    async def _conversation(self, agent: Agent, turn: Turn) -> AsyncIterator[tuple[Key, str, bool]]:
+        """What a turn shows is recorded before it is sent. After a turn that fails, its conversation stays busy."""
+        rules = instructions(turn.npc, agent.settings, agent.adopted)
+        resumed = await self._resume(agent, turn, fingerprint(rules))
+        if agent.adopted and not resumed:  # Its system prompt is its owner's, so the rules open each conversation.
+            turn = replace(turn, message=f"{rules}\n\n{turn.message}")
+        key = resumed or await self._open(agent, turn, fingerprint(rules))
+        yield key, turn.message, resumed is not None
+        async with self.database.link() as link:
+            await store.end_turn(link, key)
+
+    async def _resume(self, agent: Agent, turn: Turn, rules: str) -> Key | None:
+        async with self.database.transaction() as link:
+            await require_epoch(link, turn.game, turn.npc, turn.epoch)
+            current = await store.lock_open(link, turn)
+            if current is None or not current.can_take(turn, agent.id, rules):
+                return None
+            key = await store.begin_turn(link, turn, current, self.letta.form, LONGEST_TURN_S, IDLE_S)
+        if self.blocks:
+            await self.blocks.recompile(key.id)  # Otherwise it keeps the blocks that it began with.
+        return key
+
+    async def _open(self, agent: Agent, turn: Turn, rules: str) -> Key:
+        opened = await self.letta.open_conversation(agent.id, f"{turn.npc} on {turn.server}")
+        new = Conversation(agent.id, opened, rules, Exposure())
+        async with self.database.transaction() as link:
+            await require_epoch(link, turn.game, turn.npc, turn.epoch)
+            await store.close(link, turn.game, [turn.npc], turn.server)
+            return await store.begin_turn(link, turn, new, self.letta.form, LONGEST_TURN_S, IDLE_S)

@@ -1,0 +1,199 @@
+"""Admins add, correct, pin and retire notes, and teach lore, through the draft that the summarizers use."""
+
+import asyncio
+import re
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from regulars.errors import Problem
+from regulars.memory.notes.draft import Draft, Update, UpdateError, Window
+from regulars.memory.notes.lore import passages
+from regulars.memory.notes.note import MOST_ON_OWN_SHELF, OWN_SHELF, Note, QuestState
+from regulars.memory.participants import as_participant
+from regulars.postgres.database import Database, Link
+from regulars.postgres.notes import compaction, history
+from regulars.postgres.notes.rollback import drop_summaries_of
+from regulars.postgres.notes.shelves import Change, current_notes, ensure_npc, notes_by_id, rivals_of
+
+MOST_LORE_CHARACTERS = 500_000
+_PARTICIPANT_ID = re.compile(r"-?[0-9]+|npc:.+")
+
+
+@dataclass(frozen=True, slots=True)
+class Taught:
+    added: int
+    known: int  # Passages that the NPC had already.
+    outdated: int  # Passages taught before under this title that are not in this text.
+    retired: int
+
+
+async def add_notes(
+    link: Link,
+    game: str,
+    npc: str,
+    updates: Sequence[Update],
+    *,
+    at: float | None = None,
+    names: Mapping[str, str] | None = None,
+) -> list[Note]:
+    """Inside the caller's transaction. Gives the notes that were new.
+
+    A note that an admin has written about a participant before is left out, even if it has since been
+    superseded or retired, so that importing a file again changes nothing.
+    """
+    notes = await _drafted(link, game, npc, updates, at, names or {})
+    change = await _begin(link, game, npc, len(notes))
+    subjects = {note.subject for note in notes if note.subject is not None}
+    earlier = await history.admins_notes_about(link, game, npc, subjects)
+    return await _store(change, _without(notes, [*earlier, *await _in_force(change, notes)]))
+
+
+async def add_note(database: Database, game: str, npc: str, update: Update) -> Note:
+    """If the NPC has this very note already, gives that one."""
+
+    async def add(link: Link) -> Note:
+        (note,) = await _drafted(link, game, npc, [update], None, {})
+        change = await _begin(link, game, npc, 1)
+        rivals = await _in_force(change, [note])
+        same = [each for each in rivals if (each.text, each.state, each.hearings) == (note.text, note.state, ())]
+        if same and same[0].pinned >= note.pinned:
+            return same[0]
+        # An admin's word stands, whatever the game's clock said of the others and whether or not they are pinned.
+        at, pinned = max(each.at for each in (note, *rivals)), any(each.pinned for each in (note, *rivals))
+        return (await _store(change, [replace(note, at=at, pinned=pinned)]))[0]
+
+    return await database.atomically(add)
+
+
+async def change_note(
+    database: Database, game: str, npc: str, id: int, *, text: str | None, state: QuestState | None, pinned: bool | None
+) -> Note:
+    """A correction is a new note that supersedes the old one and keeps its sources."""
+
+    async def work(link: Link) -> Note:
+        change = await Change.begin(link, game, npc, 1)
+        note, tellings = await _current(change, id)
+        if state is not None and note.kind != "quest":
+            raise Problem("bad_request", f"state is for quests, and note {id} is of the kind {note.kind}.")
+        if pinned is not None:
+            await history.pin(change, tellings, pinned)
+            await change.touch_groups()
+            note = replace(note, pinned=pinned)
+        if (text or note.text, state or note.state) == (note.text, note.state):
+            return note
+        update = Update(note.kind, text or note.text, "", note.subject, weight=note.weight, rewrites=id)
+        names = {note.subject: note.subject} if note.subject else {}
+        (corrected,) = _apply([update], Draft(Window(npc, (), names, [note]), admin_at=note.at))
+        at, weight = max(each.at for each in tellings), max(each.weight for each in tellings)
+        corrected = replace(corrected, at=at, weight=weight, state=state or note.state, pinned=note.pinned)
+        await drop_summaries_of(change, [each.id for each in tellings])
+        return (await _store(change, [corrected]))[0]
+
+    return await database.atomically(work)
+
+
+async def retire_note(database: Database, game: str, npc: str, id: int) -> Note:
+    """Every telling of it leaves the NPC's memory, and stays in the history."""
+
+    async def retire(link: Link) -> Note:
+        change = await Change.begin(link, game, npc, 1)
+        note, tellings = await _current(change, id)
+        await change.end([replace(each, ended="retired") for each in tellings])
+        await drop_summaries_of(change, [each.id for each in tellings])
+        if any(each.run is not None for each in tellings):
+            # It outlasts their runs, so that compacting the same lines again does not bring the note back.
+            at = max(each.at for each in tellings)
+            marker = Note(note.kind, "Retired.", at, note.matter, note.subject, told_by=note.told_by, ended="retired")
+            await change.insert(change.numbered([marker], None), [])
+        await change.touch_groups()
+        return replace(note, ended="retired")
+
+    return await database.atomically(retire)
+
+
+async def teach(
+    database: Database, game: str, npc: str, text: str, title: str, *, replacing: bool = False, dry_run: bool = False
+) -> Taught:
+    """Lore may be told to anyone. With `replacing`, what was taught under this title and is gone from it is retired."""
+    if len(text) > MOST_LORE_CHARACTERS:
+        raise Problem("too_much_lore", f"The text is over {MOST_LORE_CHARACTERS:,} characters. Shorten it.", 413)
+    found = await asyncio.to_thread(passages, text)
+    if not found:
+        raise Problem("no_lore", "The text has nothing to teach: it is empty, or only headings and comments.")
+    _check_room(len(found))
+    updates = [Update("lore", passage, "", details={"title": title}) for passage in found]
+    notes = await asyncio.to_thread(_apply, updates, Draft(Window(npc, (), {}), admin_at=time.time()))
+    notes = list({note.key: note for note in notes}.values())
+
+    async def work(link: Link) -> Taught:
+        change = await (Change.begin(link, game, npc) if dry_run else _begin(link, game, npc, len(notes)))
+        shelved = await current_notes(link, game, npc, [])
+        # A passage that an admin has corrected keeps its key, so teaching the file again leaves the correction.
+        new, keys = _without(notes, shelved, corrected_too=True), {note.key for note in notes}
+        outdated = [note for note in shelved if note.details.get("title") == title and note.key not in keys]
+        retired = outdated if replacing else []
+        _check_room(len(shelved) - len(retired) + len({note.key for note in new} - {note.key for note in shelved}))
+        if not dry_run:
+            await change.end([replace(note, ended="retired") for note in retired])
+            await _store(change, new)
+        return Taught(len(new), len(notes) - len(new), len(outdated), len(retired))
+
+    return await database.atomically(work)
+
+
+async def _drafted(
+    link: Link, game: str, npc: str, updates: Sequence[Update], at: float | None, names: Mapping[str, str]
+) -> list[Note]:
+    ends = (end for update in updates if update.link for end in (update.link.source, update.link.target))
+    ids = {*filter(_PARTICIPANT_ID.fullmatch, ends), *(update.subject for update in updates if update.subject)}
+    met = await compaction.names(link, game, npc, ids)
+    everyone = {id: id for id in ids} | {as_participant(npc): npc} | dict(names) | met
+    return _apply(updates, Draft(Window(npc, (), everyone), admin_at=time.time() if at is None else at))
+
+
+def _apply(updates: Sequence[Update], draft: Draft) -> list[Note]:
+    try:
+        return [draft.apply(update) for update in updates]
+    except UpdateError as error:
+        raise Problem("bad_note", str(error)) from None
+
+
+def _without(notes: Sequence[Note], stored: Sequence[Note], *, corrected_too: bool = False) -> list[Note]:
+    had = {(note.key, note.text) for note in stored if note.run is None}
+    corrected = {note.key for note in stored if corrected_too and note.inherits}
+    fresh = {(note.key, note.text): note for note in notes if note.key not in corrected}
+    return [note for sameness, note in fresh.items() if sameness not in had]
+
+
+async def _begin(link: Link, game: str, npc: str, new_notes: int) -> Change:
+    await ensure_npc(link, game, npc)
+    return await Change.begin(link, game, npc, new_notes)
+
+
+async def _in_force(change: Change, notes: Sequence[Note]) -> list[Note]:
+    return [each for each in await rivals_of(change.link, change.game, change.npc, notes) if each.ended is None]
+
+
+async def _current(change: Change, id: int) -> tuple[Note, list[Note]]:
+    """The note, and all its current tellings."""
+    found = await notes_by_id(change.link, change.game, change.npc, [id])
+    if not found:
+        raise Problem("unknown_note", f"This NPC has no note {id}.", 404)
+    if (note := found[0]).ended is not None:
+        raise Problem("note_ended", f"Note {id} is {note.ended}. Only a current note can be changed.", 409)
+    return note, await _in_force(change, found)
+
+
+async def _store(change: Change, notes: Sequence[Note]) -> list[Note]:
+    stored = (await change.add(notes, None)).new
+    if any(OWN_SHELF in note.holders for note in stored):
+        _check_room(await history.count_on_own_shelf(change.link, change.game, change.npc))
+    await change.touch_groups()
+    return stored
+
+
+def _check_room(count: int) -> None:
+    if count > MOST_ON_OWN_SHELF:
+        message = f"That would make {count:,} passages of lore, and an NPC holds {MOST_ON_OWN_SHELF:,}. Teach it less."
+        raise Problem("too_much_lore", message, 413)

@@ -1,0 +1,221 @@
+"""Compaction: takes a group's pending lines, has them summarized, and stores the notes, all or nothing."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from regulars.errors import Problem
+from regulars.memory.notes import reflection
+from regulars.memory.notes.draft import Draft, Window
+from regulars.memory.notes.runs import Report
+from regulars.memory.notes.summarizing import Meter, Summarizer, SummarizerError, next_window
+from regulars.postgres.database import Database, Link
+from regulars.postgres.notes import compaction
+from regulars.postgres.notes.compaction import Claim, Pending
+from regulars.postgres.notes.runs import add_run
+from regulars.postgres.notes.shelves import Change, current_notes
+from regulars.services.jobs import Check, Job
+from regulars.services.keys import DEFAULT_GAME
+from regulars.services.notes.reflect import Reflector
+from regulars.services.notes.summarizer_check import check_summarizer
+from regulars.services.notes.summarizing import Summarizers, names_in, notes_in_view
+
+log = logging.getLogger(__name__)
+
+LEASE_S = 15.0  # On top of the summarizer's own time.
+_FIRST_RETRY_S, _LONGEST_RETRY_S = 2.0, 60.0
+_POLL_S = 0.05
+
+
+class _Overtaken(Exception):
+    """The lease ran out, or lines were taken away, while the summarizer worked."""
+
+
+@dataclass(slots=True)
+class _Attempt:
+    claim: Claim
+    read: Pending
+    meter: Meter
+    began: float = field(default_factory=time.monotonic)
+    report: Report = field(default_factory=Report)
+    window: Window | None = None
+
+
+class Compactor:
+    def __init__(
+        self,
+        database: Database,
+        summarizers: Summarizers,
+        *,
+        lease_s: float = LEASE_S,
+        first_retry_s: float = _FIRST_RETRY_S,
+    ) -> None:
+        self.summarizers = summarizers
+        self.observers: list[Callable[[str, Report], None]] = []  # Called with the game, after each run.
+        self._database = database
+        self._reflector = Reflector(database, summarizers)
+        self._lease_s = lease_s + summarizers.chosen.seconds
+        self._first_retry_s = first_retry_s
+
+    def jobs(self) -> list[Job]:
+        """A model's runs mostly wait. The built-in ones use the processor, so more would only slow the service."""
+        return [Job("compaction", self.step, idle_s=0.5, copies=4 if self.summarizers.chosen.uses_model else 2)]
+
+    async def checks(self, game: str = DEFAULT_GAME) -> list[Check]:
+        return [await check_summarizer(self._database, self.summarizers, game)]
+
+    async def step(self) -> bool:
+        """Compacts one window of the group that has waited longest. Says whether there was one."""
+        async with self._database.link() as link:
+            claim = await compaction.claim_due(link, self._lease_s)
+        if claim:
+            await self._run(claim, by_hand=False)
+        return claim is not None
+
+    async def compact(self, game: str, npc: str) -> list[Report]:
+        """Compacts all that is pending now, waiting for runs in flight. It stops at the first failure."""
+        async with self._database.link() as link:
+            goals = await compaction.groups_behind(link, game, npc)
+        reports: list[Report] = []
+        while goals:
+            claimed = False
+            for server in goals:
+                async with self._database.link() as link:
+                    claim = await compaction.claim(link, game, npc, server, self._lease_s)
+                if claim:
+                    claimed, made = True, await self._run(claim, by_hand=True)
+                    reports += made
+                    if made and made[0].error:
+                        return reports
+            await asyncio.sleep(0 if claimed else _POLL_S)
+            async with self._database.link() as link:
+                behind = await compaction.groups_behind(link, game, npc)
+            goals = {
+                server: goal for server, goal in goals.items() if server in behind and behind[server][0] < goal.stop
+            }
+        return reports
+
+    async def _run(self, claim: Claim, *, by_hand: bool) -> list[Report]:
+        try:
+            reports = await self._compact_window(claim, by_hand)
+        except asyncio.CancelledError:  # Shutting down: another worker need not wait out the lease.
+            with suppress(Problem, TimeoutError):
+                await asyncio.wait_for(self._put_back(claim, 0), 2)
+            raise
+        except _Overtaken:
+            await self._put_back(claim, 0)
+            return []
+        for report in reports:
+            for observer in self.observers:
+                observer(claim.lease.game, report)
+        return reports
+
+    async def _compact_window(self, claim: Claim, by_hand: bool) -> list[Report]:
+        game, npc, server, _ = lease = claim.lease
+        async with self._database.link() as link:
+            read = await compaction.pending(link, game, npc, server, self.summarizers.builtin.most_lines)
+            if not read.lines or not (by_hand or read.settings.compact_every):
+                await compaction.release_idle(link, lease, read)
+                return []
+        attempt = _Attempt(claim, read, Meter(trace=[] if read.settings.trace else None))
+        try:
+            draft = await self._draft(attempt, by_hand)
+        except SummarizerError as error:
+            return await self._fail(attempt, error)
+        await self._database.atomically(lambda link: self._commit(link, attempt, draft))
+        if not reflection.is_due(draft.window.turns, read.settings.reflect_every):
+            return [attempt.report]
+        reflected = await self._reflector.reflect(lease, draft.window, read, use_model=not attempt.report.fallback)
+        return [attempt.report, *reflected]
+
+    async def _draft(self, attempt: _Attempt, by_hand: bool) -> Draft:
+        summarizers = self.summarizers
+        if summarizers.chosen.uses_model:
+            try:
+                return await self._draft_by_model(attempt, by_hand)
+            except SummarizerError as error:
+                if (
+                    not error.hopeless
+                    and max(attempt.claim.failing_s, summarizers.breaker.open_s) < summarizers.fallback_s
+                ):
+                    raise
+                attempt.report.fallback = str(error)
+        return await self._draft_by(summarizers.builtin, attempt)
+
+    async def _draft_by_model(self, attempt: _Attempt, by_hand: bool) -> Draft:
+        breaker, (game, npc, *_) = self.summarizers.breaker, attempt.claim.lease
+        async with self._database.link() as link:
+            if not await self.summarizers.has_budget(link, game):
+                raise SummarizerError("Today's tokens are spent (REGULARS_SUMMARIZER_DAILY_TOKENS).", hopeless=True)
+        if not (by_hand or breaker.allows()):
+            raise SummarizerError("The model's service is down, and is being left to rest.")
+        try:
+            draft = await self._draft_by(self.summarizers.chosen, attempt, attempt.claim.failures)
+        except SummarizerError as error:
+            if error.outage:
+                breaker.failed(error.wait_s)
+            else:
+                breaker.succeeded()
+            raise
+        except (TypeError, ValueError, LookupError, AttributeError) as error:  # Its text could quote chat.
+            raise SummarizerError(f"The model's answer could not be read ({type(error).__name__}).") from None
+        finally:
+            if attempt.meter.tokens:
+                async with self._database.link() as link:
+                    await compaction.spend(link, game, npc, attempt.meter.tokens)
+        if attempt.meter.calls:
+            breaker.succeeded()
+        return draft
+
+    async def _draft_by(self, summarizer: Summarizer, attempt: _Attempt, failures: int = 0) -> Draft:
+        (game, npc, *_), settings = attempt.claim.lease, attempt.read.settings
+        lines = next_window(attempt.read.lines, summarizer, failures)
+        async with self._database.link() as link:
+            window = Window(npc, lines, await names_in(link, game, npc, settings, lines))
+            if summarizer.uses_model:
+                notes = await current_notes(link, game, npc, window.names)
+                window = replace(window, known=notes_in_view(window, settings, notes))
+        attempt.window, draft = window, Draft(window)
+        attempt.report.summarizer = summarizer.name
+        attempt.report.count_lines(lines)
+        await summarizer.compact(draft, attempt.meter)
+        return draft
+
+    async def _commit(self, link: Link, attempt: _Attempt, draft: Draft) -> None:
+        lease, read, report = attempt.claim.lease, attempt.read, attempt.report
+        change = await Change.begin(link, lease.game, lease.npc, len(draft.notes))
+        if change.epoch != read.epoch:
+            raise _Overtaken
+        run = await compaction.next_run(link)
+        report.count_notes(await change.add(draft.notes, run))
+        await _record(link, attempt, draft.window, run)
+        subjects = {note.subject for note in draft.notes if note.subject is not None}
+        # While the model is failing, the rest of a backlog need not wait its minutes again.
+        failing = report.fallback is not None
+        if not await compaction.finish(link, lease, run, read, draft.window.lines, subjects, failing=failing):
+            raise _Overtaken
+
+    async def _fail(self, attempt: _Attempt, error: SummarizerError) -> list[Report]:
+        lease, window = attempt.claim.lease, attempt.window
+        attempt.report.error = str(error)
+        if window:
+            log.warning("Compaction for %r failed, and will be tried again. %s", lease.npc, error)
+            async with self._database.transaction() as link:
+                if (await Change.begin(link, lease.game, lease.npc)).epoch == attempt.read.epoch:
+                    await _record(link, attempt, window, await compaction.next_run(link))
+        wait_s = min(self._first_retry_s * 2 ** min(attempt.claim.failures, 10), _LONGEST_RETRY_S)
+        await self._put_back(attempt.claim, max(wait_s * random.uniform(0.75, 1.25), error.wait_s), failed=True)
+        return [attempt.report] if window else []
+
+    async def _put_back(self, claim: Claim, seconds: float, *, failed: bool = False) -> None:
+        async with self._database.link() as link:
+            await compaction.release_for_retry(link, claim.lease, seconds, failed=failed)
+
+
+async def _record(link: Link, attempt: _Attempt, window: Window, run: int) -> None:
+    attempt.report.count_cost(attempt.meter, time.monotonic() - attempt.began)
+    await add_run(link, attempt.claim.lease, run, window.turns, window.involved, attempt.report, attempt.meter.trace)

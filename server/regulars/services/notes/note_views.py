@@ -1,0 +1,147 @@
+"""Notes as admins see them: with their sources, their history, and the relationships between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from regulars.errors import Problem
+from regulars.memory.notes.note import Ending, Note, NoteKind, distinct
+from regulars.postgres.database import Database, Link
+from regulars.postgres.notes import compaction
+from regulars.postgres.notes import history as note_history
+from regulars.postgres.notes.shelves import notes_by_id
+
+_LONGEST_HISTORY, _MOST_EDGES = 200, 500
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    id: str | None  # None for a place, an item or anything else that is not a participant.
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class NoteView:
+    id: int
+    kind: NoteKind
+    text: str
+    at: float
+    topic: str
+    about: Party | None
+    told_by: Party | None
+    state: str | None
+    pinned: bool
+    private: bool
+    sources: tuple[int, ...]
+    inherits: tuple[int, ...]
+    run: int | None
+    ended: Ending | None
+    superseded_by: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class NotePage:
+    notes: list[NoteView]
+    next: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class SourceLine:
+    ref: int
+    id: str
+    at: float
+    server_id: str
+    turn: int
+    who: Party
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class NoteStory:
+    note: NoteView
+    lines: list[SourceLine]  # Those that have not been pruned.
+    history: list[NoteView]  # The other notes on its matter, newest first.
+    originals: list[NoteView]  # The notes that it rewrites or rolls up.
+
+
+@dataclass(frozen=True, slots=True)
+class Relationship:
+    source: Party
+    relation: str
+    target: Party
+    note: NoteView
+
+
+@dataclass(frozen=True, slots=True)
+class Relationships:
+    relationships: list[Relationship]
+
+
+def view(note: Note, names: dict[str, str] | None = None) -> NoteView:
+    """`names` are today's. Without one, a participant has the name that they had at the time."""
+    known = note.details.get("names", {}) | (names or {})
+    about, told_by = (Party(id, known.get(id, id)) if id else None for id in (note.subject, note.told_by))
+    return NoteView(
+        *(note.id, note.kind, note.text, note.at, note.matter, about, told_by, note.state, note.pinned, note.private),
+        *(note.sources, note.inherits, note.run, note.ended, note.superseded_by),
+    )
+
+
+async def page(
+    database: Database,
+    game: str,
+    npc: str,
+    *,
+    limit: int,
+    before: int | None = None,
+    participant: str | None = None,
+    kind: NoteKind | None = None,
+    history: bool = False,
+) -> NotePage:
+    async with database.link() as link:
+        notes = await note_history.page_of_notes(
+            link, game, npc, limit=limit + 1, before=before, subject=participant, kind=kind, ended_too=history
+        )
+        names = await _names(link, game, npc, notes)
+    return NotePage([view(note, names) for note in notes[:limit]], notes[limit - 1].id if len(notes) > limit else None)
+
+
+async def story(database: Database, game: str, npc: str, id: int) -> NoteStory:
+    async with database.snapshot() as link:
+        found = await notes_by_id(link, game, npc, [id])
+        if not found:
+            raise Problem("unknown_note", f"This NPC has no note {id}.", 404)
+        lines = await note_history.lines_by_ref(link, game, npc, found[0].sources)
+        history = await note_history.history_of(link, game, npc, found[0], _LONGEST_HISTORY)
+        originals = await notes_by_id(link, game, npc, found[0].inherits)
+        names = await _names(link, game, npc, found)
+    return NoteStory(
+        view(found[0], names),
+        [
+            SourceLine(each.ref, each.id, each.at, each.server, each.turn, Party(each.speaker, each.name), each.text)
+            for each in lines
+        ],
+        [view(note, names) for note in history if note.id != id],
+        [view(note, names) for note in originals],
+    )
+
+
+async def relationships(database: Database, game: str, npc: str) -> Relationships:
+    async with database.link() as link:
+        notes = distinct(await note_history.page_of_notes(link, game, npc, limit=_MOST_EDGES, kind="relationship"))
+        names = await _names(link, game, npc, notes)
+
+    def party(note: Note, end: str) -> Party:
+        then = note.details.get("names", {})
+        return Party(end, names.get(end, then[end])) if end in then else Party(None, end)
+
+    return Relationships(
+        [
+            Relationship(party(note, ends["from"]), ends["relation"], party(note, ends["to"]), view(note, names))
+            for note in notes
+            if "from" in (ends := note.details)
+        ]
+    )
+
+
+async def _names(link: Link, game: str, npc: str, notes: Sequence[Note]) -> dict[str, str]:
+    return await compaction.names(link, game, npc, {id for note in notes for id in note.details.get("names", ())})

@@ -1,0 +1,112 @@
+"""Reflection: rolls up and trims the shelves that have grown, as a run of its own."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from regulars.memory.notes import reflection
+from regulars.memory.notes.draft import Window
+from regulars.memory.notes.note import Note
+from regulars.memory.notes.runs import Report
+from regulars.memory.notes.summarizing import Meter, SummarizerError
+from regulars.postgres.database import Database, Link
+from regulars.postgres.notes import compaction
+from regulars.postgres.notes.compaction import Lease, Pending
+from regulars.postgres.notes.runs import add_run
+from regulars.postgres.notes.shelves import Change, Shelving, notes_by_id, shelves_needing_reflection
+from regulars.services.notes.summarizing import Summarizers
+
+_MOST_MODEL_CALLS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    notes: Mapping[int, Note]
+    summaries: Sequence[Shelving]
+
+
+class Reflector:
+    def __init__(self, database: Database, summarizers: Summarizers) -> None:
+        self._database, self._summarizers = database, summarizers
+
+    async def reflect(self, lease: Lease, window: Window, read: Pending, *, use_model: bool) -> list[Report]:
+        """For whichever of the window's audience need it. Gives no report if nothing changed."""
+        game, npc, began = lease.game, lease.npc, time.monotonic()
+        audience = frozenset[str]().union(*{line.hearing.audience for line in window.lines})
+        async with self._database.link() as link:
+            shelves = await shelves_needing_reflection(link, game, npc, audience)
+            if not shelves:
+                return []
+            notes = await notes_by_id(link, game, npc, (id for shelf in shelves.values() for id in shelf))
+            use_model = use_model and self._summarizers.chosen.uses_model
+            use_model = use_model and await self._summarizers.has_budget(link, game)
+        meter = Meter(trace=[] if read.settings.trace else None)
+        report = Report(
+            kind="reflection", summarizer=(self._summarizers.chosen if use_model else self._summarizers.builtin).name
+        )
+        plan = await self._plan(shelves, {note.id: note for note in notes}, meter, report, use_model)
+
+        async def commit(link: Link) -> list[Report]:
+            if meter.tokens:
+                await compaction.spend(link, game, npc, meter.tokens)
+            change = await Change.begin(link, game, npc, len(plan.summaries))
+            run = await compaction.next_run(link)
+            if change.epoch != read.epoch or not await _apply(change, plan, list(shelves), run, report):
+                return []
+            report.count_cost(meter, time.monotonic() - began)
+            await add_run(link, lease, run, window.turns, (), report, meter.trace)
+            return [report]
+
+        return await self._database.atomically(commit)
+
+    async def _plan(
+        self, shelves: Mapping[str, list[int]], notes: dict[int, Note], meter: Meter, report: Report, use_model: bool
+    ) -> _Plan:
+        """Those who heard the same scenes share one summary of them."""
+        sharing: dict[tuple[int, ...], list[str]] = {}
+        for holder, shelf in shelves.items():
+            for parts in reflection.to_roll_up(holder, (notes[id] for id in shelf if id in notes)):
+                sharing.setdefault(tuple(part.id for part in parts), []).append(holder)
+        summaries = []
+        for ids, holders in sorted(sharing.items(), key=lambda each: -len(each[1])):
+            by_model = use_model and report.fallback is None and meter.calls < _MOST_MODEL_CALLS
+            summaries.append(Shelving(await self._roll_up([notes[id] for id in ids], meter, report, by_model), holders))
+        return _Plan(notes, summaries)
+
+    async def _roll_up(self, parts: Sequence[Note], meter: Meter, report: Report, by_model: bool) -> Note:
+        try:
+            if by_model:
+                return await self._summarizers.chosen.roll_up(parts, meter)
+        except SummarizerError as error:  # The originals are kept, so there is nothing to gain by waiting.
+            report.fallback = str(error)
+        return await self._summarizers.builtin.roll_up(parts, meter)
+
+
+async def _apply(change: Change, plan: _Plan, holders: Sequence[str], run: int, report: Report) -> bool:
+    """Works from the shelves as they are now, since another server's run may have changed them."""
+    found = await shelves_needing_reflection(change.link, change.game, change.npc, holders)
+    shelves = {holder: {id: plan.notes[id] for id in ids if id in plan.notes} for holder, ids in found.items()}
+    before = {id: note for shelf in shelves.values() for id, note in shelf.items()}
+    summaries = change.numbered([each.note for each in plan.summaries], run)
+    for summary, planned in zip(summaries, plan.summaries, strict=True):
+        for shelf in (shelves[holder] for holder in planned.holders if holder in shelves):
+            if shelf.keys() >= set(summary.inherits):
+                for id in summary.inherits:
+                    del shelf[id]
+                shelf[summary.id] = summary
+    for shelf in shelves.values():
+        for note in reflection.overflow(list(shelf.values())):
+            del shelf[note.id]
+    gone = {
+        holder: {id for id in found[holder] if id in plan.notes} - shelf.keys() for holder, shelf in shelves.items()
+    }
+    shelvings = [Shelving(each, [holder for holder in shelves if each.id in shelves[holder]]) for each in summaries]
+    added = [each.note for each in shelvings if each.holders]
+    await change.insert(added, shelvings)
+    await change.unshelve(gone)
+    after = {id: note for shelf in shelves.values() for id, note in shelf.items()}
+    report.chars_before, report.chars_after = (
+        sum(len(note.text) for note in each.values()) for each in (before, after)
+    )
+    report.notes_added = len(added)
+    return any(gone.values())

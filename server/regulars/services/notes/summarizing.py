@@ -1,0 +1,66 @@
+"""The summarizers at hand, the limits on the one that costs money, and what a run shows them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from regulars.memory.audience import Listeners
+from regulars.memory.journal import Line
+from regulars.memory.notes.draft import Window
+from regulars.memory.notes.note import Note, distinct
+from regulars.memory.notes.summarizing import Summarizer
+from regulars.memory.npcs import NpcSettings
+from regulars.memory.participants import as_participant
+from regulars.memory.text import terms
+from regulars.postgres.database import Link
+from regulars.postgres.notes import compaction
+from regulars.services.circuit_breaker import Breaker
+
+_MOST_BYSTANDERS = 40
+_KNOWN_BYTES = 8000
+
+
+@dataclass(frozen=True, slots=True)
+class Summarizers:
+    chosen: Summarizer
+    builtin: Summarizer
+    daily_tokens: int = 0  # For each game. 0 is no limit.
+    fallback_s: float = 300
+    breaker: Breaker = field(default_factory=Breaker)
+
+    async def has_budget(self, link: Link, game: str) -> bool:
+        return not self.daily_tokens or await compaction.spent_today(link, game) < self.daily_tokens
+
+
+async def names_in(link: Link, game: str, npc: str, settings: NpcSettings, lines: Sequence[Line]) -> dict[str, str]:
+    """Those whom the lines may be about: the speakers, those spoken to, and a bounded number of bystanders."""
+    own = as_participant(npc)
+    speakers = {line.speaker: line.name for line in lines}
+    addressed = {line.to for line in lines if line.to is not None}
+    bystanders = sorted({id for line in lines for id in line.hearing.audience} - speakers.keys())
+    others = addressed.union(bystanders[:_MOST_BYSTANDERS]) - {own, *speakers}
+    silent = await compaction.names(link, game, npc, sorted(others)) if others else {}
+    return speakers | silent | {own: settings.name or speakers.get(own, npc)}
+
+
+def notes_in_view(window: Window, settings: NpcSettings, notes: Iterable[Note]) -> list[Note]:
+    """The notes so far that a model is shown: the most useful that the window's audience may be told.
+
+    A whisper's notes are shown only beside the same player's whispers.
+    """
+    private_to = window.lines[0].hearing.private_to
+    audience = {id for line in window.lines for id in line.hearing.audience}
+    listeners = Listeners.of(audience if private_to is None else [private_to], settings.discretion)
+    usable = distinct(note for note in notes if note.usable_by(listeners) and (private_to or not note.private))
+    said = {term for line in window.lines for term in terms(line.text)}
+    speakers = window.involved
+
+    def usefulness(note: Note) -> tuple[float, float]:
+        bearing = min(len(said.intersection(terms(f"{note.matter} {note.text}"))), 3)
+        return bearing + (note.subject in speakers) + 2 * (note.state == "open") + note.weight, note.at
+
+    room, shown = _KNOWN_BYTES, []
+    for note in sorted((note for note in usable if note.kind != "lore"), key=usefulness, reverse=True):
+        if note.size <= room:
+            room -= note.size
+            shown.append(note)
+    return sorted(shown, key=lambda note: note.at)

@@ -1,0 +1,1 @@
+"""Erasure, session memory and archival."""

@@ -1,0 +1,131 @@
+"""Archives and prunes old entries. Each step commits by itself, so work that is cut short can simply be run again."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from asyncpg import Record
+
+from regulars.postgres.database import Database, Link
+from regulars.postgres.npcs import raise_epoch
+from regulars.postgres.privacy import archive as store
+from regulars.postgres.privacy.archive import Aged
+from regulars.postgres.recall.search import drop_index
+from regulars.services.documents import journal_entry
+from regulars.services.npcs import require_npc
+
+ENTRIES_A_STEP = 2000
+MOST_DAYS = 36_500
+
+Advance = Callable[[int], None]
+Keep = Callable[[list[dict[str, Any]]], Awaitable[None]]
+
+
+class Scope(NamedTuple):
+    game: str
+    npc: str | None  # None for all of them.
+    older_than_days: float
+    dry_run: bool = False
+
+
+class Step(NamedTuple):
+    done: int
+    pending: int
+    next: int | None
+
+
+@dataclass(slots=True)
+class Archived:
+    dry_run: bool
+    archived: int = 0
+    not_compacted: int = 0  # Old enough, but left.
+
+
+@dataclass(slots=True)
+class Pruned:
+    dry_run: bool
+    pruned: int = 0
+    not_compacted: int = 0
+
+
+async def archive(database: Database, scope: Scope, advance: Advance = lambda _: None) -> Archived:
+    total = Archived(scope.dry_run)
+    async for step in archive_steps(database, scope):
+        total.archived += step.done
+        total.not_compacted += step.pending
+        advance(step.done)
+    return total
+
+
+async def archive_steps(database: Database, scope: Scope) -> AsyncIterator[Step]:
+    for npc in await _npcs(database, scope):
+        async with database.link() as link:
+            after: int | None = await store.mark(link, scope.game, npc)
+        while after is not None:
+            step = await database.atomically(partial(_archive_some, scope, npc, after))
+            after = step.next
+            yield step
+
+
+async def prune(
+    database: Database, scope: Scope, keep: Keep | None = None, advance: Advance = lambda _: None
+) -> Pruned:
+    """Deletes compacted lines, but for milestones. `keep` gets each step's lines, and if it fails they stay."""
+    total = Pruned(scope.dry_run)
+    for npc in await _npcs(database, scope):
+        after: int | None = 0
+        while after is not None:
+            done, pending, after = await database.atomically(partial(_prune_some, scope, npc, after, keep))
+            total.pruned += done
+            total.not_compacted += pending
+            advance(done)
+    return total
+
+
+async def _npcs(database: Database, scope: Scope) -> list[str]:
+    if scope.npc is not None:
+        await require_npc(database, scope.game, scope.npc)
+        return [scope.npc]
+    async with database.link() as link:
+        return await store.npcs(link, scope.game)
+
+
+async def _archive_some(scope: Scope, npc: str, after: int, link: Link) -> Step:
+    mark = None if scope.dry_run else await store.hold_mark(link, scope.game, npc)
+    entries = await store.stretch(link, scope.game, npc, after, ENTRIES_A_STEP, scope.older_than_days)
+    done = {each.ref for each in entries if each.is_old and not each.is_archived and not each.is_pending}
+    if done and not scope.dry_run:
+        done = await store.archive(link, scope.game, npc, done)
+    behind = list(takewhile(lambda each: each.is_settled and (each.is_archived or each.ref in done), entries))
+    if behind and mark == after:
+        await store.set_mark(link, scope.game, npc, behind[-1].ref)
+    return _step(len(done), entries)
+
+
+async def _prune_some(scope: Scope, npc: str, after: int, keep: Keep | None, link: Link) -> Step:
+    entries = await store.stretch(link, scope.game, npc, after, ENTRIES_A_STEP, scope.older_than_days)
+    refs = [each.ref for each in entries if each.is_old and each.is_compacted and not each.is_milestone]
+    if scope.dry_run or not refs:
+        return _step(len(refs), entries)
+    await raise_epoch(link, scope.game, npc)
+    lines = await store.prune(link, scope.game, npc, refs)
+    for server, turns in sorted(_turns_by_server(lines).items()):
+        await drop_index(link, scope.game, npc, server, min(turns), max(turns))
+    if keep:
+        await keep([{"npc_id": npc, **journal_entry(line)} for line in lines])
+    return _step(len(lines), entries)
+
+
+def _turns_by_server(lines: Sequence[Record]) -> dict[str, list[int]]:
+    turns: dict[str, list[int]] = {}
+    for line in lines:
+        turns.setdefault(line["server"], []).append(line["turn"])
+    return turns
+
+
+def _step(done: int, entries: Sequence[Aged]) -> Step:
+    """Refs rise with the time of receipt, so nothing old comes after a whole stretch that is new."""
+    goes_on = len(entries) == ENTRIES_A_STEP and any(each.is_old or each.is_archived for each in entries)
+    return Step(done, sum(each.is_old and each.is_pending for each in entries), entries[-1].ref if goes_on else None)

@@ -1,0 +1,57 @@
+"""Recall: contexts, searches, and the worker's jobs that keep them quick."""
+
+from collections.abc import Callable
+from functools import partial
+
+from regulars.memory.context.briefing import Ask, Context
+from regulars.memory.search.ranking import Hit
+from regulars.postgres.database import Database
+from regulars.postgres.groups import view_group
+from regulars.postgres.recall.search import Index, count_due_groups
+from regulars.services.jobs import Check, Job
+from regulars.services.recall.context import Contexts, situation_of
+from regulars.services.recall.indexing import index_some
+from regulars.services.recall.meaning import Meanings
+from regulars.services.recall.search import Search, find
+
+MOST_GROUPS_BEHIND = 1000
+
+
+class Recall:
+    def __init__(self, database: Database, meanings: Meanings | None = None) -> None:
+        self._database, self.meanings = database, meanings
+        self.contexts = Contexts(database, meanings)
+        self.observers: list[Callable[[str, str, int], None]] = []  # Told of (game, npc, characters).
+
+    async def brief(self, game: str, npc: str, server: str, ask: Ask) -> Context:
+        """A context that is on its way to a prompt."""
+        context = await self.contexts.for_group(game, npc, server, ask)
+        for observe in () if ask.explain else self.observers:
+            observe(game, npc, len(context.text))
+        return context
+
+    async def search(
+        self, game: str, npc: str, server: str, query: str, limit: int, speaker: str | None = None
+    ) -> list[Hit]:
+        """The lines that bear on the query and that this group may be told, best first."""
+        async with self._database.link() as link:
+            group = await view_group(link, game, npc, server)
+        question = situation_of(group, {}).query(query, speaker)
+        wanted = Search(Index(game, npc, group.epoch), group.listeners, question, limit)
+        return await find(self._database, self.meanings, wanted)
+
+    def jobs(self) -> list[Job]:
+        jobs = [Job("search index", partial(index_some, self._database), idle_s=2)]
+        return [*jobs, Job("embeddings", self.meanings.embed_some, idle_s=2)] if self.meanings else jobs
+
+    async def checks(self) -> list[Check]:
+        async with self._database.link() as link:
+            behind = await count_due_groups(link)
+        ok = behind <= MOST_GROUPS_BEHIND
+        fix = None if ok else "Run `regulars worker`. Until it catches up, a player's first question is slow."
+        checks = [Check("search index", ok, f"Groups waiting to be indexed: {behind}.", fix)]
+        if self.meanings:
+            loaded = await self.meanings.loaded()
+            finding = f"{self.meanings.model} {'loads' if loaded else 'does not load'}."
+            checks.append(Check("embedding model", loaded, finding, self.meanings.fault))
+        return checks

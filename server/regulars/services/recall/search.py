@@ -1,0 +1,69 @@
+"""Finds the lines that bear on a question, among all that the listeners may be told."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from regulars.memory.audience import Listeners
+from regulars.memory.search.line_index import Transcript
+from regulars.memory.search.passages import Address
+from regulars.memory.search.query import Query, Sought
+from regulars.memory.search.ranking import Hit, rank_lines
+from regulars.memory.search.shortlist import Listing, is_short, pattern_of, shortlist, unknown_terms
+from regulars.memory.search.signals import Matches
+from regulars.postgres.database import Database, Link
+from regulars.postgres.recall import search
+from regulars.services.recall import indexing
+from regulars.services.recall.meaning import Meanings
+
+MOST_READ_AFRESH = 2  # A live group's last passage is always behind. With more than this, it pays to store them.
+
+
+class Search(NamedTuple):
+    of: search.Index
+    listeners: Listeners
+    query: Query
+    limit: int
+    skip: tuple[str, int] | None = None  # A server and a turn: its lines from there on are known already.
+
+
+async def find(database: Database, meanings: Meanings | None, wanted: Search) -> list[Hit]:
+    """Best first."""
+    index, listeners, query = wanted[:3]
+    if not (query.sought or query.period):
+        return []
+    meaning = await meanings.of_question(query.text) if meanings else None
+    async with database.link() as link:
+        listings, behind = await _survey(link, wanted)
+        addresses, unread = shortlist(query, listings)
+        passages, vectors = await search.read_passages(link, index, addresses, meanings.model if meanings else None)
+        passages += await indexing.read_afresh(link, index, behind)
+        similarities = meanings.compare(meaning, vectors) if meanings and meaning else {}
+        ranked = rank_lines(
+            Matches(query, Transcript(passages, listeners, wanted.skip), unread, similarities), wanted.limit
+        )
+        places = {(each.server, each.turn): each for each in ranked}
+        found = await search.lines_at(link, index, places)
+    # The index only narrows. What is told comes from the journal, and goes by the line's own audience.
+    return [
+        Hit(line, each.score, each.signals, outdated)
+        for line, outdated in found
+        if (each := places[line.server, line.turn]) and listeners.may_hear(line.hearing)
+    ]
+
+
+async def _survey(link: Link, wanted: Search) -> tuple[list[Listing], list[Address]]:
+    """The passages that are up to date, and the addresses of the others."""
+    listings, behind = await _look(link, wanted, ())
+    if len(behind) > MOST_READ_AFRESH:
+        await indexing.build(link, wanted.of, behind)
+        listings, behind = await _look(link, wanted, ())
+    if not is_short(listings) and (misspelt := unknown_terms(wanted.query, listings)):
+        listings, behind = await _look(link, wanted, misspelt)
+    return listings, list(behind)
+
+
+async def _look(link: Link, wanted: Search, misspelt: Sequence[Sought]) -> tuple[list[Listing], dict[Address, int]]:
+    patterns = (pattern_of(each, each in misspelt) for each in wanted.query.sought)
+    listings = await search.survey(link, wanted.of, wanted.listeners, patterns)
+    behind = {each.address: each.needed for each in listings if each.needed is not None}
+    return [each for each in listings if each.needed is None], behind

@@ -1,1 +1,0 @@
-"""Voices that need no Letta."""

@@ -1,0 +1,113 @@
+"""Batches that share a commit must end as they would have alone."""
+
+import asyncio
+import random
+
+import pytest
+
+from regulars.memory.groups.servers import Server
+from regulars.postgres.ingest import batches as store
+from regulars.wire.events import read_events
+from tests.ops.steps import holding
+from tests.support.client import MIRA, OTTO, ZOE, chat, event
+
+
+def at_once(service, batches):
+    """Gives each server's outcome, or its error."""
+
+    async def apply(runtime):
+        work = (runtime.ingest.apply("default", server, read_events(raws, 0)[0]) for server, raws in batches.items())
+        return dict(zip(batches, await asyncio.gather(*work, return_exceptions=True), strict=True))
+
+    return service.call(apply)
+
+
+def said(service):
+    return sorted((line["server_id"], line["text"], line["audience"]) for line in service.lines())
+
+
+def commits(service):
+    return service.sql("select count(distinct xmin::text) from regulars.entries")[0][0]
+
+
+def test_batches_that_wait_together_share_a_commit_and_keep_their_own_rows_and_answers(service):
+    outcomes = at_once(
+        service, {"c": [chat(ZOE, "three")], "a": [chat(MIRA, "one")], "b": [chat(OTTO, "two")], "d": []}
+    )
+    assert commits(service) == 1
+    assert said(service) == [("a", "one", ["2001"]), ("b", "two", ["2002"]), ("c", "three", ["2003"])]
+    arrived = {server: [each.id for each in outcome.arrivals] for server, outcome in outcomes.items()}
+    assert arrived == {"a": ["2001"], "b": ["2002"], "c": ["2003"], "d": []}
+
+
+def test_a_player_on_two_servers_at_once_is_counted_on_both(service, caplog):
+    at_once(service, {"a": [chat(MIRA, "one")], "b": [chat(MIRA, "two", 1)], "c": [chat(OTTO, "three")]})
+    known = service.participant(MIRA)
+    assert (known["visits"], known["interactions"], commits(service), caplog.records) == (2, 2, 2, [])
+
+
+def test_a_server_that_was_changed_meanwhile_starts_again_alone(service, monkeypatch):
+    service.post("a", event("enter", MIRA))
+    save = store.save
+
+    async def overtaken(link, *arguments, **options):
+        monkeypatch.undo()
+        await link.execute("update regulars.servers set version = version + 1 where server = 'a'")
+        return await save(link, *arguments, **options)
+
+    monkeypatch.setattr(store, "save", overtaken)
+    outcomes = at_once(service, {"a": [chat(MIRA, "one", 1)], "b": [chat(OTTO, "two", 1)]})
+    assert [outcome.accepted for outcome in outcomes.values()] == [1, 1]
+    assert said(service) == [("a", "one", ["2001"]), ("b", "two", ["2002"])]
+    assert service.participant(MIRA)["interactions"] == 1
+
+
+def test_a_server_whose_rows_are_held_does_not_hold_up_the_others(service):
+    service.post("held", event("enter", MIRA))
+    batches = {"held": [chat(MIRA, "late", 1)], "free": [chat(OTTO, "prompt", 1)]}
+
+    async def begin(runtime):
+        return [
+            asyncio.create_task(runtime.ingest.apply("default", server, read_events(raws, 0)[0]))
+            for server, raws in batches.items()
+        ]
+
+    with holding(service.database_url, "select from regulars.servers where server = 'held' for update"):
+        held, free = service.call(begin)
+        service.call(lambda _: free)
+        assert [line["text"] for line in service.lines()] == ["prompt"]
+    assert service.call(lambda _: held).accepted == 1
+
+
+def test_a_batch_that_breaks_takes_no_other_with_it(service, monkeypatch):
+    apply = Server.apply
+
+    def breaking(server, events):
+        if events[0].text == "poison":
+            raise ZeroDivisionError
+        return apply(server, events)
+
+    monkeypatch.setattr(Server, "apply", breaking)
+    outcomes = at_once(service, {"a": [chat(MIRA, "fine")], "b": [chat(OTTO, "poison")]})
+    assert isinstance(outcomes["b"], ZeroDivisionError)
+    assert said(service) == [("a", "fine", ["2001"])]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_together_or_one_by_one_the_same_is_stored(start_service, seed):
+    together, apart, dice = start_service(), start_service(), random.Random(seed)
+
+    def random_event(server, at):
+        kind = dice.choice(["enter", "leave", "chat", "chat", "quit"])
+        return event(kind, (10 * server + dice.randrange(1, 4), "P"), at, text=f"at {at}")
+
+    batches = {}
+    for number in range(20):
+        fresh = {f"s{n}": [random_event(n, number * 20 + 4 * k) for k in range(4)] for n in range(5)}
+        batches = fresh | dict(dice.sample(list(batches.items()), len(batches) // 5))  # One is sent again.
+        alone = {server: at_once(apart, {server: raws})[server] for server, raws in batches.items()}
+        assert at_once(together, batches) == alone
+    assert said(together) == said(apart) != []
+    for table in ("people", "stays"):
+        rows = f"select row::text from regulars.{table} row order by 1"
+        assert together.sql(rows) == apart.sql(rows)

@@ -1,0 +1,1 @@
+from tests.support.voice_fixtures import *  # noqa: F403
