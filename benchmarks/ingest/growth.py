@@ -18,11 +18,11 @@ FILLING_BATCH = 250
 
 
 async def count_entries(service: Service) -> int:
-    link = await asyncpg.connect(service.database_url)
+    connection = await asyncpg.connect(service.database_url)
     try:
-        return int(await link.fetchval("select count(*) from regulars.entries"))
+        return int(await connection.fetchval("select count(*) from regulars.entries"))
     finally:
-        await link.close()
+        await connection.close()
 
 
 async def fill(service: Service, entries: int) -> list[GameServer]:

@@ -55,11 +55,11 @@ def database_cpu_s(postmaster: psutil.Process) -> float:
 
 
 async def find_postmaster(service: Service) -> psutil.Process:
-    link = await asyncpg.connect(service.database_url)
+    connection = await asyncpg.connect(service.database_url)
     try:
-        return psutil.Process(psutil.Process(link.get_server_pid()).ppid())
+        return psutil.Process(psutil.Process(connection.get_server_pid()).ppid())
     finally:
-        await link.close()
+        await connection.close()
 
 
 async def watch(service: Service, seconds: float) -> list[Reading]:

@@ -98,11 +98,11 @@ def measure_time(service: Service, talk: Sequence[Said]) -> None:
 
 def ask(service: Service, statement: str) -> Any:
     async def fetch() -> Any:
-        link = await asyncpg.connect(service.database_url)
+        connection = await asyncpg.connect(service.database_url)
         try:
-            return await link.fetchval(statement)
+            return await connection.fetchval(statement)
         finally:
-            await link.close()
+            await connection.close()
 
     return run_loop(fetch())
 

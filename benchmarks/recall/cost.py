@@ -81,15 +81,15 @@ async def make_history(url: str, talk: Talk) -> None:
 async def copy_and_fill(url: str, name: str, lines: int) -> str:
     """A copy of the database, with absent players added up to this many lines."""
     address = urlsplit(url)
-    link = await asyncpg.connect(address._replace(path="/template1").geturl())
-    await link.execute(f'create database {name} template "{address.path[1:]}"')
-    await link.close()
-    link = await asyncpg.connect(copy := address._replace(path=f"/{name}").geturl())
-    players = (lines - await link.fetchval(SQL["lines"])) // (VISITS[2] * LINES_A_VISIT) + 1
-    await link.execute(SQL["absent_players"], players)
-    await link.execute("vacuum analyze")
-    await link.execute("checkpoint")
-    await link.close()
+    connection = await asyncpg.connect(address._replace(path="/template1").geturl())
+    await connection.execute(f'create database {name} template "{address.path[1:]}"')
+    await connection.close()
+    connection = await asyncpg.connect(copy := address._replace(path=f"/{name}").geturl())
+    players = (lines - await connection.fetchval(SQL["lines"])) // (VISITS[2] * LINES_A_VISIT) + 1
+    await connection.execute(SQL["absent_players"], players)
+    await connection.execute("vacuum analyze")
+    await connection.execute("checkpoint")
+    await connection.close()
     return copy
 
 

@@ -8,7 +8,7 @@ from regulars.errors import Problem
 LONGEST_QUEUE = 1000  # For each owner.
 
 
-class Places:
+class FairSemaphore:
     """No owner may hold more than `each`, so one whose work is stuck leaves room for the others.
 
     A place that comes free goes to the waiting owner who holds fewest, however long another's queue is.
@@ -20,7 +20,7 @@ class Places:
         self._held: Counter[str] = Counter()
         self._queues: dict[str, deque[asyncio.Future[bool]]] = {}
 
-    async def take(self, owner: str) -> None:
+    async def acquire(self, owner: str) -> None:
         if self._free and self._held[owner] < self._each:
             self._free -= 1
             self._held[owner] += 1
@@ -29,7 +29,7 @@ class Places:
         elif not await self._wait(owner):
             raise Problem("overloaded", "Regulars is too busy to take this now. Try again shortly.", 503, retry_after=2)
 
-    def give_back(self, owner: str) -> None:
+    def release(self, owner: str) -> None:
         self._free += 1
         self._held[owner] -= 1
         while waiting := [other for other in self._queues if self._held[other] < self._each]:
@@ -53,7 +53,7 @@ class Places:
             return await turn
         except asyncio.CancelledError:
             if not turn.cancelled() and turn.result():
-                self.give_back(owner)
+                self.release(owner)
             else:
                 self._leave(owner, turn)
             raise

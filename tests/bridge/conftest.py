@@ -34,11 +34,11 @@ def connect(service):
 
 
 @pytest.fixture
-def bury_the_silent(service, start_service):
+def expire_silent_servers(service, start_service):
     """Runs a worker with a short TTL until `is_done()`, so that silent servers are taken for dead."""
 
-    def bury(is_done):
+    def expire(is_done):
         with closing(start_service(service.database_url, worker=True, server_ttl_s=1)):
             eventually(is_done)
 
-    return bury
+    return expire

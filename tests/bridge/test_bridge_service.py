@@ -101,11 +101,11 @@ def test_closing_dissolves_the_groups(met, service):
     assert audiences(service) == [("Bye", ["101", "npc:pete"])]
 
 
-def test_lines_keep_their_audience_although_the_server_was_taken_for_dead(met, service, bury_the_silent):
+def test_lines_keep_their_audience_although_the_server_was_taken_for_dead(met, service, expire_silent_servers):
     met.run("sam = join(102, 'Sam', 5) task.wait(3)")
     met.network.fate = lambda request: LOST_REQUEST
     met.run("chat(kai, 'Both of us') move(sam, 99) chat(kai, 'Just me') join(103, 'Zoe', 5) task.wait(100)")
-    bury_the_silent(lambda: not service.present(met.job_id))
+    expire_silent_servers(lambda: not service.present(met.job_id))
     met.network.fate = lambda request: None
     met.wait(32)
     assert audiences(service) == [("Both of us", ["101", "102"]), ("Just me", ["101"])]

@@ -22,7 +22,9 @@ def stored(lines, server):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_through_every_accident_rosters_match_and_each_line_is_stored_once(seed, service, connect, bury_the_silent):
+def test_through_every_accident_rosters_match_and_each_line_is_stored_once(
+    seed, service, connect, expire_silent_servers
+):
     random, steps = Random(seed), count()
     games = [connect(seed=seed * 10 + index, now=1_750_000_000) for index in range(4)]
     servers = [Server(game, Random(random.random())) for game in games]
@@ -54,7 +56,7 @@ def test_through_every_accident_rosters_match_and_each_line_is_stored_once(seed,
     service.stop()
     play(70)
     service.start()
-    bury_the_silent(lambda: not any(any(rosters(service, server).values()) for server in servers))
+    expire_silent_servers(lambda: not any(any(rosters(service, server).values()) for server in servers))
     play(80)
 
     crashed = servers.pop()
@@ -82,6 +84,6 @@ def test_through_every_accident_rosters_match_and_each_line_is_stored_once(seed,
         return not any(rosters(service, crashed).values())
 
     assert any(rosters(service, crashed).values())
-    bury_the_silent(only_the_crashed_server_is_gone)
+    expire_silent_servers(only_the_crashed_server_is_gone)
     play(81, lively=False)
     assert [rosters(service, server) for server in servers] == [server.groups for server in servers]

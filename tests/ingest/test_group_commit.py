@@ -50,10 +50,10 @@ def test_a_server_that_was_changed_meanwhile_starts_again_alone(service, monkeyp
     service.post("a", event("enter", MIRA))
     save = store.save
 
-    async def overtaken(link, *arguments, **options):
+    async def overtaken(connection, *arguments, **options):
         monkeypatch.undo()
-        await link.execute("update regulars.servers set version = version + 1 where server = 'a'")
-        return await save(link, *arguments, **options)
+        await connection.execute("update regulars.servers set version = version + 1 where server = 'a'")
+        return await save(connection, *arguments, **options)
 
     monkeypatch.setattr(store, "save", overtaken)
     outcomes = at_once(service, {"a": [chat(MIRA, "one", 1)], "b": [chat(OTTO, "two", 1)]})

@@ -124,8 +124,10 @@ def test_retiring_a_scene_takes_it_out_of_summaries(service):
 
 def test_adding_the_same_notes_again_changes_nothing_even_once_they_are_retired(service):
     async def add(runtime):
-        async with runtime.database.transaction() as link:
-            return await add_notes(link, "default", "goldie", [Update("participant", "likes pike", "", "2001")] * 2)
+        async with runtime.database.transaction() as connection:
+            return await add_notes(
+                connection, "default", "goldie", [Update("participant", "likes pike", "", "2001")] * 2
+            )
 
     (note,) = service.call(add)
     service.ok("DELETE", f"{NOTES}/{note.id}")

@@ -12,9 +12,9 @@ def through(model):
 
 def test_compact_then_list_then_roll_back(service):
     visit(service, "My boat is called Mari\x1b[2Jgold", compact=False)
-    rehearsed = service.cli("compact", "goldie", "--dry-run").stdout
-    assert "Mira: their boat is called Mari" in rehearsed
-    assert ("\x1b" in rehearsed, pending(service), runs(service)) == (False, 1, [])
+    dry_run = service.cli("compact", "goldie", "--dry-run").stdout
+    assert "Mira: their boat is called Mari" in dry_run
+    assert ("\x1b" in dry_run, pending(service), runs(service)) == (False, 1, [])
     assert json.loads(service.cli("compact", "goldie", "--json").stdout)["lines"] == 1
     id, npc, *_ = service.cli("runs").stdout.splitlines()[1].split()
     assert (npc, service.cli("rollback", id).returncode, pending(service)) == ("goldie", 1, 0)

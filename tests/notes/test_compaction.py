@@ -17,8 +17,8 @@ def talk(count, start=0, who=MIRA):
 
 def shelf(service, who):
     async def read(runtime):
-        async with runtime.database.link() as link:
-            return await current_notes(link, "default", "goldie", [str(who[0])])
+        async with runtime.database.connection() as connection:
+            return await current_notes(connection, "default", "goldie", [str(who[0])])
 
     return service.call(read)
 

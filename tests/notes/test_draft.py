@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from regulars.memory.audience import Listeners
-from regulars.memory.notes.draft import Link, Update, UpdateError
+from regulars.memory.notes.draft import Relationship, Update, UpdateError
 from regulars.memory.notes.relative_dates import dated
 from tests.notes.support import draft_of, heard, line
 from tests.support.client import T0
@@ -68,7 +68,9 @@ def test_a_players_claim_about_the_world_cannot_supersede_anothers():
 
 
 def test_a_relationship_is_about_the_end_that_told_of_it():
-    note = draft_of(*LINES).apply(Update("relationship", "siblings", "", cites=[4], link=Link("2", "brother of", "1")))
+    note = draft_of(*LINES).apply(
+        Update("relationship", "siblings", "", cites=[4], link=Relationship("2", "brother of", "1"))
+    )
     assert (note.subject, note.told_by, note.details["names"]) == ("1", None, {"1": "Mira", "2": "Otto"})
 
 

@@ -16,9 +16,9 @@ def shelved(service):
 
 def forget(service, who):
     async def work(runtime):
-        async with runtime.database.transaction() as link:
-            await link.execute("delete from regulars.entries where participant = $1", str(who[0]))
-            return await forget_participant(link, "default", "goldie", str(who[0]), names=[who[1]])
+        async with runtime.database.transaction() as connection:
+            await connection.execute("delete from regulars.entries where participant = $1", str(who[0]))
+            return await forget_participant(connection, "default", "goldie", str(who[0]), names=[who[1]])
 
     return service.call(work)
 

@@ -38,10 +38,10 @@ def add_game(service, cleanup, game="other"):
     cleanup.callback(client.http.close)
 
     async def add(runtime):
-        async with runtime.database.transaction() as link:
-            await link.execute("insert into regulars.games (game) values ($1)", game)
-            await keys.add_key(link, keys.Grant(game, "game"), client.game_key, "created")
-            await keys.add_key(link, keys.Grant(game, "admin"), client.admin_key, "created")
+        async with runtime.database.transaction() as connection:
+            await connection.execute("insert into regulars.games (game) values ($1)", game)
+            await keys.add_key(connection, keys.Grant(game, "game"), client.game_key, "created")
+            await keys.add_key(connection, keys.Grant(game, "admin"), client.admin_key, "created")
 
     service.call(add)
     return client
@@ -53,11 +53,11 @@ def holding(database_url, statement):
     taken, done = threading.Event(), threading.Event()
 
     async def hold():
-        link = await asyncpg.connect(database_url)
-        await link.execute(f"begin; {statement}")
+        connection = await asyncpg.connect(database_url)
+        await connection.execute(f"begin; {statement}")
         taken.set()
         await asyncio.to_thread(done.wait)
-        await link.close()
+        await connection.close()
 
     thread = threading.Thread(target=lambda: asyncio.run(hold()))
     thread.start()

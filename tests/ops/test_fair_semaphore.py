@@ -5,19 +5,19 @@ from collections import Counter
 import pytest
 
 from regulars.errors import Problem
-from regulars.fair_semaphore import Places
+from regulars.fair_semaphore import FairSemaphore
 from tests.support.databases import wait_for
 
 
 def test_a_freed_place_goes_to_the_owner_who_holds_fewest():
     async def main():
-        places, served = Places(2, wait_s=30, each=2), []
+        semaphore, served = FairSemaphore(2, wait_s=30, each=2), []
 
         async def use(owner):
-            await places.take(owner)
+            await semaphore.acquire(owner)
             served.append(owner)
             await asyncio.sleep(0)
-            places.give_back(owner)
+            semaphore.release(owner)
 
         await asyncio.gather(*map(use, ["flood"] * 50 + ["quiet"]))
         return served
@@ -27,8 +27,8 @@ def test_a_freed_place_goes_to_the_owner_who_holds_fewest():
 
 def test_a_full_queue_gives_429_and_a_long_wait_503():
     async def main():
-        places = Places(1, wait_s=0.01, queue=2)
-        return await asyncio.gather(*(places.take("game") for _ in range(4)), return_exceptions=True)
+        semaphore = FairSemaphore(1, wait_s=0.01, queue=2)
+        return await asyncio.gather(*(semaphore.acquire("game") for _ in range(4)), return_exceptions=True)
 
     first, *refused = wait_for(main())
     assert first is None
@@ -38,10 +38,10 @@ def test_a_full_queue_gives_429_and_a_long_wait_503():
 @pytest.mark.parametrize("seed", range(5))
 def test_cancelling_and_giving_up_neither_lose_a_place_nor_make_one(seed):
     async def main():
-        dice, places, inside = random.Random(seed), Places(4, wait_s=0.002, queue=20), Counter()
+        dice, semaphore, inside = random.Random(seed), FairSemaphore(4, wait_s=0.002, queue=20), Counter()
 
         async def use(owner):
-            await places.take(owner)
+            await semaphore.acquire(owner)
             inside[owner] += 1
             try:
                 assert inside[owner] <= 3
@@ -49,7 +49,7 @@ def test_cancelling_and_giving_up_neither_lose_a_place_nor_make_one(seed):
                 await asyncio.sleep(dice.choice([0, 0, 0.001]))
             finally:
                 inside[owner] -= 1
-                places.give_back(owner)
+                semaphore.release(owner)
 
         tasks = []
         for _ in range(1000):
@@ -60,8 +60,8 @@ def test_cancelling_and_giving_up_neither_lose_a_place_nor_make_one(seed):
         ends = await asyncio.gather(*tasks, return_exceptions=True)
         assert {type(end) for end in ends} <= {type(None), Problem, asyncio.CancelledError}
         for owner in "aaab":
-            await places.take(owner)
+            await semaphore.acquire(owner)
         with pytest.raises(Problem):
-            await places.take("c")
+            await semaphore.acquire("c")
 
     wait_for(main())

@@ -47,8 +47,8 @@ def test_a_slow_statement_is_not_taken_for_a_hung_database(service, monkeypatch)
     monkeypatch.setattr(database_module, "SUSPICIOUS_S", 0.0)
 
     async def slow(runtime):
-        async with runtime.database.link() as link:
-            waiting = asyncio.create_task(link.fetchval("select 7 from pg_sleep(1)"))
+        async with runtime.database.connection() as connection:
+            waiting = asyncio.create_task(connection.fetchval("select 7 from pg_sleep(1)"))
             await runtime.database.watch()
             return await waiting
 

@@ -222,8 +222,8 @@ def test_the_worker_finishes_an_erasure_that_was_cut_short(start_service, monkey
 def test_the_record_of_an_erasure_tells_who_and_when_only_to_one_who_asks_for_them(service):
     def erased_since(since, game="default"):
         async def ask(runtime):
-            async with runtime.database.link() as link:
-                return await erasure.erased_since(link, game, [str(QUILL[0]), "2002"], since)
+            async with runtime.database.connection() as connection:
+                return await erasure.erased_since(connection, game, [str(QUILL[0]), "2002"], since)
 
         return service.call(ask)
 

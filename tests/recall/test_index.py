@@ -26,10 +26,10 @@ def index_all(service):
         pass
 
 
-async def take_away_the_needle(link):
-    await link.execute("update regulars.npcs set epoch = epoch + 1")
-    await link.execute("delete from regulars.entries where body ->> 'text' = $1", NEEDLE)
-    await search.drop_index(link, "default", "goldie", "a", 4, 4)
+async def take_away_the_needle(connection):
+    await connection.execute("update regulars.npcs set epoch = epoch + 1")
+    await connection.execute("delete from regulars.entries where body ->> 'text' = $1", NEEDLE)
+    await search.drop_index(connection, "default", "goldie", "a", 4, 4)
 
 
 def test_the_worker_indexes_whole_passages_and_the_rest_when_the_group_dissolves(start_service):
@@ -85,7 +85,7 @@ def test_a_passage_read_before_an_erasure_is_stored_neither_during_nor_after_it(
 
     async def race(runtime):
         index, needed = search.Index("default", "goldie", 0), {("a", 0): TURNS - 1}
-        async with runtime.database.link() as indexer, runtime.database.link() as eraser:
+        async with runtime.database.connection() as indexer, runtime.database.connection() as eraser:
             passages = await indexing.read_afresh(indexer, index, needed)
             async with eraser.transaction():
                 await take_away_the_needle(eraser)
@@ -102,7 +102,9 @@ def test_an_erasure_removes_a_passage_that_was_being_stored_as_it_began(service)
         async with runtime.database.transaction() as indexer:
             await indexing.build(indexer, search.Index("default", "goldie", 0), {("a", 0): TURNS - 1})
             erasing = asyncio.create_task(
-                runtime.database.atomically(lambda link: search.drop_index(link, "default", "goldie", "a", 1, None))
+                runtime.database.atomically(
+                    lambda connection: search.drop_index(connection, "default", "goldie", "a", 1, None)
+                )
             )
             await asyncio.wait([erasing], timeout=0.2)
         await erasing

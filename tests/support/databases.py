@@ -21,11 +21,11 @@ def wait_for(coroutine):
 
 def query(url, statement, *arguments):
     async def fetch():
-        link = await asyncpg.connect(url, statement_cache_size=0)
+        connection = await asyncpg.connect(url, statement_cache_size=0)
         try:
-            return await link.fetch(statement, *arguments)
+            return await connection.fetch(statement, *arguments)
         finally:
-            await link.close()
+            await connection.close()
 
     return wait_for(fetch())
 

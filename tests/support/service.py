@@ -50,8 +50,8 @@ class Service(Client):
 
     def sql(self, statement, *arguments):
         async def fetch(runtime):
-            async with runtime.database.link() as link:
-                return await link.fetch(statement, *arguments)
+            async with runtime.database.connection() as connection:
+                return await connection.fetch(statement, *arguments)
 
         return self.call(fetch)
 

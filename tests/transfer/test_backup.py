@@ -188,8 +188,8 @@ def test_an_export_is_of_one_moment(told):
     async def export_while_the_game_goes_on(runtime):
         chunks = export_game(runtime.database, "default", ExportWriter())
         first = await anext(chunks)
-        async with runtime.database.link() as link:
-            await link.execute("delete from regulars.entries")
+        async with runtime.database.connection() as connection:
+            await connection.execute("delete from regulars.entries")
         return first + b"".join([chunk async for chunk in chunks])
 
     assert b"Is the heather out yet?" in told.call(export_while_the_game_goes_on)

@@ -6,7 +6,7 @@ from regulars.errors import Problem
 from regulars.files.names import read_names
 from regulars.files.text import TextFile
 from regulars.memory.events import Who
-from regulars.memory.groups.imported_logs import Step, as_events
+from regulars.memory.groups.imported_logs import LogStep, as_events
 from regulars.services.transfer.importing import ImportOptions, import_file
 from tests.support.client import DAY, MIRA, OTTO, T0, ZOE, event, roster
 from tests.transfer.samples import FILES
@@ -168,7 +168,9 @@ NPC = "npc:goldie"
 
 
 def audiences(*lines, overheard=False):
-    steps = [Step(kind, "goldie", Who(who), T0 + at, "Hi") for at, who, kind in ((*line, "chat")[:3] for line in lines)]
+    steps = [
+        LogStep(kind, "goldie", Who(who), T0 + at, "Hi") for at, who, kind in ((*line, "chat")[:3] for line in lines)
+    ]
     events = [event for each in as_events(steps, T0, overheard, ()).values() for event in each if event.is_line]
     return ["".join(sorted({*event.audience, event.who.id} - {NPC})) for event in events]
 
@@ -189,7 +191,7 @@ def test_a_log_of_comings_and_goings_is_believed_until_a_long_silence():
 
 
 def test_the_ids_of_imported_lines_are_the_same_in_every_release():
-    step = Step("chat", "goldie", Who("2001"), T0, "Hi", conversation="pier")
+    step = LogStep("chat", "goldie", Who("2001"), T0, "Hi", conversation="pier")
     ((server, (line, _)),) = as_events([step], 0, False, ()).items()
     assert (server, line.id) == ("import-2025-06-15-b1dff158050a", "import-69fedb80a387c0c75da9c31b-1")
 

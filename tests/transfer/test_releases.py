@@ -24,11 +24,11 @@ def as_far_as(then, now):
 
 
 async def run_script(url, script):
-    link = await asyncpg.connect(url)
+    connection = await asyncpg.connect(url)
     try:
-        await link.execute(script)
+        await connection.execute(script)
     finally:
-        await link.close()
+        await connection.close()
 
 
 def from_export(release, start_service, new_database):

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Literal
 
-from regulars.fair_semaphore import Places
-from regulars.postgres.database import ration
+from regulars.fair_semaphore import FairSemaphore
+from regulars.postgres.database import connection_quota
 from regulars.services.jobs import Job
 from regulars.services.metrics import NO_GAME, Tally, sharing
 from regulars.services.runtime import Runtime
@@ -27,13 +27,13 @@ async def in_background(runtime: Runtime, role: Literal["serve", "worker"], jobs
         yield
 
 
-def rationed(jobs: Sequence[Job], connections: int) -> list[Job]:
+def with_connection_quota(jobs: Sequence[Job], connections: int) -> list[Job]:
     """Keeps the jobs to some of the pool's connections, which they share fairly."""
-    places = Places(connections, wait_s=30)
+    semaphore = FairSemaphore(connections, wait_s=30)
 
     def keep(job: Job) -> Job:
         async def step() -> bool:
-            ration.set((places, job.name))
+            connection_quota.set((semaphore, job.name))
             return await job.step()
 
         return replace(job, step=step)

@@ -33,8 +33,8 @@ async def open_database(settings: Settings) -> AsyncIterator[Database]:
 
 async def _bring_up_to_date(database: Database, embedded: Embedded | None) -> None:
     known = read_migrations()
-    async with database.link() as link:
-        due = await pending(link, known)
+    async with database.connection() as connection:
+        due = await pending(connection, known)
     if embedded and 0 < len(due) < len(known):
         backup = await asyncio.to_thread(embedded.back_up, f"before-{due[0].version:04}")
         log.info("Backed up the database to %s before migrating it.", backup)

@@ -12,7 +12,7 @@ from typing import Any, cast
 import uvicorn
 
 from regulars.bootstrap import worker_jobs
-from regulars.bootstrap.background import in_background, rationed
+from regulars.bootstrap.background import in_background, with_connection_quota
 from regulars.errors import Problem
 from regulars.http.admission import third_of
 from regulars.http.app import create_app
@@ -49,7 +49,9 @@ async def serving(runtime: Runtime, listener: socket.socket, with_worker: bool) 
     server, beat = _Server(runtime), heartbeat(runtime.database)
     await beat.step()
     sizes = saving_context_sizes(runtime.database, runtime.recall.observers)
-    work = rationed([sizes, *(worker_jobs(runtime) if with_worker else ())], third_of(runtime.database.size))
+    work = with_connection_quota(
+        [sizes, *(worker_jobs(runtime) if with_worker else ())], third_of(runtime.database.size)
+    )
     async with in_background(runtime, "serve", [beat, Job("stalled clients", server.drop_stalled), *work]):
         task = asyncio.create_task(server.serve([listener]))
         try:

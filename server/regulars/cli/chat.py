@@ -81,8 +81,8 @@ class Visit:
     visited: set[str] = field(default_factory=set)
 
     async def begin(self, player: str, name: str | None) -> None:
-        async with self.runtime.database.link() as link:
-            settings = await read_settings(link, self.game, self.npc)
+        async with self.runtime.database.connection() as connection:
+            settings = await read_settings(connection, self.game, self.npc)
         try:
             self.runtime.voices.replies.speakers.choose(settings, self.server)
         except Skipped as skipped:
@@ -118,8 +118,8 @@ class Visit:
 
     async def _become(self, player: str, name: str | None) -> None:
         player = self._event("enter", who={"id": player, "name": name}).who.id
-        async with self.runtime.database.link() as link:
-            known = (await find_people(link, self.game, self.npc, [player])).get(player)
+        async with self.runtime.database.connection() as connection:
+            known = (await find_people(connection, self.game, self.npc, [player])).get(player)
         self.speaker = {"id": player, "name": name or (known.name if known else "Visitor")}
         await self._step_up()
 

@@ -31,10 +31,10 @@ from regulars.cli.common import (
 from regulars.errors import Problem
 from regulars.files.text import read_text
 from regulars.memory.context.situation import Ask
-from regulars.memory.notes.runs import Outcome
+from regulars.memory.notes.runs import RunTotals
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.notes import admin_notes
-from regulars.services.notes import dry_run as rehearsal
+from regulars.services.notes import dry_run as dry_runs
 from regulars.services.notes import runs as run_records
 from regulars.services.notes.note_views import NoteView
 from regulars.services.npcs import has_npc
@@ -56,9 +56,9 @@ def compact(
     A dry run shows the notes that would be added. With a model, it still spends tokens.
     """
 
-    async def work(runtime: Runtime) -> rehearsal.Compacted:
+    async def work(runtime: Runtime) -> dry_runs.Compacted:
         with Console(stderr=True).status("Compacting"):
-            return await rehearsal.compact(runtime.database, runtime.compactor, game, npc, dry_run=dry_run)
+            return await dry_runs.compact(runtime.database, runtime.compactor, game, npc, dry_run=dry_run)
 
     outcome = run(data_dir, work, game, npc)
     if as_json:
@@ -130,7 +130,7 @@ def compare(
     server: Annotated[
         str | None, typer.Option(metavar="ID", parser=checked(label), help="The group. Default: the latest.")
     ] = None,
-    lines: Annotated[int, typer.Option(min=1, max=rehearsal.MOST_LINES, help="How many of its last lines.")] = 100,
+    lines: Annotated[int, typer.Option(min=1, max=dry_runs.MOST_LINES, help="How many of its last lines.")] = 100,
     max_chars: Annotated[int, typer.Option(min=200, max=100_000, help="The size of each context.")] = 4000,
     as_json: AsJson = False,
     game: Game = DEFAULT_GAME,
@@ -141,11 +141,11 @@ def compare(
     The lines are sent to the model, and tokens are spent. Nothing is stored.
     """
 
-    async def work(runtime: Runtime) -> list[rehearsal.Side]:
+    async def work(runtime: Runtime) -> list[dry_runs.Side]:
         async with AsyncExitStack() as stack:
             both = [build_summarizer(stack, runtime.settings, name) for name in ("builtin", "claude")]
             with Console(stderr=True).status("Summarizing"):
-                return await rehearsal.compare(
+                return await dry_runs.compare(
                     runtime.database, both, game, npc, server, lines, Ask(max_chars=max_chars)
                 )
 
@@ -224,7 +224,7 @@ def _row(note: NoteView) -> str:
     return inert(f"[{note.kind}]{about} {note.text}" + (f" (says {note.told_by.name})" if note.told_by else ""))
 
 
-def _sentence(outcome: Outcome) -> str:
+def _sentence(outcome: RunTotals) -> str:
     if not outcome.lines:
         return "No lines were compacted." if outcome.error else "Nothing is pending."
     return (

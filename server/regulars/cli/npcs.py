@@ -72,8 +72,8 @@ def set_defaults(
 
 
 async def _read(runtime: Runtime, game: str, npc: str | None) -> NpcSettings:
-    async with runtime.database.link() as link:
-        return await read_settings(link, game, npc)
+    async with runtime.database.connection() as connection:
+        return await read_settings(connection, game, npc)
 
 
 def _change(given: str) -> tuple[str, Any]:

@@ -30,7 +30,7 @@ from regulars.private_files import write_private
 from regulars.services.admin import directory
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.privacy import erasure
-from regulars.services.privacy.player_data import Dossier, HeldByNpc, dossier
+from regulars.services.privacy.player_data import HeldByNpc, PlayerData, player_data_of
 from regulars.services.runtime import Runtime
 from regulars.wire.fields import label
 
@@ -74,7 +74,7 @@ def list_players(
 @players.command(context_settings=_NEGATIVE_IDS, epilog="Example: regulars players show 101")
 def show(player: Player, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None) -> None:
     """Show what each NPC knows of a player. Exits with 1 if nothing is held."""
-    held = run(data_dir, lambda runtime: dossier(runtime.database, game, player), game)
+    held = run(data_dir, lambda runtime: player_data_of(runtime.database, game, player), game)
     if as_json:
         print_json(held)
     if not held.npcs:
@@ -96,7 +96,7 @@ def export(
     """Give all that is held on a player, as JSON."""
     if out and out.exists():
         raise Problem("file_exists", f"{out} exists already. Choose another --out, or delete it first.")
-    held = run(data_dir, lambda runtime: dossier(runtime.database, game, player), game)
+    held = run(data_dir, lambda runtime: player_data_of(runtime.database, game, player), game)
     if out is None:
         return print_json(held)
     try:
@@ -133,7 +133,7 @@ def erase(
     print_json(receipt) if as_json else _print_receipt(receipt)
 
 
-def _nothing_held(held: Dossier) -> str:
+def _nothing_held(held: PlayerData) -> str:
     erased = f" They were erased on {when(held.last_erased)} UTC." if held.last_erased else ""
     return f"Nothing is held on {held.player_id}.{erased}"
 

@@ -11,9 +11,9 @@ import typer
 from regulars.cli.common import AsJson, DataDir, DryRun, Game, counted, print_json, run, run_loop, say
 from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
-from regulars.files.replays import Contents, check_replay
+from regulars.files.replays import ReplayContents, check_replay
 from regulars.files.text import TextFile
-from regulars.services.admin.replay import Compacted, Post, compact_npcs, play, post_directly
+from regulars.services.admin.replay import Post, ReplayCompaction, compact_npcs, play, post_directly
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.runtime import Runtime
 from regulars.settings import load_settings
@@ -32,7 +32,7 @@ class _Summary:
     servers: int
     accepted: int = 0
     duplicates: int = 0
-    compacted: Compacted = field(default_factory=Compacted)
+    compacted: ReplayCompaction = field(default_factory=ReplayCompaction)
     seconds: float = 0
 
 
@@ -97,7 +97,7 @@ async def _play_remotely(source: TextFile, summary: _Summary, url: str, key: str
 
 
 async def _play_here(
-    source: TextFile, contents: Contents, summary: _Summary, game: str, compacts: bool, runtime: Runtime
+    source: TextFile, contents: ReplayContents, summary: _Summary, game: str, compacts: bool, runtime: Runtime
 ) -> None:
     await _play(source, summary, partial(post_directly, runtime, game))
     if compacts:
@@ -113,4 +113,4 @@ def _tell(summary: _Summary, dry_run: bool) -> None:
         return
     say(f"Played {scope} in {summary.seconds} s: {summary.accepted:,} new, {summary.duplicates:,} seen before.")
     if compacted := summary.compacted.lines:
-        say(f"Compacted {counted(compacted, 'line')} in {counted(summary.compacted.runs, 'run')}.")
+        say(f"ReplayCompaction {counted(compacted, 'line')} in {counted(summary.compacted.runs, 'run')}.")

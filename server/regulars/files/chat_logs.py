@@ -9,7 +9,7 @@ from regulars.files.tables import Columns, plain, rows
 from regulars.files.text import TextFile
 from regulars.files.times import Clock
 from regulars.memory.events import Who
-from regulars.memory.groups.imported_logs import NO_ID, Step, StepType
+from regulars.memory.groups.imported_logs import NO_ID, LogStep, StepType
 from regulars.memory.participants import as_participant, is_player
 from regulars.wire.fields import LONGEST_TEXT, label
 
@@ -56,7 +56,7 @@ class Reading:
         return self.npc
 
 
-def read_chat_log(file: TextFile, reading: Reading) -> list[Step]:
+def read_chat_log(file: TextFile, reading: Reading) -> list[LogStep]:
     columns = Columns(
         SPELLINGS,
         lambda found: "text" in found and not found.isdisjoint(("id", "name", "speaker")),
@@ -94,7 +94,7 @@ def _time_in(row: dict[str, Any]) -> Any:
     return f"{day} {time}" if day and is_only_a_clock else time or day
 
 
-def _step(row: dict[str, Any], reading: Reading) -> Step | None:
+def _step(row: dict[str, Any], reading: Reading) -> LogStep | None:
     """None for a row that says nothing, or that holds a prompt."""
     kind, role = _word(row, "type"), _word(row, "role")
     if role in ("system", "tool") or kind == "system":
@@ -117,13 +117,13 @@ def _step(row: dict[str, Any], reading: Reading) -> Step | None:
     if who is None:
         raise ValueError("it has no speaker")
     time = _time_in(row)
-    step = Step(_TYPES[kind], npc, who, None if time == "" else reading.clock.read(time), text, to)
+    step = LogStep(_TYPES[kind], npc, who, None if time == "" else reading.clock.read(time), text, to)
     step.private_to = _secret_of(step, row, reading.names)
     step.conversation = str(row.get("conversation", ""))
     return step
 
 
-def _reply_to(step: Step, row: dict[str, Any]) -> list[Step]:
+def _reply_to(step: LogStep, row: dict[str, Any]) -> list[LogStep]:
     text = read_text_field(row.get("reply", ""))
     return [replace(step, type="chat", who=Who(as_participant(step.npc)), text=text, to=step.who)] if text else []
 
@@ -160,7 +160,7 @@ def _party(value: Any, npc: str, names: Names) -> Who | None:
     return Who(read_id(value)) if type(value) in (int, float) else names.who(read_name(value), npc, may_be_id=True)
 
 
-def _secret_of(step: Step, row: dict[str, Any], names: Names) -> Who | None:
+def _secret_of(step: LogStep, row: dict[str, Any], names: Names) -> Who | None:
     flag = _word(row, "private")
     if flag not in (*_YES, *_NO):
         raise ValueError("private should be true or false")

@@ -10,7 +10,7 @@ from regulars.files.names import read_id, read_name
 from regulars.files.records import is_json, json_records, line_of
 from regulars.files.text import TextFile
 from regulars.memory.events import Who
-from regulars.memory.groups.imported_logs import Step, StepType
+from regulars.memory.groups.imported_logs import LogStep, StepType
 
 _TIMES = ("first_met", "last_seen")
 _ENTRY_TYPES: dict[str, StepType] = {
@@ -29,9 +29,9 @@ class Noted(NamedTuple):
 
 
 @dataclass(slots=True)
-class Material:
+class ImportedMemory:
     kind: str
-    steps: list[Step] = field(default_factory=list)
+    steps: list[LogStep] = field(default_factory=list)
     noted: list[Noted] = field(default_factory=list)
 
 
@@ -43,12 +43,12 @@ def shape_of(record: Any) -> str | None:
     return next((shape for shape in ("human_blocks", "members") if shape in record and "type" not in record), None)
 
 
-def read_documents(file: TextFile, reading: Reading) -> Material | None:
+def read_documents(file: TextFile, reading: Reading) -> ImportedMemory | None:
     """None if the file is something else."""
     shape = shape_of(next(json_records(file), (1, None))[1]) if is_json(file) else None
     if shape is None:
         return None
-    reader = _Reader(reading, reading.the_npc(), Material(shape))
+    reader = _Reader(reading, reading.the_npc(), ImportedMemory(shape))
     for line, record in json_records(file):
         try:
             reader.read(record)
@@ -62,7 +62,7 @@ def read_documents(file: TextFile, reading: Reading) -> Material | None:
 class _Reader:
     reading: Reading
     npc: str
-    material: Material
+    material: ImportedMemory
     path: tuple[str | int, ...] = ()  # Of the part being read.
 
     def read(self, record: Any) -> None:
@@ -85,14 +85,14 @@ class _Reader:
         last = {step.who.id: step for step in journal}
         end = max((step.at for step in journal if step.at), default=None)
         self.material.steps += [
-            Step("leave", self.npc, step.who, end) for step in last.values() if step.type != "leave"
+            LogStep("leave", self.npc, step.who, end) for step in last.values() if step.type != "leave"
         ]
         self.path = ("participant_notes",)
         notes = _object(memory.get("participant_notes"))
         for part in ("active", "archived"):
             self._read_people(notes, part, met={id: step.at for id, step in last.items()})
 
-    def _steps_of(self, entry: dict[str, Any]) -> Iterator[Step]:
+    def _steps_of(self, entry: dict[str, Any]) -> Iterator[LogStep]:
         kind = _ENTRY_TYPES.get(str(entry.get("type")).strip().lower())
         if kind is None:  # Such as a change of scene.
             return
@@ -102,7 +102,7 @@ class _Reader:
             return
         secret = self._who(entry["private_to"]) if entry.get("private_to") else None
         for each in _list(entry.get("participants")) or [entry.get("participant")]:
-            yield Step(kind, self.npc, self._who(each, entry.get("name")), at, text, private_to=secret)
+            yield LogStep(kind, self.npc, self._who(each, entry.get("name")), at, text, private_to=secret)
 
     def _read_people(
         self, parent: dict[str, Any], part: str, keys_are_ids: bool = False, met: dict[str, float | None] | None = None
@@ -128,7 +128,7 @@ class _Reader:
         visits: Sequence[float | None] = times or (None,)
         for at in visits:
             # Apart from that day's logs, after which it would count as late, and be ignored.
-            step = partial(Step, npc=self.npc, who=who, at=at, conversation=self.material.kind)
+            step = partial(LogStep, npc=self.npc, who=who, at=at, conversation=self.material.kind)
             actions = [step("action", text=read_text_field(text)) for text in done]
             self.material.steps += [step("enter"), *actions, step("leave")]
             done = []

@@ -43,7 +43,7 @@ class _Trailer(BaseModel):
     sha256: str
 
 
-class Batch(NamedTuple):
+class ExportBatch(NamedTuple):
     line: int
     table: str
     columns: list[str]
@@ -91,7 +91,7 @@ def from_a_later_release(file: TextFile) -> Problem:
     return Problem("newer_export", f"{file.name} was written by a later release of Regulars. Upgrade this one first.")
 
 
-def read_batches(file: TextFile) -> Iterator[Batch]:
+def read_batches(file: TextFile) -> Iterator[ExportBatch]:
     """Raises at the end if the file is not whole, so nothing that it gave may be kept before then."""
     lines, digest = _lines(file), hashlib.sha256()
     batch, size, number = None, 0, 0
@@ -107,7 +107,7 @@ def read_batches(file: TextFile) -> Iterator[Batch]:
         digest.update(f"{line}\n".encode())
         if line.startswith(_SECTION):
             section = _parsed(_Section, file, number, line)
-            batch = Batch(number + 1, section.table, section.columns, [])
+            batch = ExportBatch(number + 1, section.table, section.columns, [])
         elif is_row and batch:
             batch.rows.append(line)
             size += len(line)

@@ -33,15 +33,15 @@ class Recorded(NamedTuple):
 
 
 @dataclass(slots=True)
-class Contents:
+class ReplayContents:
     events: int = 0
     servers: set[str] = field(default_factory=set)
     npcs: set[str] = field(default_factory=set)
 
 
-def check_replay(file: TextFile) -> Contents:
+def check_replay(file: TextFile) -> ReplayContents:
     """Reads it all, so that a fault on the last line is found before the first is played."""
-    contents = Contents()
+    contents = ReplayContents()
     for each in _recorded(file):
         contents.events += 1
         contents.servers.add(each.server)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from starlette.types import Receive, Scope
 
 from regulars.errors import Problem
-from regulars.fair_semaphore import Places
+from regulars.fair_semaphore import FairSemaphore
 from regulars.http.api import Operation
 from regulars.wire.body import MOST_BYTES, too_large
 
@@ -18,8 +18,8 @@ LIVE_S = 20.0  # Roblox gives up on a request after 30.
 
 @dataclass(frozen=True, slots=True)
 class Lane:
-    requests: Places | None = None
-    connections: Places | None = None  # None: it may use the whole pool.
+    requests: FairSemaphore | None = None
+    connections: FairSemaphore | None = None  # None: it may use the whole pool.
     seconds: float | None = None
 
 
@@ -28,14 +28,14 @@ class Lanes:
 
     def __init__(self, connections: int) -> None:
         third = third_of(connections)
-        shared = Places(connections, wait_s=5)
+        shared = FairSemaphore(connections, wait_s=5)
         # More requests than connections, because a game's batches share theirs.
-        self.live = Lane(Places(max(32, connections), wait_s=5), shared, LIVE_S)
+        self.live = Lane(FairSemaphore(max(32, connections), wait_s=5), shared, LIVE_S)
         # Reading a large batch holds up the whole process, so few are let in at once.
-        self.bulk = Lane(Places(3, wait_s=10, each=2), shared, LIVE_S)
-        self.replies = Lane(Places(256, wait_s=2), Places(connections // 2, wait_s=10))
-        self.admin = Lane(Places(64, wait_s=20), Places(third, wait_s=20))
-        self.keyless = Lane(connections=Places(third, wait_s=5, each=third // 2))
+        self.bulk = Lane(FairSemaphore(3, wait_s=10, each=2), shared, LIVE_S)
+        self.replies = Lane(FairSemaphore(256, wait_s=2), FairSemaphore(connections // 2, wait_s=10))
+        self.admin = Lane(FairSemaphore(64, wait_s=20), FairSemaphore(third, wait_s=20))
+        self.keyless = Lane(connections=FairSemaphore(third, wait_s=5, each=third // 2))
 
     def of(self, operation: Operation, body_bytes: int) -> Lane:
         if operation.access == "open":

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from regulars.errors import Problem
 from regulars.http.api import Call, Operation, Routes, as_json
-from regulars.http.middleware import Exchange, Front
+from regulars.http.middleware import Exchange, RequestMiddleware
 from regulars.http.openapi import describe_api
 from regulars.http.routes import (
     admin,
@@ -53,33 +53,33 @@ OPERATIONS = routes.operations + [operation for module in _MODULES for operation
 
 
 def create_app(runtime: Runtime) -> Starlette:
-    front = Front(runtime)
+    middleware = RequestMiddleware(runtime)
     by_path: dict[str, dict[str, Operation]] = defaultdict(dict)
     for operation in OPERATIONS:
         by_path[operation.path][operation.method] = operation
     return Starlette(
-        routes=[Route(path, _Endpoint(front, each), methods=list(each)) for path, each in by_path.items()],
+        routes=[Route(path, _Endpoint(middleware, each), methods=list(each)) for path, each in by_path.items()],
         middleware=[Middleware(_RawPaths)],
-        exception_handlers={HTTPException: partial(_no_route, front)},
+        exception_handlers={HTTPException: partial(_no_route, middleware)},
     )
 
 
 @dataclass(frozen=True, slots=True)
 class _Endpoint:
-    front: Front
+    middleware: RequestMiddleware
     operations: Mapping[str, Operation]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         operation = self.operations["GET" if scope["method"] == "HEAD" else scope["method"]]
-        await self.front.serve(operation, scope, receive, send)
+        await self.middleware.serve(operation, scope, receive, send)
 
 
-async def _no_route(front: Front, request: Request, error: Exception) -> Response:
+async def _no_route(middleware: RequestMiddleware, request: Request, error: Exception) -> Response:
     exchange = Exchange(request, "no route")
     if isinstance(error, HTTPException) and error.status_code == 405:
         wrong = Problem("wrong_method", "This route takes another method; see /openapi.json.", 405)
-        return front.refuse(exchange, wrong, error.headers)
-    return front.refuse(exchange, Problem("not_found", "There is no such route; see /openapi.json.", 404))
+        return middleware.refuse(exchange, wrong, error.headers)
+    return middleware.refuse(exchange, Problem("not_found", "There is no such route; see /openapi.json.", 404))
 
 
 @cache

@@ -17,7 +17,7 @@ from regulars.http.admission import Bodies, Lane, Lanes, cut_off
 from regulars.http.api import Call, Operation, as_json
 from regulars.http.auth import authorize
 from regulars.logs import request_id
-from regulars.postgres.database import ration
+from regulars.postgres.database import connection_quota
 from regulars.services.metrics import NO_GAME
 from regulars.services.runtime import Runtime
 
@@ -40,7 +40,7 @@ class Exchange:
         request_id.set(self.id)
 
 
-class Front:
+class RequestMiddleware:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._lanes = Lanes(runtime.database.size)
@@ -78,8 +78,8 @@ class Front:
             held.callback(self._bodies.forget, owner, len(call.body))
         lane = self._lanes.of(operation, len(call.body))
         if lane.requests:
-            await lane.requests.take(owner)
-            held.callback(lane.requests.give_back, owner)
+            await lane.requests.acquire(owner)
+            held.callback(lane.requests.release, owner)
         _keep_to(lane, owner)
         async with asyncio.timeout(lane.seconds):
             return await operation.run(call)
@@ -123,7 +123,7 @@ class Front:
 
 
 def _keep_to(lane: Lane, owner: str) -> None:
-    ration.set((lane.connections, owner) if lane.connections else None)
+    connection_quota.set((lane.connections, owner) if lane.connections else None)
 
 
 def _as_problem(error: BaseException, exchange: Exchange) -> Problem:

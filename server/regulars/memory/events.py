@@ -59,7 +59,7 @@ class Outcome:
     arrivals: list[Arrival] = field(default_factory=list)
 
 
-class Receipt(NamedTuple):
+class EventReceipt(NamedTuple):
     """What is kept of an event that has an id, so that a resent one gets the same answer."""
 
     turn: int | None

@@ -14,12 +14,12 @@ import asyncpg
 import orjson
 
 from regulars.errors import Problem
-from regulars.fair_semaphore import Places
+from regulars.fair_semaphore import FairSemaphore
 
 if TYPE_CHECKING:
-    Link: TypeAlias = asyncpg.Connection[asyncpg.Record]
+    Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]
 else:
-    Link = asyncpg.Connection
+    Connection = asyncpg.Connection
 
 OLDEST_VERSION = 15
 CONNECT_S = 10.0
@@ -34,7 +34,7 @@ UNAVAILABLE = "database_unavailable"
 log = logging.getLogger(__name__)
 
 # The part of the pool that the running task is kept to, and on whose behalf it works. None is the whole pool.
-ration: ContextVar[tuple[Places, str] | None] = ContextVar("ration", default=None)
+connection_quota: ContextVar[tuple[FairSemaphore, str] | None] = ContextVar("ration", default=None)
 
 # Hot statements look up keys. One plan serves them all, and it must not be a scan chosen while the table was empty.
 _PLANNER = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off", "jit": "off"}
@@ -64,7 +64,7 @@ class Database:
     def __init__(self, url: str, behind_pooler: bool, size: int) -> None:
         self.url, self.behind_pooler, self.size = url, behind_pooler, size
         self._pool = asyncpg.create_pool(min_size=0, max_size=size, connect=self._connect, reset=_leave_as_is)
-        self._links: WeakSet[Link] = WeakSet()
+        self._connections: WeakSet[Connection] = WeakSet()
         self._callers = 0
         self._quiet_since = 0.0  # Since when callers have waited with no sign of life.
         self._hangs = self._reported_away = False
@@ -83,48 +83,48 @@ class Database:
                 database._pool.terminate()
 
     @asynccontextmanager
-    async def link(self) -> AsyncIterator[Link]:
+    async def connection(self) -> AsyncIterator[Connection]:
         """A connection on which each statement commits by itself."""
-        if share := ration.get():
-            await share[0].take(share[1])
+        if share := connection_quota.get():
+            await share[0].acquire(share[1])
         if not self._callers:
             self._quiet_since = time.monotonic()
         self._callers += 1
-        link = None
+        connection = None
         try:
-            yield (link := await self._acquire())
+            yield (connection := await self._acquire())
             self._note_life()
         except _AWAY as error:
             raise unavailable() from error
         except (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
-            if link is not None and _is_lost(link):
+            if connection is not None and _is_lost(connection):
                 raise unavailable() from error
             raise
         finally:
             self._callers -= 1
             if share:
-                share[0].give_back(share[1])
-            if link is not None:
-                await self._release(link)
+                share[0].release(share[1])
+            if connection is not None:
+                await self._release(connection)
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Link]:
-        async with self.link() as link, link.transaction():
-            yield link
+    async def transaction(self) -> AsyncIterator[Connection]:
+        async with self.connection() as connection, connection.transaction():
+            yield connection
 
     @asynccontextmanager
-    async def snapshot(self) -> AsyncIterator[Link]:
+    async def snapshot(self) -> AsyncIterator[Connection]:
         """Reads that all see the same moment."""
-        async with self.link() as link, link.transaction(isolation="repeatable_read", readonly=True):
-            yield link
+        async with self.connection() as connection, connection.transaction(isolation="repeatable_read", readonly=True):
+            yield connection
 
-    async def atomically(self, work: Callable[[Link], Awaitable[_Result]], *, dry_run: bool = False) -> _Result:
+    async def atomically(self, work: Callable[[Connection], Awaitable[_Result]], *, dry_run: bool = False) -> _Result:
         """Runs `work` in a transaction, and again if it loses a deadlock. A dry run is rolled back."""
         for attempt in range(TRIES):
             try:
                 with suppress(_RollBack):
-                    async with self.transaction() as link:
-                        result = await work(link)
+                    async with self.transaction() as connection:
+                        result = await work(connection)
                         if dry_run:
                             raise _RollBack
                 return result
@@ -133,8 +133,8 @@ class Database:
         raise Problem("database_busy", "Other work holds the same rows. Try again shortly.", 503, retry_after=1)
 
     async def ping(self) -> None:
-        async with self.link() as link:
-            await link.execute("select 1", timeout=WAIT_FOR_A_CONNECTION_S)
+        async with self.connection() as connection:
+            await connection.execute("select 1", timeout=WAIT_FOR_A_CONNECTION_S)
 
     async def watch(self) -> bool:
         """A job's step. Tells a database that hangs from a statement that is slow, by asking on a new connection.
@@ -149,22 +149,22 @@ class Database:
         elif self._quiet_since < asked:
             self._hangs = True
             self._note_absence("it does not answer")
-            for link in list(self._links):
-                link.terminate()
+            for connection in list(self._connections):
+                connection.terminate()
         return False
 
-    async def _acquire(self) -> Link:
+    async def _acquire(self) -> Connection:
         if self._hangs:
             raise unavailable()
         try:
             async with asyncio.timeout(WAIT_FOR_A_CONNECTION_S):
-                return cast(Link, await self._pool.acquire())
+                return cast(Connection, await self._pool.acquire())
         except _CANNOT_CONNECT as error:
             raise unavailable() from error
 
-    async def _release(self, link: Link) -> None:
+    async def _release(self, connection: Connection) -> None:
         with suppress(*_CANNOT_CONNECT):  # The pool has then closed it.
-            await self._pool.release(cast(Any, link), timeout=LET_GO_S)
+            await self._pool.release(cast(Any, connection), timeout=LET_GO_S)
 
     def _note_life(self) -> None:
         self._quiet_since = time.monotonic()
@@ -177,7 +177,7 @@ class Database:
             self._reported_away = True
             log.warning("The database is away: %s. Callers get 503 until it is back.", why)
 
-    async def _connect(self, *_: Any, **options: Any) -> Link:
+    async def _connect(self, *_: Any, **options: Any) -> Connection:
         if self.behind_pooler:
             # Each transaction may get another session, so nothing can be kept in one.
             options["statement_cache_size"] = 0
@@ -187,13 +187,17 @@ class Database:
         try:
             if self._hangs:  # For those who were already waiting for the pool.
                 raise TimeoutError
-            link: Link = await asyncpg.connect(self.url, timeout=CONNECT_S, command_timeout=STATEMENT_S, **options)
+            connection: Connection = await asyncpg.connect(
+                self.url, timeout=CONNECT_S, command_timeout=STATEMENT_S, **options
+            )
         except _CANNOT_CONNECT as error:
             self._note_absence(_why(error))
             raise
-        self._links.add(link)
-        await link.set_type_codec("jsonb", schema="pg_catalog", format="binary", encoder=_to_jsonb, decoder=_from_jsonb)
-        return link
+        self._connections.add(connection)
+        await connection.set_type_codec(
+            "jsonb", schema="pg_catalog", format="binary", encoder=_to_jsonb, decoder=_from_jsonb
+        )
+        return connection
 
 
 def _to_jsonb(value: Any) -> bytes:
@@ -208,9 +212,9 @@ async def _leave_as_is(_: Any) -> None:
     """No session state is ever set, so the pool's reset query would be a wasted round trip."""
 
 
-def _is_lost(link: Link) -> bool:
+def _is_lost(connection: Connection) -> bool:
     try:
-        return link.is_closed()
+        return connection.is_closed()
     except asyncpg.InterfaceError:  # The pool has already taken it back.
         return True
 
@@ -230,12 +234,12 @@ async def _answers(url: str) -> bool:
 
 async def _probe(url: str) -> bool:
     try:
-        link = await asyncpg.connect(url, statement_cache_size=0)
+        connection = await asyncpg.connect(url, statement_cache_size=0)
         try:
-            await link.execute("select 1")  # A pooler lets one connect with no database behind it.
-            await link.close()
+            await connection.execute("select 1")  # A pooler lets one connect with no database behind it.
+            await connection.close()
         finally:
-            link.terminate()
+            connection.terminate()
     except (asyncpg.TooManyConnectionsError, asyncpg.InvalidAuthorizationSpecificationError):
         return True  # A refusal, but from a database on which open connections still work.
     except _CANNOT_CONNECT:
@@ -246,18 +250,18 @@ async def _probe(url: str) -> bool:
 async def _is_behind_pooler(url: str) -> bool:
     """Also the first contact, so it says plainly what is wrong with the URL."""
     try:
-        link = await asyncpg.connect(url, timeout=CONNECT_S, statement_cache_size=0)
+        connection = await asyncpg.connect(url, timeout=CONNECT_S, statement_cache_size=0)
     except (*_CANNOT_CONNECT, ValueError, OverflowError) as error:
         raise Problem("no_database", f"Cannot use the database: {_why(error)}. Check REGULARS_DATABASE_URL.") from None
     try:
-        if (major := link.get_server_version().major) < OLDEST_VERSION:
+        if (major := connection.get_server_version().major) < OLDEST_VERSION:
             raise Problem("old_database", f"This is PostgreSQL {major}; Regulars needs {OLDEST_VERSION} or later.")
-        if (encoding := link.get_settings().server_encoding) != "UTF8":
+        if (encoding := connection.get_settings().server_encoding) != "UTF8":
             raise Problem("wrong_encoding", f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
         # A pooler announces a process id of its own making.
-        return bool(await link.fetchval("select pg_backend_pid()") != link.get_server_pid())
+        return bool(await connection.fetchval("select pg_backend_pid()") != connection.get_server_pid())
     finally:
-        await link.close()
+        await connection.close()
 
 
 def _why(error: Exception) -> str:

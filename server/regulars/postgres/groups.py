@@ -9,7 +9,7 @@ from regulars.memory.groups.presence import Leaver, Member, Roster
 from regulars.memory.groups.scenes import Stage
 from regulars.memory.npcs import NpcSettings
 from regulars.memory.participants import Person
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -58,10 +58,10 @@ def to_state(roster: Roster, stage: Stage) -> dict[str, Any]:
     }
 
 
-async def view_group(link: Link, game: str, npc: str, server: str) -> GroupView:
-    ((settings, epoch, state, turn, compacted_turn, now),) = await link.fetch(SQL["view"], game, npc, server)
+async def view_group(connection: Connection, game: str, npc: str, server: str) -> GroupView:
+    ((settings, epoch, state, turn, compacted_turn, now),) = await connection.fetch(SQL["view"], game, npc, server)
     return GroupView(game, npc, server, parse_settings(settings), epoch, *from_state(state), turn, compacted_turn, now)
 
 
-async def find_people(link: Link, game: str, npc: str, participants: list[str]) -> dict[str, Person]:
-    return {row[0]: Person(*row) for row in await link.fetch(SQL["people"], game, npc, participants)}
+async def find_people(connection: Connection, game: str, npc: str, participants: list[str]) -> dict[str, Person]:
+    return {row[0]: Person(*row) for row in await connection.fetch(SQL["people"], game, npc, participants)}

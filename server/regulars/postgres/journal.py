@@ -6,7 +6,7 @@ from asyncpg import Record
 
 from regulars.memory.audience import Hearing
 from regulars.memory.journal import Line
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.ingest.batches import digest
 from regulars.postgres.sql import statements
 
@@ -32,17 +32,19 @@ def to_line(row: Record) -> Line:
     )
 
 
-async def find_line(link: Link, game: str, npc: str, server: str, event_id: str) -> Line | None:
+async def find_line(connection: Connection, game: str, npc: str, server: str, event_id: str) -> Line | None:
     """The line that an event became, while the event's id is remembered."""
-    row = await link.fetchrow(SQL["line_of_event"], game, npc, server, digest(event_id))
+    row = await connection.fetchrow(SQL["line_of_event"], game, npc, server, digest(event_id))
     return to_line(row) if row else None
 
 
-async def latest_entries(link: Link, game: str, npc: str, server: str, limit: int) -> list[Record]:
-    return await link.fetch(SQL["latest"], game, npc, server, limit)
+async def latest_entries(connection: Connection, game: str, npc: str, server: str, limit: int) -> list[Record]:
+    return await connection.fetch(SQL["latest"], game, npc, server, limit)
 
 
-async def entries_after(link: Link, game: str, npc: str, ref: int, limit: int, participant: str | None) -> list[Record]:
+async def entries_after(
+    connection: Connection, game: str, npc: str, ref: int, limit: int, participant: str | None
+) -> list[Record]:
     if participant is None:
-        return await link.fetch(SQL["page"], game, npc, ref, limit)
-    return await link.fetch(SQL["page_of_participant"], game, npc, ref, limit, participant)
+        return await connection.fetch(SQL["page"], game, npc, ref, limit)
+    return await connection.fetch(SQL["page_of_participant"], game, npc, ref, limit, participant)

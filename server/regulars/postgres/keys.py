@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from typing import Literal, NamedTuple
 
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -22,29 +22,29 @@ def key_digest(key: str) -> bytes:
     return hashlib.sha256(key.encode()).digest()
 
 
-async def hold_game(link: Link, game: str) -> None:
-    await link.execute(SQL["hold_game"], game)
+async def hold_game(connection: Connection, game: str) -> None:
+    await connection.execute(SQL["hold_game"], game)
 
 
-async def game_exists(link: Link, game: str) -> bool:
-    return bool(await link.fetchval(SQL["game_exists"], game))
+async def game_exists(connection: Connection, game: str) -> bool:
+    return bool(await connection.fetchval(SQL["game_exists"], game))
 
 
-async def add_key(link: Link, grant: Grant, key: str, origin: Origin, label: str = "") -> str:
+async def add_key(connection: Connection, grant: Grant, key: str, origin: Origin, label: str = "") -> str:
     """Gives the id by which the key is listed and revoked."""
     key_id = secrets.token_hex(4)
-    await link.execute(SQL["add"], key_id, *grant, key_digest(key), origin, label)
+    await connection.execute(SQL["add"], key_id, *grant, key_digest(key), origin, label)
     return key_id
 
 
-async def find_grant(link: Link, digest: bytes) -> Grant | None:
-    row = await link.fetchrow(SQL["find"], digest)
+async def find_grant(connection: Connection, digest: bytes) -> Grant | None:
+    row = await connection.fetchrow(SQL["find"], digest)
     return Grant(row["game"], row["role"]) if row else None
 
 
-async def drop_replaced(link: Link, grant: Grant, key: str) -> None:
-    await link.execute(SQL["drop_replaced"], *grant, key_digest(key))
+async def drop_replaced(connection: Connection, grant: Grant, key: str) -> None:
+    await connection.execute(SQL["drop_replaced"], *grant, key_digest(key))
 
 
-async def has_key(link: Link, grant: Grant) -> bool:
-    return bool(await link.fetchval(SQL["has_key"], *grant))
+async def has_key(connection: Connection, grant: Grant) -> bool:
+    return bool(await connection.fetchval(SQL["has_key"], *grant))

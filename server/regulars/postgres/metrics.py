@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -18,29 +18,29 @@ class Figure(NamedTuple):
     value: float
 
 
-async def add_counts(link: Link, counts: Mapping[Series, float]) -> None:
+async def add_counts(connection: Connection, counts: Mapping[Series, float]) -> None:
     rows = [(game, name, "\n".join(labels), value) for (game, name, labels), value in counts.items()]
-    await link.execute(SQL["add_counts"], *zip(*rows, strict=True))
+    await connection.execute(SQL["add_counts"], *zip(*rows, strict=True))
 
 
-async def report_process(link: Link, process: UUID, role: str, memory: int) -> None:
-    await link.execute(SQL["report_process"], process, role, memory)
+async def report_process(connection: Connection, process: UUID, role: str, memory: int) -> None:
+    await connection.execute(SQL["report_process"], process, role, memory)
 
 
-async def drop_process(link: Link, process: UUID) -> None:
-    await link.execute(SQL["drop_process"], process)
+async def drop_process(connection: Connection, process: UUID) -> None:
+    await connection.execute(SQL["drop_process"], process)
 
 
-async def counts(link: Link, games: Sequence[str]) -> list[Figure]:
-    return [Figure(name, tuple(labels), value) for name, labels, value in await link.fetch(SQL["counts"], games)]
+async def counts(connection: Connection, games: Sequence[str]) -> list[Figure]:
+    return [Figure(name, tuple(labels), value) for name, labels, value in await connection.fetch(SQL["counts"], games)]
 
 
-async def game_levels(link: Link, game: str) -> list[Figure]:
-    (row,) = await link.fetch(SQL["game_levels"], game)
+async def game_levels(connection: Connection, game: str) -> list[Figure]:
+    (row,) = await connection.fetch(SQL["game_levels"], game)
     return [Figure(name, (), float(value)) for name, value in row.items()]
 
 
-async def installation_levels(link: Link, seen_within_s: float) -> list[Figure]:
+async def installation_levels(connection: Connection, seen_within_s: float) -> list[Figure]:
     """In these rows the first column is a label, and each of the others a level."""
-    rows = await link.fetch(SQL["process_levels"], seen_within_s) + await link.fetch(SQL["storage_levels"])
+    rows = await connection.fetch(SQL["process_levels"], seen_within_s) + await connection.fetch(SQL["storage_levels"])
     return [Figure(name, (row[0],), float(value)) for row in rows for name, value in list(row.items())[1:]]

@@ -9,7 +9,7 @@ import asyncpg
 
 from regulars import resources
 from regulars.errors import Problem
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -33,9 +33,9 @@ def read_migrations(folder: Path | None = None) -> list[Migration]:
     return [Migration(int(path.name[:4]), path.name, path.read_text("utf-8")) for path in files]
 
 
-async def pending(link: Link, known: Sequence[Migration]) -> list[Migration]:
+async def pending(connection: Connection, known: Sequence[Migration]) -> list[Migration]:
     """The migrations still to apply. Refuses a database that this release does not understand."""
-    rows = await link.fetch(SQL["applied"]) if await link.fetchval(SQL["has_ledger"]) else []
+    rows = await connection.fetch(SQL["applied"]) if await connection.fetchval(SQL["has_ledger"]) else []
     applied, ours = {row["version"]: row["checksum"] for row in rows}, {each.version: each for each in known}
     for version, checksum in applied.items():
         if version not in ours:
@@ -52,12 +52,12 @@ async def pending(link: Link, known: Sequence[Migration]) -> list[Migration]:
 async def migrate(database: Database, known: Sequence[Migration]) -> list[Migration]:
     """Applies all that is pending or nothing, one process at a time."""
     try:
-        async with database.transaction() as link:
-            await link.execute(SQL["take_turn"], timeout=LONGEST_S)
-            await link.execute(SQL["create_ledger"])
-            for migration in (due := await pending(link, known)):
-                await link.execute(migration.sql, timeout=LONGEST_S)
-                await link.execute(SQL["record"], migration.version, migration.name, migration.checksum)
+        async with database.transaction() as connection:
+            await connection.execute(SQL["take_turn"], timeout=LONGEST_S)
+            await connection.execute(SQL["create_ledger"])
+            for migration in (due := await pending(connection, known)):
+                await connection.execute(migration.sql, timeout=LONGEST_S)
+                await connection.execute(SQL["record"], migration.version, migration.name, migration.checksum)
             return due
     except asyncpg.InsufficientPrivilegeError:
         message = "The database user may not create or change the schema `regulars`. Connect as the database's owner."

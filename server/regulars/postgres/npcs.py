@@ -2,31 +2,35 @@
 
 from typing import Any
 
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
 
 
-async def exists(link: Link, game: str, npc: str) -> bool:
-    return bool(await link.fetchval(SQL["exists"], game, npc))
+async def exists(connection: Connection, game: str, npc: str) -> bool:
+    return bool(await connection.fetchval(SQL["exists"], game, npc))
 
 
-async def raise_epoch(link: Link, game: str, npc: str) -> None:
+async def raise_epoch(connection: Connection, game: str, npc: str) -> None:
     """For whoever takes lines or notes away: work that was begun on them can then no longer commit."""
-    await link.execute(SQL["raise_epoch"], game, npc)
+    await connection.execute(SQL["raise_epoch"], game, npc)
 
 
-async def lock_settings(link: Link, game: str, npc: str | None) -> dict[str, Any]:
-    found = link.fetchval(SQL["lock_defaults"], game) if npc is None else link.fetchval(SQL["lock_own"], game, npc)
+async def lock_settings(connection: Connection, game: str, npc: str | None) -> dict[str, Any]:
+    found = (
+        connection.fetchval(SQL["lock_defaults"], game)
+        if npc is None
+        else connection.fetchval(SQL["lock_own"], game, npc)
+    )
     return dict(await found)
 
 
-async def store_settings(link: Link, game: str, npc: str | None, settings: dict[str, Any]) -> None:
+async def store_settings(connection: Connection, game: str, npc: str | None, settings: dict[str, Any]) -> None:
     if npc is None:
-        await link.execute(SQL["set_defaults"], game, settings)
-        npcs = [row["npc"] for row in await link.fetch(SQL["all_npcs"], game)]
+        await connection.execute(SQL["set_defaults"], game, settings)
+        npcs = [row["npc"] for row in await connection.fetch(SQL["all_npcs"], game)]
     else:
-        await link.execute(SQL["set_own"], game, npc, settings)
+        await connection.execute(SQL["set_own"], game, npc, settings)
         npcs = [npc]
-    await link.execute(SQL["follow_settings"], game, npcs)
+    await connection.execute(SQL["follow_settings"], game, npcs)

@@ -90,11 +90,11 @@ class ParticipantDocument(TypedDict):
 
 
 async def group_document(database: Database, game: str, npc: str, server: str) -> GroupDocument:
-    async with database.snapshot() as link:
-        group = await view_group(link, game, npc, server)
+    async with database.snapshot() as connection:
+        group = await view_group(connection, game, npc, server)
         members, listeners = group.roster.members, group.listeners
-        rows = await journal.latest_entries(link, game, npc, server, LATEST_ENTRIES)
-        facts = _facts(await current_notes(link, game, npc, list(members)), listeners)
+        rows = await journal.latest_entries(connection, game, npc, server, LATEST_ENTRIES)
+        facts = _facts(await current_notes(connection, game, npc, list(members)), listeners)
     told = [row for row in rows if row["audience"] is None or listeners.may_hear(journal.to_line(row).hearing)]
     unset = dict.fromkeys(("region", "location", "current_action"))
     return {
@@ -113,12 +113,12 @@ async def group_document(database: Database, game: str, npc: str, server: str) -
 
 
 async def participant_document(database: Database, game: str, npc: str, participant: str) -> ParticipantDocument:
-    async with database.snapshot() as link:
-        person = (await find_people(link, game, npc, [participant])).get(participant)
+    async with database.snapshot() as connection:
+        person = (await find_people(connection, game, npc, [participant])).get(participant)
         if person is None:
             raise Problem("stranger", "This NPC has not met the participant with this id.", 404)
-        alone = Listeners.of([participant], (await read_settings(link, game, npc)).discretion)
-        facts = _facts(await current_notes(link, game, npc, [participant]), alone)
+        alone = Listeners.of([participant], (await read_settings(connection, game, npc)).discretion)
+        facts = _facts(await current_notes(connection, game, npc, [participant]), alone)
     return {
         "id": person.id,
         "name": person.name,
@@ -134,8 +134,8 @@ async def participant_document(database: Database, game: str, npc: str, particip
 async def journal_page(
     database: Database, game: str, npc: str, after: int, limit: int, participant: str | None = None
 ) -> JournalPage:
-    async with database.link() as link:
-        rows = await journal.entries_after(link, game, npc, after, limit + 1, participant)
+    async with database.connection() as connection:
+        rows = await journal.entries_after(connection, game, npc, after, limit + 1, participant)
     entries = [journal_entry(row) for row in rows[:limit]]
     return {"entries": entries, "next": entries[-1]["ref"] if len(rows) > limit else None}
 

@@ -26,8 +26,8 @@ class Keyring:
         digest = store.key_digest(key)
         if (seen := self._seen.get(digest)) and time.monotonic() < seen[1]:
             return seen[0]
-        async with self._database.link() as link:
-            grant = await store.find_grant(link, digest)
+        async with self._database.connection() as connection:
+            grant = await store.find_grant(connection, digest)
         if grant:
             self._seen[digest] = grant, time.monotonic() + TRUSTED_FOR_S
         return grant
@@ -42,8 +42,8 @@ def keys_file(settings: Settings) -> Path:
 
 
 async def require_game(database: Database, game: str) -> None:
-    async with database.link() as link:
-        if not await store.game_exists(link, game):
+    async with database.connection() as connection:
+        if not await store.game_exists(connection, game):
             raise Problem("unknown_game", f"There is no game {game!r}. `regulars games` lists them.", 404)
 
 
@@ -53,21 +53,21 @@ async def set_up_default_keys(database: Database, settings: Settings) -> None:
         raise Problem("bad_setting", "REGULARS_GAME_KEY and REGULARS_ADMIN_KEY should differ.")
     given: dict[Role, SecretStr | None] = {"game": settings.game_key, "admin": settings.admin_key}
     made: dict[Role, str] = {}
-    async with database.transaction() as link:
-        await store.hold_game(link, DEFAULT_GAME)
+    async with database.transaction() as connection:
+        await store.hold_game(connection, DEFAULT_GAME)
         for role, key in given.items():
             if key:
-                await store.drop_replaced(link, Grant(DEFAULT_GAME, role), key.get_secret_value())
+                await store.drop_replaced(connection, Grant(DEFAULT_GAME, role), key.get_secret_value())
         for role, key in given.items():
             grant = Grant(DEFAULT_GAME, role)
             if key:
-                await store.add_key(link, grant, key.get_secret_value(), "environment")
-                if await store.find_grant(link, store.key_digest(key.get_secret_value())) != grant:
+                await store.add_key(connection, grant, key.get_secret_value(), "environment")
+                if await store.find_grant(connection, store.key_digest(key.get_secret_value())) != grant:
                     message = f"REGULARS_{role.upper()}_KEY is revoked, or has another role or game. Set a new one."
                     raise Problem("bad_setting", message)
-            elif not await store.has_key(link, grant):
+            elif not await store.has_key(connection, grant):
                 made[role] = new_key(role)
-                await store.add_key(link, grant, made[role], "first start")
+                await store.add_key(connection, grant, made[role], "first start")
         if made:  # Before the commit: a key that is stored but written nowhere would lock its owner out.
             _write_down(keys_file(settings), made)
 

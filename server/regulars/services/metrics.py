@@ -55,8 +55,8 @@ class Tally:
         if not counts:
             return
         try:
-            async with database.link() as link:
-                await store.add_counts(link, counts)
+            async with database.connection() as connection:
+                await store.add_counts(connection, counts)
         except BaseException:  # What happens while the database is away is what one most wants to see afterwards.
             for series, amount in counts.items():
                 self._counts[series] += amount
@@ -70,8 +70,8 @@ async def sharing(tally: Tally, database: Database, role: Literal["serve", "work
 
     async def step() -> bool:
         await tally.share(database)
-        async with database.link() as link:
-            await store.report_process(link, process, role, psutil.Process().memory_info().rss)
+        async with database.connection() as connection:
+            await store.report_process(connection, process, role, psutil.Process().memory_info().rss)
         return False
 
     await step()
@@ -80,15 +80,15 @@ async def sharing(tally: Tally, database: Database, role: Literal["serve", "work
     finally:
         with suppress(Problem):
             await tally.share(database)
-            async with database.link() as link:
-                await store.drop_process(link, process)
+            async with database.connection() as connection:
+                await store.drop_process(connection, process)
 
 
 async def read_figures(tally: Tally, database: Database, game: str) -> list[Figure]:
     """One game's figures. Those of the whole installation go to `default`, the game of whoever runs it."""
     await tally.share(database)
-    async with database.link() as link:
+    async with database.connection() as connection:
         if game != DEFAULT_GAME:
-            return await store.counts(link, [game]) + await store.game_levels(link, game)
-        own = await store.counts(link, [game, NO_GAME]) + await store.game_levels(link, game)
-        return own + await store.installation_levels(link, seen_within_s=4 * SHARE_EVERY_S)
+            return await store.counts(connection, [game]) + await store.game_levels(connection, game)
+        own = await store.counts(connection, [game, NO_GAME]) + await store.game_levels(connection, game)
+        return own + await store.installation_levels(connection, seen_within_s=4 * SHARE_EVERY_S)

@@ -9,7 +9,7 @@ from regulars.errors import Problem
 from regulars.memory.events import WHOLE_SERVER
 from regulars.memory.npcs import NpcSettings
 from regulars.postgres import npcs as store
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import view_group
 from regulars.wire.faults import describe
 
@@ -17,8 +17,8 @@ _NEVER_SHARED = ("name", "letta")
 
 
 async def has_npc(database: Database, game: str, npc: str) -> bool:
-    async with database.link() as link:
-        return await store.exists(link, game, npc)
+    async with database.connection() as connection:
+        return await store.exists(connection, game, npc)
 
 
 async def require_npc(database: Database, game: str, npc: str) -> None:
@@ -26,27 +26,29 @@ async def require_npc(database: Database, game: str, npc: str) -> None:
         raise Problem("unknown_npc", f"The game {game} has no NPC {npc}. Check its id and --game.", 404)
 
 
-async def read_settings(link: Link, game: str, npc: str | None) -> NpcSettings:
-    return (await view_group(link, game, npc or WHOLE_SERVER, WHOLE_SERVER)).settings
+async def read_settings(connection: Connection, game: str, npc: str | None) -> NpcSettings:
+    return (await view_group(connection, game, npc or WHOLE_SERVER, WHOLE_SERVER)).settings
 
 
 async def change_settings(database: Database, game: str, npc: str | None, changes: Mapping[str, Any]) -> NpcSettings:
-    return await database.atomically(lambda link: change_settings_within(link, game, npc, changes))
+    return await database.atomically(lambda connection: change_settings_within(connection, game, npc, changes))
 
 
-async def change_settings_within(link: Link, game: str, npc: str | None, changes: Mapping[str, Any]) -> NpcSettings:
+async def change_settings_within(
+    connection: Connection, game: str, npc: str | None, changes: Mapping[str, Any]
+) -> NpcSettings:
     """A value of None puts a setting back to its default."""
     if unknown := [name for name in changes if name not in NpcSettings.model_fields]:
         known = ", ".join(NpcSettings.model_fields)
         raise Problem("bad_setting", f"{unknown[0][:128]!r} is not a setting. The settings are {known}.")
     if npc is None and (own := [name for name in _NEVER_SHARED if changes.get(name) is not None]):
         raise Problem("bad_setting", f"{own[0]} cannot be a default. Set it on one NPC.")
-    merged = await store.lock_settings(link, game, npc) | dict(changes)
+    merged = await store.lock_settings(connection, game, npc) | dict(changes)
     try:
         checked = NpcSettings.model_validate(
             {name: value for name, value in merged.items() if value not in (None, [], {})}
         )
     except ValidationError as error:
         raise Problem("bad_setting", describe(error)) from None
-    await store.store_settings(link, game, npc, checked.model_dump(exclude_unset=True))
-    return await read_settings(link, game, npc)
+    await store.store_settings(connection, game, npc, checked.model_dump(exclude_unset=True))
+    return await read_settings(connection, game, npc)

@@ -25,8 +25,8 @@ class JournalQuery(Form):
 @routes.add("GET", "/v1/admin/npcs/{npc_id}", "admin")
 async def get_settings(call: Call) -> NpcSettings:
     """The settings that hold for an NPC."""
-    async with call.runtime.database.link() as link:
-        return await npcs.read_settings(link, call.game, call.npc)
+    async with call.runtime.database.connection() as connection:
+        return await npcs.read_settings(connection, call.game, call.npc)
 
 
 @routes.add("PATCH", "/v1/admin/npcs/{npc_id}", "admin")
@@ -38,8 +38,8 @@ async def change_settings(call: Call, form: SettingChanges) -> NpcSettings:
 @routes.add("GET", "/v1/admin/defaults", "admin")
 async def get_defaults(call: Call) -> NpcSettings:
     """The settings that hold where an NPC has none of its own."""
-    async with call.runtime.database.link() as link:
-        return await npcs.read_settings(link, call.game, None)
+    async with call.runtime.database.connection() as connection:
+        return await npcs.read_settings(connection, call.game, None)
 
 
 @routes.add("PATCH", "/v1/admin/defaults", "admin")

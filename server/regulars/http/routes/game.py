@@ -20,7 +20,7 @@ class OnServer(Form):
     server_id: ServerId = Field(description="The server's JobId. Empty is `studio`.")
 
 
-class Batch(OnServer):
+class EventsRequest(OnServer):
     events: Events = Field(default=[], description="Up to 1,000, applied in order. None makes a heartbeat.")
 
 
@@ -40,7 +40,7 @@ async def apply_events(call: Call, server_id: str, raws: Sequence[Any]) -> Batch
 
 
 @routes.add("POST", "/v1/events", "game")
-async def post_events(call: Call, form: Batch) -> BatchAnswer:
+async def post_events(call: Call, form: EventsRequest) -> BatchAnswer:
     """Record what happened on one server.
 
     200 means committed. A bad event is rejected alone, and an event whose id was seen before changes nothing.

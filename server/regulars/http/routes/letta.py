@@ -4,7 +4,7 @@ from typing_extensions import TypedDict
 
 from regulars.http.api import Call, Routes
 from regulars.memory.npcs import LettaLink
-from regulars.services.letta.links import LinkStatus, Preview, Unlinked
+from regulars.services.letta.links import BlockPreview, LinkStatus, Unlinked
 
 routes = Routes()
 
@@ -38,6 +38,6 @@ async def unlink_from_letta(call: Call) -> Unlinked:
 
 
 @routes.add("GET", "/v1/admin/npcs/{npc_id}/letta/preview", "admin")
-async def preview_letta(call: Call) -> Preview:
+async def preview_letta(call: Call) -> BlockPreview:
     """The instructions and blocks that Letta would be sent now."""
     return await call.runtime.voices.links.preview(call.game, call.npc)

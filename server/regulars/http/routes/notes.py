@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from regulars.http.api import Call, Routes, Trial, whole_number
-from regulars.memory.notes.draft import LONGEST_ADMIN_NOTE, LONGEST_MATTER, Link, Update
+from regulars.memory.notes.draft import LONGEST_ADMIN_NOTE, LONGEST_MATTER, Relationship, Update
 from regulars.memory.notes.note import NoteKind, QuestState
 from regulars.memory.notes.runs import RunStatus
 from regulars.services.notes import admin_notes, dry_run, note_views, runs
@@ -17,17 +17,17 @@ routes = Routes()
 NoteText = Annotated[str, Field(min_length=1, max_length=LONGEST_ADMIN_NOTE)]
 
 
-class Paging(Form):
+class NotePaging(Form):
     before: int | None = Field(default=None, ge=1, lt=2**63, description="The `next` of the page before.")
     limit: int = Field(default=100, ge=1, le=1000)
 
 
-class RunQuery(Paging):
+class RunQuery(NotePaging):
     npc_id: Label | None = None
     status: RunStatus | None = None
 
 
-class NoteQuery(Paging):
+class NoteQuery(NotePaging):
     participant: ParticipantId | None = Field(default=None, description="Only the notes about them.")
     kind: NoteKind | None = None
     history: bool = Field(default=False, description="Also the notes that were superseded, repeated or retired.")
@@ -104,7 +104,7 @@ async def list_notes(call: Call, form: NoteQuery) -> note_views.NotePage:
 async def add_note(call: Call, form: NewNote) -> NoteView:
     """Add a note. One about a player is used while they are present; any other may be told to anyone."""
     ends = form.relationship
-    link = Link(ends.source, ends.relation, ends.target) if ends and form.kind == "relationship" else None
+    link = Relationship(ends.source, ends.relation, ends.target) if ends and form.kind == "relationship" else None
     update = Update(
         form.kind, form.text, form.topic, form.participant, state=form.state, link=link, weight=0.9, pinned=form.pinned
     )

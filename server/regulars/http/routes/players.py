@@ -19,9 +19,9 @@ class OldEntries(Trial):
 
 
 @routes.add("GET", "/v1/admin/players/{id}", "admin")
-async def export_player(call: Call) -> player_data.Dossier:
+async def export_player(call: Call) -> player_data.PlayerData:
     """All that is held on a player. For a stranger, `npcs` is empty."""
-    return await player_data.dossier(call.runtime.database, call.game, call.participant)
+    return await player_data.player_data_of(call.runtime.database, call.game, call.participant)
 
 
 @routes.add("DELETE", "/v1/admin/players/{id}", "admin")

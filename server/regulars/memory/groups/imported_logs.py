@@ -21,7 +21,7 @@ MOST_LISTENERS = 1000  # As on a roster.
 
 
 @dataclass(slots=True)
-class Step:
+class LogStep:
     type: StepType
     npc: str
     who: Who
@@ -36,13 +36,15 @@ class Step:
         return [who for who in (self.who, self.to, self.private_to) if who]
 
 
-def as_events(steps: Sequence[Step], now: float, overheard: bool, left_out: Collection[str]) -> dict[str, list[Event]]:
+def as_events(
+    steps: Sequence[LogStep], now: float, overheard: bool, left_out: Collection[str]
+) -> dict[str, list[Event]]:
     """By server: one for each day of each conversation, so that overlapping files give a step the same place and id.
 
     Those `left_out` lose their steps and the lines said to them, but only after audiences are settled:
     an answer to one of them must not pass to the player who spoke before.
     """
-    sittings: dict[tuple[str, str], list[Step]] = defaultdict(list)
+    sittings: dict[tuple[str, str], list[LogStep]] = defaultdict(list)
     for step in sorted(steps, key=lambda step: now if step.at is None else step.at):
         sittings[_server_of(step), step.npc].append(step)
     servers: dict[str, list[Event]] = defaultdict(list)
@@ -57,7 +59,7 @@ def as_events(steps: Sequence[Step], now: float, overheard: bool, left_out: Coll
     return servers
 
 
-def _server_of(step: Step) -> str:
+def _server_of(step: LogStep) -> str:
     day = "undated" if step.at is None else datetime.fromtimestamp(step.at, UTC).date().isoformat()
     return f"import-{day}-{_digest(step.conversation)[:12]}" if step.conversation else f"import-{day}"
 
@@ -77,7 +79,7 @@ class _Room:
     repeats: Counter[str] = field(default_factory=Counter)
     last_at: float = 0
 
-    def event(self, step: Step, now: float) -> Event:
+    def event(self, step: LogStep, now: float) -> Event:
         at = now if step.at is None else step.at
         # This is a stored format: another recipe would import every file a second time.
         content = _digest(step.type, step.at and f"{step.at:.3f}", step.who.id, step.text)

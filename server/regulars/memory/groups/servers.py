@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from regulars.memory.events import WHOLE_SERVER, Arrival, Event, Outcome, Receipt, Who
+from regulars.memory.events import WHOLE_SERVER, Arrival, Event, EventReceipt, Outcome, Who
 from regulars.memory.groups.group import Group
 from regulars.memory.groups.presence import NEVER
 
@@ -13,7 +13,7 @@ MOST_QUITS = 50
 @dataclass(slots=True)
 class Server:
     groups: dict[str, Group]  # Those that the events can touch.
-    receipts: dict[tuple[str, str], Receipt] = field(default_factory=dict)  # By NPC and event id.
+    receipts: dict[tuple[str, str], EventReceipt] = field(default_factory=dict)  # By NPC and event id.
     last_at: float = NEVER
     closed_at: float = NEVER
     quits: dict[str, float] = field(default_factory=dict)
@@ -35,7 +35,7 @@ class Server:
                 outcome.accepted += 1
                 outcome.arrivals += arrivals
                 if key is not None:
-                    self.receipts[key] = Receipt(self.groups[event.npc].turn if event.is_line else None, arrivals)
+                    self.receipts[key] = EventReceipt(self.groups[event.npc].turn if event.is_line else None, arrivals)
             answered.add(key)
         return outcome
 

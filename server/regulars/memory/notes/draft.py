@@ -51,7 +51,7 @@ class Window:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class Relationship:
     """A relationship. Each end is a participant's id, or the name of a place, item or anything else."""
 
     source: str
@@ -69,7 +69,7 @@ class Update:
     subject: str | None = None
     cites: Sequence[int] = ()  # Refs of lines.
     state: QuestState | None = None
-    link: Link | None = None
+    link: Relationship | None = None
     weight: float = 0.5
     rewrites: int | None = None  # The id of a known note, whose matter and sources this one takes over.
     pinned: bool = False

@@ -51,7 +51,7 @@ class Report(Figures):
 
 
 @dataclass(slots=True)
-class Outcome(Figures):
+class RunTotals(Figures):
     """Several runs taken together."""
 
     status: Literal["done", "failed"] = "done"

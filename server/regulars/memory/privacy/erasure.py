@@ -12,7 +12,7 @@ _SETTING = ("status", "place")  # These are copied on into later scenes.
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class StoredEntry:
     ref: int
     turn: int
     scene: int
@@ -34,14 +34,14 @@ class Eraser:
         if participant and name and participant != self.mentions.player and name_key(name) in self.mentions.keys:
             self.namesakes.setdefault(name_key(name), set()).add(participant)
 
-    def removes(self, entry: Entry) -> bool:
+    def removes(self, entry: StoredEntry) -> bool:
         """Their own entries go, and what was said to them. So does what the NPC said with nobody else there."""
         player, itself, body = self.mentions.player, as_participant(self.npc), entry.body
         if player in (entry.participant, entry.private_to, body.get("to")) or body.get("participants") == [player]:
             return True
         return entry.participant == itself and "to" not in body and set(entry.audience or ()) == {player, itself}
 
-    def redact(self, entry: Entry, attended: bool) -> dict[str, Any]:
+    def redact(self, entry: StoredEntry, attended: bool) -> dict[str, Any]:
         """The body of an entry that stays. In a scene that they did not attend, their name may be anyone's."""
         body, mentions = dict(entry.body), self.mentions
         spared = self._meaning_another(entry) if attended else mentions.keys
@@ -59,7 +59,7 @@ class Eraser:
             return {name: self.redact_setting(each) for name, each in value.items()}
         return self.mentions.out_of_data(value, self._borne_by([as_participant(self.npc)]))
 
-    def _meaning_another(self, entry: Entry) -> set[str]:
+    def _meaning_another(self, entry: StoredEntry) -> set[str]:
         """A shared name stays where it is the NPC's, the speaker's or the addressee's, or where only its other
         bearer was listening. Where it could mean either, it goes."""
         others = [as_participant(self.npc), entry.participant, entry.body.get("to")]

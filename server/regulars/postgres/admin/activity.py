@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from asyncpg import Record
 
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -32,33 +32,37 @@ class Sample(NamedTuple):
     bucket: Bucket
 
 
-async def npcs_behind(link: Link, game: str | None, npc: str | None, limit: int | None) -> list[tuple[str, str]]:
-    return [(row["game"], row["npc"]) for row in await link.fetch(SQL["behind"], game, npc, limit)]
+async def npcs_behind(
+    connection: Connection, game: str | None, npc: str | None, limit: int | None
+) -> list[tuple[str, str]]:
+    return [(row["game"], row["npc"]) for row in await connection.fetch(SQL["behind"], game, npc, limit)]
 
 
-async def count_fresh(link: Link, game: str, npc: str) -> bool:
+async def count_fresh(connection: Connection, game: str, npc: str) -> bool:
     """Counts a bounded number of the NPC's new entries and runs, in a transaction. Says whether more are waiting."""
-    ((ref, run),) = await link.fetch(SQL["lock_mark"], game, npc)
-    minutes = await link.fetch(SQL["entries_after"], game, npc, ref, MOST_ENTRIES, SETTLED_S)
-    runs = await link.fetch(SQL["runs_after"], game, npc, run, MOST_RUNS, SETTLED_S)
+    ((ref, run),) = await connection.fetch(SQL["lock_mark"], game, npc)
+    minutes = await connection.fetch(SQL["entries_after"], game, npc, ref, MOST_ENTRIES, SETTLED_S)
+    runs = await connection.fetch(SQL["runs_after"], game, npc, run, MOST_RUNS, SETTLED_S)
     events = [Sample(row["measure"], row["at"], Bucket(row["count"], row["count"], 1)) for row in minutes]
-    await add(link, game, npc, [*events, *_of_runs(runs)])
-    await link.execute(SQL["move_mark"], game, npc, _last_mark(minutes, ref), _last_mark(runs, run))
+    await add(connection, game, npc, [*events, *_of_runs(runs)])
+    await connection.execute(SQL["move_mark"], game, npc, _last_mark(minutes, ref), _last_mark(runs, run))
     return len(runs) == MOST_RUNS or sum(row["count"] for row in minutes) == MOST_ENTRIES
 
 
-async def add(link: Link, game: str, npc: str, samples: Collection[Sample]) -> None:
+async def add(connection: Connection, game: str, npc: str, samples: Collection[Sample]) -> None:
     if samples:
         rows = [(measure, at, each.count, each.total, each.most) for measure, at, each in samples]
-        await link.execute(SQL["add"], game, npc, *zip(*rows, strict=True), STEPS_S, SLOTS)
+        await connection.execute(SQL["add"], game, npc, *zip(*rows, strict=True), STEPS_S, SLOTS)
 
 
-async def newest_bucket(link: Link, step_s: int) -> int:
-    return int(await link.fetchval(SQL["newest_bucket"], step_s))
+async def newest_bucket(connection: Connection, step_s: int) -> int:
+    return int(await connection.fetchval(SQL["newest_bucket"], step_s))
 
 
-async def read_ring(link: Link, game: str, npc: str | None, step_s: int) -> dict[tuple[Measure, int], Bucket]:
-    rows = await link.fetch(SQL["ring"], game, npc or "", step_s)
+async def read_ring(
+    connection: Connection, game: str, npc: str | None, step_s: int
+) -> dict[tuple[Measure, int], Bucket]:
+    rows = await connection.fetch(SQL["ring"], game, npc or "", step_s)
     return {(measure, bucket): Bucket(*figures) for measure, bucket, *figures in rows}
 
 

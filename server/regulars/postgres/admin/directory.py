@@ -6,7 +6,7 @@ from typing import Any
 from asyncpg import Record
 
 from regulars.memory.audience import Discretion
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.groups import from_state, parse_settings
 from regulars.postgres.sql import statements
 
@@ -60,22 +60,22 @@ class PlayerSummary:
     interactions: int
 
 
-async def npcs(link: Link, game: str, after: str, limit: int) -> list[NpcSummary]:
-    return [_to_npc(row) for row in await link.fetch(SQL["npcs"], game, after, limit)]
+async def npcs(connection: Connection, game: str, after: str, limit: int) -> list[NpcSummary]:
+    return [_to_npc(row) for row in await connection.fetch(SQL["npcs"], game, after, limit)]
 
 
 async def groups(
-    link: Link, game: str, npc: str, after: str, limit: int, *, recent: bool, empty_too: bool
+    connection: Connection, game: str, npc: str, after: str, limit: int, *, recent: bool, empty_too: bool
 ) -> list[GroupSummary]:
-    return [_to_group(row) for row in await link.fetch(SQL["groups"], game, npc, after, limit, recent, empty_too)]
+    return [_to_group(row) for row in await connection.fetch(SQL["groups"], game, npc, after, limit, recent, empty_too)]
 
 
 async def players(
-    link: Link, game: str, npc: str | None, search: str, after: str, limit: int, *, recent: bool
+    connection: Connection, game: str, npc: str | None, search: str, after: str, limit: int, *, recent: bool
 ) -> list[PlayerSummary]:
     statement = SQL["players_by_time" if recent else "players_by_id"]
-    ids = [row[0] for row in await link.fetch(statement, game, npc, after, limit, search.lower(), search)]
-    return [PlayerSummary(*row) for row in await link.fetch(SQL["players"], game, npc, ids)]
+    ids = [row[0] for row in await connection.fetch(statement, game, npc, after, limit, search.lower(), search)]
+    return [PlayerSummary(*row) for row in await connection.fetch(SQL["players"], game, npc, ids)]
 
 
 def _to_npc(row: Record) -> NpcSummary:

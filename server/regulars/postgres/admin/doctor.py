@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -15,6 +15,6 @@ class Setup(NamedTuple):
     connections: int
 
 
-async def setup(link: Link) -> Setup:
-    (row,) = await link.fetch(SQL["server"])
-    return Setup(link.get_server_version().major, *row)
+async def setup(connection: Connection) -> Setup:
+    (row,) = await connection.fetch(SQL["server"])
+    return Setup(connection.get_server_version().major, *row)

@@ -7,7 +7,7 @@ from asyncpg import Record
 
 from regulars.memory.notes.note import Ending, NoteKind
 from regulars.memory.notes.runs import Report
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -31,10 +31,12 @@ class Compaction:
     notes: list[MadeNote]
 
 
-async def entries_before(link: Link, game: str, npc: str, server: str, turn: int, ref: int, limit: int) -> list[Record]:
-    return await link.fetch(SQL["entries"], game, npc, server, turn, ref, limit)
+async def entries_before(
+    connection: Connection, game: str, npc: str, server: str, turn: int, ref: int, limit: int
+) -> list[Record]:
+    return await connection.fetch(SQL["entries"], game, npc, server, turn, ref, limit)
 
 
-async def compactions(link: Link, game: str, npc: str, runs: Collection[int]) -> list[Compaction]:
-    rows = await link.fetch(SQL["runs"], game, npc, sorted(runs), _MOST_NOTES_OF_A_RUN)
+async def compactions(connection: Connection, game: str, npc: str, runs: Collection[int]) -> list[Compaction]:
+    rows = await connection.fetch(SQL["runs"], game, npc, sorted(runs), _MOST_NOTES_OF_A_RUN)
     return [Compaction(id, Report(**report), [MadeNote(*note) for note in notes]) for id, report, notes in rows]

@@ -11,13 +11,13 @@ from typing import Any
 import orjson
 from asyncpg import Record
 
-from regulars.memory.events import WHOLE_SERVER, Arrival, Event, Receipt
+from regulars.memory.events import WHOLE_SERVER, Arrival, Event, EventReceipt
 from regulars.memory.groups.group import Group
 from regulars.memory.groups.presence import Roster
 from regulars.memory.groups.scenes import Stage
 from regulars.memory.groups.servers import Server
 from regulars.memory.participants import Person
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.groups import from_state, parse_settings, to_state
 from regulars.postgres.sql import statements
 
@@ -61,17 +61,22 @@ def digest(event_id: str) -> int:
     return int.from_bytes(blake2b(event_id.encode(), digest_size=8).digest(), signed=True)
 
 
-async def lock_server(link: Link, game: str, server_id: str) -> None:
-    await link.execute(SQL["lock_server"], game, server_id)
+async def lock_server(connection: Connection, game: str, server_id: str) -> None:
+    await connection.execute(SQL["lock_server"], game, server_id)
 
 
-async def load(link: Link, game: str, batches: Sequence[Batch]) -> None:
-    for found in await link.fetch(SQL["load"], game, *zip(*map(_wants, batches), strict=True)):
+async def load(connection: Connection, game: str, batches: Sequence[Batch]) -> None:
+    for found in await connection.fetch(SQL["load"], game, *zip(*map(_wants, batches), strict=True)):
         _fill_in(batches[found["position"] - 1], found)
 
 
 async def save(
-    link: Link, game: str, batches: Sequence[Batch], *, keep_ids: bool = False, patience_s: float | None = None
+    connection: Connection,
+    game: str,
+    batches: Sequence[Batch],
+    *,
+    keep_ids: bool = False,
+    patience_s: float | None = None,
 ) -> list[Batch]:
     """Gives the batches that it wrote: those whose server nobody has changed since they were loaded.
 
@@ -86,7 +91,7 @@ async def save(
         for place, batch in enumerate(batches, 1)
         for npc in sorted(batch.server.touched)
     ]
-    servers = await link.fetchval(
+    servers = await connection.fetchval(
         SQL["save"],
         *(game, keep_ids, patience_s and f"{patience_s}s", next_version),
         _array(sorted({npc for batch in batches for npc in batch.new_npcs & batch.server.touched})),
@@ -133,7 +138,9 @@ def _fill_in(batch: Batch, found: Record) -> None:
     for npc, *person in found["people"]:
         server.groups[npc].people[person[0]] = Person(*person)
     for position, turn, arrivals in found["receipts"]:
-        server.receipts[batch.looked_up[position - 1]] = Receipt(turn, [Arrival(**each) for each in arrivals or ()])
+        server.receipts[batch.looked_up[position - 1]] = EventReceipt(
+            turn, [Arrival(**each) for each in arrivals or ()]
+        )
 
 
 def _split_people(events: Sequence[Event], known: Snapshot) -> tuple[set[Pair], set[Pair]]:

@@ -7,7 +7,7 @@ from asyncpg import Record
 
 from regulars.memory.voice.conversations import Conversation, Turn
 from regulars.memory.voice.interfaces import Form
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.letta.links import exposure_json, exposure_of
 from regulars.postgres.sql import statements
 
@@ -21,38 +21,40 @@ class Key(NamedTuple):
     id: str
 
 
-async def lock_open(link: Link, turn: Turn) -> Conversation | None:
-    row = await link.fetchrow(SQL["open"], turn.game, turn.npc, turn.server)
+async def lock_open(connection: Connection, turn: Turn) -> Conversation | None:
+    row = await connection.fetchrow(SQL["open"], turn.game, turn.npc, turn.server)
     if row is None:
         return None
     busy = row["busy_until"] is not None
     return Conversation(row["agent"], row["id"], row["instructions"], exposure_of(row), row["length"], busy)
 
 
-async def begin_turn(link: Link, turn: Turn, talk: Conversation, form: Form, busy_s: float, idle_s: float) -> Key:
+async def begin_turn(
+    connection: Connection, turn: Turn, talk: Conversation, form: Form, busy_s: float, idle_s: float
+) -> Key:
     key, exposure = Key(turn.game, turn.npc, talk.agent, talk.id), talk.exposure | turn.exposure
     seen = exposure_json(exposure), sorted(exposure.players), talk.length + len(turn.message)
-    await link.execute(SQL["begin_turn"], *key, form, turn.server, talk.instructions, *seen, busy_s, idle_s)
+    await connection.execute(SQL["begin_turn"], *key, form, turn.server, talk.instructions, *seen, busy_s, idle_s)
     return key
 
 
-async def end_turn(link: Link, key: Key) -> None:
-    await link.execute(SQL["end_turn"], *key)
+async def end_turn(connection: Connection, key: Key) -> None:
+    await connection.execute(SQL["end_turn"], *key)
 
 
-async def close(link: Link, game: str, npcs: Sequence[str], server: str | None = None) -> None:
-    await link.execute(SQL["close"], game, npcs, server)
+async def close(connection: Connection, game: str, npcs: Sequence[str], server: str | None = None) -> None:
+    await connection.execute(SQL["close"], game, npcs, server)
 
 
-async def claim_due(link: Link, form: Form, retry_s: float) -> Key | None:
-    row = await link.fetchrow(SQL["claim_due"], form, retry_s)
+async def claim_due(connection: Connection, form: Form, retry_s: float) -> Key | None:
+    row = await connection.fetchrow(SQL["claim_due"], form, retry_s)
     return Key(*row) if row else None
 
 
-async def discarded(link: Link, key: Key) -> None:
-    await link.execute(SQL["discarded"], *key)
+async def discarded(connection: Connection, key: Key) -> None:
+    await connection.execute(SQL["discarded"], *key)
 
 
-async def forget(link: Link, game: str, npcs: Sequence[str], participant: str) -> list[Record]:
+async def forget(connection: Connection, game: str, npcs: Sequence[str], participant: str) -> list[Record]:
     """Gives the npc, agent, id and form of those that saw the participant."""
-    return await link.fetch(SQL["forget"], game, npcs, participant)
+    return await connection.fetch(SQL["forget"], game, npcs, participant)

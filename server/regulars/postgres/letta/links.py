@@ -10,7 +10,7 @@ from asyncpg import Record
 from regulars.memory.audience import Hearing
 from regulars.memory.npcs import NpcSettings
 from regulars.memory.voice.exposure import Exposure
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.groups import parse_settings
 from regulars.postgres.sql import statements
 
@@ -69,63 +69,65 @@ def _state(row: Record | None) -> LinkState | None:
     return LinkState(**fields)
 
 
-async def look(link: Link, game: str, npc: str, has_blocks: bool) -> Wanted:
-    row = await link.fetchrow(_WITH_WANTED + SQL["look"], has_blocks, game, npc)
+async def look(connection: Connection, game: str, npc: str, has_blocks: bool) -> Wanted:
+    row = await connection.fetchrow(_WITH_WANTED + SQL["look"], has_blocks, game, npc)
     return Wanted(parse_settings(row[0]), row[1], row[2], row[3]) if row else Wanted(NpcSettings(), 0, [], "")
 
 
-async def notice(link: Link, has_blocks: bool, quiet_s: float, longest_s: float) -> None:
-    await link.execute(_WITH_WANTED + SQL["notice"], has_blocks, quiet_s, longest_s)
+async def notice(connection: Connection, has_blocks: bool, quiet_s: float, longest_s: float) -> None:
+    await connection.execute(_WITH_WANTED + SQL["notice"], has_blocks, quiet_s, longest_s)
 
 
-async def claim_due(link: Link, lease_s: float) -> LinkState | None:
-    return _state(await link.fetchrow(SQL["claim_due"], lease_s))
+async def claim_due(connection: Connection, lease_s: float) -> LinkState | None:
+    return _state(await connection.fetchrow(SQL["claim_due"], lease_s))
 
 
-async def claim(link: Link, game: str, npc: str, lease_s: float) -> LinkState | None:
-    return _state(await link.fetchrow(SQL["claim"], game, npc, lease_s))
+async def claim(connection: Connection, game: str, npc: str, lease_s: float) -> LinkState | None:
+    return _state(await connection.fetchrow(SQL["claim"], game, npc, lease_s))
 
 
-async def find(link: Link, game: str, npc: str) -> LinkState | None:
-    return _state(await link.fetchrow(SQL["find"], game, npc))
+async def find(connection: Connection, game: str, npc: str) -> LinkState | None:
+    return _state(await connection.fetchrow(SQL["find"], game, npc))
 
 
-async def save(link: Link, state: LinkState) -> None:
+async def save(connection: Connection, state: LinkState) -> None:
     fields = state.agent, state.made_as, state.blocks, state.unsettled, state.recompile
-    if not await link.fetchval(SQL["save"], *state.key, *fields):
+    if not await connection.fetchval(SQL["save"], *state.key, *fields):
         raise LeaseLost
 
 
-async def expose(link: Link, state: LinkState, exposure: Exposure | None, players: frozenset[str]) -> None:
-    if not await link.fetchval(SQL["expose"], *state.key, exposure and exposure_json(exposure), sorted(players)):
+async def expose(connection: Connection, state: LinkState, exposure: Exposure | None, players: frozenset[str]) -> None:
+    if not await connection.fetchval(SQL["expose"], *state.key, exposure and exposure_json(exposure), sorted(players)):
         raise LeaseLost
 
 
-async def announce(link: Link, state: LinkState, server: str, present: frozenset[str], pause_s: float) -> bool:
-    return bool(await link.fetchval(SQL["announce"], state.game, state.npc, server, sorted(present), pause_s))
+async def announce(
+    connection: Connection, state: LinkState, server: str, present: frozenset[str], pause_s: float
+) -> bool:
+    return bool(await connection.fetchval(SQL["announce"], state.game, state.npc, server, sorted(present), pause_s))
 
 
-async def finish(link: Link, state: LinkState, fingerprint: str, again_s: float) -> None:
-    await link.execute(SQL["finish"], *state.key, fingerprint, again_s)
+async def finish(connection: Connection, state: LinkState, fingerprint: str, again_s: float) -> None:
+    await connection.execute(SQL["finish"], *state.key, fingerprint, again_s)
 
 
-async def fail(link: Link, state: LinkState, problem: str | None, wait_s: float) -> None:
-    await link.execute(SQL["fail"], *state.key, problem, wait_s)
+async def fail(connection: Connection, state: LinkState, problem: str | None, wait_s: float) -> None:
+    await connection.execute(SQL["fail"], *state.key, problem, wait_s)
 
 
-async def drop(link: Link, state: LinkState) -> None:
-    await link.execute(SQL["drop"], *state.key)
+async def drop(connection: Connection, state: LinkState) -> None:
+    await connection.execute(SQL["drop"], *state.key)
 
 
-async def holder_of(link: Link, agent: str) -> tuple[str, str] | None:
-    row = await link.fetchrow(SQL["holder_of"], agent)
+async def holder_of(connection: Connection, agent: str) -> tuple[str, str] | None:
+    row = await connection.fetchrow(SQL["holder_of"], agent)
     return (row["game"], row["npc"]) if row else None
 
 
-async def statuses(link: Link, has_blocks: bool, game: str, npc: str | None) -> list[Record]:
-    return await link.fetch(_WITH_WANTED + SQL["statuses"], has_blocks, game, npc)
+async def statuses(connection: Connection, has_blocks: bool, game: str, npc: str | None) -> list[Record]:
+    return await connection.fetch(_WITH_WANTED + SQL["statuses"], has_blocks, game, npc)
 
 
-async def forget(link: Link, game: str, npcs: Sequence[str], participant: str) -> int:
+async def forget(connection: Connection, game: str, npcs: Sequence[str], participant: str) -> int:
     """Gives the number of blocks that held the participant."""
-    return sum(row[0] for row in await link.fetch(SQL["forget"], game, npcs, participant))
+    return sum(row[0] for row in await connection.fetch(SQL["forget"], game, npcs, participant))

@@ -9,7 +9,7 @@ from asyncpg import Record
 
 from regulars.memory.journal import Line
 from regulars.memory.npcs import NpcSettings
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.groups import parse_settings
 from regulars.postgres.journal import to_line
 from regulars.postgres.sql import statements
@@ -40,28 +40,28 @@ class Pending:
     settings: NpcSettings
 
 
-async def claim_due(link: Link, seconds: float) -> Claim | None:
+async def claim_due(connection: Connection, seconds: float) -> Claim | None:
     id = uuid4()
-    return _to_claim(await link.fetchrow(SQL["claim_due"], id, seconds), id)
+    return _to_claim(await connection.fetchrow(SQL["claim_due"], id, seconds), id)
 
 
-async def claim(link: Link, game: str, npc: str, server: str, seconds: float) -> Claim | None:
+async def claim(connection: Connection, game: str, npc: str, server: str, seconds: float) -> Claim | None:
     id = uuid4()
-    return _to_claim(await link.fetchrow(SQL["claim"], id, seconds, game, npc, server), id)
+    return _to_claim(await connection.fetchrow(SQL["claim"], id, seconds, game, npc, server), id)
 
 
 def _to_claim(row: Record | None, id: UUID) -> Claim | None:
     return Claim(Lease(row[0], row[1], row[2], id), row[3], row[4] or 0) if row else None
 
 
-async def groups_behind(link: Link, game: str, npc: str) -> dict[str, range]:
+async def groups_behind(connection: Connection, game: str, npc: str) -> dict[str, range]:
     """For each server, the turns that may be pending."""
-    rows = await link.fetch(SQL["behind"], game, npc)
+    rows = await connection.fetch(SQL["behind"], game, npc)
     return {server: range(compacted + 1, turn + 1) for server, turn, compacted in rows}
 
 
-async def pending(link: Link, game: str, npc: str, server: str, limit: int) -> Pending:
-    rows = await link.fetch(SQL["pending"], game, npc, server, limit)
+async def pending(connection: Connection, game: str, npc: str, server: str, limit: int) -> Pending:
+    rows = await connection.fetch(SQL["pending"], game, npc, server, limit)
     if not rows:
         return Pending([], 0, True, -1, NpcSettings())
     lines, first = [to_line(row) for row in rows if row["ref"] is not None], rows[0]
@@ -70,37 +70,46 @@ async def pending(link: Link, game: str, npc: str, server: str, limit: int) -> P
     return Pending(lines, turn, complete, first["epoch"], parse_settings(first["settings"]))
 
 
-async def names(link: Link, game: str, npc: str, ids: Iterable[str]) -> dict[str, str]:
-    return {row["participant"]: row["name"] for row in await link.fetch(SQL["names"], game, npc, list(ids))}
+async def names(connection: Connection, game: str, npc: str, ids: Iterable[str]) -> dict[str, str]:
+    return {row["participant"]: row["name"] for row in await connection.fetch(SQL["names"], game, npc, list(ids))}
 
 
-async def next_run(link: Link) -> int:
+async def next_run(connection: Connection) -> int:
     """Also lets this transaction commit without waiting for the disk."""
-    return int(await link.fetchval(SQL["next_run"]))
+    return int(await connection.fetchval(SQL["next_run"]))
 
 
 async def finish(
-    link: Link, lease: Lease, run: int, read: Pending, lines: Sequence[Line], subjects: Iterable[str], *, failing: bool
+    connection: Connection,
+    lease: Lease,
+    run: int,
+    read: Pending,
+    lines: Sequence[Line],
+    subjects: Iterable[str],
+    *,
+    failing: bool,
 ) -> bool:
     """Marks the lines and gives the group back. If it gives False, the transaction must not commit."""
     turns = {line.turn for line in lines}
     left = [line.turn for line in read.lines if line.turn not in turns]
     more = bool(left) or not read.complete
     progress = left[0] - 1 if left else read.turn, more, failing and more
-    return bool(await link.fetchval(SQL["finish"], *lease, *progress, run, sorted(turns), list(subjects)) == len(turns))
+    return bool(
+        await connection.fetchval(SQL["finish"], *lease, *progress, run, sorted(turns), list(subjects)) == len(turns)
+    )
 
 
-async def release_idle(link: Link, lease: Lease, read: Pending) -> None:
-    await link.execute(SQL["release_idle"], *lease, None if read.lines else read.turn, read.epoch)
+async def release_idle(connection: Connection, lease: Lease, read: Pending) -> None:
+    await connection.execute(SQL["release_idle"], *lease, None if read.lines else read.turn, read.epoch)
 
 
-async def release_for_retry(link: Link, lease: Lease, seconds: float, *, failed: bool) -> None:
-    await link.execute(SQL["release_for_retry"], *lease, seconds, failed)
+async def release_for_retry(connection: Connection, lease: Lease, seconds: float, *, failed: bool) -> None:
+    await connection.execute(SQL["release_for_retry"], *lease, seconds, failed)
 
 
-async def spent_today(link: Link, game: str) -> int:
-    return int(await link.fetchval(SQL["spent_today"], game))
+async def spent_today(connection: Connection, game: str) -> int:
+    return int(await connection.fetchval(SQL["spent_today"], game))
 
 
-async def spend(link: Link, game: str, npc: str, tokens: int) -> None:
-    await link.execute(SQL["spend"], game, npc, tokens)
+async def spend(connection: Connection, game: str, npc: str, tokens: int) -> None:
+    await connection.execute(SQL["spend"], game, npc, tokens)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note, NoteKind
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.journal import to_line
 from regulars.postgres.notes.shelves import Change, Shelving, to_note
 from regulars.postgres.sql import statements
@@ -14,7 +14,7 @@ SQL = statements(__file__)
 
 
 async def page_of_notes(
-    link: Link,
+    connection: Connection,
     game: str,
     npc: str,
     *,
@@ -26,34 +26,36 @@ async def page_of_notes(
 ) -> list[Note]:
     """Newest first."""
     given = game, npc, before or 2**63 - 1, limit, kind, ended_too
-    rows = await (link.fetch(SQL["page_about"], *given, subject) if subject else link.fetch(SQL["page"], *given))
+    rows = await (
+        connection.fetch(SQL["page_about"], *given, subject) if subject else connection.fetch(SQL["page"], *given)
+    )
     return [to_note(row) for row in rows]
 
 
-async def history_of(link: Link, game: str, npc: str, note: Note, limit: int) -> list[Note]:
+async def history_of(connection: Connection, game: str, npc: str, note: Note, limit: int) -> list[Note]:
     """Every note on the same matter, newest first."""
     given = game, npc, note.kind, note.matter, note.told_by, limit
     if note.subject is None:
-        return [to_note(row) for row in await link.fetch(SQL["on_matter"], *given)]
-    return [to_note(row) for row in await link.fetch(SQL["on_matter_about"], *given, note.subject)]
+        return [to_note(row) for row in await connection.fetch(SQL["on_matter"], *given)]
+    return [to_note(row) for row in await connection.fetch(SQL["on_matter_about"], *given, note.subject)]
 
 
-async def admins_notes_about(link: Link, game: str, npc: str, subjects: Iterable[str]) -> list[Note]:
-    return [to_note(row) for row in await link.fetch(SQL["by_admins_about"], game, npc, list(subjects))]
+async def admins_notes_about(connection: Connection, game: str, npc: str, subjects: Iterable[str]) -> list[Note]:
+    return [to_note(row) for row in await connection.fetch(SQL["by_admins_about"], game, npc, list(subjects))]
 
 
-async def lines_by_ref(link: Link, game: str, npc: str, refs: Iterable[int]) -> list[Line]:
-    return [to_line(row) for row in await link.fetch(SQL["lines"], game, npc, list(refs))]
+async def lines_by_ref(connection: Connection, game: str, npc: str, refs: Iterable[int]) -> list[Line]:
+    return [to_line(row) for row in await connection.fetch(SQL["lines"], game, npc, list(refs))]
 
 
-async def latest_lines(link: Link, game: str, npc: str, server: str | None, limit: int) -> list[Line]:
+async def latest_lines(connection: Connection, game: str, npc: str, server: str | None, limit: int) -> list[Line]:
     """Of that group, or else of the one that changed last."""
-    server = server or await link.fetchval(SQL["latest_server"], game, npc)
-    return [to_line(row) for row in await link.fetch(SQL["latest_lines"], game, npc, server, limit)]
+    server = server or await connection.fetchval(SQL["latest_server"], game, npc)
+    return [to_line(row) for row in await connection.fetch(SQL["latest_lines"], game, npc, server, limit)]
 
 
-async def count_on_own_shelf(link: Link, game: str, npc: str) -> int:
-    return int(await link.fetchval(SQL["own_shelf_count"], game, npc))
+async def count_on_own_shelf(connection: Connection, game: str, npc: str) -> int:
+    return int(await connection.fetchval(SQL["own_shelf_count"], game, npc))
 
 
 async def pin(change: Change, notes: Sequence[Note], pinned: bool) -> None:

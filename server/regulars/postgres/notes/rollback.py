@@ -8,7 +8,7 @@ from regulars.memory.audience import Hearing
 from regulars.memory.notes.note import Ending, Note
 from regulars.memory.notes.superseding import settle
 from regulars.memory.text import fold
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.notes.shelves import Change, Shelving, notes_by_id, rivals_of, stored_hearings, to_note
 from regulars.postgres.npcs import raise_epoch
 from regulars.postgres.sql import statements
@@ -24,40 +24,40 @@ class Undone:
     lines_pruned: int = 0
 
 
-async def roll_back(link: Link, game: str, npc: str, run: int) -> Undone:
+async def roll_back(connection: Connection, game: str, npc: str, run: int) -> Undone:
     """What the runs superseded is current again. Admins' notes stay. Nothing is made due."""
-    change = await _begin(link, game, npc)
+    change = await _begin(connection, game, npc)
     undone = await _with_heirs(change, {run}, set(), admins_too=False)
     await _delete_notes(change, undone.notes, reviving=("superseded", "repeated"))
     await _make_pending(change, undone, due=False)
-    await link.execute(SQL["mark_rolled_back"], game, npc, list(undone.runs))
+    await connection.execute(SQL["mark_rolled_back"], game, npc, list(undone.runs))
     return undone
 
 
 async def forget_participant(
-    link: Link, game: str, npc: str, participant: str, runs: Iterable[int] = (), names: Iterable[str] = ()
+    connection: Connection, game: str, npc: str, participant: str, runs: Iterable[int] = (), names: Iterable[str] = ()
 ) -> Undone:
     """Leaves nothing of the participant in notes, shelves or runs, and has the others' lines compacted again.
 
     `runs` are those whose windows mentioned them; those in which they spoke or were spoken to are found here.
     `names` are all that they have had, since a note can quote a line that has been pruned.
     """
-    change = await _begin(link, game, npc)
-    involving = {row["id"] for row in await link.fetch(SQL["runs_involving"], game, npc, participant)}
-    concerning = [to_note(row) for row in await link.fetch(SQL["notes_concerning"], game, npc, participant)]
+    change = await _begin(connection, game, npc)
+    involving = {row["id"] for row in await connection.fetch(SQL["runs_involving"], game, npc, participant)}
+    concerning = [to_note(row) for row in await connection.fetch(SQL["notes_concerning"], game, npc, participant)]
     mention = re.compile(
         "|".join(rf"(?<![a-z0-9_]){re.escape(fold(name))}(?![a-z0-9_])" for name in {participant, *names} if name)
     )
     theirs = {note.id for note in concerning if _is_of(note, participant, mention)}
     undone = await _with_heirs(change, involving.union(runs), theirs, admins_too=True)
     heard = [note for note in concerning if note.id not in undone.notes and _was_heard_by(note, participant)]
-    await link.executemany(
+    await connection.executemany(
         SQL["set_hearings"], [(game, npc, note.id, stored_hearings(_without(participant, note))) for note in heard]
     )
     # A superseded fact stays so: the line that changed it may be gone, and then nothing would end it again.
     await _delete_notes(change, undone.notes, reviving=("repeated",))
     await _make_pending(change, undone, due=True)
-    await link.execute(SQL["clear_records"], game, npc, participant, list(undone.runs))
+    await connection.execute(SQL["clear_records"], game, npc, participant, list(undone.runs))
     return undone
 
 
@@ -72,13 +72,13 @@ async def drop_summaries_of(change: Change, notes: Collection[int]) -> None:
         await _delete_notes(change, doomed, reviving=())
 
 
-async def notes_of_runs(link: Link, game: str, npc: str, runs: Iterable[int]) -> set[int]:
-    return {row["id"] for row in await link.fetch(SQL["notes_of_runs"], game, npc, list(runs))}
+async def notes_of_runs(connection: Connection, game: str, npc: str, runs: Iterable[int]) -> set[int]:
+    return {row["id"] for row in await connection.fetch(SQL["notes_of_runs"], game, npc, list(runs))}
 
 
-async def _begin(link: Link, game: str, npc: str) -> Change:
-    await raise_epoch(link, game, npc)
-    return await Change.begin(link, game, npc)
+async def _begin(connection: Connection, game: str, npc: str) -> Change:
+    await raise_epoch(connection, game, npc)
+    return await Change.begin(connection, game, npc)
 
 
 async def _with_heirs(change: Change, runs: set[int], notes: set[int], *, admins_too: bool) -> Undone:
@@ -95,17 +95,17 @@ async def _with_heirs(change: Change, runs: set[int], notes: set[int], *, admins
 
 
 async def _delete_notes(change: Change, ids: set[int], reviving: tuple[Ending, ...]) -> None:
-    link, game, npc = change.link, change.game, change.npc
+    connection, game, npc = change.link, change.game, change.npc
     if not ids:
         return
-    ((parts, holders),) = await link.fetch(SQL["delete_notes"], game, npc, list(ids))
-    freed = map(to_note, await link.fetch(SQL["free_the_ended"], game, npc, list(ids), reviving))
+    ((parts, holders),) = await connection.fetch(SQL["delete_notes"], game, npc, list(ids))
+    freed = map(to_note, await connection.fetch(SQL["free_the_ended"], game, npc, list(ids), reviving))
     revived = [note for note in freed if note.ended is None]
-    unrolled = [note for note in await notes_by_id(link, game, npc, parts) if note.ended is None]
+    unrolled = [note for note in await notes_by_id(connection, game, npc, parts) if note.ended is None]
     shelvings = {note.id: Shelving(note, note.holders.intersection(holders)) for note in unrolled}
     shelvings |= {note.id: Shelving(note, note.holders) for note in revived}
     await change.insert([], list(shelvings.values()))
-    await change.end(settle(await rivals_of(link, game, npc, revived), []).ended)
+    await change.end(settle(await rivals_of(connection, game, npc, revived), []).ended)
 
 
 async def _make_pending(change: Change, undone: Undone, *, due: bool) -> None:

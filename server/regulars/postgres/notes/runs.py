@@ -7,7 +7,7 @@ from typing import Any
 from asyncpg import Record
 
 from regulars.memory.notes.runs import Report, RunStatus
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.notes.compaction import Lease
 from regulars.postgres.sql import statements
 
@@ -28,21 +28,37 @@ class Run(Report):
 
 
 async def add_run(
-    link: Link, lease: Lease, id: int, turns: range, involved: Collection[str], report: Report, trace: Trace | None
+    connection: Connection,
+    lease: Lease,
+    id: int,
+    turns: range,
+    involved: Collection[str],
+    report: Report,
+    trace: Trace | None,
 ) -> None:
     status = "done" if report.error is None else "failed"
     window = turns.start, turns[-1], list(involved)
-    await link.execute(SQL["add"], *lease[:3], id, *window, status, report.duration_ms, asdict(report), trace or None)
+    await connection.execute(
+        SQL["add"], *lease[:3], id, *window, status, report.duration_ms, asdict(report), trace or None
+    )
 
 
 async def latest_runs(
-    link: Link, game: str, npc: str | None, *, limit: int, before: int | None = None, status: RunStatus | None = None
+    connection: Connection,
+    game: str,
+    npc: str | None,
+    *,
+    limit: int,
+    before: int | None = None,
+    status: RunStatus | None = None,
 ) -> list[Run]:
-    return [_to_run(row) for row in await link.fetch(SQL["latest"], game, npc, before or 2**63 - 1, limit, status)]
+    return [
+        _to_run(row) for row in await connection.fetch(SQL["latest"], game, npc, before or 2**63 - 1, limit, status)
+    ]
 
 
-async def find_run(link: Link, game: str, id: int) -> tuple[Run, Trace | None] | None:
-    row = await link.fetchrow(SQL["find"], game, id)
+async def find_run(connection: Connection, game: str, id: int) -> tuple[Run, Trace | None] | None:
+    row = await connection.fetchrow(SQL["find"], game, id)
     return (_to_run(row), row["trace"]) if row else None
 
 

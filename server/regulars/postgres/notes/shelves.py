@@ -10,7 +10,7 @@ from regulars.memory.audience import Hearing
 from regulars.memory.notes.note import MOST_ON_OWN_SHELF, SHELF_BYTES, Note
 from regulars.memory.notes.reflection import LONGEST_STORY, STORY_KINDS
 from regulars.memory.notes.superseding import Settlement, settle
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -30,37 +30,39 @@ def to_note(row: Record) -> Note:
     )
 
 
-async def current_notes(link: Link, game: str, npc: str, holders: Iterable[str]) -> list[Note]:
+async def current_notes(connection: Connection, game: str, npc: str, holders: Iterable[str]) -> list[Note]:
     """The holders' shelves and the NPC's own, oldest first. In a crowd, the best few of each.
 
     The caller applies the audience rule, with `Note.usable_by`.
     """
     wanted = list(holders)
     each = max(_MOST_READ // max(len(wanted), 1), _FEWEST_FROM_A_SHELF)
-    rows = await link.fetch(SQL["current"], game, npc, wanted, each, SHELF_BYTES, MOST_ON_OWN_SHELF)
+    rows = await connection.fetch(SQL["current"], game, npc, wanted, each, SHELF_BYTES, MOST_ON_OWN_SHELF)
     return [to_note(row) for row in rows]
 
 
-async def notes_by_id(link: Link, game: str, npc: str, ids: Iterable[int]) -> list[Note]:
-    return [to_note(row) for row in await link.fetch(SQL["by_id"], game, npc, list(set(ids)))]
+async def notes_by_id(connection: Connection, game: str, npc: str, ids: Iterable[int]) -> list[Note]:
+    return [to_note(row) for row in await connection.fetch(SQL["by_id"], game, npc, list(set(ids)))]
 
 
-async def rivals_of(link: Link, game: str, npc: str, notes: Sequence[Note]) -> list[Note]:
+async def rivals_of(connection: Connection, game: str, npc: str, notes: Sequence[Note]) -> list[Note]:
     """The stored notes that are in force on the same matters."""
     keys = {note.key for note in notes}
     pairs = {(note.matter, note.subject or "") for note in notes}
-    rows = await link.fetch(SQL["rivals"], game, npc, *zip(*pairs, strict=True)) if pairs else []
+    rows = await connection.fetch(SQL["rivals"], game, npc, *zip(*pairs, strict=True)) if pairs else []
     return [note for note in map(to_note, rows) if note.key in keys]
 
 
-async def shelves_needing_reflection(link: Link, game: str, npc: str, holders: Iterable[str]) -> dict[str, list[int]]:
+async def shelves_needing_reflection(
+    connection: Connection, game: str, npc: str, holders: Iterable[str]
+) -> dict[str, list[int]]:
     limits = SHELF_BYTES, LONGEST_STORY, _MOST_REFLECTED_NOTES, _MOST_REFLECTED_SHELVES
-    rows = await link.fetch(SQL["needing_reflection"], game, npc, list(holders), *limits)
+    rows = await connection.fetch(SQL["needing_reflection"], game, npc, list(holders), *limits)
     return {row["holder"]: row["notes"] for row in rows}
 
 
-async def ensure_npc(link: Link, game: str, npc: str) -> None:
-    await link.execute(SQL["ensure_npc"], game, npc)
+async def ensure_npc(connection: Connection, game: str, npc: str) -> None:
+    await connection.execute(SQL["ensure_npc"], game, npc)
 
 
 class Shelving(NamedTuple):
@@ -72,16 +74,16 @@ class Shelving(NamedTuple):
 class Change:
     """One transaction's hold on an NPC's notes."""
 
-    link: Link
+    link: Connection
     game: str
     npc: str
     epoch: int | None  # None for an unknown NPC.
     ids: Sequence[int]  # For the notes that it will add.
 
     @classmethod
-    async def begin(cls, link: Link, game: str, npc: str, new_notes: int = 0) -> "Change":
-        row = await link.fetchrow(SQL["begin_change"], game, npc, new_notes)
-        return cls(link, game, npc, row["epoch"] if row else None, row["ids"] if row else [])
+    async def begin(cls, connection: Connection, game: str, npc: str, new_notes: int = 0) -> "Change":
+        row = await connection.fetchrow(SQL["begin_change"], game, npc, new_notes)
+        return cls(connection, game, npc, row["epoch"] if row else None, row["ids"] if row else [])
 
     def numbered(self, notes: Sequence[Note], run: int | None) -> list[Note]:
         return [replace(note, id=id, run=run) for note, id in zip(notes, self.ids, strict=False)]

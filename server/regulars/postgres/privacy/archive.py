@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -25,36 +25,36 @@ class Aged(NamedTuple):
         return self.is_line and not self.is_compacted
 
 
-async def npcs(link: Link, game: str) -> list[str]:
-    return [npc for (npc,) in await link.fetch(SQL["npcs"], game)]
+async def npcs(connection: Connection, game: str) -> list[str]:
+    return [npc for (npc,) in await connection.fetch(SQL["npcs"], game)]
 
 
-async def claim_due(link: Link, default_days: float, soonest_s: float) -> tuple[str, str] | None:
-    row = await link.fetchrow(SQL["claim_due"], default_days, soonest_s)
+async def claim_due(connection: Connection, default_days: float, soonest_s: float) -> tuple[str, str] | None:
+    row = await connection.fetchrow(SQL["claim_due"], default_days, soonest_s)
     return (row["game"], row["npc"]) if row else None
 
 
-async def mark(link: Link, game: str, npc: str) -> int:
-    return int(await link.fetchval(SQL["mark"], game, npc))
+async def mark(connection: Connection, game: str, npc: str) -> int:
+    return int(await connection.fetchval(SQL["mark"], game, npc))
 
 
-async def hold_mark(link: Link, game: str, npc: str) -> int:
-    return int(await link.fetchval(SQL["hold_mark"], game, npc))
+async def hold_mark(connection: Connection, game: str, npc: str) -> int:
+    return int(await connection.fetchval(SQL["hold_mark"], game, npc))
 
 
-async def set_mark(link: Link, game: str, npc: str, ref: int) -> None:
-    await link.execute(SQL["set_mark"], game, npc, ref)
+async def set_mark(connection: Connection, game: str, npc: str, ref: int) -> None:
+    await connection.execute(SQL["set_mark"], game, npc, ref)
 
 
-async def stretch(link: Link, game: str, npc: str, after: int, limit: int, days: float) -> list[Aged]:
-    return [Aged(*row) for row in await link.fetch(SQL["stretch"], game, npc, after, limit, days)]
+async def stretch(connection: Connection, game: str, npc: str, after: int, limit: int, days: float) -> list[Aged]:
+    return [Aged(*row) for row in await connection.fetch(SQL["stretch"], game, npc, after, limit, days)]
 
 
-async def archive(link: Link, game: str, npc: str, refs: Iterable[int]) -> set[int]:
+async def archive(connection: Connection, game: str, npc: str, refs: Iterable[int]) -> set[int]:
     """Passes over an entry that someone else is changing."""
-    return {ref for (ref,) in await link.fetch(SQL["archive"], game, npc, list(refs))}
+    return {ref for (ref,) in await connection.fetch(SQL["archive"], game, npc, list(refs))}
 
 
-async def prune(link: Link, game: str, npc: str, refs: Iterable[int]) -> list[Record]:
+async def prune(connection: Connection, game: str, npc: str, refs: Iterable[int]) -> list[Record]:
     """Keeps the speakers' names for erasure, and gives the lines that went."""
-    return await link.fetch(SQL["prune"], game, npc, list(refs))
+    return await connection.fetch(SQL["prune"], game, npc, list(refs))

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -19,37 +19,37 @@ class Notice(NamedTuple):
     origin: Origin
 
 
-async def add_notice(link: Link, notice: Notice, due_in_s: float) -> None:
-    await link.execute(SQL["add_notice"], *notice, due_in_s)
+async def add_notice(connection: Connection, notice: Notice, due_in_s: float) -> None:
+    await connection.execute(SQL["add_notice"], *notice, due_in_s)
 
 
-async def claim_notice(link: Link, lease_s: float) -> Notice | None:
-    row = await link.fetchrow(SQL["claim_notice"], lease_s)
+async def claim_notice(connection: Connection, lease_s: float) -> Notice | None:
+    row = await connection.fetchrow(SQL["claim_notice"], lease_s)
     return Notice(*row) if row else None
 
 
-async def retry_notice(link: Link, notice: Notice, due_in_s: float) -> None:
-    await link.execute(SQL["retry_notice"], notice.game, notice.player, due_in_s)
+async def retry_notice(connection: Connection, notice: Notice, due_in_s: float) -> None:
+    await connection.execute(SQL["retry_notice"], notice.game, notice.player, due_in_s)
 
 
-async def waiting(link: Link, game: str) -> tuple[int, float]:
+async def waiting(connection: Connection, game: str) -> tuple[int, float]:
     """How many notices there are, and the age of the oldest in seconds."""
-    ((count, oldest_s),) = await link.fetch(SQL["waiting"], game)
+    ((count, oldest_s),) = await connection.fetch(SQL["waiting"], game)
     return count, oldest_s
 
 
-async def record(link: Link, notice: Notice) -> None:
+async def record(connection: Connection, notice: Notice) -> None:
     """Puts the record in the notice's place."""
     game, player, origin = notice
-    salt = await link.fetchval(SQL["salts"], game) or secrets.token_bytes(16)
-    await link.execute(SQL["record"], game, player, salt, _digest(salt, player), origin)
+    salt = await connection.fetchval(SQL["salts"], game) or secrets.token_bytes(16)
+    await connection.execute(SQL["record"], game, player, salt, _digest(salt, player), origin)
 
 
-async def last_erased(link: Link, game: str, players: Collection[str]) -> dict[str, datetime]:
+async def last_erased(connection: Connection, game: str, players: Collection[str]) -> dict[str, datetime]:
     found: dict[str, datetime] = {}
-    for (salt,) in await link.fetch(SQL["salts"], game):
+    for (salt,) in await connection.fetch(SQL["salts"], game):
         by_digest = {_digest(salt, player): player for player in players}
-        for digest, erased in await link.fetch(SQL["find"], game, salt, list(by_digest)):
+        for digest, erased in await connection.fetch(SQL["find"], game, salt, list(by_digest)):
             player = by_digest[digest]
             found[player] = max(erased, found.get(player, erased))
     return found

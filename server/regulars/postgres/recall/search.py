@@ -10,7 +10,7 @@ from regulars.memory.audience import Listeners
 from regulars.memory.journal import Line
 from regulars.memory.search.passages import Address, Passage
 from regulars.memory.search.shortlist import Listing, Pattern
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.journal import to_line
 from regulars.postgres.sql import statements
 
@@ -40,40 +40,50 @@ class Unembedded(NamedTuple):
     upto: int
 
 
-async def latest_lines(link: Link, game: str, npc: str, server: str, after_turn: int, limit: int) -> list[Line]:
+async def latest_lines(
+    connection: Connection, game: str, npc: str, server: str, after_turn: int, limit: int
+) -> list[Line]:
     """Oldest first."""
-    return [to_line(row) for row in reversed(await link.fetch(SQL["talk"], game, npc, server, after_turn, limit))]
+    return [to_line(row) for row in reversed(await connection.fetch(SQL["talk"], game, npc, server, after_turn, limit))]
 
 
-async def survey(link: Link, index: Index, listeners: Listeners, patterns: Iterable[Pattern]) -> Sequence[Listing]:
+async def survey(
+    connection: Connection, index: Index, listeners: Listeners, patterns: Iterable[Pattern]
+) -> Sequence[Listing]:
     """The passages that can hold a line for these listeners."""
     everything = listeners.discretion == "open"
     witnesses = [] if everything else list(listeners.witnesses)
-    rows: list[Any] = await link.fetch(SQL["survey"], *index[:2], witnesses, everything, list(map(_tsquery, patterns)))
+    rows: list[Any] = await connection.fetch(
+        SQL["survey"], *index[:2], witnesses, everything, list(map(_tsquery, patterns))
+    )
     return list(map(Listing._make, rows))
 
 
 async def read_passages(
-    link: Link, index: Index, addresses: Collection[Address], model: str | None
+    connection: Connection, index: Index, addresses: Collection[Address], model: str | None
 ) -> tuple[list[Passage], dict[Address, bytes]]:
     """The passages, and the vectors of those that `model` has embedded."""
-    rows = await link.fetch(SQL["passages"], *index[:2], *_columns(addresses), model) if addresses else []
+    rows = await connection.fetch(SQL["passages"], *index[:2], *_columns(addresses), model) if addresses else []
     vectors = {(server, number): found for server, number, _, found in rows if found}
     return [Passage(**orjson.loads(row[2])) for row in rows], vectors
 
 
-async def lines_of_passages(link: Link, index: Index, addresses: Collection[Address]) -> list[Line]:
-    rows = await link.fetch(SQL["lines_of_passages"], *index[:2], *_columns(addresses)) if addresses else []
+async def lines_of_passages(connection: Connection, index: Index, addresses: Collection[Address]) -> list[Line]:
+    rows = await connection.fetch(SQL["lines_of_passages"], *index[:2], *_columns(addresses)) if addresses else []
     return list(map(to_line, rows))
 
 
-async def lines_at(link: Link, index: Index, places: Collection[tuple[str, int]]) -> list[tuple[Line, bool]]:
+async def lines_at(
+    connection: Connection, index: Index, places: Collection[tuple[str, int]]
+) -> list[tuple[Line, bool]]:
     """The lines at these (server, turn) in order, each with whether a fact that it told has been superseded."""
-    rows = await link.fetch(SQL["lines_at"], *index[:2], *_columns(places)) if places else []
+    rows = await connection.fetch(SQL["lines_at"], *index[:2], *_columns(places)) if places else []
     return [(to_line(row), row["outdated"]) for row in rows]
 
 
-async def store_passages(link: Link, index: Index, passages: Sequence[Passage], needed: Mapping[Address, int]) -> bool:
+async def store_passages(
+    connection: Connection, index: Index, passages: Sequence[Passage], needed: Mapping[Address, int]
+) -> bool:
     """False if lines have been taken away since they were read."""
     rows = [
         (
@@ -83,52 +93,54 @@ async def store_passages(link: Link, index: Index, passages: Sequence[Passage], 
         )
         for each in passages
     ]
-    return bool(await link.fetchval(SQL["store"], *index, *zip(*rows, strict=True)))
+    return bool(await connection.fetchval(SQL["store"], *index, *zip(*rows, strict=True)))
 
 
-async def due_groups(link: Link, limit: int) -> list[Backlog]:
-    rows = await link.fetch(SQL["due"], limit)
+async def due_groups(connection: Connection, limit: int) -> list[Backlog]:
+    rows = await connection.fetch(SQL["due"], limit)
     return [Backlog(Index(game, npc, epoch), *rest) for game, npc, *rest, epoch in rows]
 
 
-async def count_due_groups(link: Link) -> int:
-    return int(await link.fetchval(SQL["backlog"]))
+async def count_due_groups(connection: Connection) -> int:
+    return int(await connection.fetchval(SQL["backlog"]))
 
 
-async def unbuilt(link: Link, backlog: Backlog) -> dict[Address, int]:
+async def unbuilt(connection: Connection, backlog: Backlog) -> dict[Address, int]:
     """The passages to build, each with the turn that it must reach."""
     index, server, indexed_turn, last_turn = backlog
-    rows = await link.fetch(SQL["unbuilt"], *index[:2], server, indexed_turn + 1, last_turn)
+    rows = await connection.fetch(SQL["unbuilt"], *index[:2], server, indexed_turn + 1, last_turn)
     return {(server, number): needed for number, needed in rows}
 
 
-async def mark_indexed(link: Link, backlog: Backlog) -> bool:
+async def mark_indexed(connection: Connection, backlog: Backlog) -> bool:
     index = backlog.of
-    return await link.execute(SQL["mark_indexed"], *index[:2], *backlog[1:], index.epoch) == "UPDATE 1"
+    return await connection.execute(SQL["mark_indexed"], *index[:2], *backlog[1:], index.epoch) == "UPDATE 1"
 
 
-async def drop_index(link: Link, game: str, npc: str, server: str, first_turn: int, last_turn: int | None) -> None:
+async def drop_index(
+    connection: Connection, game: str, npc: str, server: str, first_turn: int, last_turn: int | None
+) -> None:
     """Removes all that was derived from these turns. Call it in the transaction that raises the NPC's epoch."""
-    await link.execute(SQL["shut_out_indexers"], game, npc)
-    await link.execute(SQL["drop"], game, npc, server, first_turn, last_turn)
+    await connection.execute(SQL["shut_out_indexers"], game, npc)
+    await connection.execute(SQL["drop"], game, npc, server, first_turn, last_turn)
 
 
-async def next_unembedded(link: Link) -> Unembedded | None:
-    if row := await link.fetchrow(SQL["unembedded"]):
+async def next_unembedded(connection: Connection) -> Unembedded | None:
+    if row := await connection.fetchrow(SQL["unembedded"]):
         game, npc, server, number, upto, epoch = row
         return Unembedded(Index(game, npc, epoch), (server, number), upto)
     return None
 
 
-async def store_vectors(link: Link, work: Unembedded, model: str, vectors: bytes) -> bool:
+async def store_vectors(connection: Connection, work: Unembedded, model: str, vectors: bytes) -> bool:
     index = work.of
     arguments = *index[:2], *work.address, work.upto, index.epoch, model, vectors
-    return await link.execute(SQL["store_vectors"], *arguments) == "UPDATE 1"
+    return await connection.execute(SQL["store_vectors"], *arguments) == "UPDATE 1"
 
 
-async def forget_other_models(link: Link, model: str) -> bool:
+async def forget_other_models(connection: Connection, model: str) -> bool:
     """Clears some vectors that another model made. False when there are none left."""
-    return await link.execute(SQL["forget_other_models"], model) != "UPDATE 0"
+    return await connection.execute(SQL["forget_other_models"], model) != "UPDATE 0"
 
 
 def _columns(pairs: Collection[tuple[str, int]]) -> tuple[list[str], list[int]]:

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -75,64 +75,66 @@ _MERGED = (
 )
 
 
-async def begin_export(link: Link) -> tuple[datetime, dict[str, int]]:
+async def begin_export(connection: Connection) -> tuple[datetime, dict[str, int]]:
     """The first call in a snapshot. Gives its time, and the highest ids that it can hold."""
-    taken: datetime = await link.fetchval(SQL["begin_export"])
-    return taken, {name: await link.fetchval(SQL["counter"].format(sequence=name)) for name in SEQUENCES}
+    taken: datetime = await connection.fetchval(SQL["begin_export"])
+    return taken, {name: await connection.fetchval(SQL["counter"].format(sequence=name)) for name in SEQUENCES}
 
 
-async def rows_of(link: Link, game: str, name: str) -> AsyncIterator[list[str]]:
+async def rows_of(connection: Connection, game: str, name: str) -> AsyncIterator[list[str]]:
     """Each row as a JSON object."""
     table = LASTING[name]
     order = ", ".join(["game", *table.key.split()])
-    await link.execute(SQL["open"].format(table=name, columns=", ".join(table.columns), order=order), game)
-    return _fetched(link)
+    await connection.execute(SQL["open"].format(table=name, columns=", ".join(table.columns), order=order), game)
+    return _fetched(connection)
 
 
-async def has_data(link: Link, game: str) -> bool:
-    return bool(await link.fetchval(SQL["has_data"], game))
+async def has_data(connection: Connection, game: str) -> bool:
+    return bool(await connection.fetchval(SQL["has_data"], game))
 
 
-async def clear(link: Link, game: str) -> None:
-    await link.execute(SQL["stop_servers"], game)
+async def clear(connection: Connection, game: str) -> None:
+    await connection.execute(SQL["stop_servers"], game)
     for name in (*LASTING, *DERIVED):
         if name not in _MERGED:
-            await link.execute(SQL["clear"].format(table=name), game, timeout=LONGEST_STATEMENT_S)
-    await link.execute(SQL["unsettle_letta"], game)
+            await connection.execute(SQL["clear"].format(table=name), game, timeout=LONGEST_STATEMENT_S)
+    await connection.execute(SQL["unsettle_letta"], game)
 
 
-async def pass_counters(link: Link, counters: Mapping[str, int]) -> None:
+async def pass_counters(connection: Connection, counters: Mapping[str, int]) -> None:
     for name in SEQUENCES:
-        await link.execute(SQL["pass_counter"].format(sequence=name), counters.get(name, 0))
+        await connection.execute(SQL["pass_counter"].format(sequence=name), counters.get(name, 0))
 
 
 def can_restore(name: str, columns: Sequence[str]) -> bool:
     return name in LASTING and 0 < len(columns) == len(set(LASTING[name].columns).intersection(columns))
 
 
-async def restore_rows(link: Link, game: str, name: str, columns: Sequence[str], rows: Sequence[str]) -> None:
+async def restore_rows(
+    connection: Connection, game: str, name: str, columns: Sequence[str], rows: Sequence[str]
+) -> None:
     if not can_restore(name, columns):
         raise ValueError("The names come from a file, and go into SQL.")
     source = f"json_populate_recordset(null::regulars.{name}, $2::text::json)"
     statement = SQL.get(f"restore_{name}", SQL["restore"]).format(table=name, columns=", ".join(columns), rows=source)
-    await link.execute(statement, game, f"[{','.join(rows)}]")
+    await connection.execute(statement, game, f"[{','.join(rows)}]")
 
 
-async def participants(link: Link, game: str) -> AsyncIterator[list[str]]:
+async def participants(connection: Connection, game: str) -> AsyncIterator[list[str]]:
     """Everyone whom the game's data names."""
-    await link.execute(SQL["open_participants"], game)
-    return _fetched(link)
+    await connection.execute(SQL["open_participants"], game)
+    return _fetched(connection)
 
 
-async def all_settings(link: Link, game: str) -> list[str]:
-    return [row[0] for row in await link.fetch(SQL["all_settings"], game)]
+async def all_settings(connection: Connection, game: str) -> list[str]:
+    return [row[0] for row in await connection.fetch(SQL["all_settings"], game)]
 
 
-async def count_keys(link: Link, game: str) -> int:
-    return int(await link.fetchval(SQL["count_keys"], game))
+async def count_keys(connection: Connection, game: str) -> int:
+    return int(await connection.fetchval(SQL["count_keys"], game))
 
 
-async def _fetched(link: Link) -> AsyncIterator[list[str]]:
-    while rows := await link.fetch(SQL["fetch"], timeout=LONGEST_STATEMENT_S):
+async def _fetched(connection: Connection) -> AsyncIterator[list[str]]:
+    while rows := await connection.fetch(SQL["fetch"], timeout=LONGEST_STATEMENT_S):
         yield [row[0] for row in rows]
-    await link.execute(SQL["close"])
+    await connection.execute(SQL["close"])

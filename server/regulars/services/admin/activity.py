@@ -29,9 +29,9 @@ async def read_activity(database: Database, game: str, npc: str | None, span: Sp
     """Of one NPC, or of the whole game. It counts a little first, to be fresh also where no worker runs."""
     await _count(database, game, npc, _MOST_COUNTED_FOR_A_READ)
     step_s, steps = _SPANS[span]
-    async with database.link() as link:
-        first = await activity.newest_bucket(link, step_s) - steps + 1
-        ring = await activity.read_ring(link, game, npc, step_s)
+    async with database.connection() as connection:
+        first = await activity.newest_bucket(connection, step_s) - steps + 1
+        ring = await activity.read_ring(connection, game, npc, step_s)
     buckets = range(first, first + steps)
     series = {measure: [ring.get((measure, each), Bucket()) for each in buckets] for measure in get_args(Measure)}
     return Activity(first * step_s, step_s, series)
@@ -51,8 +51,10 @@ def saving_context_sizes(database: Database, observers: list[Callable[[str, str,
 
     async def save() -> bool:
         for game, npc in list(unsaved):
-            async with database.link() as link:
-                await activity.add(link, game, npc, [Sample("context_chars", time.time(), unsaved.pop((game, npc)))])
+            async with database.connection() as connection:
+                await activity.add(
+                    connection, game, npc, [Sample("context_chars", time.time(), unsaved.pop((game, npc)))]
+                )
         return False
 
     observers.append(observe)
@@ -60,10 +62,10 @@ def saving_context_sizes(database: Database, observers: list[Callable[[str, str,
 
 
 async def _count(database: Database, game: str | None = None, npc: str | None = None, most: int | None = None) -> bool:
-    async with database.link() as link:
-        behind = await activity.npcs_behind(link, game, npc, most)
+    async with database.connection() as connection:
+        behind = await activity.npcs_behind(connection, game, npc, most)
     more = False
     for key in behind:
-        async with database.transaction() as link:
-            more |= await activity.count_fresh(link, *key)
+        async with database.transaction() as connection:
+            more |= await activity.count_fresh(connection, *key)
     return more

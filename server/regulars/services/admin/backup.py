@@ -14,9 +14,9 @@ import asyncpg
 from pydantic import ValidationError
 
 from regulars.errors import Problem
-from regulars.files.exports import Batch, ExportWriter, Header, from_a_later_release, read_batches, read_header
+from regulars.files.exports import ExportBatch, ExportWriter, Header, from_a_later_release, read_batches, read_header
 from regulars.files.text import TextFile
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import parse_settings
 from regulars.postgres.keys import hold_game
 from regulars.postgres.transfer import exports as store
@@ -51,11 +51,11 @@ async def export_game(
     database: Database, game: str, writer: ExportWriter, advance: Advance | None = None
 ) -> AsyncGenerator[bytes, None]:
     """Holds one connection until it is closed."""
-    async with database.snapshot() as link:
-        taken, counters = await store.begin_export(link)
+    async with database.snapshot() as connection:
+        taken, counters = await store.begin_export(connection)
         yield writer.header(Header(release=version("regulars"), game=game, taken=taken, counters=counters))
         for name, table in store.LASTING.items():
-            async for rows in await store.rows_of(link, game, name):
+            async for rows in await store.rows_of(connection, game, name):
                 yield writer.add(name, table.columns, rows)
                 if advance:
                     advance(len(rows))
@@ -95,42 +95,42 @@ async def restore_game(
     if not re.fullmatch(GAME_ID, game):
         raise Problem("bad_request", "A game's id should be 1 to 64 letters, digits, - or _. Choose one with --game.")
 
-    async def begin(link: Link) -> Restored:
-        if (had_data := await store.has_data(link, game)) and not replacing:
+    async def begin(connection: Connection) -> Restored:
+        if (had_data := await store.has_data(connection, game)) and not replacing:
             message = f"The game {game!r} has data. Choose another --game, or add --replace (over HTTP, replace=true)."
             raise Problem("game_has_data", message, 409)
         return Restored(game, export.header.taken, dict(export.rows), had_data)
 
-    async def work(link: Link) -> Restored:
-        await hold_game(link, game)
-        done = await begin(link)
-        await store.clear(link, game)
+    async def work(connection: Connection) -> Restored:
+        await hold_game(connection, game)
+        done = await begin(connection)
+        await store.clear(connection, game)
         # Before any row: a server that goes on posting must not be given an id that the file uses.
-        await store.pass_counters(link, export.header.counters)
-        await _load(link, game, export.file, advance)
-        erased = await _erase_again(link, game, {game, *erased_in}, export.header.taken)
-        return replace(done, erased_players=erased, keys=await store.count_keys(link, game))
+        await store.pass_counters(connection, export.header.counters)
+        await _load(connection, game, export.file, advance)
+        erased = await _erase_again(connection, game, {game, *erased_in}, export.header.taken)
+        return replace(done, erased_players=erased, keys=await store.count_keys(connection, game))
 
     # A dry run goes no further than `begin`, since the rest would keep a live game waiting.
     return await database.atomically(begin if dry_run else work)
 
 
-async def _load(link: Link, game: str, file: TextFile, advance: Advance | None) -> None:
+async def _load(connection: Connection, game: str, file: TextFile, advance: Advance | None) -> None:
     batches = read_batches(file)
     while batch := await asyncio.to_thread(next, batches, None):
-        await _insert(link, game, file, batch)
+        await _insert(connection, game, file, batch)
         if advance:
             advance(len(batch.rows))
     try:
-        for settings in await store.all_settings(link, game):
+        for settings in await store.all_settings(connection, game):
             parse_settings(settings)
     except ValidationError:
         raise from_a_later_release(file) from None
 
 
-async def _insert(link: Link, game: str, file: TextFile, batch: Batch) -> None:
+async def _insert(connection: Connection, game: str, file: TextFile, batch: ExportBatch) -> None:
     try:
-        await store.restore_rows(link, game, batch.table, batch.columns, batch.rows)
+        await store.restore_rows(connection, game, batch.table, batch.columns, batch.rows)
     except asyncpg.UniqueViolationError:
         message = f"The game took events during the restore, or {file.name} has a row twice. Nothing was changed."
         raise Problem("game_has_data", message, 409) from None
@@ -138,11 +138,11 @@ async def _insert(link: Link, game: str, file: TextFile, batch: Batch) -> None:
         raise file.fault(batch.line, f"the rows of {batch.table} from here on do not fit their table.") from None
 
 
-async def _erase_again(link: Link, game: str, erased_in: Collection[str], taken: datetime) -> int:
+async def _erase_again(connection: Connection, game: str, erased_in: Collection[str], taken: datetime) -> int:
     erased: set[str] = set()
-    async for some in await store.participants(link, game):
+    async for some in await store.participants(connection, game):
         for each in erased_in:
-            erased |= await erased_since(link, each, some, taken)
+            erased |= await erased_since(connection, each, some, taken)
     for player in sorted(erased):
-        await erase_within(link, game, player)
+        await erase_within(connection, game, player)
     return len(erased)

@@ -62,14 +62,14 @@ class Beat:
 async def set_stage(runtime: Runtime) -> str:
     """Empties the demo's game, and gives a new admin key for it."""
     key = new_key("admin")
-    async with runtime.database.transaction() as link:
-        await keys.hold_game(link, GAME)
-        await exports.clear(link, GAME)
-        for earlier in await games.keys(link, GAME):
-            await games.revoke(link, GAME, earlier.id)
-        await keys.add_key(link, Grant(GAME, "admin"), key, "created", "demo")
+    async with runtime.database.transaction() as connection:
+        await keys.hold_game(connection, GAME)
+        await exports.clear(connection, GAME)
+        for earlier in await games.keys(connection, GAME):
+            await games.revoke(connection, GAME, earlier.id)
+        await keys.add_key(connection, Grant(GAME, "admin"), key, "created", "demo")
         # With compaction off, the worker leaves this story to the built-in summarizer below.
-        await change_settings_within(link, GAME, NPC, {"name": "Goldie", "compact_every": 0})
+        await change_settings_within(connection, GAME, NPC, {"name": "Goldie", "compact_every": 0})
     return key
 
 

@@ -26,8 +26,8 @@ class PlayerPage:
 
 
 async def list_npcs(database: Database, game: str, after: str = "", limit: int = 100) -> NpcPage:
-    async with database.link() as link:
-        found = await store.npcs(link, game, after, limit + 1)
+    async with database.connection() as connection:
+        found = await store.npcs(connection, game, after, limit + 1)
     return NpcPage(found[:limit], found[limit - 1].id if len(found) > limit else None)
 
 
@@ -35,8 +35,8 @@ async def list_groups(
     database: Database, game: str, npc: str, after: str = "", limit: int = 100, recent: bool = False, all: bool = False
 ) -> GroupPage:
     """With `recent`, one page of the latest to change. With `all`, empty groups too."""
-    async with database.link() as link:
-        found = await store.groups(link, game, npc, after, limit + 1, recent=recent, empty_too=all)
+    async with database.connection() as connection:
+        found = await store.groups(connection, game, npc, after, limit + 1, recent=recent, empty_too=all)
     return GroupPage(found[:limit], found[limit - 1].server_id if len(found) > limit and not recent else None)
 
 
@@ -50,6 +50,6 @@ async def list_players(
     recent: bool = False,
 ) -> PlayerPage:
     """`search` is a UserId or a part of a name. With `recent`, one page of the latest to be seen."""
-    async with database.snapshot() as link:
-        found = await store.players(link, game, npc, search.strip(), after, limit + 1, recent=recent)
+    async with database.snapshot() as connection:
+        found = await store.players(connection, game, npc, search.strip(), after, limit + 1, recent=recent)
     return PlayerPage(found[:limit], found[limit - 1].id if len(found) > limit and not recent else None)

@@ -57,8 +57,8 @@ def cannot_start(problem: Problem) -> Diagnosis:
 
 
 async def _database(runtime: Runtime, _: str) -> list[Check]:
-    async with runtime.database.link() as link:
-        found = await setup(link)
+    async with runtime.database.connection() as connection:
+        found = await setup(connection)
     pooled = runtime.database.behind_pooler
     if not found.syncs:
         return [Check("database", False, "fsync is off, so a power cut can ruin the data.", "Set fsync = on.")]
@@ -73,8 +73,8 @@ async def _database(runtime: Runtime, _: str) -> list[Check]:
 
 async def _migrations(runtime: Runtime, _: str) -> list[Check]:
     known = read_migrations()
-    async with runtime.database.link() as link:
-        due = await pending(link, known)
+    async with runtime.database.connection() as connection:
+        due = await pending(connection, known)
     if due:
         return [Check("migrations", False, f"{due[0].name} is not applied.", "Restart Regulars, which applies it.")]
     return [Check("migrations", True, f"The schema is at version {known[-1].version}, the latest.")]
@@ -93,8 +93,8 @@ async def _keys(runtime: Runtime, game: str) -> list[Check]:
 
 
 async def _worker(runtime: Runtime, game: str) -> list[Check]:
-    async with runtime.database.link() as link:
-        levels = {figure.name: figure.value for figure in await metrics.game_levels(link, game)}
+    async with runtime.database.connection() as connection:
+        levels = {figure.name: figure.value for figure in await metrics.game_levels(connection, game)}
     lag_s, failing = levels["compaction_lag_seconds"], levels["compaction_failing_groups"]
     if failing:
         finding = f"Groups whose compaction keeps failing: {failing:.0f}."
@@ -105,8 +105,8 @@ async def _worker(runtime: Runtime, game: str) -> list[Check]:
 
 
 async def _erasure(runtime: Runtime, game: str) -> list[Check]:
-    async with runtime.database.link() as link:
-        waiting, oldest_s = await erasure_log.waiting(link, game)
+    async with runtime.database.connection() as connection:
+        waiting, oldest_s = await erasure_log.waiting(connection, game)
     if oldest_s > LONGEST_LAG_S:
         finding = f"Erasures waiting: {waiting}, the oldest for {oldest_s:,.0f} s."
         return [Check("erasure", False, finding, _START_A_WORKER)]

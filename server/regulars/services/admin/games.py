@@ -71,8 +71,8 @@ def webhook_secrets(settings: Settings, game: StoredGame) -> list[str]:
 
 
 async def list_games(runtime: Runtime, only: str | None = None) -> Games:
-    async with runtime.database.link() as link:
-        return Games([_view(runtime.settings, game) for game in await store.games(link, only)])
+    async with runtime.database.connection() as connection:
+        return Games([_view(runtime.settings, game) for game in await store.games(connection, only)])
 
 
 async def read_game(runtime: Runtime, game: str) -> Game:
@@ -83,52 +83,52 @@ async def create_game(runtime: Runtime, game: str, place_ids: Iterable[str] = ()
     if not re.fullmatch(GAME_ID, game):
         raise Problem("bad_request", "A game's id should be 1 to 64 letters, digits, - or _, such as harbour-town.")
     made = NewGame(game, new_key("game"), new_key("admin"))
-    async with runtime.database.transaction() as link:
-        if not await store.add_game(link, game, _distinct(place_ids)):
+    async with runtime.database.transaction() as connection:
+        if not await store.add_game(connection, game, _distinct(place_ids)):
             raise Problem("game_exists", f"There is a game {game} already. Choose another id.", 409)
-        await add_key(link, Grant(game, "game"), made.game_key, "created")
-        await add_key(link, Grant(game, "admin"), made.admin_key, "created")
+        await add_key(connection, Grant(game, "game"), made.game_key, "created")
+        await add_key(connection, Grant(game, "admin"), made.admin_key, "created")
     return made
 
 
 async def set_place_ids(runtime: Runtime, game: str, place_ids: Iterable[str]) -> Game:
-    async with runtime.database.link() as link:
-        await store.set_place_ids(link, game, _distinct(place_ids))
+    async with runtime.database.connection() as connection:
+        await store.set_place_ids(connection, game, _distinct(place_ids))
     return await read_game(runtime, game)
 
 
 async def list_keys(runtime: Runtime, game: str) -> Keys:
-    async with runtime.database.link() as link:
-        return Keys(await store.keys(link, game))
+    async with runtime.database.connection() as connection:
+        return Keys(await store.keys(connection, game))
 
 
 async def create_key(runtime: Runtime, game: str, role: Role, label: str = "") -> NewKey:
     key = new_key(role)
-    async with runtime.database.link() as link:
-        return NewKey(await add_key(link, Grant(game, role), key, "created", label), role, key)
+    async with runtime.database.connection() as connection:
+        return NewKey(await add_key(connection, Grant(game, role), key, "created", label), role, key)
 
 
 async def revoke_key(runtime: Runtime, game: str, key_id: str, dry_run: bool = False) -> KeyRecord:
-    async with runtime.database.transaction() as link:
-        await hold_game(link, game)
-        _check_revocable(await store.keys(link, game), key_id)
+    async with runtime.database.transaction() as connection:
+        await hold_game(connection, game)
+        _check_revocable(await store.keys(connection, game), key_id)
         if not dry_run:
-            await store.revoke(link, game, key_id)
-        return next(key for key in await store.keys(link, game) if key.id == key_id)
+            await store.revoke(connection, game, key_id)
+        return next(key for key in await store.keys(connection, game) if key.id == key_id)
 
 
 async def create_webhook_secret(runtime: Runtime, game: str) -> NewSecret:
     """It replaces the one that was made before."""
     secret = secrets.token_hex(24)
-    async with runtime.database.link() as link:
-        await store.set_webhook_secret(link, game, secret)
+    async with runtime.database.connection() as connection:
+        await store.set_webhook_secret(connection, game, secret)
     return NewSecret(secret, _webhook_path(game))
 
 
 async def revoke_webhook_secret(runtime: Runtime, game: str, dry_run: bool = False) -> Game:
     if not dry_run:
-        async with runtime.database.link() as link:
-            await store.set_webhook_secret(link, game, None)
+        async with runtime.database.connection() as connection:
+            await store.set_webhook_secret(connection, game, None)
     return await read_game(runtime, game)
 
 

@@ -14,7 +14,7 @@ Post = Callable[[Sequence[Recorded]], Awaitable[int]]  # Gives how many of the e
 
 
 @dataclass(slots=True)
-class Compacted:
+class ReplayCompaction:
     lines: int = 0
     runs: int = 0
     errors: dict[str, str] = field(default_factory=dict)  # By NPC.
@@ -32,9 +32,9 @@ async def post_directly(runtime: Runtime, game: str, batch: Sequence[Recorded]) 
     return (await runtime.ingest.apply(game, batch[0].server, [each.event for each in batch])).accepted
 
 
-async def compact_npcs(runtime: Runtime, game: str, npcs: Iterable[str], advance: Advance) -> Compacted:
+async def compact_npcs(runtime: Runtime, game: str, npcs: Iterable[str], advance: Advance) -> ReplayCompaction:
     """Leaves alone an NPC whose compaction is off."""
-    done = Compacted()
+    done = ReplayCompaction()
 
     def observe(_: str, report: Report) -> None:
         if report.kind == "compaction" and not report.error:
@@ -45,8 +45,8 @@ async def compact_npcs(runtime: Runtime, game: str, npcs: Iterable[str], advance
     runtime.compactor.observers.append(observe)
     try:
         for npc in npcs:
-            async with runtime.database.link() as link:
-                settings = await read_settings(link, game, npc)
+            async with runtime.database.connection() as connection:
+                settings = await read_settings(connection, game, npc)
             if settings.compact_every:
                 for report in await runtime.compactor.compact(game, npc):
                     if report.kind == "compaction" and report.error:

@@ -36,9 +36,9 @@ class _Archiver:
         return True
 
     async def _begin(self) -> AsyncIterator[Step] | None:
-        async with self._database.link() as link:
-            due = await claim_due(link, NpcSettings().archive_after_days, ARCHIVE_IDLE_S)
+        async with self._database.connection() as connection:
+            due = await claim_due(connection, NpcSettings().archive_after_days, ARCHIVE_IDLE_S)
             if due is None:
                 return None
-            settings = await read_settings(link, *due)
+            settings = await read_settings(connection, *due)
         return archive_steps(self._database, Scope(*due, settings.archive_after_days))

@@ -25,14 +25,14 @@ class Timeline:
 
 
 async def read_timeline(database: Database, game: str, npc: str, server: str, turn: int, before: int) -> Timeline:
-    async with database.snapshot() as link:
-        group = await view_group(link, game, npc, server)
-        rows = await timeline.entries_before(link, game, npc, server, turn, before, PAGE_ENTRIES + 1)
+    async with database.snapshot() as connection:
+        group = await view_group(connection, game, npc, server)
+        rows = await timeline.entries_before(connection, game, npc, server, turn, before, PAGE_ENTRIES + 1)
         entries = [journal_entry(row) for row in rows[-PAGE_ENTRIES:]]
-        runs = await timeline.compactions(link, game, npc, {run for each in entries if (run := each.get("run"))})
+        runs = await timeline.compactions(connection, game, npc, {run for each in entries if (run := each.get("run"))})
         subjects = {note.subject for run in runs for note in run.notes if note.subject}
         present = list(group.roster.members)
-        people = await find_people(link, game, npc, list(_mentioned(entries).union(present, subjects)))
+        people = await find_people(connection, game, npc, list(_mentioned(entries).union(present, subjects)))
     names = {id: person.name for id, person in people.items()} | {as_participant(npc): group.settings.name or npc}
     return Timeline(entries, len(rows) > PAGE_ENTRIES, runs, names, present, group.stage.status, group.turn)
 

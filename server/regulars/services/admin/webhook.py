@@ -46,8 +46,8 @@ class Acknowledgement:
 
 async def receive(runtime: Runtime, game: str, signature: str, body: bytes) -> Acknowledgement:
     """A request to erase is committed when this returns, and the worker carries it out."""
-    async with runtime.database.link() as link:
-        found = await games.games(link, game)
+    async with runtime.database.connection() as connection:
+        found = await games.games(connection, game)
     # An unknown game is refused like a wrong signature, so that nobody can list the games by asking.
     _verify(signature, body, webhook_secrets(runtime.settings, found[0]) if found else [])
     notification = decode(body)
@@ -57,8 +57,8 @@ async def receive(runtime: Runtime, game: str, signature: str, body: bytes) -> A
     require_player(request.user_id)
     if found[0].place_ids and set(found[0].place_ids).isdisjoint(request.game_ids or ()):
         return Acknowledgement(False, "GameIds has none of this game's place_ids.")
-    async with runtime.database.link() as link:
-        await erasure_log.add_notice(link, Notice(game, request.user_id, "webhook"), 0)
+    async with runtime.database.connection() as connection:
+        await erasure_log.add_notice(connection, Notice(game, request.user_id, "webhook"), 0)
     return Acknowledgement(True, "The request is stored, and the worker will erase the player.")
 
 

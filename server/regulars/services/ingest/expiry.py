@@ -3,7 +3,7 @@
 from functools import partial
 
 from regulars.memory.events import Event
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.ingest import expiry as store
 from regulars.services.ingest.ingest import apply_within
 from regulars.services.jobs import Job
@@ -20,8 +20,8 @@ def heartbeat(database: Database) -> Job:
 
     async def step() -> bool:
         nonlocal just_started
-        async with database.link() as link:
-            await store.beat(link, just_started, LONGEST_GAP_S)
+        async with database.connection() as connection:
+            await store.beat(connection, just_started, LONGEST_GAP_S)
         just_started = False
         return False
 
@@ -36,18 +36,18 @@ def jobs(database: Database, ttl_s: float) -> list[Job]:
 
 
 async def expire_servers(database: Database, ttl_s: float) -> bool:
-    async with database.link() as link:
-        silent = await store.silent_servers(link, ttl_s, SERVERS_A_STEP)
+    async with database.connection() as connection:
+        silent = await store.silent_servers(connection, ttl_s, SERVERS_A_STEP)
     for game, server in silent:
         await database.atomically(partial(_shut_down, game, server, ttl_s))
     return len(silent) == SERVERS_A_STEP
 
 
 async def expire_receipts(database: Database) -> bool:
-    async with database.link() as link:
-        return await store.drop_receipts(link, RECEIPTS_A_STEP) == RECEIPTS_A_STEP
+    async with database.connection() as connection:
+        return await store.drop_receipts(connection, RECEIPTS_A_STEP) == RECEIPTS_A_STEP
 
 
-async def _shut_down(game: str, server: str, ttl_s: float, link: Link) -> None:
-    if (last_at := await store.claim_silent_server(link, game, server, ttl_s)) is not None:
-        await apply_within(link, game, server, [Event("shutdown", last_at)])
+async def _shut_down(game: str, server: str, ttl_s: float, connection: Connection) -> None:
+    if (last_at := await store.claim_silent_server(connection, game, server, ttl_s)) is not None:
+        await apply_within(connection, game, server, [Event("shutdown", last_at)])

@@ -16,11 +16,11 @@ import asyncpg
 from regulars.errors import Problem
 from regulars.logs import request_id
 from regulars.memory.events import Outcome
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.ingest import batches as store
 from regulars.postgres.ingest.batches import Batch, Pair
 
-LANES = 3  # For each game: one convoy is worked out here while the database has the others.
+WRITERS = 3  # For each game: one convoy is worked out here while the database has the others.
 MOST_EVENTS = 100
 PATIENCE_S = 0.25  # For a lock. One server whose rows are held must not hold up the others.
 _EACH_ALONE = (asyncpg.TransactionRollbackError, asyncpg.LockNotAvailableError, asyncpg.UniqueViolationError)
@@ -34,64 +34,64 @@ class _Waiting(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Road:
+class _GameQueue:
     queue: deque[_Waiting] = field(default_factory=deque)
-    lanes: set[asyncio.Task[None]] = field(default_factory=set)
+    writers: set[asyncio.Task[None]] = field(default_factory=set)
 
-    def next_convoy(self) -> list[_Waiting]:
-        convoy, room = [], MOST_EVENTS
+    def next_group(self) -> list[_Waiting]:
+        group, room = [], MOST_EVENTS
         while self.queue and room > 0:
             if not (waiting := self.queue.popleft()).answer.done():  # Its caller may have given up.
-                convoy.append(waiting)
+                group.append(waiting)
                 room -= len(waiting.batch.events)
-        return convoy
+        return group
 
 
-class Convoys:
+class GroupCommit:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._roads: dict[str, _Road] = {}
+        self._queues: dict[str, _GameQueue] = {}
 
     async def apply(self, game: str, batch: Batch) -> Outcome | None:
         """Gives None, having changed nothing, where the batch needs a transaction of its own.
 
         The caller must not have two batches of one server waiting.
         """
-        road = self._roads.get(game) or self._roads.setdefault(game, _Road())
-        road.queue.append(waiting := _Waiting(batch, asyncio.get_running_loop().create_future()))
-        if len(road.lanes) < LANES:
-            road.lanes.add(asyncio.create_task(self._drive(game, road)))
+        pending = self._queues.get(game) or self._queues.setdefault(game, _GameQueue())
+        pending.queue.append(waiting := _Waiting(batch, asyncio.get_running_loop().create_future()))
+        if len(pending.writers) < WRITERS:
+            pending.writers.add(asyncio.create_task(self._write_until_empty(game, pending)))
         return await waiting.answer
 
-    async def _drive(self, game: str, road: _Road) -> None:
+    async def _write_until_empty(self, game: str, pending: _GameQueue) -> None:
         request_id.set(None)  # A lane outlives the request that opened it.
         try:
-            while convoy := road.next_convoy():
-                await self._deliver(game, convoy)
+            while group := pending.next_group():
+                await self._commit(game, group)
         finally:
-            road.lanes.discard(asyncio.current_task())
+            pending.writers.discard(asyncio.current_task())
 
-    async def _deliver(self, game: str, convoy: Sequence[_Waiting]) -> None:
+    async def _commit(self, game: str, group: Sequence[_Waiting]) -> None:
         try:
-            async with self._database.link() as link:
+            async with self._database.connection() as connection:
                 with suppress(*_EACH_ALONE):
-                    await _write(link, game, convoy)
+                    await _write(connection, game, group)
         except Problem as problem:  # They may have been committed, so they must not be tried again.
-            for waiting in convoy:
+            for waiting in group:
                 if not waiting.answer.done():
                     waiting.answer.set_exception(problem)
         except Exception:
             log.exception("Batches failed together, and will be tried one by one.")
-        for waiting in convoy:
+        for waiting in group:
             _answer(waiting, None)
 
 
-async def _write(link: Link, game: str, convoy: Sequence[_Waiting]) -> None:
-    await store.load(link, game, [waiting.batch for waiting in convoy])
-    plain = {waiting.batch.server_id: waiting for waiting in convoy if not waiting.batch.has_session_memory}
+async def _write(connection: Connection, game: str, group: Sequence[_Waiting]) -> None:
+    await store.load(connection, game, [waiting.batch for waiting in group])
+    plain = {waiting.batch.server_id: waiting for waiting in group if not waiting.batch.has_session_memory}
     outcomes = {server_id: batch.server.apply(batch.events) for server_id, (batch, _) in plain.items()}
     for batches in _without_people_in_common([waiting.batch for waiting in plain.values()]):
-        for batch in await store.save(link, game, batches, patience_s=PATIENCE_S):
+        for batch in await store.save(connection, game, batches, patience_s=PATIENCE_S):
             _answer(plain[batch.server_id], outcomes[batch.server_id])
 
 

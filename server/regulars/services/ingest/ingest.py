@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from weakref import WeakValueDictionary
 
 from regulars.memory.events import WHOLE_SERVER, Event, Outcome
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.ingest import batches as store
 from regulars.postgres.ingest.batches import Batch, Snapshot
-from regulars.services.ingest.group_commit import Convoys
+from regulars.services.ingest.group_commit import GroupCommit
 from regulars.services.privacy.sessions import end_sessions, hold_session_npcs
 
 MOST_KEPT = 30_000  # Groups, members and leavers, over all snapshots: about 10 MB.
@@ -35,7 +35,7 @@ class _Snapshots:
 
 class Ingest:
     def __init__(self, database: Database) -> None:
-        self._database, self._convoys = database, Convoys(database)
+        self._database, self._group_commit = database, GroupCommit(database)
         self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
         self._snapshots = _Snapshots()
 
@@ -43,27 +43,31 @@ class Ingest:
         # One server's batches wait for each other here, where they hold no connection.
         async with self._turns.setdefault((game, server_id), asyncio.Lock()):
             batch = Batch(server_id, events, self._snapshots.take((game, server_id)))
-            if (outcome := await self._convoys.apply(game, batch)) is None:
-                return await self._database.atomically(lambda link: apply_within(link, game, server_id, events))
+            if (outcome := await self._group_commit.apply(game, batch)) is None:
+                return await self._database.atomically(
+                    lambda connection: apply_within(connection, game, server_id, events)
+                )
             if batch.server.alive:
                 self._snapshots.keep((game, server_id), batch.snapshot)
             return outcome
 
 
 async def apply_within(
-    link: Link, game: str, server_id: str, events: Sequence[Event], keep_ids: bool = False
+    connection: Connection, game: str, server_id: str, events: Sequence[Event], keep_ids: bool = False
 ) -> Outcome:
     """Applies events in the caller's transaction. With `keep_ids`, their ids are remembered for good."""
-    await store.lock_server(link, game, server_id)
-    await hold_session_npcs(link, game, server_id, events)
+    await store.lock_server(connection, game, server_id)
+    await hold_session_npcs(connection, game, server_id, events)
     total = Outcome()
     for part in _up_to_each_departure(events):
-        await store.load(link, game, [batch := Batch(server_id, part)])
+        await store.load(connection, game, [batch := Batch(server_id, part)])
         outcome = batch.server.apply(part)
-        await store.save(link, game, [batch], keep_ids=keep_ids)
+        await store.save(connection, game, [batch], keep_ids=keep_ids)
         if batch.has_session_memory and batch.server.applied and batch.server.applied[-1] is part[-1]:
             departure = part[-1]
-            await end_sessions(link, game, server_id, departure.who.id if departure.people else None, departure.at)
+            await end_sessions(
+                connection, game, server_id, departure.who.id if departure.people else None, departure.at
+            )
         total.accepted += outcome.accepted
         total.duplicates += outcome.duplicates
         total.arrivals += outcome.arrivals

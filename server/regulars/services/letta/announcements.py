@@ -9,7 +9,7 @@ from regulars.memory.voice.conversations import Turn
 from regulars.memory.voice.exposure import Exposure
 from regulars.memory.voice.interfaces import Blocks, Skipped
 from regulars.memory.voice.speech import announcement, name_of
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import find_people, view_group
 from regulars.postgres.letta import links as letta_links
 from regulars.postgres.letta.links import LinkState, Wanted
@@ -30,31 +30,37 @@ class Announcer:
 
     async def announce(self, state: LinkState, wanted: Wanted) -> None:
         """At most once: one that fails is not sent again, since the blocks say who is there."""
-        link = wanted.settings.letta
-        if not (link and link.announce and state.agent and len(wanted.live_servers) == 1):
+        connection = wanted.settings.letta
+        if not (connection and connection.announce and state.agent and len(wanted.live_servers) == 1):
             return
-        turn = await self.database.atomically(lambda link: self._take_news(link, state, wanted.live_servers[0]))
+        turn = await self.database.atomically(
+            lambda connection: self._take_news(connection, state, wanted.live_servers[0])
+        )
         if turn is None:
             return
         try:
             async with asyncio.timeout(LONGEST_TURN_S):
-                await self.talk.announce(Agent(state.agent, bool(link.agent_id), wanted.settings), turn, self.remote)
+                await self.talk.announce(
+                    Agent(state.agent, bool(connection.agent_id), wanted.settings), turn, self.remote
+                )
         except (Skipped, TimeoutError) as failure:
             log.warning("An announcement to the agent of %r was lost: %r", state.npc, failure)
 
-    async def _take_news(self, link: Link, before: LinkState, server: str) -> Turn | None:
+    async def _take_news(self, connection: Connection, before: LinkState, server: str) -> Turn | None:
         game, npc = before.game, before.npc
-        group = await view_group(link, game, npc, server)
-        await replies.require_epoch(link, game, npc, group.epoch)
-        state, listeners = await letta_links.find(link, game, npc), group.listeners
+        group = await view_group(connection, game, npc, server)
+        await replies.require_epoch(connection, game, npc, group.epoch)
+        state, listeners = await letta_links.find(connection, game, npc), group.listeners
         if state is None or state.exposure is None or not state.exposure.may_reach(server, listeners):
             return None  # The blocks are behind again, so another pass will follow.
         told = frozenset(state.announced if state.announced_server == server else ())
-        if told == listeners.present or not await letta_links.announce(link, state, server, listeners.present, PAUSE_S):
+        if told == listeners.present or not await letta_links.announce(
+            connection, state, server, listeners.present, PAUSE_S
+        ):
             return None
-        if not await replies.spend(link, game, self.daily_budget):
+        if not await replies.spend(connection, game, self.daily_budget):
             return None
-        people = await find_people(link, game, npc, sorted(told ^ listeners.present))
+        people = await find_people(connection, game, npc, sorted(told ^ listeners.present))
         labels = Labels(npc, name_of(npc, group.settings))
         joined, left = (
             [labels.of(each, people[each].name) for each in sorted(side) if each in people]

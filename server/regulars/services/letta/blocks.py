@@ -79,11 +79,11 @@ class BlockWriter:
         state.unsettled = False
 
     async def _record(self, exposure: Exposure | None, players: frozenset[str], epoch: int) -> None:
-        async with self.database.transaction() as link:
-            await require_epoch(link, self.state.game, self.state.npc, epoch)
-            await store.save(link, self.state)
-            await store.expose(link, self.state, exposure, players)
+        async with self.database.transaction() as connection:
+            await require_epoch(connection, self.state.game, self.state.npc, epoch)
+            await store.save(connection, self.state)
+            await store.expose(connection, self.state, exposure, players)
 
     async def _save(self) -> None:
-        async with self.database.link() as link:
-            await store.save(link, self.state)
+        async with self.database.connection() as connection:
+            await store.save(connection, self.state)

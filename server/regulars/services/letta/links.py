@@ -60,7 +60,7 @@ class Unlinked:
 
 
 @dataclass(slots=True)
-class Preview:
+class BlockPreview:
     mode: Mode
     instructions: str
     blocks: dict[str, str]
@@ -103,17 +103,17 @@ class LettaLinks:
 
     async def statuses(self, game: str, npc: str | None = None) -> list[LinkStatus]:
         """Reads only the database, so it answers while Letta is down."""
-        async with self.database.link() as link:
-            return [self._status(row) for row in await store.statuses(link, self._has_blocks, game, npc)]
+        async with self.database.connection() as connection:
+            return [self._status(row) for row in await store.statuses(connection, self._has_blocks, game, npc)]
 
-    async def preview(self, game: str, npc: str) -> Preview:
+    async def preview(self, game: str, npc: str) -> BlockPreview:
         """What would be sent now, linked or not."""
-        async with self.database.link() as link:
-            settings = await read_settings(link, game, npc)
-            servers = (await store.look(link, game, npc, self._has_blocks)).live_servers
+        async with self.database.connection() as connection:
+            settings = await read_settings(connection, game, npc)
+            servers = (await store.look(connection, game, npc, self._has_blocks)).live_servers
         blocks = (await contents_for(self.contexts, game, npc, servers)).values if self._has_blocks else {}
         adopted = bool(settings.letta and settings.letta.agent_id)
-        return Preview(self._mode(servers, settings.letta), instructions(npc, settings, adopted), blocks)
+        return BlockPreview(self._mode(servers, settings.letta), instructions(npc, settings, adopted), blocks)
 
     async def import_notes(self, game: str, npc: str, agent: str) -> Imported:
         """From the block in which home-made bridges keep their players. The block is left as it is."""
@@ -150,17 +150,17 @@ class LettaLinks:
         return self.sync
 
     async def _require_free(self, game: str, npc: str, agent: str) -> None:
-        async with self.database.link() as link:
-            if await store.holder_of(link, agent) not in (None, (game, npc)):
+        async with self.database.connection() as connection:
+            if await store.holder_of(connection, agent) not in (None, (game, npc)):
                 raise Problem("agent_taken", f"The agent {agent} belongs to another NPC. Unlink that one first.", 409)
 
     async def _set(self, game: str, npc: str, wanted: LettaLink | None) -> None:
         """Letta becomes the NPC's voice, and stops being it, unless the NPC has chosen the model."""
         changes: dict[str, Any] = {"letta": wanted and wanted.model_dump(exclude_defaults=True)}
-        async with self.database.transaction() as link:
-            if (await read_settings(link, game, npc)).voice != "model":
+        async with self.database.transaction() as connection:
+            if (await read_settings(connection, game, npc)).voice != "model":
                 changes["voice"] = "letta" if wanted else None
-            await change_settings_within(link, game, npc, changes)
+            await change_settings_within(connection, game, npc, changes)
 
     def _mode(self, live_servers: list[str], link: LettaLink | None) -> Mode:
         return mode_of(live_servers, bool(link and link.server_id)) if self._has_blocks else "no_blocks"

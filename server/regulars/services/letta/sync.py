@@ -43,13 +43,15 @@ class LettaSync:
 
     async def notice(self) -> bool:
         """Marks the links whose settings or groups have changed. Ingest does no work for Letta."""
-        await self.database.atomically(lambda link: store.notice(link, bool(self.blocks), QUIET_S, LONGEST_WAIT_S))
+        await self.database.atomically(
+            lambda connection: store.notice(connection, bool(self.blocks), QUIET_S, LONGEST_WAIT_S)
+        )
         return False
 
     async def step(self) -> bool:
         """Makes one pass that is due, and says whether there was one."""
-        async with self.database.link() as link:
-            state = await store.claim_due(link, LEASE_S)
+        async with self.database.connection() as connection:
+            state = await store.claim_due(connection, LEASE_S)
         if state is None:
             return False
         with suppress(Skipped, Outdated, LeaseLost):
@@ -61,8 +63,8 @@ class LettaSync:
     async def sync_now(self, game: str, npc: str) -> None:
         """Makes a pass as soon as any other has ended."""
         while True:
-            async with self.database.link() as link:
-                state = await store.claim(link, game, npc, LEASE_S)
+            async with self.database.connection() as connection:
+                state = await store.claim(connection, game, npc, LEASE_S)
             if state is not None:
                 with suppress(Outdated, LeaseLost):
                     await self._pass(state)
@@ -71,8 +73,8 @@ class LettaSync:
 
     async def ready(self, turn: Turn, settings: NpcSettings) -> tuple[Agent, Exposure] | None:
         """The agent and what its blocks hold, if it is as the settings say and those present may be told them."""
-        async with self.database.link() as link:
-            state = await store.find(link, turn.game, turn.npc)
+        async with self.database.connection() as connection:
+            state = await store.find(connection, turn.game, turn.npc)
         if state is None or state.agent is None or state.exposure is None or settings.letta is None:
             return None
         adopted = settings.letta.agent_id
@@ -93,8 +95,8 @@ class LettaSync:
             await self._give_up(state, failure)
             raise
         except BaseException:  # A reply's deadline, an erasure or a shutdown: the next pass need not wait.
-            async with self.database.link() as link:
-                await store.fail(link, state, None, 0)
+            async with self.database.connection() as connection:
+                await store.fail(connection, state, None, 0)
             raise
 
     async def _give_up(self, state: LinkState, failure: Skipped) -> None:
@@ -103,12 +105,12 @@ class LettaSync:
         wait_s = min(2.0 ** min(state.failures, 10), LONGEST_BACKOFF_S) * random.uniform(0.5, 1)
         if isinstance(failure, Declined):
             wait_s = max(wait_s, min(failure.retry_after_s, LONGEST_RETRY_AFTER_S))
-        async with self.database.link() as link:
-            await store.fail(link, state, str(failure), wait_s)
+        async with self.database.connection() as connection:
+            await store.fail(connection, state, str(failure), wait_s)
 
     async def _reconcile(self, state: LinkState) -> Wanted:
-        async with self.database.link() as link:
-            wanted = await store.look(link, state.game, state.npc, bool(self.blocks))
+        async with self.database.connection() as connection:
+            wanted = await store.look(connection, state.game, state.npc, bool(self.blocks))
         try:
             await self._follow(state, wanted)
         except Gone as gone:
@@ -116,11 +118,11 @@ class LettaSync:
                 raise
             await self._let_go(state, state.agent)
             await self._follow(state, wanted)  # An agent of our own is made again.
-        async with self.database.link() as link:
+        async with self.database.connection() as connection:
             if state.agent is None:
-                await store.drop(link, state)
+                await store.drop(connection, state)
             else:
-                await store.finish(link, state, wanted.fingerprint, _next_pass_s(wanted))
+                await store.finish(connection, state, wanted.fingerprint, _next_pass_s(wanted))
         return wanted
 
     async def _exists(self, agent: str) -> bool:
@@ -142,7 +144,7 @@ class LettaSync:
             return
         await self.letta.inspect_agent(agent)
         if state.exposure != Exposure():
-            async with self.database.link() as connection:
+            async with self.database.connection() as connection:
                 await store.expose(connection, state, Exposure(), frozenset())
 
     async def _settle_agent(self, state: LinkState, settings: NpcSettings, link: LettaLink) -> str:
@@ -161,7 +163,7 @@ class LettaSync:
             agent = await self.letta.create_agent(_agent_name(state), link.model, instructions(state.npc, settings))
         state.agent, state.made_as = agent, recipe
         try:
-            async with self.database.link() as connection:
+            async with self.database.connection() as connection:
                 await store.save(connection, state)
         except asyncpg.UniqueViolationError:
             raise Declined(
@@ -177,10 +179,10 @@ class LettaSync:
                 await self.blocks.recompile_others(agent)
         state.agent, state.made_as, state.blocks, state.recompile = None, None, [], False
         state.exposure, state.players = None, []  # The next agent may come with blocks from elsewhere.
-        async with self.database.transaction() as link:
-            await store.save(link, state)
-            await store.expose(link, state, None, frozenset())
-            await letta_conversations.close(link, state.game, [state.npc])
+        async with self.database.transaction() as connection:
+            await store.save(connection, state)
+            await store.expose(connection, state, None, frozenset())
+            await letta_conversations.close(connection, state.game, [state.npc])
 
 
 def _recipe(npc: str, settings: NpcSettings) -> str | None:

@@ -43,16 +43,16 @@ class LettaTalk:
 
     async def discard_one(self) -> bool:
         """Discards a conversation that is closed or idle, and says whether there was one."""
-        async with self.database.link() as link:
-            key = await store.claim_due(link, self.letta.form, RETRY_S)
+        async with self.database.connection() as connection:
+            key = await store.claim_due(connection, self.letta.form, RETRY_S)
         if key is None:
             return False
         try:
             await self.letta.discard_conversation(key.id)
         except Skipped as failure:
             raise Problem("letta_unavailable", str(failure), 503, retry_after=5) from None
-        async with self.database.link() as link:
-            await store.discarded(link, key)
+        async with self.database.connection() as connection:
+            await store.discarded(connection, key)
         return True
 
     @asynccontextmanager
@@ -64,16 +64,16 @@ class LettaTalk:
             turn = replace(turn, message=f"{rules}\n\n{turn.message}")
         key = resumed or await self._open(agent, turn, fingerprint(rules))
         yield key, turn.message, resumed is not None
-        async with self.database.link() as link:
-            await store.end_turn(link, key)
+        async with self.database.connection() as connection:
+            await store.end_turn(connection, key)
 
     async def _resume(self, agent: Agent, turn: Turn, rules: str) -> Key | None:
-        async with self.database.transaction() as link:
-            await require_epoch(link, turn.game, turn.npc, turn.epoch)
-            current = await store.lock_open(link, turn)
+        async with self.database.transaction() as connection:
+            await require_epoch(connection, turn.game, turn.npc, turn.epoch)
+            current = await store.lock_open(connection, turn)
             if current is None or not current.can_take(turn, agent.id, rules):
                 return None
-            key = await store.begin_turn(link, turn, current, self.letta.form, LONGEST_TURN_S, IDLE_S)
+            key = await store.begin_turn(connection, turn, current, self.letta.form, LONGEST_TURN_S, IDLE_S)
         if self.blocks:
             await self.blocks.recompile(key.id)  # Otherwise it keeps the blocks that it began with.
         return key
@@ -81,7 +81,7 @@ class LettaTalk:
     async def _open(self, agent: Agent, turn: Turn, rules: str) -> Key:
         opened = await self.letta.open_conversation(agent.id, f"{turn.npc} on {turn.server}")
         new = Conversation(agent.id, opened, rules, Exposure())
-        async with self.database.transaction() as link:
-            await require_epoch(link, turn.game, turn.npc, turn.epoch)
-            await store.close(link, turn.game, [turn.npc], turn.server)
-            return await store.begin_turn(link, turn, new, self.letta.form, LONGEST_TURN_S, IDLE_S)
+        async with self.database.transaction() as connection:
+            await require_epoch(connection, turn.game, turn.npc, turn.epoch)
+            await store.close(connection, turn.game, [turn.npc], turn.server)
+            return await store.begin_turn(connection, turn, new, self.letta.form, LONGEST_TURN_S, IDLE_S)

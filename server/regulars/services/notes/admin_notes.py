@@ -11,7 +11,7 @@ from regulars.memory.notes.draft import Draft, Update, UpdateError, Window
 from regulars.memory.notes.lore import passages
 from regulars.memory.notes.note import MOST_ON_OWN_SHELF, OWN_SHELF, Note, QuestState
 from regulars.memory.participants import as_participant
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction, history
 from regulars.postgres.notes.rollback import drop_summaries_of
 from regulars.postgres.notes.shelves import Change, current_notes, ensure_npc, notes_by_id, rivals_of
@@ -29,7 +29,7 @@ class Taught:
 
 
 async def add_notes(
-    link: Link,
+    connection: Connection,
     game: str,
     npc: str,
     updates: Sequence[Update],
@@ -42,19 +42,19 @@ async def add_notes(
     A note that an admin has written about a participant before is left out, even if it has since been
     superseded or retired, so that importing a file again changes nothing.
     """
-    notes = await _drafted(link, game, npc, updates, at, names or {})
-    change = await _begin(link, game, npc, len(notes))
+    notes = await _drafted(connection, game, npc, updates, at, names or {})
+    change = await _begin(connection, game, npc, len(notes))
     subjects = {note.subject for note in notes if note.subject is not None}
-    earlier = await history.admins_notes_about(link, game, npc, subjects)
+    earlier = await history.admins_notes_about(connection, game, npc, subjects)
     return await _store(change, _without(notes, [*earlier, *await _in_force(change, notes)]))
 
 
 async def add_note(database: Database, game: str, npc: str, update: Update) -> Note:
     """If the NPC has this very note already, gives that one."""
 
-    async def add(link: Link) -> Note:
-        (note,) = await _drafted(link, game, npc, [update], None, {})
-        change = await _begin(link, game, npc, 1)
+    async def add(connection: Connection) -> Note:
+        (note,) = await _drafted(connection, game, npc, [update], None, {})
+        change = await _begin(connection, game, npc, 1)
         rivals = await _in_force(change, [note])
         same = [each for each in rivals if (each.text, each.state, each.hearings) == (note.text, note.state, ())]
         if same and same[0].pinned >= note.pinned:
@@ -71,8 +71,8 @@ async def change_note(
 ) -> Note:
     """A correction is a new note that supersedes the old one and keeps its sources."""
 
-    async def work(link: Link) -> Note:
-        change = await Change.begin(link, game, npc, 1)
+    async def work(connection: Connection) -> Note:
+        change = await Change.begin(connection, game, npc, 1)
         note, tellings = await _current(change, id)
         if state is not None and note.kind != "quest":
             raise Problem("bad_request", f"state is for quests, and note {id} is of the kind {note.kind}.")
@@ -96,8 +96,8 @@ async def change_note(
 async def retire_note(database: Database, game: str, npc: str, id: int) -> Note:
     """Every telling of it leaves the NPC's memory, and stays in the history."""
 
-    async def retire(link: Link) -> Note:
-        change = await Change.begin(link, game, npc, 1)
+    async def retire(connection: Connection) -> Note:
+        change = await Change.begin(connection, game, npc, 1)
         note, tellings = await _current(change, id)
         await change.end([replace(each, ended="retired") for each in tellings])
         await drop_summaries_of(change, [each.id for each in tellings])
@@ -126,9 +126,9 @@ async def teach(
     notes = await asyncio.to_thread(_apply, updates, Draft(Window(npc, (), {}), admin_at=time.time()))
     notes = list({note.key: note for note in notes}.values())
 
-    async def work(link: Link) -> Taught:
-        change = await (Change.begin(link, game, npc) if dry_run else _begin(link, game, npc, len(notes)))
-        shelved = await current_notes(link, game, npc, [])
+    async def work(connection: Connection) -> Taught:
+        change = await (Change.begin(connection, game, npc) if dry_run else _begin(connection, game, npc, len(notes)))
+        shelved = await current_notes(connection, game, npc, [])
         # A passage that an admin has corrected keeps its key, so teaching the file again leaves the correction.
         new, keys = _without(notes, shelved, corrected_too=True), {note.key for note in notes}
         outdated = [note for note in shelved if note.details.get("title") == title and note.key not in keys]
@@ -143,11 +143,11 @@ async def teach(
 
 
 async def _drafted(
-    link: Link, game: str, npc: str, updates: Sequence[Update], at: float | None, names: Mapping[str, str]
+    connection: Connection, game: str, npc: str, updates: Sequence[Update], at: float | None, names: Mapping[str, str]
 ) -> list[Note]:
     ends = (end for update in updates if update.link for end in (update.link.source, update.link.target))
     ids = {*filter(_PARTICIPANT_ID.fullmatch, ends), *(update.subject for update in updates if update.subject)}
-    met = await compaction.names(link, game, npc, ids)
+    met = await compaction.names(connection, game, npc, ids)
     everyone = {id: id for id in ids} | {as_participant(npc): npc} | dict(names) | met
     return _apply(updates, Draft(Window(npc, (), everyone), admin_at=time.time() if at is None else at))
 
@@ -166,9 +166,9 @@ def _without(notes: Sequence[Note], stored: Sequence[Note], *, corrected_too: bo
     return [note for sameness, note in fresh.items() if sameness not in had]
 
 
-async def _begin(link: Link, game: str, npc: str, new_notes: int) -> Change:
-    await ensure_npc(link, game, npc)
-    return await Change.begin(link, game, npc, new_notes)
+async def _begin(connection: Connection, game: str, npc: str, new_notes: int) -> Change:
+    await ensure_npc(connection, game, npc)
+    return await Change.begin(connection, game, npc, new_notes)
 
 
 async def _in_force(change: Change, notes: Sequence[Note]) -> list[Note]:

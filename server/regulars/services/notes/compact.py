@@ -13,7 +13,7 @@ from regulars.memory.notes import reflection
 from regulars.memory.notes.draft import Draft, Window
 from regulars.memory.notes.runs import Report
 from regulars.memory.notes.summarizing import Meter, Summarizer, SummarizerError, next_window
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction
 from regulars.postgres.notes.compaction import Claim, Pending
 from regulars.postgres.notes.runs import add_run
@@ -70,30 +70,30 @@ class Compactor:
 
     async def step(self) -> bool:
         """Compacts one window of the group that has waited longest. Says whether there was one."""
-        async with self._database.link() as link:
-            claim = await compaction.claim_due(link, self._lease_s)
+        async with self._database.connection() as connection:
+            claim = await compaction.claim_due(connection, self._lease_s)
         if claim:
             await self._run(claim, by_hand=False)
         return claim is not None
 
     async def compact(self, game: str, npc: str) -> list[Report]:
         """Compacts all that is pending now, waiting for runs in flight. It stops at the first failure."""
-        async with self._database.link() as link:
-            goals = await compaction.groups_behind(link, game, npc)
+        async with self._database.connection() as connection:
+            goals = await compaction.groups_behind(connection, game, npc)
         reports: list[Report] = []
         while goals:
             claimed = False
             for server in goals:
-                async with self._database.link() as link:
-                    claim = await compaction.claim(link, game, npc, server, self._lease_s)
+                async with self._database.connection() as connection:
+                    claim = await compaction.claim(connection, game, npc, server, self._lease_s)
                 if claim:
                     claimed, made = True, await self._run(claim, by_hand=True)
                     reports += made
                     if made and made[0].error:
                         return reports
             await asyncio.sleep(0 if claimed else _POLL_S)
-            async with self._database.link() as link:
-                behind = await compaction.groups_behind(link, game, npc)
+            async with self._database.connection() as connection:
+                behind = await compaction.groups_behind(connection, game, npc)
             goals = {
                 server: goal for server, goal in goals.items() if server in behind and behind[server][0] < goal.stop
             }
@@ -116,17 +116,17 @@ class Compactor:
 
     async def _compact_window(self, claim: Claim, by_hand: bool) -> list[Report]:
         game, npc, server, _ = lease = claim.lease
-        async with self._database.link() as link:
-            read = await compaction.pending(link, game, npc, server, self.summarizers.builtin.most_lines)
+        async with self._database.connection() as connection:
+            read = await compaction.pending(connection, game, npc, server, self.summarizers.builtin.most_lines)
             if not read.lines or not (by_hand or read.settings.compact_every):
-                await compaction.release_idle(link, lease, read)
+                await compaction.release_idle(connection, lease, read)
                 return []
         attempt = _Attempt(claim, read, Meter(trace=[] if read.settings.trace else None))
         try:
             draft = await self._draft(attempt, by_hand)
         except SummarizerError as error:
             return await self._fail(attempt, error)
-        await self._database.atomically(lambda link: self._commit(link, attempt, draft))
+        await self._database.atomically(lambda connection: self._commit(connection, attempt, draft))
         if not reflection.is_due(draft.window.turns, read.settings.reflect_every):
             return [attempt.report]
         reflected = await self._reflector.reflect(lease, draft.window, read, use_model=not attempt.report.fallback)
@@ -148,8 +148,8 @@ class Compactor:
 
     async def _draft_by_model(self, attempt: _Attempt, by_hand: bool) -> Draft:
         breaker, (game, npc, *_) = self.summarizers.breaker, attempt.claim.lease
-        async with self._database.link() as link:
-            if not await self.summarizers.has_budget(link, game):
+        async with self._database.connection() as connection:
+            if not await self.summarizers.has_budget(connection, game):
                 raise SummarizerError("Today's tokens are spent (REGULARS_SUMMARIZER_DAILY_TOKENS).", hopeless=True)
         if not (by_hand or breaker.allows()):
             raise SummarizerError("The model's service is down, and is being left to rest.")
@@ -165,8 +165,8 @@ class Compactor:
             raise SummarizerError(f"The model's answer could not be read ({type(error).__name__}).") from None
         finally:
             if attempt.meter.tokens:
-                async with self._database.link() as link:
-                    await compaction.spend(link, game, npc, attempt.meter.tokens)
+                async with self._database.connection() as connection:
+                    await compaction.spend(connection, game, npc, attempt.meter.tokens)
         if attempt.meter.calls:
             breaker.succeeded()
         return draft
@@ -174,10 +174,10 @@ class Compactor:
     async def _draft_by(self, summarizer: Summarizer, attempt: _Attempt, failures: int = 0) -> Draft:
         (game, npc, *_), settings = attempt.claim.lease, attempt.read.settings
         lines = next_window(attempt.read.lines, summarizer, failures)
-        async with self._database.link() as link:
-            window = Window(npc, lines, await names_in(link, game, npc, settings, lines))
+        async with self._database.connection() as connection:
+            window = Window(npc, lines, await names_in(connection, game, npc, settings, lines))
             if summarizer.uses_model:
-                notes = await current_notes(link, game, npc, window.names)
+                notes = await current_notes(connection, game, npc, window.names)
                 window = replace(window, known=notes_in_view(window, settings, notes))
         attempt.window, draft = window, Draft(window)
         attempt.report.summarizer = summarizer.name
@@ -185,18 +185,18 @@ class Compactor:
         await summarizer.compact(draft, attempt.meter)
         return draft
 
-    async def _commit(self, link: Link, attempt: _Attempt, draft: Draft) -> None:
+    async def _commit(self, connection: Connection, attempt: _Attempt, draft: Draft) -> None:
         lease, read, report = attempt.claim.lease, attempt.read, attempt.report
-        change = await Change.begin(link, lease.game, lease.npc, len(draft.notes))
+        change = await Change.begin(connection, lease.game, lease.npc, len(draft.notes))
         if change.epoch != read.epoch:
             raise _Overtaken
-        run = await compaction.next_run(link)
+        run = await compaction.next_run(connection)
         report.count_notes(await change.add(draft.notes, run))
-        await _record(link, attempt, draft.window, run)
+        await _record(connection, attempt, draft.window, run)
         subjects = {note.subject for note in draft.notes if note.subject is not None}
         # While the model is failing, the rest of a backlog need not wait its minutes again.
         failing = report.fallback is not None
-        if not await compaction.finish(link, lease, run, read, draft.window.lines, subjects, failing=failing):
+        if not await compaction.finish(connection, lease, run, read, draft.window.lines, subjects, failing=failing):
             raise _Overtaken
 
     async def _fail(self, attempt: _Attempt, error: SummarizerError) -> list[Report]:
@@ -204,18 +204,20 @@ class Compactor:
         attempt.report.error = str(error)
         if window:
             log.warning("Compaction for %r failed, and will be tried again. %s", lease.npc, error)
-            async with self._database.transaction() as link:
-                if (await Change.begin(link, lease.game, lease.npc)).epoch == attempt.read.epoch:
-                    await _record(link, attempt, window, await compaction.next_run(link))
+            async with self._database.transaction() as connection:
+                if (await Change.begin(connection, lease.game, lease.npc)).epoch == attempt.read.epoch:
+                    await _record(connection, attempt, window, await compaction.next_run(connection))
         wait_s = min(self._first_retry_s * 2 ** min(attempt.claim.failures, 10), _LONGEST_RETRY_S)
         await self._put_back(attempt.claim, max(wait_s * random.uniform(0.75, 1.25), error.wait_s), failed=True)
         return [attempt.report] if window else []
 
     async def _put_back(self, claim: Claim, seconds: float, *, failed: bool = False) -> None:
-        async with self._database.link() as link:
-            await compaction.release_for_retry(link, claim.lease, seconds, failed=failed)
+        async with self._database.connection() as connection:
+            await compaction.release_for_retry(connection, claim.lease, seconds, failed=failed)
 
 
-async def _record(link: Link, attempt: _Attempt, window: Window, run: int) -> None:
+async def _record(connection: Connection, attempt: _Attempt, window: Window, run: int) -> None:
     attempt.report.count_cost(attempt.meter, time.monotonic() - attempt.began)
-    await add_run(link, attempt.claim.lease, run, window.turns, window.involved, attempt.report, attempt.meter.trace)
+    await add_run(
+        connection, attempt.claim.lease, run, window.turns, window.involved, attempt.report, attempt.meter.trace
+    )

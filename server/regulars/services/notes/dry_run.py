@@ -12,7 +12,7 @@ from regulars.memory.context.situation import Ask, Situation, Visitor
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Draft, Window
 from regulars.memory.notes.note import Note
-from regulars.memory.notes.runs import Outcome, Report
+from regulars.memory.notes.runs import Report, RunTotals
 from regulars.memory.notes.summarizing import Meter, Summarizer, SummarizerError, next_window
 from regulars.memory.notes.superseding import settle
 from regulars.memory.npcs import NpcSettings
@@ -30,14 +30,14 @@ _LAST_LINES = 5
 
 
 @dataclass(slots=True)
-class Compacted(Outcome):
+class Compacted(RunTotals):
     notes: list[NoteView] | None = None  # Those that a dry run would add.
 
 
 @dataclass(frozen=True, slots=True)
 class Side:
     summarizer: str
-    outcome: Outcome
+    outcome: RunTotals
     context: str
 
 
@@ -78,20 +78,20 @@ class _Stage:
 
 async def compact(database: Database, compactor: Compactor, game: str, npc: str, *, dry_run: bool) -> Compacted:
     if dry_run:
-        return await _rehearse(database, compactor.summarizers.chosen, game, npc)
+        return await _dry_run(database, compactor.summarizers.chosen, game, npc)
     return Compacted.of(await compactor.compact(game, npc))
 
 
-async def _rehearse(database: Database, summarizer: Summarizer, game: str, npc: str) -> Compacted:
+async def _dry_run(database: Database, summarizer: Summarizer, game: str, npc: str) -> Compacted:
     """The notes that compacting would add, from up to `MOST_LINES` pending lines."""
     stage, reports, room = _Stage(npc, NpcSettings(), summarizer, {}), list[Report](), MOST_LINES
-    async with database.link() as link:
-        servers = await compaction.groups_behind(link, game, npc)
+    async with database.connection() as connection:
+        servers = await compaction.groups_behind(connection, game, npc)
     for server in servers:
-        async with database.link() as link:
-            read = await compaction.pending(link, game, npc, server, room)
-            names = await names_in(link, game, npc, read.settings, read.lines)
-            stage.notes = {note.id: note for note in await current_notes(link, game, npc, names)} | stage.notes
+        async with database.connection() as connection:
+            read = await compaction.pending(connection, game, npc, server, room)
+            names = await names_in(connection, game, npc, read.settings, read.lines)
+            stage.notes = {note.id: note for note in await current_notes(connection, game, npc, names)} | stage.notes
         stage.settings, room = read.settings, room - len(read.lines)
         reports += await stage.play(read.lines, names)
         if not room or any(report.error for report in reports):
@@ -104,19 +104,19 @@ async def compare(
     database: Database, summarizers: Sequence[Summarizer], game: str, npc: str, server: str | None, count: int, ask: Ask
 ) -> list[Side]:
     """Each starts from no notes. The contexts are for those who heard the last line."""
-    async with database.snapshot() as link:
-        lines = await history.latest_lines(link, game, npc, server, count)
+    async with database.snapshot() as connection:
+        lines = await history.latest_lines(connection, game, npc, server, count)
         if not lines:
             raise Problem("no_history", f"{npc} has heard no lines there, so there is nothing to compare.", 404)
-        group = await view_group(link, game, npc, lines[0].server)
-        names = await names_in(link, game, npc, group.settings, lines)
-        people = await find_people(link, game, npc, sorted(lines[-1].hearing.audience))
+        group = await view_group(connection, game, npc, lines[0].server)
+        names = await names_in(connection, game, npc, group.settings, lines)
+        people = await find_people(connection, game, npc, sorted(lines[-1].hearing.audience))
     listeners, visitors = Listeners.of(people, group.settings.discretion), [Visitor(each) for each in people.values()]
     situation = Situation(npc, group.settings.name or npc, listeners, lines[-1].at, visitors, group.stage.status)
     sides = []
     for summarizer in summarizers:
         stage = _Stage(npc, group.settings, summarizer, {})
-        outcome = Outcome.of(await stage.play(lines, names))
+        outcome = RunTotals.of(await stage.play(lines, names))
         talk = [replace(line, compacted=True) for line in lines[-_LAST_LINES:]]
         context = build_context(situation, Material(notes=list(stage.notes.values()), talk=talk), ask)
         sides.append(Side(summarizer.name, outcome, context.text))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from regulars.errors import Problem
 from regulars.memory.notes.note import Ending, Note, NoteKind, distinct
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction
 from regulars.postgres.notes import history as note_history
 from regulars.postgres.notes.shelves import notes_by_id
@@ -97,23 +97,23 @@ async def page(
     kind: NoteKind | None = None,
     history: bool = False,
 ) -> NotePage:
-    async with database.link() as link:
+    async with database.connection() as connection:
         notes = await note_history.page_of_notes(
-            link, game, npc, limit=limit + 1, before=before, subject=participant, kind=kind, ended_too=history
+            connection, game, npc, limit=limit + 1, before=before, subject=participant, kind=kind, ended_too=history
         )
-        names = await _names(link, game, npc, notes)
+        names = await _names(connection, game, npc, notes)
     return NotePage([view(note, names) for note in notes[:limit]], notes[limit - 1].id if len(notes) > limit else None)
 
 
 async def story(database: Database, game: str, npc: str, id: int) -> NoteStory:
-    async with database.snapshot() as link:
-        found = await notes_by_id(link, game, npc, [id])
+    async with database.snapshot() as connection:
+        found = await notes_by_id(connection, game, npc, [id])
         if not found:
             raise Problem("unknown_note", f"This NPC has no note {id}.", 404)
-        lines = await note_history.lines_by_ref(link, game, npc, found[0].sources)
-        history = await note_history.history_of(link, game, npc, found[0], _LONGEST_HISTORY)
-        originals = await notes_by_id(link, game, npc, found[0].inherits)
-        names = await _names(link, game, npc, found)
+        lines = await note_history.lines_by_ref(connection, game, npc, found[0].sources)
+        history = await note_history.history_of(connection, game, npc, found[0], _LONGEST_HISTORY)
+        originals = await notes_by_id(connection, game, npc, found[0].inherits)
+        names = await _names(connection, game, npc, found)
     return NoteStory(
         view(found[0], names),
         [
@@ -126,9 +126,11 @@ async def story(database: Database, game: str, npc: str, id: int) -> NoteStory:
 
 
 async def relationships(database: Database, game: str, npc: str) -> Relationships:
-    async with database.link() as link:
-        notes = distinct(await note_history.page_of_notes(link, game, npc, limit=_MOST_EDGES, kind="relationship"))
-        names = await _names(link, game, npc, notes)
+    async with database.connection() as connection:
+        notes = distinct(
+            await note_history.page_of_notes(connection, game, npc, limit=_MOST_EDGES, kind="relationship")
+        )
+        names = await _names(connection, game, npc, notes)
 
     def party(note: Note, end: str) -> Party:
         then = note.details.get("names", {})
@@ -143,5 +145,5 @@ async def relationships(database: Database, game: str, npc: str) -> Relationship
     )
 
 
-async def _names(link: Link, game: str, npc: str, notes: Sequence[Note]) -> dict[str, str]:
-    return await compaction.names(link, game, npc, {id for note in notes for id in note.details.get("names", ())})
+async def _names(connection: Connection, game: str, npc: str, notes: Sequence[Note]) -> dict[str, str]:
+    return await compaction.names(connection, game, npc, {id for note in notes for id in note.details.get("names", ())})

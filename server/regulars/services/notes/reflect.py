@@ -9,7 +9,7 @@ from regulars.memory.notes.draft import Window
 from regulars.memory.notes.note import Note
 from regulars.memory.notes.runs import Report
 from regulars.memory.notes.summarizing import Meter, SummarizerError
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction
 from regulars.postgres.notes.compaction import Lease, Pending
 from regulars.postgres.notes.runs import add_run
@@ -20,7 +20,7 @@ _MOST_MODEL_CALLS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class _Plan:
+class _Reflection:
     notes: Mapping[int, Note]
     summaries: Sequence[Shelving]
 
@@ -33,35 +33,35 @@ class Reflector:
         """For whichever of the window's audience need it. Gives no report if nothing changed."""
         game, npc, began = lease.game, lease.npc, time.monotonic()
         audience = frozenset[str]().union(*{line.hearing.audience for line in window.lines})
-        async with self._database.link() as link:
-            shelves = await shelves_needing_reflection(link, game, npc, audience)
+        async with self._database.connection() as connection:
+            shelves = await shelves_needing_reflection(connection, game, npc, audience)
             if not shelves:
                 return []
-            notes = await notes_by_id(link, game, npc, (id for shelf in shelves.values() for id in shelf))
+            notes = await notes_by_id(connection, game, npc, (id for shelf in shelves.values() for id in shelf))
             use_model = use_model and self._summarizers.chosen.uses_model
-            use_model = use_model and await self._summarizers.has_budget(link, game)
+            use_model = use_model and await self._summarizers.has_budget(connection, game)
         meter = Meter(trace=[] if read.settings.trace else None)
         report = Report(
             kind="reflection", summarizer=(self._summarizers.chosen if use_model else self._summarizers.builtin).name
         )
         plan = await self._plan(shelves, {note.id: note for note in notes}, meter, report, use_model)
 
-        async def commit(link: Link) -> list[Report]:
+        async def commit(connection: Connection) -> list[Report]:
             if meter.tokens:
-                await compaction.spend(link, game, npc, meter.tokens)
-            change = await Change.begin(link, game, npc, len(plan.summaries))
-            run = await compaction.next_run(link)
+                await compaction.spend(connection, game, npc, meter.tokens)
+            change = await Change.begin(connection, game, npc, len(plan.summaries))
+            run = await compaction.next_run(connection)
             if change.epoch != read.epoch or not await _apply(change, plan, list(shelves), run, report):
                 return []
             report.count_cost(meter, time.monotonic() - began)
-            await add_run(link, lease, run, window.turns, (), report, meter.trace)
+            await add_run(connection, lease, run, window.turns, (), report, meter.trace)
             return [report]
 
         return await self._database.atomically(commit)
 
     async def _plan(
         self, shelves: Mapping[str, list[int]], notes: dict[int, Note], meter: Meter, report: Report, use_model: bool
-    ) -> _Plan:
+    ) -> _Reflection:
         """Those who heard the same scenes share one summary of them."""
         sharing: dict[tuple[int, ...], list[str]] = {}
         for holder, shelf in shelves.items():
@@ -71,7 +71,7 @@ class Reflector:
         for ids, holders in sorted(sharing.items(), key=lambda each: -len(each[1])):
             by_model = use_model and report.fallback is None and meter.calls < _MOST_MODEL_CALLS
             summaries.append(Shelving(await self._roll_up([notes[id] for id in ids], meter, report, by_model), holders))
-        return _Plan(notes, summaries)
+        return _Reflection(notes, summaries)
 
     async def _roll_up(self, parts: Sequence[Note], meter: Meter, report: Report, by_model: bool) -> Note:
         try:
@@ -82,7 +82,7 @@ class Reflector:
         return await self._summarizers.builtin.roll_up(parts, meter)
 
 
-async def _apply(change: Change, plan: _Plan, holders: Sequence[str], run: int, report: Report) -> bool:
+async def _apply(change: Change, plan: _Reflection, holders: Sequence[str], run: int, report: Report) -> bool:
     """Works from the shelves as they are now, since another server's run may have changed them."""
     found = await shelves_needing_reflection(change.link, change.game, change.npc, holders)
     shelves = {holder: {id: plan.notes[id] for id in ids if id in plan.notes} for holder, ids in found.items()}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from regulars.errors import Problem
 from regulars.memory.notes.runs import RunStatus
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import rollback
 from regulars.postgres.notes.runs import Run, Trace, find_run, latest_runs
 from regulars.postgres.notes.shelves import notes_by_id
@@ -35,27 +35,29 @@ class RolledBack:
 async def page(
     database: Database, game: str, npc: str | None, limit: int, before: int | None, status: RunStatus | None
 ) -> RunPage:
-    async with database.link() as link:
-        runs = await latest_runs(link, game, npc, limit=limit + 1, before=before, status=status)
+    async with database.connection() as connection:
+        runs = await latest_runs(connection, game, npc, limit=limit + 1, before=before, status=status)
     return RunPage(runs[:limit], runs[limit - 1].id if len(runs) > limit else None)
 
 
 async def story(database: Database, game: str, id: int) -> RunStory:
-    async with database.snapshot() as link:
-        run, trace = await _find(link, game, id)
-        notes = await notes_by_id(link, game, run.npc_id, await rollback.notes_of_runs(link, game, run.npc_id, [id]))
+    async with database.snapshot() as connection:
+        run, trace = await _find(connection, game, id)
+        notes = await notes_by_id(
+            connection, game, run.npc_id, await rollback.notes_of_runs(connection, game, run.npc_id, [id])
+        )
     return RunStory(run, [view(note) for note in notes], trace)
 
 
 async def roll_back(database: Database, game: str, id: int, *, dry_run: bool = False) -> RolledBack:
     """Undoes a run and those built on it. Their lines are pending until the group is next compacted."""
 
-    async def work(link: Link) -> RolledBack:
-        run, _ = await _find(link, game, id)
+    async def work(connection: Connection) -> RolledBack:
+        run, _ = await _find(connection, game, id)
         if run.status != "done":
             what = "failed" if run.status == "failed" else "has been rolled back"
             raise Problem("nothing_to_undo", f"Run {id} {what}, so there is nothing to undo.", 409)
-        undone = await rollback.roll_back(link, game, run.npc_id, id)
+        undone = await rollback.roll_back(connection, game, run.npc_id, id)
         if undone.lines_pruned:
             message = f"{undone.lines_pruned} lines behind these notes were pruned. Retire the wrong notes instead."
             raise Problem("lines_pruned", message, 409)
@@ -64,7 +66,7 @@ async def roll_back(database: Database, game: str, id: int, *, dry_run: bool = F
     return await database.atomically(work, dry_run=dry_run)
 
 
-async def _find(link: Link, game: str, id: int) -> tuple[Run, Trace | None]:
-    if (found := await find_run(link, game, id)) is None:
+async def _find(connection: Connection, game: str, id: int) -> tuple[Run, Trace | None]:
+    if (found := await find_run(connection, game, id)) is None:
         raise Problem("unknown_run", f"There is no run {id}. `regulars runs` lists them.", 404)
     return found

@@ -25,8 +25,11 @@ async def check_summarizer(database: Database, summarizers: Summarizers, game: s
         return Check(_NAME, False, "The model could not make a note of a test line.", str(error))
     if not draft.notes:
         return Check(_NAME, False, "The model saw nothing to keep in a plain fact.", "Set a better REGULARS_MODEL.")
-    async with database.link() as link:
-        spent, has_budget = await compaction.spent_today(link, game), await summarizers.has_budget(link, game)
+    async with database.connection() as connection:
+        spent, has_budget = (
+            await compaction.spent_today(connection, game),
+            await summarizers.has_budget(connection, game),
+        )
     if not has_budget:
         finding = f"Today's tokens are spent ({spent:,}), so the built-in summarizer is standing in."
         return Check(_NAME, False, finding, "Raise REGULARS_SUMMARIZER_DAILY_TOKENS, or wait for midnight UTC.")

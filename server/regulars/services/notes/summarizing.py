@@ -11,7 +11,7 @@ from regulars.memory.notes.summarizing import Summarizer
 from regulars.memory.npcs import NpcSettings
 from regulars.memory.participants import as_participant
 from regulars.memory.text import terms
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.notes import compaction
 from regulars.services.circuit_breaker import Breaker
 
@@ -27,18 +27,20 @@ class Summarizers:
     fallback_s: float = 300
     breaker: Breaker = field(default_factory=Breaker)
 
-    async def has_budget(self, link: Link, game: str) -> bool:
-        return not self.daily_tokens or await compaction.spent_today(link, game) < self.daily_tokens
+    async def has_budget(self, connection: Connection, game: str) -> bool:
+        return not self.daily_tokens or await compaction.spent_today(connection, game) < self.daily_tokens
 
 
-async def names_in(link: Link, game: str, npc: str, settings: NpcSettings, lines: Sequence[Line]) -> dict[str, str]:
+async def names_in(
+    connection: Connection, game: str, npc: str, settings: NpcSettings, lines: Sequence[Line]
+) -> dict[str, str]:
     """Those whom the lines may be about: the speakers, those spoken to, and a bounded number of bystanders."""
     own = as_participant(npc)
     speakers = {line.speaker: line.name for line in lines}
     addressed = {line.to for line in lines if line.to is not None}
     bystanders = sorted({id for line in lines for id in line.hearing.audience} - speakers.keys())
     others = addressed.union(bystanders[:_MOST_BYSTANDERS]) - {own, *speakers}
-    silent = await compaction.names(link, game, npc, sorted(others)) if others else {}
+    silent = await compaction.names(connection, game, npc, sorted(others)) if others else {}
     return speakers | silent | {own: settings.name or speakers.get(own, npc)}
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from asyncpg import Record
 
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.npcs import raise_epoch
 from regulars.postgres.privacy import archive as store
 from regulars.postgres.privacy.archive import Aged
@@ -61,8 +61,8 @@ async def archive(database: Database, scope: Scope, advance: Advance = lambda _:
 
 async def archive_steps(database: Database, scope: Scope) -> AsyncIterator[Step]:
     for npc in await _npcs(database, scope):
-        async with database.link() as link:
-            after: int | None = await store.mark(link, scope.game, npc)
+        async with database.connection() as connection:
+            after: int | None = await store.mark(connection, scope.game, npc)
         while after is not None:
             step = await database.atomically(partial(_archive_some, scope, npc, after))
             after = step.next
@@ -88,31 +88,31 @@ async def _npcs(database: Database, scope: Scope) -> list[str]:
     if scope.npc is not None:
         await require_npc(database, scope.game, scope.npc)
         return [scope.npc]
-    async with database.link() as link:
-        return await store.npcs(link, scope.game)
+    async with database.connection() as connection:
+        return await store.npcs(connection, scope.game)
 
 
-async def _archive_some(scope: Scope, npc: str, after: int, link: Link) -> Step:
-    mark = None if scope.dry_run else await store.hold_mark(link, scope.game, npc)
-    entries = await store.stretch(link, scope.game, npc, after, ENTRIES_A_STEP, scope.older_than_days)
+async def _archive_some(scope: Scope, npc: str, after: int, connection: Connection) -> Step:
+    mark = None if scope.dry_run else await store.hold_mark(connection, scope.game, npc)
+    entries = await store.stretch(connection, scope.game, npc, after, ENTRIES_A_STEP, scope.older_than_days)
     done = {each.ref for each in entries if each.is_old and not each.is_archived and not each.is_pending}
     if done and not scope.dry_run:
-        done = await store.archive(link, scope.game, npc, done)
+        done = await store.archive(connection, scope.game, npc, done)
     behind = list(takewhile(lambda each: each.is_settled and (each.is_archived or each.ref in done), entries))
     if behind and mark == after:
-        await store.set_mark(link, scope.game, npc, behind[-1].ref)
+        await store.set_mark(connection, scope.game, npc, behind[-1].ref)
     return _step(len(done), entries)
 
 
-async def _prune_some(scope: Scope, npc: str, after: int, keep: Keep | None, link: Link) -> Step:
-    entries = await store.stretch(link, scope.game, npc, after, ENTRIES_A_STEP, scope.older_than_days)
+async def _prune_some(scope: Scope, npc: str, after: int, keep: Keep | None, connection: Connection) -> Step:
+    entries = await store.stretch(connection, scope.game, npc, after, ENTRIES_A_STEP, scope.older_than_days)
     refs = [each.ref for each in entries if each.is_old and each.is_compacted and not each.is_milestone]
     if scope.dry_run or not refs:
         return _step(len(refs), entries)
-    await raise_epoch(link, scope.game, npc)
-    lines = await store.prune(link, scope.game, npc, refs)
+    await raise_epoch(connection, scope.game, npc)
+    lines = await store.prune(connection, scope.game, npc, refs)
     for server, turns in sorted(_turns_by_server(lines).items()):
-        await drop_index(link, scope.game, npc, server, min(turns), max(turns))
+        await drop_index(connection, scope.game, npc, server, min(turns), max(turns))
     if keep:
         await keep([{"npc_id": npc, **journal_entry(line)} for line in lines])
     return _step(len(lines), entries)

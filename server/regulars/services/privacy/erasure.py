@@ -7,7 +7,7 @@ from functools import partial
 
 from regulars.errors import Problem
 from regulars.memory.participants import is_player
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.privacy import erasure as store
 from regulars.postgres.privacy import erasure_log as log
 from regulars.postgres.privacy.erasure_log import Notice
@@ -85,8 +85,8 @@ async def erase(database: Database, game: str, player: str, advance: Advance = l
     """Complete when it returns. If it is cut short, the worker finishes it."""
     require_player(player)
     notice = Notice(game, player, "admin")
-    async with database.link() as link:
-        await log.add_notice(link, notice, LEASE_S)
+    async with database.connection() as connection:
+        await log.add_notice(connection, notice, LEASE_S)
     return await _carry_out(database, notice, advance)
 
 
@@ -94,8 +94,8 @@ async def try_erasing(database: Database, game: str, player: str) -> Receipt:
     """The receipt that `erase` would give. It does the same work, and commits none of it."""
     require_player(player)
     receipt = Receipt(player, dry_run=True)
-    async with database.link() as link:
-        found, names = await _find(link, game, player)
+    async with database.connection() as connection:
+        found, names = await _find(connection, game, player)
     for npc, listed_on in found.items():
         receipt.add(npc, await database.atomically(partial(_forget, game, npc, player, names, listed_on), dry_run=True))
     return receipt
@@ -103,25 +103,27 @@ async def try_erasing(database: Database, game: str, player: str) -> Receipt:
 
 async def erase_next(database: Database) -> bool:
     """The worker's step."""
-    async with database.link() as link:
-        notice = await log.claim_notice(link, LEASE_S)
+    async with database.connection() as connection:
+        notice = await log.claim_notice(connection, LEASE_S)
     if notice:
         await _carry_out(database, notice, lambda _: None)
     return notice is not None
 
 
-async def erase_within(link: Link, game: str, participant: str) -> Receipt:
+async def erase_within(connection: Connection, game: str, participant: str) -> Receipt:
     """For a restore, in its transaction. The erasure is on record already."""
     receipt = Receipt(participant)
-    found, names = await _find(link, game, participant)
+    found, names = await _find(connection, game, participant)
     for npc, listed_on in found.items():
-        receipt.add(npc, await _forget(game, npc, participant, names, listed_on, link))
-    await store.clear_quits(link, game, participant)
+        receipt.add(npc, await _forget(game, npc, participant, names, listed_on, connection))
+    await store.clear_quits(connection, game, participant)
     return receipt
 
 
-async def erased_since(link: Link, game: str, participants: Iterable[str], since: datetime | None) -> set[str]:
-    erased = await log.last_erased(link, game, set(participants))
+async def erased_since(
+    connection: Connection, game: str, participants: Iterable[str], since: datetime | None
+) -> set[str]:
+    erased = await log.last_erased(connection, game, set(participants))
     return {player for player, when in erased.items() if since is None or when >= since}
 
 
@@ -129,30 +131,32 @@ async def _carry_out(database: Database, notice: Notice, advance: Advance) -> Re
     game, player, _ = notice
     receipt = Receipt(player)
     try:
-        async with database.link() as link:
-            found, names = await _find(link, game, player)
+        async with database.connection() as connection:
+            found, names = await _find(connection, game, player)
             # The first NPCs to forget them may be the only ones to know a name, and we may be cut short after those.
-            await store.keep_names(link, game, found, player, names)
+            await store.keep_names(connection, game, found, player, names)
         for npc, listed_on in found.items():
             receipt.add(npc, await database.atomically(partial(_forget, game, npc, player, names, listed_on)))
             advance(1)
         await database.atomically(partial(_finish, notice))
     except Problem:
-        async with database.link() as link:
-            await log.retry_notice(link, notice, RETRY_S)
+        async with database.connection() as connection:
+            await log.retry_notice(connection, notice, RETRY_S)
         raise
     return receipt
 
 
-async def _find(link: Link, game: str, player: str) -> tuple[dict[str, set[str]], set[str]]:
-    found = await store.whereabouts(link, game, player)
-    return found, await store.names(link, game, found, player)
+async def _find(connection: Connection, game: str, player: str) -> tuple[dict[str, set[str]], set[str]]:
+    found = await store.whereabouts(connection, game, player)
+    return found, await store.names(connection, game, found, player)
 
 
-async def _forget(game: str, npc: str, player: str, names: Collection[str], on: set[str], link: Link) -> Forgotten:
-    return await forget(link, game, npc, player, names, on, for_good=True)
+async def _forget(
+    game: str, npc: str, player: str, names: Collection[str], on: set[str], connection: Connection
+) -> Forgotten:
+    return await forget(connection, game, npc, player, names, on, for_good=True)
 
 
-async def _finish(notice: Notice, link: Link) -> None:
-    await store.clear_quits(link, notice.game, notice.player)
-    await log.record(link, notice)
+async def _finish(notice: Notice, connection: Connection) -> None:
+    await store.clear_quits(connection, notice.game, notice.player)
+    await log.record(connection, notice)

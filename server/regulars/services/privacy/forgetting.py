@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from regulars.memory.participants import as_participant
-from regulars.memory.privacy.erasure import Entry, Eraser
+from regulars.memory.privacy.erasure import Eraser, StoredEntry
 from regulars.memory.privacy.mentions import Mentions, is_common_word, name_key
-from regulars.postgres.database import Link
+from regulars.postgres.database import Connection
 from regulars.postgres.notes.rollback import Undone, forget_participant
 from regulars.postgres.privacy import erasure as store
 from regulars.postgres.privacy.erasure import Attendance, StoredGroup, Traces
@@ -18,12 +18,12 @@ from regulars.services.privacy.letta_erasure import LettaTraces, forget_in_letta
 
 @dataclass(slots=True)
 class _Plan:
-    removed: list[Entry] = field(default_factory=list)
+    removed: list[StoredEntry] = field(default_factory=list)
     bodies: dict[int, dict[str, Any]] = field(default_factory=dict)
     runs: set[int] = field(default_factory=set)
     turns: dict[str, tuple[int, int]] = field(default_factory=dict)  # For each server, the span that changes.
 
-    def touch(self, server: str, entry: Entry) -> None:
+    def touch(self, server: str, entry: StoredEntry) -> None:
         first, last = self.turns[server]
         self.turns[server] = min(first, entry.turn), max(last, entry.turn)
         if entry.run is not None:
@@ -32,21 +32,28 @@ class _Plan:
 
 @dataclass(frozen=True, slots=True)
 class Forgotten:
-    removed: list[Entry]
+    removed: list[StoredEntry]
     edited: int
     undone: Undone
     letta: LettaTraces
 
 
 async def forget(
-    link: Link, game: str, npc: str, player: str, names: Collection[str], listed_on: Iterable[str], *, for_good: bool
+    connection: Connection,
+    game: str,
+    npc: str,
+    player: str,
+    names: Collection[str],
+    listed_on: Iterable[str],
+    *,
+    for_good: bool,
 ) -> Forgotten:
     """`names` are those by which other NPCs know them, and `listed_on` are servers that their stays may not lead to.
 
     Only `for_good` reaches the notes that merely have one of their names: a visitor who called themselves "Sword"
     must not take an admin's notes on swords along each time that a session ends.
     """
-    traces = await Traces.hold(link, game, npc, player, listed_on)
+    traces = await Traces.hold(connection, game, npc, player, listed_on)
     eraser = await _eraser(traces, names)
     groups = await traces.groups()
     plan = await _plan(traces, eraser, groups)
@@ -54,16 +61,16 @@ async def forget(
     if for_good:
         plan.runs |= await traces.runs_quoting_pruned_lines(Mentions(player, theirs_alone))
     # While their lines are still there, or they would be counted as pruned.
-    undone = await forget_participant(link, game, npc, player, plan.runs, theirs_alone)
+    undone = await forget_participant(connection, game, npc, player, plan.runs, theirs_alone)
     await traces.change_entries((entry.ref for entry in plan.removed), plan.bodies)
     for server, (first, last) in plan.turns.items():
-        await drop_index(link, game, npc, server, first, last)
+        await drop_index(connection, game, npc, server, first, last)
     for group in groups:
         group.roster.forget(player)
         group.stage.status = eraser.redact_setting(group.stage.status)
     await traces.store_groups(groups)
     await traces.clear_records()
-    return Forgotten(plan.removed, len(plan.bodies), undone, await forget_in_letta(link, game, [npc], player))
+    return Forgotten(plan.removed, len(plan.bodies), undone, await forget_in_letta(connection, game, [npc], player))
 
 
 async def _eraser(traces: Traces, names: Collection[str]) -> Eraser:

@@ -9,7 +9,7 @@ from regulars.memory.context.situation import Ask, Material, Situation, Visitor,
 from regulars.memory.groups.presence import Member, Roster
 from regulars.memory.journal import Line
 from regulars.memory.participants import Person, as_participant, nameless
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import GroupView, find_people, view_group
 from regulars.postgres.notes.shelves import current_notes
 from regulars.postgres.recall import search
@@ -36,26 +36,26 @@ class Contexts:
 
     async def for_group(self, game: str, npc: str, server: str, ask: Ask | None = None) -> Context:
         ask = ask or Ask()
-        async with self._database.link() as link:
-            group = await view_group(link, game, npc, server)
-            people = await find_people(link, game, npc, list(group.roster.members))
+        async with self._database.connection() as connection:
+            group = await view_group(connection, game, npc, server)
+            people = await find_people(connection, game, npc, list(group.roster.members))
             situation = situation_of(group, people)
-            material = await _gather(link, group, situation, ask)
+            material = await _gather(connection, group, situation, ask)
         return await self._build(group, situation, material, ask)
 
     async def for_visitors(self, game: str, npc: str, participants: Iterable[str], ask: Ask | None = None) -> Context:
         """What the NPC would be told if these participants walked up to it now."""
         ask, visitors = ask or Ask(), [each for each in participants if each != as_participant(npc)]
-        async with self._database.link() as link:
-            group = await view_group(link, game, npc, NO_SERVER)
-            people = await find_people(link, game, npc, visitors)
+        async with self._database.connection() as connection:
+            group = await view_group(connection, game, npc, NO_SERVER)
+            people = await find_people(connection, game, npc, visitors)
             now = group.now
             members = {each: Member(nameless(each), now, now, 0) for each in visitors}
             known = {id: replace(person, visits=person.visits + 1) for id, person in people.items()}
             situation = situation_of(replace(group, roster=Roster(members)), known)
             away = [replace(each, away_s=now - each.person.last_seen) for each in situation.visitors]
             situation = replace(situation, visitors=away)
-            material = await _gather(link, group, situation, ask)
+            material = await _gather(connection, group, situation, ask)
         return await self._build(group, situation, material, ask)
 
     async def _build(self, group: GroupView, situation: Situation, material: Material, ask: Ask) -> Context:
@@ -84,16 +84,16 @@ def situation_of(group: GroupView, people: dict[str, Person]) -> Situation:
     return Situation(group.npc, name, group.listeners, group.now, visitors, group.stage.status)
 
 
-async def _gather(link: Link, group: GroupView, situation: Situation, ask: Ask) -> Material:
+async def _gather(connection: Connection, group: GroupView, situation: Situation, ask: Ask) -> Material:
     """Lines are read before notes, so a compaction between the two reads can repeat something but not lose it."""
     talk: list[Line] = []
     if ask.talk and group.turn:
         after = min(group.compacted_turn, group.turn - LOOK_BACK)
         talk = await search.latest_lines(
-            link, group.game, group.npc, group.server, after, ask.max_chars // SHORTEST_ROW
+            connection, group.game, group.npc, group.server, after, ask.max_chars // SHORTEST_ROW
         )
     holders = [each.person.id for each in by_importance(situation.visitors, talk, ask)[:MOST_HOLDERS]]
-    return Material(await current_notes(link, group.game, group.npc, holders), talk)
+    return Material(await current_notes(connection, group.game, group.npc, holders), talk)
 
 
 def _all_fit(lines: Sequence[Line], ask: Ask) -> bool:

@@ -4,25 +4,25 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
 
 from regulars.memory.search.passages import TURNS, Address, Passage, passages_of
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.recall import search
 
 PASSAGES_AT_ONCE = 8  # About 15 ms of work, after which other requests get their turn.
 GROUPS_A_STEP, TURNS_A_STEP = 20, 16 * TURNS
 
 
-async def read_afresh(link: Link, index: search.Index, addresses: Collection[Address]) -> list[Passage]:
+async def read_afresh(connection: Connection, index: search.Index, addresses: Collection[Address]) -> list[Passage]:
     """The passages as the journal has them now. One whose lines are all gone is empty."""
     found: dict[Address, Passage] = {}
     for some in _batches(addresses):
-        found |= {each.address: each for each in passages_of(await search.lines_of_passages(link, index, some))}
+        found |= {each.address: each for each in passages_of(await search.lines_of_passages(connection, index, some))}
     return [found.get(address) or Passage(*address) for address in addresses]
 
 
-async def build(link: Link, index: search.Index, needed: Mapping[Address, int]) -> bool:
+async def build(connection: Connection, index: search.Index, needed: Mapping[Address, int]) -> bool:
     """False if an erasure came between, so that some are not stored."""
     for addresses in _batches(needed):
-        if not await search.store_passages(link, index, await read_afresh(link, index, addresses), needed):
+        if not await search.store_passages(connection, index, await read_afresh(connection, index, addresses), needed):
             return False
     return True
 
@@ -30,12 +30,12 @@ async def build(link: Link, index: search.Index, needed: Mapping[Address, int]) 
 async def index_some(database: Database) -> bool:
     """Says whether it got anywhere. Two workers on one group waste effort and do no harm."""
     progress = False
-    async with database.link() as link:
-        for backlog in await search.due_groups(link, GROUPS_A_STEP):
+    async with database.connection() as connection:
+        for backlog in await search.due_groups(connection, GROUPS_A_STEP):
             furthest = (backlog.indexed_turn + 1) // TURNS * TURNS + TURNS_A_STEP - 1
             step = backlog._replace(last_turn=min(backlog.last_turn, furthest))
-            if await build(link, step.of, await search.unbuilt(link, step)):
-                progress |= await search.mark_indexed(link, step)
+            if await build(connection, step.of, await search.unbuilt(connection, step)):
+                progress |= await search.mark_indexed(connection, step)
     return progress
 
 

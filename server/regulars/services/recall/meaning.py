@@ -60,15 +60,15 @@ class Meanings:
     async def embed_some(self) -> bool:
         if not (embedder := self._ready()):
             return False
-        async with self._database.link() as link:
-            self._others_cleared = self._others_cleared or not await search.forget_other_models(link, self.model)
-            if not (work := await search.next_unembedded(link)):
+        async with self._database.connection() as connection:
+            self._others_cleared = self._others_cleared or not await search.forget_other_models(connection, self.model)
+            if not (work := await search.next_unembedded(connection)):
                 return False
-            lines = await search.lines_of_passages(link, work.of, [work.address])
+            lines = await search.lines_of_passages(connection, work.of, [work.address])
         texts = [as_embedded(line) for line in lines if line.turn <= work.upto]
         vectors = await asyncio.to_thread(embedder.embed, texts)
-        async with self._database.link() as link:
-            return await search.store_vectors(link, work, self.model, vectors)
+        async with self._database.connection() as connection:
+            return await search.store_vectors(connection, work, self.model, vectors)
 
     def _ready(self) -> Embedder | None:
         """The model is loaded at its first use, so that a command which never searches does not pay for it."""

@@ -34,8 +34,8 @@ class Recall:
         self, game: str, npc: str, server: str, query: str, limit: int, speaker: str | None = None
     ) -> list[Hit]:
         """The lines that bear on the query and that this group may be told, best first."""
-        async with self._database.link() as link:
-            group = await view_group(link, game, npc, server)
+        async with self._database.connection() as connection:
+            group = await view_group(connection, game, npc, server)
         question = situation_of(group, {}).query(query, speaker)
         wanted = Search(Index(game, npc, group.epoch), group.listeners, question, limit)
         return await find(self._database, self.meanings, wanted)
@@ -45,8 +45,8 @@ class Recall:
         return [*jobs, Job("embeddings", self.meanings.embed_some, idle_s=2)] if self.meanings else jobs
 
     async def checks(self) -> list[Check]:
-        async with self._database.link() as link:
-            behind = await count_due_groups(link)
+        async with self._database.connection() as connection:
+            behind = await count_due_groups(connection)
         ok = behind <= MOST_GROUPS_BEHIND
         fix = None if ok else "Run `regulars worker`. Until it catches up, a player's first question is slow."
         checks = [Check("search index", ok, f"Groups waiting to be indexed: {behind}.", fix)]

@@ -10,7 +10,7 @@ from regulars.memory.search.query import Query, Sought
 from regulars.memory.search.ranking import Hit, rank_lines
 from regulars.memory.search.shortlist import Listing, is_short, pattern_of, shortlist, unknown_terms
 from regulars.memory.search.signals import Matches
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.recall import search
 from regulars.services.recall import indexing
 from regulars.services.recall.meaning import Meanings
@@ -32,17 +32,19 @@ async def find(database: Database, meanings: Meanings | None, wanted: Search) ->
     if not (query.sought or query.period):
         return []
     meaning = await meanings.of_question(query.text) if meanings else None
-    async with database.link() as link:
-        listings, behind = await _survey(link, wanted)
+    async with database.connection() as connection:
+        listings, behind = await _survey(connection, wanted)
         addresses, unread = shortlist(query, listings)
-        passages, vectors = await search.read_passages(link, index, addresses, meanings.model if meanings else None)
-        passages += await indexing.read_afresh(link, index, behind)
+        passages, vectors = await search.read_passages(
+            connection, index, addresses, meanings.model if meanings else None
+        )
+        passages += await indexing.read_afresh(connection, index, behind)
         similarities = meanings.compare(meaning, vectors) if meanings and meaning else {}
         ranked = rank_lines(
             Matches(query, Transcript(passages, listeners, wanted.skip), unread, similarities), wanted.limit
         )
         places = {(each.server, each.turn): each for each in ranked}
-        found = await search.lines_at(link, index, places)
+        found = await search.lines_at(connection, index, places)
     # The index only narrows. What is told comes from the journal, and goes by the line's own audience.
     return [
         Hit(line, each.score, each.signals, outdated)
@@ -51,19 +53,21 @@ async def find(database: Database, meanings: Meanings | None, wanted: Search) ->
     ]
 
 
-async def _survey(link: Link, wanted: Search) -> tuple[list[Listing], list[Address]]:
+async def _survey(connection: Connection, wanted: Search) -> tuple[list[Listing], list[Address]]:
     """The passages that are up to date, and the addresses of the others."""
-    listings, behind = await _look(link, wanted, ())
+    listings, behind = await _look(connection, wanted, ())
     if len(behind) > MOST_READ_AFRESH:
-        await indexing.build(link, wanted.of, behind)
-        listings, behind = await _look(link, wanted, ())
+        await indexing.build(connection, wanted.of, behind)
+        listings, behind = await _look(connection, wanted, ())
     if not is_short(listings) and (misspelt := unknown_terms(wanted.query, listings)):
-        listings, behind = await _look(link, wanted, misspelt)
+        listings, behind = await _look(connection, wanted, misspelt)
     return listings, list(behind)
 
 
-async def _look(link: Link, wanted: Search, misspelt: Sequence[Sought]) -> tuple[list[Listing], dict[Address, int]]:
+async def _look(
+    connection: Connection, wanted: Search, misspelt: Sequence[Sought]
+) -> tuple[list[Listing], dict[Address, int]]:
     patterns = (pattern_of(each, each in misspelt) for each in wanted.query.sought)
-    listings = await search.survey(link, wanted.of, wanted.listeners, patterns)
+    listings = await search.survey(connection, wanted.of, wanted.listeners, patterns)
     behind = {each.address: each.needed for each in listings if each.needed is not None}
     return [each for each in listings if each.needed is None], behind

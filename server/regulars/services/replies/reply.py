@@ -15,7 +15,7 @@ from regulars.memory.voice.conversations import Turn
 from regulars.memory.voice.exposure import Exposure
 from regulars.memory.voice.interfaces import Declined, OnText, Said, Skip, Skipped
 from regulars.memory.voice.speech import LONGEST_QUESTION, asking, fingerprint, greeting, name_of, spoken
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import GroupView, view_group
 from regulars.postgres.journal import find_line
 from regulars.postgres.replies import replies as store
@@ -86,13 +86,13 @@ class Replies:
         return Reply(skipped=skipped.reason, detail=str(skipped))
 
     async def sweep(self) -> bool:
-        async with self.database.link() as link:
-            await store.sweep(link)
+        async with self.database.connection() as connection:
+            await store.sweep(connection)
         return False
 
     async def checks(self, game: str) -> list[Check]:
-        async with self.database.link() as link:
-            spent, voiced = await store.spent(link, game), await store.voiced(link, game)
+        async with self.database.connection() as connection:
+            spent, voiced = await store.spent(connection, game), await store.voiced(connection, game)
         checks = []
         for npc, settings in voiced:
             try:
@@ -106,17 +106,17 @@ class Replies:
 
     async def _once(self, key: AnswerKey, cue: Cue, on_text: OnText) -> Reply:
         while True:
-            async with self.database.link() as link:
-                if lease := await store.claim(link, key, self.timeout_s + STORING_S):
+            async with self.database.connection() as connection:
+                if lease := await store.claim(connection, key, self.timeout_s + STORING_S):
                     break
             await asyncio.sleep(POLL_S)
         try:
-            async with self.database.link() as link:
-                answer = await find_line(link, *key)
+            async with self.database.connection() as connection:
+                answer = await find_line(connection, *key)
             return Reply.of(answer or await self._afresh(key, cue, on_text))
         finally:
-            async with self.database.link() as link:
-                await store.release(link, key, lease)
+            async with self.database.connection() as connection:
+                await store.release(connection, key, lease)
 
     async def _afresh(self, key: AnswerKey, cue: Cue, on_text: OnText) -> Line:
         counted = False
@@ -132,9 +132,9 @@ class Replies:
 
     async def _read_scene(self, key: AnswerKey, cue: Cue) -> _Scene:
         # The group first: its epoch must be no newer than anything else that is read.
-        async with self.database.link() as link:
-            group = await view_group(link, key.game, key.npc, key.server)
-            line = None if cue.newcomer else await find_line(link, key.game, key.npc, key.server, cue.id)
+        async with self.database.connection() as connection:
+            group = await view_group(connection, key.game, key.npc, key.server)
+            line = None if cue.newcomer else await find_line(connection, key.game, key.npc, key.server, cue.id)
         asker = line.speaker if line else cue.newcomer
         if asker is None:
             raise Skipped("erased", "No line has this id. It was erased, or the id belongs to another event.")
@@ -144,19 +144,19 @@ class Replies:
 
     async def _count(self, scene: _Scene, against_asker: bool) -> None:
         group = scene.group
-        async with self.database.transaction() as link:
-            await store.require_epoch(link, group.game, group.npc, group.epoch)
+        async with self.database.transaction() as connection:
+            await store.require_epoch(connection, group.game, group.npc, group.epoch)
             if against_asker:
-                await _count_against(link, group, scene.asker)
-            if not await store.spend(link, group.game, self.daily_budget):
+                await _count_against(connection, group, scene.asker)
+            if not await store.spend(connection, group.game, self.daily_budget):
                 raise Skipped("over_budget", f"The game has had its {self.daily_budget} replies for today.")
 
     async def _ask(self, speaker: Speaker, turn: Turn, on_text: OnText) -> Said:
         try:
             return await speaker(turn, on_text)
         except Declined:  # An outage must not use up the day.
-            async with self.database.link() as link:
-                await store.refund(link, turn.game)
+            async with self.database.connection() as connection:
+                await store.refund(connection, turn.game)
             raise
 
     async def _keep(self, key: AnswerKey, cue: Cue, scene: _Scene, turn: Turn, said: Said) -> Line:
@@ -177,7 +177,7 @@ class Replies:
         answer.people = (Who(as_participant(key.npc)),)
         answer.audience = line.hearing.audience if line else turn.listeners.present
         answer.private_to = min(turn.exposure.private_to, default=None)
-        return await self.database.atomically(lambda link: _append(link, key, answer, turn.epoch))
+        return await self.database.atomically(lambda connection: _append(connection, key, answer, turn.epoch))
 
     async def _turn(self, scene: _Scene) -> Turn:
         group, asker, line = scene
@@ -192,18 +192,18 @@ class Replies:
         return Turn(group.game, group.npc, group.server, group.epoch, context.listeners, exposure, message)
 
 
-async def _count_against(link: Link, group: GroupView, asker: str) -> None:
+async def _count_against(connection: Connection, group: GroupView, asker: str) -> None:
     game, npc, most = group.game, group.npc, group.settings.replies_per_minute
     if not is_player(asker):
-        if not await store.count(link, game, npc, NPC_PREFIX + group.server, NPC_ANSWERS, NPC_WINDOW_S):
+        if not await store.count(connection, game, npc, NPC_PREFIX + group.server, NPC_ANSWERS, NPC_WINDOW_S):
             raise Skipped("npc_loop", "The NPC has answered other NPCs enough for now.")
-    elif most and not await store.count(link, game, npc, asker, most, 60):
+    elif most and not await store.count(connection, game, npc, asker, most, 60):
         raise Skipped("rate_limited", f"This player has had {most} replies in a minute.")
 
 
-async def _append(link: Link, key: AnswerKey, answer: Event, epoch: int) -> Line:
-    await apply_within(link, key.game, key.server, [answer])
-    await store.require_epoch(link, key.game, key.npc, epoch)
-    if (stored := await find_line(link, *key)) is None:
+async def _append(connection: Connection, key: AnswerKey, answer: Event, epoch: int) -> Line:
+    await apply_within(connection, key.game, key.server, [answer])
+    await store.require_epoch(connection, key.game, key.npc, epoch)
+    if (stored := await find_line(connection, *key)) is None:
         raise Skipped("erased", "This was answered before, and the answer was erased.")
     return stored

@@ -9,16 +9,16 @@ from dataclasses import dataclass, field, replace
 
 from regulars.errors import Problem
 from regulars.files.chat_logs import Reading, read_chat_log
-from regulars.files.documents import Material, Noted, read_documents
+from regulars.files.documents import ImportedMemory, Noted, read_documents
 from regulars.files.exports import is_export
 from regulars.files.names import Names
 from regulars.files.text import LONGEST_DOCUMENT, TextFile
 from regulars.files.times import Clock, DateOrder, read_zone
 from regulars.memory.events import Event
-from regulars.memory.groups.imported_logs import NO_ID, Step, as_events
+from regulars.memory.groups.imported_logs import NO_ID, LogStep, as_events
 from regulars.memory.notes.draft import LONGEST_ADMIN_NOTE, Update
 from regulars.memory.participants import is_player
-from regulars.postgres.database import Database, Link
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import find_people
 from regulars.postgres.transfer.imports import unseen
 from regulars.services.ingest.ingest import apply_within
@@ -68,16 +68,16 @@ async def import_file(
         message = f"No UserId is known for {listed(blank.unknown_names)}. List them in a file of names (--names)."
         raise Problem("unknown_names", message)
 
-    async def work(link: Link) -> Imported:
-        await _check_npcs(link, game, npcs)
-        erased = await erased_since(link, game, mentions.keys() - unknown, None)
+    async def work(connection: Connection) -> Imported:
+        await _check_npcs(connection, game, npcs)
+        erased = await erased_since(connection, game, mentions.keys() - unknown, None)
         done, left_out = replace(blank, erased_players=len(erased)), {*unknown, *erased}
         done.people = sum(map(is_player, mentions.keys() - left_out))
-        steps = await _without_needless_visits(link, game, material)
+        steps = await _without_needless_visits(connection, game, material)
         servers = await asyncio.to_thread(as_events, steps, time.time(), options.overheard, left_out)
         for server, events in servers.items():
-            await _add_events(link, game, server, events, done, advance)
-        await _add_notes(link, game, npcs[0], material.noted, left_out, done)
+            await _add_events(connection, game, server, events, done, advance)
+        await _add_notes(connection, game, npcs[0], material.noted, left_out, done)
         return done
 
     return await database.atomically(work, dry_run=options.dry_run)
@@ -88,13 +88,13 @@ def listed(names: Sequence[str]) -> str:
     return ", ".join(names[:NAMES_SHOWN]) + more
 
 
-def _read(file: TextFile, options: ImportOptions) -> tuple[Material, list[str]]:
+def _read(file: TextFile, options: ImportOptions) -> tuple[ImportedMemory, list[str]]:
     file = replace(file, most_bytes=LONGEST_DOCUMENT)
     if is_export(file):
         raise Problem("bad_file", f"{file.name} is an export. Send it to /v1/admin/restore.")
     clock = Clock(read_zone(options.timezone) if options.timezone else None, options.dates)
     reading = Reading(options.npc, options.names or Names(), clock)
-    material = read_documents(file, reading) or Material("chat_log", read_chat_log(file, reading))
+    material = read_documents(file, reading) or ImportedMemory("chat_log", read_chat_log(file, reading))
     if options.overheard and any(step.at is None and step.text for step in material.steps):
         raise Problem("bad_option", f"Who overheard a line is judged by its time, and {file.name} has none.")
     if clock.assumed_utc:
@@ -102,46 +102,51 @@ def _read(file: TextFile, options: ImportOptions) -> tuple[Material, list[str]]:
     return material, reading.notices + file.notices
 
 
-async def _check_npcs(link: Link, game: str, npcs: Sequence[str]) -> None:
+async def _check_npcs(connection: Connection, game: str, npcs: Sequence[str]) -> None:
     for npc in npcs:
-        if (await read_settings(link, game, npc)).memory_span == "session":
+        if (await read_settings(connection, game, npc)).memory_span == "session":
             message = f"{npc} has the memory_span session, so it may not remember earlier visits. Nothing was imported."
             raise Problem("session_memory", message, 409)
 
 
-async def _without_needless_visits(link: Link, game: str, material: Material) -> list[Step]:
+async def _without_needless_visits(connection: Connection, game: str, material: ImportedMemory) -> list[LogStep]:
     """A note with no time needs a visit only to make its subject known, and that visit would be dated now."""
     undated = [each.who.id for each in material.noted if each.at is None]
-    met = await find_people(link, game, material.steps[0].npc, undated)
+    met = await find_people(connection, game, material.steps[0].npc, undated)
     busy = {step.who.id for step in material.steps if step.type in ("chat", "action")}
     return [step for step in material.steps if step.at or step.who.id not in met or step.who.id in busy]
 
 
 async def _add_events(
-    link: Link, game: str, server: str, events: Sequence[Event], done: Imported, advance: Callable[[int], None] | None
+    connection: Connection,
+    game: str,
+    server: str,
+    events: Sequence[Event],
+    done: Imported,
+    advance: Callable[[int], None] | None,
 ) -> None:
     anything_new = False
     for start in range(0, len(events), EVENTS_A_STATEMENT):
         batch = events[start : start + EVENTS_A_STATEMENT]
-        if new := await unseen(link, game, server, batch):
+        if new := await unseen(connection, game, server, batch):
             anything_new = True
-            await apply_within(link, game, server, new, keep_ids=True)
+            await apply_within(connection, game, server, new, keep_ids=True)
         lines, new_lines = (sum(event.is_line for event in each) for each in (batch, new))
         done.lines += new_lines
         done.known += lines - new_lines
         if advance:
             advance(lines)
     if anything_new:
-        await apply_within(link, game, server, [Event("shutdown", max(event.at for event in events))])
+        await apply_within(connection, game, server, [Event("shutdown", max(event.at for event in events))])
 
 
 async def _add_notes(
-    link: Link, game: str, npc: str, noted: Sequence[Noted], left_out: Collection[str], done: Imported
+    connection: Connection, game: str, npc: str, noted: Sequence[Noted], left_out: Collection[str], done: Imported
 ) -> None:
     for who, texts, at in noted:
         if texts and who.id not in left_out:
             parts = [part for text in texts for part in textwrap.wrap(text, LONGEST_ADMIN_NOTE)]
             updates = [Update("participant", part, "", who.id, weight=NOTE_WEIGHT) for part in parts]
-            added = len(await add_notes(link, game, npc, updates, at=at))
+            added = len(await add_notes(connection, game, npc, updates, at=at))
             done.notes += added
             done.known += len(parts) - added

@@ -6,7 +6,7 @@ from anthropic.types import ToolParam
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from regulars.adapters.summarizers.agent.view import View
-from regulars.memory.notes.draft import LONGEST_MATTER, Link, Update, UpdateError, digest
+from regulars.memory.notes.draft import LONGEST_MATTER, Relationship, Update, UpdateError, digest
 from regulars.memory.notes.note import NoteKind, QuestState
 
 FINISH = "finish"
@@ -115,7 +115,7 @@ class _Relationship(_Topical):
         parts = (view.find(self.source) or self.source, self.relation, view.find(self.target) or self.target)
         if not all(0 < len(part) <= LONGEST_MATTER + 12 and part.isprintable() for part in parts):
             raise UpdateError("Give a few words on one line for each of `source`, `relation` and `target`.")
-        return super()._particulars(view) | {"link": Link(*parts)}
+        return super()._particulars(view) | {"link": Relationship(*parts)}
 
 
 _UPDATERS = {

@@ -9,7 +9,7 @@ from regulars.adapters.summarizers.builtin.chatter import LONGEST_READ, content
 from regulars.adapters.summarizers.builtin.english import clauses, third_person, trimmed
 from regulars.adapters.summarizers.builtin.statements import ENGLISH, KIN, OTHER_LANGUAGES, QUESTS, Shape
 from regulars.memory.journal import Line
-from regulars.memory.notes.draft import LONGEST_MATTER, Link, Update, Window
+from regulars.memory.notes.draft import LONGEST_MATTER, Relationship, Update, Window
 from regulars.memory.notes.relative_dates import dated
 from regulars.memory.text import fold, terms
 
@@ -103,7 +103,7 @@ class FactFinder:
         relation, negation = kin["kin"].lower().replace("enemie", "enemy"), "not " if kin["denied"] else ""
         text = f"{self._names.get(other, other)[:40]} is {negation}their {relation}"
         family = re.search("brother|sister|cousin|mother|father|mom|mum|dad", relation)
-        link = Link(other, f"{negation}{relation} of", line.speaker)
+        link = Relationship(other, f"{negation}{relation} of", line.speaker)
         return Update("relationship", text, "family" if family else "standing", link=link, weight=0.75)
 
 
