@@ -6,6 +6,8 @@ import pytest
 from tests.support.databases import Databases, postgres_server
 from tests.support.service import Service
 
+pytest_plugins = ["tests.support.voice_fixtures"]
+
 
 def pytest_addoption(parser):
     parser.addoption(

@@ -5,12 +5,13 @@ import logging
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 
+from regulars.backoff import Backoff
 from regulars.errors import Problem
 from regulars.postgres.database import UNAVAILABLE
 from regulars.services.jobs import Job
 
 DRAIN_S = 5.0
-LONGEST_WAIT_S = 30.0
+BACKOFF = Backoff(first_s=1, longest_s=30)
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ async def _repeat(job: Job, stop: asyncio.Event) -> None:
             wait_s, failures = float(problem.retry_after or 1), failures + 1
         except Exception:
             log.exception("The job %r failed, and will be tried again.", job.name)
-            wait_s, failures = min(2.0 ** min(failures, 10), LONGEST_WAIT_S), failures + 1
+            wait_s, failures = BACKOFF.wait_s(failures), failures + 1
         with suppress(TimeoutError):
             async with asyncio.timeout(wait_s):
                 await stop.wait()

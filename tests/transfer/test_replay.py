@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from regulars.backoff import Backoff
 from regulars.cli import remote
 from regulars.errors import Problem
 from regulars.files.replays import replay_batches
@@ -82,7 +83,7 @@ def post_all(url, key, events, advance=lambda _: None):
 
 
 def test_a_lost_answer_doubles_no_event_even_one_without_an_id(service, monkeypatch):
-    monkeypatch.setattr(remote, "WAITS_S", (0.01,) * 3)
+    monkeypatch.setattr(remote, "BACKOFF", Backoff(0.01, 0.01))
     real, answers = remote.httpx.AsyncClient.post, []
 
     async def lose_every_other(*arguments, **options):
@@ -97,7 +98,7 @@ def test_a_lost_answer_doubles_no_event_even_one_without_an_id(service, monkeypa
 
 
 def test_a_wrong_address_is_named(monkeypatch):
-    monkeypatch.setattr(remote, "WAITS_S", (0.01,))
+    monkeypatch.setattr(remote, "BACKOFF", Backoff(0.01, 0.01))
     with pytest.raises(Problem, match="does not answer"):
         post_all(f"http://127.0.0.1:{free_port()}", "dummy", evening())
     with pytest.raises(Problem, match="should look like"):

@@ -9,13 +9,14 @@ from itertools import count
 import httpx
 import orjson
 
+from regulars.backoff import Backoff, retry_after_s
 from regulars.errors import Problem
 from regulars.files.replays import Recorded
 from regulars.services.admin.replay import Post
 
-WAITS_S = (0.5, 1, 2, 4, 8, 15)  # Together, longer than a restart takes.
-LONGEST_WAIT_S = 60
-_PASSING = (408, 429, 500, 502, 503, 504)
+BACKOFF = Backoff(first_s=0.5, longest_s=15)
+RETRIES = 6  # Together, the waits are longer than a restart takes.
+_TRANSIENT = (408, 429, 500, 502, 503, 504)
 
 
 @asynccontextmanager
@@ -54,15 +55,15 @@ class _Sender:
 
     async def _send(self, body: bytes) -> httpx.Response:
         # A wrong address should not take half a minute to show.
-        for wait_s in WAITS_S if self._reached else WAITS_S[:3]:
+        for failures in range(RETRIES if self._reached else 3):
+            asked_s = 0.0
             with suppress(httpx.RequestError):
                 response = await self._client.post(self._address, content=body)
                 self._reached = True
-                if response.status_code not in _PASSING:
+                if response.status_code not in _TRANSIENT:
                     return response
-                if (asked := response.headers.get("retry-after", "")).isdecimal():
-                    wait_s = min(int(asked), LONGEST_WAIT_S)
-            await asyncio.sleep(wait_s)
+                asked_s = retry_after_s(response.headers.get("retry-after"))
+            await asyncio.sleep(BACKOFF.wait_s(failures, asked_s))
         try:
             return await self._client.post(self._address, content=body)
         except httpx.RequestError as error:

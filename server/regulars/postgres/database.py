@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import random
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -13,6 +12,7 @@ from weakref import WeakSet
 import asyncpg
 import orjson
 
+from regulars.backoff import Backoff
 from regulars.errors import Problem
 from regulars.fair_semaphore import FairSemaphore
 
@@ -29,12 +29,13 @@ SUSPICIOUS_S = 1.0
 PROBE_S = 2.5
 STATEMENT_S = 60.0
 TRIES = 5
+_AFTER_DEADLOCK = Backoff(first_s=0.02, longest_s=0.2)
 UNAVAILABLE = "database_unavailable"
 
 log = logging.getLogger(__name__)
 
 # The part of the pool that the running task is kept to, and on whose behalf it works. None is the whole pool.
-connection_quota: ContextVar[tuple[FairSemaphore, str] | None] = ContextVar("ration", default=None)
+connection_quota: ContextVar[tuple[FairSemaphore, str] | None] = ContextVar("connection_quota", default=None)
 
 # Hot statements look up keys. One plan serves them all, and it must not be a scan chosen while the table was empty.
 _PLANNER = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off", "jit": "off"}
@@ -129,7 +130,7 @@ class Database:
                             raise _RollBack
                 return result
             except asyncpg.TransactionRollbackError:
-                await asyncio.sleep(random.uniform(0, 0.05 * attempt))
+                await asyncio.sleep(_AFTER_DEADLOCK.wait_s(attempt))
         raise Problem("database_busy", "Other work holds the same rows. Try again shortly.", 503, retry_after=1)
 
     async def ping(self) -> None:

@@ -10,6 +10,7 @@ import httpx
 from letta_client import APIError, APIStatusError, APITimeoutError, AsyncLetta, NotFoundError
 from letta_client.types.agents import AssistantMessage
 
+from regulars.backoff import retry_after_s
 from regulars.memory.voice.interfaces import Block, Declined, Findings, Form, Gone, OnText, Skipped, refusal
 
 WHO = "The Letta API"
@@ -162,7 +163,8 @@ class LettaApi:
         except APIStatusError as error:
             if gone and error.status_code == 404:
                 raise gone from None
-            raise refusal(WHO, error.status_code, error.response.headers.get("retry-after"), "LETTA_API_KEY") from None
+            wait_s = retry_after_s(error.response.headers.get("retry-after"))
+            raise refusal(WHO, error.status_code, wait_s, "LETTA_API_KEY") from None
         except (TimeoutError, APITimeoutError):
             raise Skipped("timeout", f"{WHO} did not answer in time.") from None
         except (APIError, httpx.HTTPError) as error:

@@ -70,7 +70,7 @@ async def opened(url: str, token: str | None, timeout_s: float) -> AsyncIterator
             logger=_library_log,
         )
     except InvalidStatus as error:
-        raise refusal(WHO, error.response.status_code, None, "LETTA_API_KEY") from None
+        raise refusal(WHO, error.response.status_code, 0, "LETTA_API_KEY") from None
     except (OSError, WebSocketException):
         raise Declined("unavailable", f"{WHO} cannot be reached. Start it, or check REGULARS_LETTA_URL.") from None
     try:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from typing import TYPE_CHECKING
 
+from regulars.backoff import retry_after_s
 from regulars.memory.voice.interfaces import MOST_TOKENS, Declined, OnText, Skipped, refusal
 
 if TYPE_CHECKING:
@@ -27,8 +28,8 @@ class ModelVoice:
         except anthropic.APIStatusError as error:
             if error.status_code == 200:  # An error in the middle of the stream.
                 raise Skipped("unavailable", f"{WHO} broke off its answer.") from None
-            retry_after = error.response.headers.get("retry-after")
-            raise refusal(WHO, error.status_code, retry_after, "ANTHROPIC_API_KEY") from None
+            wait_s = retry_after_s(error.response.headers.get("retry-after"))
+            raise refusal(WHO, error.status_code, wait_s, "ANTHROPIC_API_KEY") from None
         except (anthropic.APIError, httpx2.HTTPError, ValueError) as error:
             if isinstance(error.__cause__, httpx2.ConnectError):
                 raise Declined("unavailable", f"{WHO} cannot be reached. Check ANTHROPIC_BASE_URL.") from None

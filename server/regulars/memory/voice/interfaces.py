@@ -48,15 +48,14 @@ class Gone(Declined):
         self.what = what
 
 
-def refusal(who: str, status: int, retry_after: str | None, key_setting: str) -> Skipped:
+def refusal(who: str, status: int, retry_after_s: float, key_setting: str) -> Skipped:
     """What an HTTP error means. Its body is left out, because it can quote the request."""
     if status in (401, 403):
         return Declined("misconfigured", f"{who} refused the key (HTTP {status}). Check {key_setting}.")
     if status == 402:
         return Declined("misconfigured", f"{who} wants payment (HTTP 402). Check the account's credit.")
     if status in (409, 429, 503, 529):
-        wait_s = float(retry_after) if retry_after and retry_after.isdecimal() else 0
-        return Declined("unavailable", f"{who} is busy (HTTP {status}).", wait_s)
+        return Declined("unavailable", f"{who} is busy (HTTP {status}).", retry_after_s)
     if status < 500 and status != 408:
         return Declined("misconfigured", f"{who} refused the request (HTTP {status}). Check its address and the model.")
     return Skipped("unavailable", f"{who} failed (HTTP {status}).")

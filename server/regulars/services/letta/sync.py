@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-import random
 import re
 from contextlib import suppress
 from dataclasses import dataclass
 
 import asyncpg
 
+from regulars.backoff import Backoff
 from regulars.memory.npcs import LettaLink, NpcSettings
 from regulars.memory.voice.conversations import Turn
 from regulars.memory.voice.exposure import Exposure
@@ -27,7 +27,7 @@ from regulars.services.recall.context import Contexts
 QUIET_S, LONGEST_WAIT_S = 1.0, 5.0
 PASS_S, LEASE_S = 25.0, 30.0
 AUDIT_S, IDLE_AUDIT_S = 60.0, 600.0  # How soon a change behind our back is found, with a live server and without.
-LONGEST_BACKOFF_S, LONGEST_RETRY_AFTER_S = 30.0, 300.0
+BACKOFF = Backoff(first_s=1, longest_s=30)
 POLL_S = 0.05
 
 log = logging.getLogger(__name__)
@@ -102,9 +102,7 @@ class LettaSync:
     async def _give_up(self, state: LinkState, failure: Skipped) -> None:
         if not state.failures:
             log.warning("Cannot sync %r with Letta, and will keep trying: %s", state.npc, failure)
-        wait_s = min(2.0 ** min(state.failures, 10), LONGEST_BACKOFF_S) * random.uniform(0.5, 1)
-        if isinstance(failure, Declined):
-            wait_s = max(wait_s, min(failure.retry_after_s, LONGEST_RETRY_AFTER_S))
+        wait_s = BACKOFF.wait_s(state.failures, failure.retry_after_s if isinstance(failure, Declined) else 0)
         async with self.database.connection() as connection:
             await store.fail(connection, state, str(failure), wait_s)
 

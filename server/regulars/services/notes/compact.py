@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-import random
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from regulars.backoff import Backoff
 from regulars.errors import Problem
 from regulars.memory.notes import reflection
 from regulars.memory.notes.draft import Draft, Window
@@ -59,7 +59,7 @@ class Compactor:
         self._database = database
         self._reflector = Reflector(database, summarizers)
         self._lease_s = lease_s + summarizers.chosen.seconds
-        self._first_retry_s = first_retry_s
+        self._backoff = Backoff(first_retry_s, _LONGEST_RETRY_S)
 
     def jobs(self) -> list[Job]:
         """A model's runs mostly wait. The built-in ones use the processor, so more would only slow the service."""
@@ -207,8 +207,8 @@ class Compactor:
             async with self._database.transaction() as connection:
                 if (await Change.begin(connection, lease.game, lease.npc)).epoch == attempt.read.epoch:
                     await _record(connection, attempt, window, await compaction.next_run(connection))
-        wait_s = min(self._first_retry_s * 2 ** min(attempt.claim.failures, 10), _LONGEST_RETRY_S)
-        await self._put_back(attempt.claim, max(wait_s * random.uniform(0.75, 1.25), error.wait_s), failed=True)
+        wait_s = self._backoff.wait_s(attempt.claim.failures, error.wait_s)
+        await self._put_back(attempt.claim, wait_s, failed=True)
         return [attempt.report] if window else []
 
     async def _put_back(self, claim: Claim, seconds: float, *, failed: bool = False) -> None:

@@ -1,1 +1,0 @@
-from tests.support.voice_fixtures import *  # noqa: F403
