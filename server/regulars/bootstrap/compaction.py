@@ -8,8 +8,7 @@ from regulars.memory.notes.summarizing import Summarizer
 from regulars.postgres.database import Database
 from regulars.services.notes.compact import Compactor
 from regulars.services.notes.summarizing import Summarizers
-from regulars.settings import Settings
-from regulars.settings.summarizer import ANTHROPIC_URL, SummarizerName
+from regulars.settings import ANTHROPIC_URL, Settings, SummarizerName
 
 
 async def build_compactor(stack: AsyncExitStack, settings: Settings, database: Database) -> Compactor:

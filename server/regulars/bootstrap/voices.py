@@ -13,8 +13,7 @@ from regulars.services.recall.recall import Recall
 from regulars.services.replies.reply import Replies
 from regulars.services.replies.speakers import Speakers
 from regulars.services.replies.voices import Voices
-from regulars.settings import Settings
-from regulars.settings.summarizer import ANTHROPIC_URL
+from regulars.settings import ANTHROPIC_URL, Settings
 
 
 async def build_voices(stack: AsyncExitStack, settings: Settings, database: Database, recall: Recall) -> Voices:

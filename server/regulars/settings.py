@@ -1,0 +1,157 @@
+"""Settings come from the environment, then from a `.env` file in the working folder."""
+
+import os
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+
+from regulars.errors import Problem
+from regulars.files.env import read_env_file
+from regulars.wire.faults import describe
+
+ANTHROPIC_URL = "https://api.anthropic.com"
+SHORTEST_KEY = 16
+SummarizerName = Literal["builtin", "claude"]
+
+_PREFIX = "REGULARS_"
+_ENV_FILE = Path(".env")
+_YEAR_S = 31_536_000
+
+
+def _usable_key(key: SecretStr) -> SecretStr:
+    text = key.get_secret_value()
+    if len(text) < SHORTEST_KEY or not (text.isascii() and text.isprintable()) or " " in text:
+        raise ValueError(f"should be {SHORTEST_KEY} or more letters, digits or signs, with no spaces")
+    return key
+
+
+def _fits_a_header(key: SecretStr) -> SecretStr:
+    if not (key.get_secret_value().isascii() and key.get_secret_value().isprintable()):
+        raise ValueError("should be the key alone, with no curly quotes or line breaks")
+    return key
+
+
+def _postgres_url(url: SecretStr) -> SecretStr:
+    if not url.get_secret_value().startswith(("postgresql://", "postgres://")):
+        raise ValueError("should look like postgresql://user:password@host:5432/database")
+    return url
+
+
+def _anthropic_url(url: str) -> str:
+    if not url.startswith(("http://", "https://")):
+        raise ValueError("should look like http://127.0.0.1:11434")
+    return url.rstrip("/").removesuffix("/v1")  # The SDK adds it.
+
+
+def _letta_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https", "ws", "wss") or not parts.hostname or parts.port == 0:
+        raise ValueError("should be https://api.letta.com for the Letta API, or ws://HOST:PORT/ws for an App Server")
+    path = parts.path.rstrip("/")
+    # The App Server prints its address with and without /ws, and the API's is often copied with /v1.
+    path = path or "/ws" if parts.scheme.startswith("ws") else path.removesuffix("/v1")
+    return parts._replace(path=path).geturl()
+
+
+_ANY_CASE = BeforeValidator(lambda word: str(word).lower())
+_Key = Annotated[SecretStr, AfterValidator(_usable_key)]
+
+
+class Settings(BaseSettings):
+    """A field `some_name` is the variable REGULARS_SOME_NAME, unless it has an alias.
+
+    Building one directly reads no variables, so that tests and benchmarks never meet the user's keys.
+    """
+
+    model_config = SettingsConfigDict(
+        alias_generator=lambda name: _PREFIX + name.upper(),
+        case_sensitive=True,
+        validate_by_name=True,
+        frozen=True,
+    )
+
+    # The service and its database
+    data_dir: Path = Field(default_factory=lambda: user_data_path("regulars", appauthor=False))
+    database_url: Annotated[SecretStr, AfterValidator(_postgres_url)] | None = None
+    database_connections: int = Field(default=12, ge=4, le=500)
+    game_key: _Key | None = None
+    admin_key: _Key | None = None
+    webhook_secret: SecretStr | None = None
+    server_ttl_s: float = Field(default=90, gt=0, le=_YEAR_S)
+    client_timeout_s: float = Field(default=20, gt=0, le=3600)
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
+    log_format: Annotated[Literal["auto", "text", "json"], _ANY_CASE] = "auto"
+
+    # The model
+    model: str = Field(default="claude-haiku-5-5", min_length=1)
+    anthropic_api_key: SecretStr | None = Field(default=None, alias="ANTHROPIC_API_KEY")
+    anthropic_base_url: Annotated[str, AfterValidator(_anthropic_url)] = Field(
+        default=ANTHROPIC_URL, alias="ANTHROPIC_BASE_URL"
+    )
+
+    # The summarizer
+    summarizer: Annotated[SummarizerName, _ANY_CASE] = "builtin"
+    summarizer_daily_tokens: int = Field(default=2_000_000, ge=0, description="For each game. 0 is no limit.")
+    summarizer_timeout_s: float = Field(default=60, gt=0, le=3600)
+    summarizer_fallback_s: float = Field(default=300, ge=0, le=_YEAR_S)
+
+    # Voices
+    letta_url: Annotated[str, AfterValidator(_letta_url)] | None = None
+    letta_api_key: Annotated[SecretStr, AfterValidator(_fits_a_header)] | None = Field(
+        default=None, alias="LETTA_API_KEY"
+    )
+    reply_timeout_s: float = Field(default=18, gt=0, le=25)  # Roblox gives up on a request after 30.
+    replies_per_day: int = Field(default=2000, ge=0, le=1_000_000_000)
+
+    # Recall
+    embedding_model: str | None = Field(default=None, description="A Hugging Face model or a folder. Unset is off.")
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], *_: Any, **sources: PydanticBaseSettingsSource
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return (sources["init_settings"],)
+
+
+class _FromVariables(Settings):
+    # By their variables only: `model` may be another program's variable.
+    model_config = SettingsConfigDict(validate_by_name=False, populate_by_name=False)
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], *_: Any, **sources: PydanticBaseSettingsSource
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # The library's own reader of `.env` takes only one encoding, and treats the backslashes of a path as escapes.
+        env_file = EnvSettingsSource(settings_cls)
+        env_file.env_vars = read_env_file(_ENV_FILE)
+        return sources["init_settings"], sources["env_settings"], env_file
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_unset(cls, given: dict[str, str]) -> dict[str, str]:
+        return {name: value.strip() for name, value in given.items() if value.strip()}
+
+
+def load_settings(data_dir: Path | None = None) -> Settings:
+    flags: dict[str, Any] = {} if data_dir is None else {"REGULARS_DATA_DIR": str(data_dir)}
+    try:
+        return _FromVariables(**flags)
+    except ValidationError as error:
+        raise Problem("bad_setting", describe(error)) from None
+
+
+def misspelt_names() -> dict[str, str]:
+    """With what each is close to. A name like no setting's may belong to the user's own scripts."""
+    names = {str(field.validation_alias) for field in Settings.model_fields.values()}
+    endings = [name.removeprefix(_PREFIX) for name in names if name.startswith(_PREFIX)]
+    return {
+        name: _PREFIX + close
+        for name in (*read_env_file(_ENV_FILE), *os.environ)
+        if name.upper().startswith(_PREFIX) and name not in names
+        for close in get_close_matches(name.upper().removeprefix(_PREFIX), endings, n=1, cutoff=0.85)
+    }
