@@ -1,21 +1,56 @@
 """Who may be told what. Every read of lines or notes passes through `Listeners`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from regulars.memory.participants import is_player
 
 Discretion = Literal["witnessed", "strict", "open"]
 
 MOST_HEARINGS = 16
+MOST_LEFT_OUT = 32
+# In `left_out`: every player outside the audience. It replaces ids that must not be kept, or that are too many.
+EVERYONE_ELSE = "*"
 
 
 class Hearing(NamedTuple):
-    """Who heard a line."""
+    """Who heard a line, and who must never be told of it because they may not chat with its speaker."""
 
     audience: frozenset[str]
     private_to: str | None = None
+    left_out: frozenset[str] = frozenset()
+
+    @classmethod
+    def from_json(cls, stored: Sequence[Any]) -> Self:
+        audience, private_to, *left_out = stored
+        return cls(frozenset(audience), private_to, frozenset(*left_out))
+
+    def as_json(self) -> list[Any]:
+        return [sorted(self.audience), self.private_to, *([sorted(self.left_out)] if self.left_out else [])]
+
+    @property
+    def participants(self) -> frozenset[str]:
+        """Every id that it holds."""
+        return self.audience.union(self.left_out - {EVERYONE_ELSE}, filter(None, [self.private_to]))
+
+    def bars(self, players: frozenset[str]) -> bool:
+        """Whether one of these players was left out."""
+        if EVERYONE_ELSE in self.left_out and not players <= self.audience:
+            return True
+        return not self.left_out.isdisjoint(players)
+
+    def leaving_out(self, others: Iterable[str]) -> "Hearing":
+        left_out = self.left_out.union(others)
+        audience = self.audience - left_out
+        return Hearing(
+            audience, self.private_to, frozenset([EVERYONE_ELSE]) if len(left_out) > MOST_LEFT_OUT else left_out
+        )
+
+    def without(self, participant: str) -> "Hearing":
+        """After an erasure. A player who was left out may come back as a stranger, and must still not be told."""
+        left_out = frozenset(EVERYONE_ELSE if each == participant else each for each in self.left_out)
+        return Hearing(self.audience - {participant}, self.private_to, left_out)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +72,8 @@ class Listeners:
         return self.players or self.present
 
     def may_hear(self, hearing: Hearing) -> bool:
+        if hearing.left_out and hearing.bars(self.players):
+            return False
         if hearing.private_to is not None:
             return len(self.players) == 1 and hearing.private_to in self.players
         if self.discretion == "open":
@@ -52,17 +89,33 @@ class Listeners:
         return all(map(self.may_hear, hearings))
 
 
+def left_out_of(hearings: Iterable[Hearing]) -> frozenset[str]:
+    return frozenset[str]().union(*(each.left_out for each in hearings))
+
+
+def combined(hearings: Sequence[Hearing]) -> Hearing:
+    """One hearing for something that draws on all of these: only those who heard them all count as its audience."""
+    private_to = next((each.private_to for each in hearings if each.private_to is not None), None)
+    audience = frozenset.intersection(*(each.audience for each in hearings))
+    return Hearing(audience, private_to).leaving_out(left_out_of(hearings))
+
+
 def narrowest(hearings: Iterable[Hearing]) -> tuple[Hearing, ...]:
     """A short list of hearings that allows nothing which the given ones, taken together, forbid."""
     distinct = sorted(
-        set(hearings), key=lambda each: (len(each.audience), sorted(each.audience), each.private_to or "")
+        set(hearings),
+        key=lambda each: (len(each.audience), sorted(each.audience), each.private_to or "", sorted(each.left_out)),
     )
-    private = {each.private_to: each for each in distinct if each.private_to is not None}
+    private = {(each.private_to, each.left_out): each for each in distinct if each.private_to is not None}
     public: list[Hearing] = []
     for hearing in distinct:
-        if hearing.private_to is None and not any(kept.audience <= hearing.audience for kept in public):
+        if hearing.private_to is None and not any(_implies(kept, hearing) for kept in public):
             public.append(hearing)
     if len(public) > MOST_HEARINGS:
         # Whoever heard them all may still be told; nobody else gains by the merge.
-        public = [Hearing(frozenset.intersection(*(each.audience for each in public)))]
+        public = [combined(public)]
     return (*private.values(), *public)
+
+
+def _implies(narrow: Hearing, wide: Hearing) -> bool:
+    return narrow.audience <= wide.audience and narrow.left_out >= wide.left_out

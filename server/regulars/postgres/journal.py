@@ -20,7 +20,8 @@ def entry_id(ref: int, body: dict[str, Any]) -> str:
 
 def to_line(row: Record) -> Line:
     """From a row with the columns ref, server, turn, scene, at, type, participant, audience, private_to, body, run."""
-    body, hearing = row["body"], Hearing(frozenset(row["audience"]), row["private_to"])
+    body = row["body"]
+    hearing = Hearing(frozenset(row["audience"]), row["private_to"], frozenset(body.get("left_out", ())))
     return Line(
         *(row["ref"], entry_id(row["ref"], body), row["server"], row["turn"], row["scene"], row["at"]),
         *(row["participant"], body["name"], body["text"], hearing, row["type"]),

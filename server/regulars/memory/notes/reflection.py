@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from regulars.memory.audience import Hearing
+from regulars.memory.audience import Hearing, combined
 from regulars.memory.labels import day_of
 from regulars.memory.notes.draft import MOST_SOURCES, digest
 from regulars.memory.notes.note import SHELF_BYTES, Note
@@ -50,12 +50,7 @@ def summary(parts: Sequence[Note], story: str, **details: Any) -> Note:
         at=until,
         matter=digest([part.id for part in parts]),
         sources=tuple(sorted({ref for part in parts for ref in part.sources}))[-MOST_SOURCES:],
-        hearings=(
-            Hearing(
-                frozenset.intersection(*(each.audience for each in hearings)),
-                next((each.private_to for each in hearings if each.private_to is not None), None),
-            ),
-        ),
+        hearings=(combined(hearings),),
         inherits=tuple(part.id for part in parts),
         weight=max(part.weight for part in parts),
         details={"since": since, **details},

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from regulars.memory.audience import Hearing
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Draft
 from regulars.memory.notes.note import Note
+from regulars.memory.participants import is_player
 
 
 class SummarizerError(Exception):
@@ -54,14 +56,23 @@ class Summarizer(Protocol):
 def next_window(pending: Sequence[Line], summarizer: Summarizer, failures: int = 0) -> list[Line]:
     """The first pending line, and those after it that share its privacy, as far as the summarizer takes them.
 
+    Lines of players who may not chat with each other go into different windows, so that no note mixes them.
     Each of the first two failures halves the window, in case it was too much for the model.
     """
     window: list[Line] = []
+    hearings: set[Hearing] = set()
     room, most = (limit >> min(failures, 2) for limit in (summarizer.most_characters, summarizer.most_lines))
     for line in pending:
-        if line.hearing.private_to == pending[0].hearing.private_to:
+        if line.hearing.private_to != pending[0].hearing.private_to:
+            continue
+        if line.hearing in hearings or not any(_kept_apart(line.hearing, each) for each in hearings):
             room -= len(line.text) + (len(str(line.data)) if line.data else 0)
             if window and (room < 0 or len(window) == most):
                 break
             window.append(line)
+            hearings.add(line.hearing)
     return window
+
+
+def _kept_apart(one: Hearing, other: Hearing) -> bool:
+    return any(a.left_out and a.bars(frozenset(filter(is_player, b.audience))) for a, b in ((one, other), (other, one)))

@@ -72,6 +72,8 @@ def _reaches_as_far(note: Note, other: Note) -> bool:
 
 
 def _within(narrow: Hearing, wide: Hearing) -> bool:
+    if narrow.private_to is None and not wide.left_out <= narrow.left_out:
+        return False
     if wide.private_to is not None:
         return narrow.private_to == wide.private_to
     return narrow.audience <= wide.audience if narrow.private_to is None else narrow.private_to in wide.audience

@@ -1,7 +1,7 @@
 """The unit of search: 64 turns of one group's talk, boiled down to what ranking needs.
 
-A set of lines is an integer with one bit for each line. Passages are stored, so a change to their
-fields needs a migration that empties the index.
+A set of lines is an integer with one bit for each line. Passages are stored, so a change to what their
+fields mean needs a migration that empties the index.
 """
 
 from collections import defaultdict
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, groupby
 
-from regulars.memory.audience import Hearing, Listeners
+from regulars.memory.audience import EVERYONE_ELSE, Hearing, Listeners
 from regulars.memory.journal import Line
 from regulars.memory.text import name_terms, speaks_of_self, terms, terms_of, words
 from regulars.memory.vocabulary import QUESTION_OPENERS, TIME_WORDS
@@ -34,6 +34,7 @@ class Passage:
     spoken: dict[str, int] = field(default_factory=dict)
     heard: dict[str, int] = field(default_factory=dict)
     private: dict[str, int] = field(default_factory=dict)
+    left_out: dict[str, int] = field(default_factory=dict)
     questions: int = 0
     first_person: int = 0
     dated: int = 0
@@ -63,6 +64,10 @@ class Passage:
         one = frozenset(sorted(witnesses)[:1])
         for lines, audience in ((by_all, listeners.witnesses), (by_some, one), (public, frozenset[str]())):
             usable |= lines & public if listeners.may_hear(Hearing(audience)) else 0
+        if self.left_out:
+            for player in listeners.players:
+                outside = self.left_out.get(EVERYONE_ELSE, 0) & ~self.heard.get(player, 0)
+                usable &= ~(self.left_out.get(player, 0) | outside)
         return usable
 
 
@@ -107,6 +112,7 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
     for hearing, heard in hearings.items():
         _mark(passage.heard, hearing.audience, heard)
         _mark(passage.private, filter(None, [hearing.private_to]), heard)
+        _mark(passage.left_out, hearing.left_out, heard)
     return passage
 
 

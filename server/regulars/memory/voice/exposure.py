@@ -25,7 +25,7 @@ class Exposure:
     @classmethod
     def of(cls, server: str, hearings: Iterable[Hearing], subjects: Iterable[str], named: Iterable[str] = ()) -> Self:
         hearings, subjects = set(hearings), frozenset(subjects)
-        concerned = subjects.union(named, *(hearing.audience for hearing in hearings))
+        concerned = subjects.union(named, *(hearing.participants for hearing in hearings))
         return cls(frozenset([server]), narrowest(hearings), subjects, frozenset(filter(is_player, concerned)))
 
     def __or__(self, other: "Exposure") -> "Exposure":

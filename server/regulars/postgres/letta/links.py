@@ -51,12 +51,13 @@ class Wanted(NamedTuple):
 
 
 def exposure_json(exposure: Exposure) -> dict[str, Any]:
-    return {"servers": exposure.servers, "hearings": exposure.hearings, "subjects": exposure.subjects}
+    hearings = [each.as_json() for each in exposure.hearings]
+    return {"servers": exposure.servers, "hearings": hearings, "subjects": exposure.subjects}
 
 
 def exposure_of(row: Record) -> Exposure:
     stored = row["exposure"]
-    hearings = tuple(Hearing(frozenset(audience), private_to) for audience, private_to in stored.get("hearings", ()))
+    hearings = tuple(map(Hearing.from_json, stored.get("hearings", ())))
     servers, subjects = (frozenset(stored.get(name, ())) for name in ("servers", "subjects"))
     return Exposure(servers, hearings, subjects, frozenset(row["players"]))
 

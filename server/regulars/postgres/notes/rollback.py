@@ -126,8 +126,8 @@ def _is_of(note: Note, participant: str, mention: re.Pattern[str]) -> bool:
 
 
 def _was_heard_by(note: Note, participant: str) -> bool:
-    return any(participant in each.audience for each in note.hearings)
+    return any(participant in each.participants for each in note.hearings)
 
 
 def _without(participant: str, note: Note) -> list[Hearing]:
-    return [each._replace(audience=each.audience - {participant}) for each in note.hearings]
+    return [each.without(participant) for each in note.hearings]

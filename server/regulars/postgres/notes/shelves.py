@@ -22,7 +22,7 @@ _COLUMNS = [each.name for each in fields(Note)]
 
 def to_note(row: Record) -> Note:
     """From a row of `regulars.notes`."""
-    hearings = tuple(Hearing(frozenset(audience), private_to) for audience, private_to in row["hearings"])
+    hearings = tuple(map(Hearing.from_json, row["hearings"]))
     return Note(
         *(row["kind"], row["text"], row["at"], row["matter"], row["subject"], tuple(row["sources"]), hearings),
         *(tuple(row["inherits"]), row["told_by"], row["state"], round(row["weight"], 4), row["pinned"]),
@@ -115,7 +115,7 @@ class Change:
 
 
 def stored_hearings(hearings: Iterable[Hearing]) -> list[Any]:
-    return [[sorted(each.audience), each.private_to] for each in hearings]
+    return [each.as_json() for each in hearings]
 
 
 def _note_row(note: Note) -> dict[str, Any]:

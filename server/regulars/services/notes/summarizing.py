@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from regulars.memory.audience import Listeners
+from regulars.memory.audience import Listeners, left_out_of
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Window
 from regulars.memory.notes.note import Note, distinct
@@ -47,12 +47,15 @@ async def names_in(
 def notes_in_view(window: Window, settings: NpcSettings, notes: Iterable[Note]) -> list[Note]:
     """The notes so far that a model is shown: the most useful that the window's audience may be told.
 
-    A whisper's notes are shown only beside the same player's whispers.
+    A whisper's notes are shown only beside the same player's whispers, and a note that some players were left out
+    of only beside lines that they were left out of too.
     """
     private_to = window.lines[0].hearing.private_to
     audience = {id for line in window.lines for id in line.hearing.audience}
     listeners = Listeners.of(audience if private_to is None else [private_to], settings.discretion)
     usable = distinct(note for note in notes if note.usable_by(listeners) and (private_to or not note.private))
+    left_out = left_out_of(line.hearing for line in window.lines)
+    usable = [note for note in usable if left_out_of(note.hearings) <= left_out]
     said = {term for line in window.lines for term in terms(line.text)}
     speakers = window.involved
 
