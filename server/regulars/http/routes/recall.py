@@ -13,7 +13,7 @@ from regulars.memory.context.choices import Choice
 from regulars.memory.context.situation import Ask
 from regulars.memory.events import Arrival
 from regulars.wire.events import Events, Rejection
-from regulars.wire.fields import ParticipantId, Text
+from regulars.wire.fields import List, ParticipantId, Text
 
 routes = Routes()
 
@@ -28,6 +28,7 @@ class ContextForm(Asking):
     )
     max_chars: int = Field(default=4000, ge=200, le=100_000)
     events: Events = Field(default=[], description="Applied first.")
+    left_out: List[ParticipantId] = Field(default=[], description="Players who will not be shown the answer.")
     explain: bool = Field(default=False, description="Adds `choices`. Needs the admin key.")
 
 
@@ -76,7 +77,7 @@ async def post_context(call: Call, form: ContextForm) -> ContextAnswer:
     if form.explain and not call.is_admin:
         raise Problem("forbidden", "explain shows what discretion kept out, so it needs the admin key.", 403)
     applied = await apply_events(call, form.server_id, form.events) if form.events else None
-    ask = Ask(form.query, form.speaker_id, form.max_chars, form.explain)
+    ask = Ask(form.query, form.speaker_id, form.max_chars, form.explain, left_out=frozenset(form.left_out))
     context = await call.runtime.recall.brief(call.game, npc, form.server_id, ask)
     answer = ContextAnswer(
         text=context.text,

@@ -21,6 +21,7 @@ class Ask:
     explain: bool = False
     talk: bool = True  # False leaves out the talk in progress.
     private: bool = True  # False leaves out whispers, even where their player is alone.
+    left_out: frozenset[str] = frozenset()  # Members who will not be shown the answer, and so do not count as present.
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,10 @@ class Contexts:
         ask = ask or Ask()
         async with self._database.connection() as connection:
             group = await view_group(connection, game, npc, server)
+            if not ask.left_out.isdisjoint(group.roster.members):
+                members = {id: member for id, member in group.roster.members.items() if id not in ask.left_out}
+                # Nobody is really alone with the NPC, so whispers stay out.
+                group, ask = replace(group, roster=Roster(members)), replace(ask, private=False)
             people = await find_people(connection, game, npc, list(group.roster.members))
             situation = situation_of(group, people)
             material = await _gather(connection, group, situation, ask)
