@@ -15,8 +15,9 @@ from regulars.files.env import read_env_file
 from regulars.wire.faults import describe
 
 ANTHROPIC_URL = "https://api.anthropic.com"
+OPENAI_URL = "https://api.openai.com/v1"
 SHORTEST_KEY = 16
-SummarizerName = Literal["builtin", "claude"]
+SummarizerName = Literal["builtin", "model", "claude"]  # The last two are the same.
 
 _PREFIX = "REGULARS_"
 _ENV_FILE = Path(".env")
@@ -89,10 +90,14 @@ class Settings(BaseSettings):
 
     # The model
     model: str = Field(default="claude-haiku-5-5", min_length=1)
+    model_api: Annotated[Literal["anthropic", "openai"], _ANY_CASE] = "anthropic"
     anthropic_api_key: SecretStr | None = Field(default=None, alias="ANTHROPIC_API_KEY")
     anthropic_base_url: Annotated[str, AfterValidator(_anthropic_url)] = Field(
         default=ANTHROPIC_URL, alias="ANTHROPIC_BASE_URL"
     )
+    # Checked only when they are used, since they may be set for another program.
+    openai_api_key: SecretStr | None = Field(default=None, alias="OPENAI_API_KEY")
+    openai_base_url: str = Field(default=OPENAI_URL, alias="OPENAI_BASE_URL")
 
     # The summarizer
     summarizer: Annotated[SummarizerName, _ANY_CASE] = "builtin"

@@ -32,4 +32,5 @@ class NpcSettings(_Strict):
     replies_per_minute: int = Field(default=10, ge=0, le=100_000, description="For each player. 0 is no limit.")
     trace: bool = Field(default=False, description="Keep the summarizer's model calls, chat included, with each run.")
     voice: Literal["letta", "model"] | None = None
+    model: str | None = Field(default=None, min_length=1, max_length=256, description="For the voice `model`.")
     letta: LettaLink | None = None
