@@ -1,4 +1,5 @@
 import os
+import sys
 from contextlib import ExitStack, closing
 
 import pytest
@@ -23,6 +24,9 @@ def pytest_configure():
         if name.startswith(("ANTHROPIC", "LETTA", "REGULARS", "PG")) and name != "LETTA_COMMAND":
             del os.environ[name]
     os.environ["NO_PROXY"] = os.environ["no_proxy"] = ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy")]))
+    # Without cached bytecode, each process that a test starts takes three times as long.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
 
 
 @pytest.fixture(scope="session")

@@ -37,9 +37,7 @@ def postgres_server(choice, folder):
         embedded = Embedded(folder)
         try:
             url = embedded.acquire()
-            # For speed. Tests of durability start a server of their own.
-            query(url, "alter system set fsync = off")
-            query(url, "select pg_reload_conf()")
+            _make_fast(url)
             yield url
         finally:
             embedded.release()
@@ -52,6 +50,15 @@ def postgres_server(choice, folder):
         yield choice
 
 
+def _make_fast(url):
+    """Tests of durability start a server of their own."""
+    for setting in ("fsync = off", "full_page_writes = off"):
+        query(url, f"alter system set {setting}")
+    query(url, "select pg_reload_conf()")
+    # Hashing the password 4,096 times was most of the cost of a connection.
+    query(f"{url}&scram_iterations=1", f"alter role current_user password '{urlsplit(url).password}'")
+
+
 class Databases:
     def __init__(self, server_url):
         self.server_url = server_url
@@ -61,7 +68,7 @@ class Databases:
     def create(self, migrated=True):
         name = f"regulars_test_{secrets.token_hex(6)}"
         source = self._name(self.template) if migrated else "template0"
-        query(self.server_url, f"create database {name} template {source}")
+        query(self.server_url, f"create database {name} template {source} strategy file_copy")
         return urlsplit(self.server_url)._replace(path=f"/{name}").geturl()
 
     def drop(self, url):

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import httpx
 
+from tests.support import forked
 from tests.support.client import ADMIN_KEY, GAME_KEY, Client, eventually
 
 COMMAND = [sys.executable, "-m", "regulars"]
@@ -26,6 +27,8 @@ def environment(folder, variables):
 def run_command(folder, *arguments, input=None, **variables):
     """Runs in `folder`, with the data folder inside it."""
     command, env = [*COMMAND, *map(str, arguments)], environment(folder, variables)
+    if forked.CAN_FORK and not any(name.startswith(("PYTHON", "LC_", "LANG")) for name in variables):
+        return forked.run(command[len(COMMAND) :], folder, env, input or "")
     return subprocess.run(
         command, cwd=folder, env=env, input=input or "", capture_output=True, encoding="utf-8", timeout=120
     )
