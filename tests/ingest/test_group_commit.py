@@ -5,11 +5,14 @@ import random
 
 import pytest
 
+from regulars.fair_semaphore import FairSemaphore
 from regulars.memory.groups.servers import Server
-from regulars.postgres.ingest import batches as store
+from regulars.postgres.database import connection_quota
+from regulars.postgres.ingest import rows as store
+from regulars.services.ingest.ingest import apply_within
 from regulars.wire.events import read_events
 from tests.ops.steps import holding
-from tests.support.client import MIRA, OTTO, ZOE, chat, event
+from tests.support.client import MIRA, OTTO, ZOE, chat, event, roster
 
 
 def at_once(service, batches):
@@ -111,3 +114,62 @@ def test_together_or_one_by_one_the_same_is_stored(start_service, seed):
     for table in ("people", "stays"):
         rows = f"select row::text from regulars.{table} row order by 1"
         assert together.sql(rows) == apart.sql(rows)
+
+
+def test_a_batch_is_not_kept_to_the_connection_quota_of_the_request_that_started_the_writer(service):
+    async def apply(runtime):
+        spent = FairSemaphore(1, wait_s=0.1)
+        await spent.acquire("replies")
+        connection_quota.set((spent, "replies"))
+        return await runtime.ingest.apply("default", "a", read_events([chat(MIRA, "hello")], 0)[0])
+
+    assert service.call(apply).accepted == 1
+
+
+# Every column that ingest writes, but for the database's clock and the random versions.
+STORED = {
+    "servers": "server, alive, last_at, closed_at, quits",
+    "npcs": "npc, settings",
+    "groups": "npc, server, state, members, turn, due is null",
+    "people": "people",
+    "stays": "stays",
+    "entries": "npc, server, type, turn, scene, at, participant, audience, private_to, body",
+    "receipts": "npc, server, digest, turn, arrivals",
+}
+
+
+def any_event(dice, at):
+    people = [(2000 + number, dice.choice(["Ann", 'B"ob', "Zoë"])) for number in range(4)]
+    who, npc, at = dice.choice(people), dice.choice(["goldie", "brom"]), at - dice.choice([0, 0, 0, 30])
+    return dice.choice(
+        [
+            event("enter", who, at, npc),
+            event("leave", who, at, npc),
+            chat(who, f"at {at}", at, npc),
+            chat(who, "psst", at, npc, private_to=who[0], id=None),
+            chat((f"npc:{npc}", "Me"), "well met", at, npc, to=who[0]),
+            event("action", who, at, npc, text="won", milestone=True, ends_scene=True, data={"gold": 3}),
+            roster(*dice.sample(people, 2), at=at, npc=npc),
+            event("status", None, at, npc, status={"location": dice.choice(["Docks", "Inn"])}),
+            event("quit", who, at) if dice.random() < 0.8 else event("shutdown", None, at),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_group_commit_and_a_transaction_of_its_own_answer_and_store_the_same(start_service, seed):
+    shared, alone, dice, sent = start_service(), start_service(), random.Random(seed), []
+
+    def in_a_transaction(server, raws):
+        events = read_events(raws, 0)[0]
+        return alone.call(
+            lambda runtime: runtime.database.atomically(lambda each: apply_within(each, "default", server, events))
+        )
+
+    for number in range(1, 40):
+        sent.append((dice.choice("ab"), [any_event(dice, 40 * number + 7 * k) for k in range(dice.randrange(6))]))
+        server, raws = dice.choice(sent) if number % 5 == 0 else sent[-1]
+        assert at_once(shared, {server: raws})[server] == in_a_transaction(server, raws)
+    for table, columns in STORED.items():
+        rows = f"select row({columns})::text from regulars.{table} {table} where game = 'default' order by 1"
+        assert shared.sql(rows) == alone.sql(rows) != [], table

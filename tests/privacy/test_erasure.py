@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from regulars.errors import Problem
-from regulars.postgres.ingest import batches as ingest_store
+from regulars.postgres.ingest import rows as ingest_store
 from regulars.postgres.privacy import erasure as erasure_store
 from regulars.services.privacy import erasure
 from regulars.wire.events import read_event

@@ -1,14 +1,12 @@
-"""Batches take two statements: one reads all that they can touch, and one writes all that they changed."""
+"""A batch of one server's events, and the one statement that reads all that some batches can touch."""
 
 import math
-import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import blake2b
-from itertools import compress
-from typing import Any
+from typing import NamedTuple
 
-import orjson
 from asyncpg import Record
 
 from regulars.memory.events import WHOLE_SERVER, Arrival, Event, EventReceipt
@@ -18,12 +16,11 @@ from regulars.memory.groups.scenes import Stage
 from regulars.memory.groups.servers import Server
 from regulars.memory.participants import Person
 from regulars.postgres.database import Connection
-from regulars.postgres.groups import from_state, parse_settings, to_state
+from regulars.postgres.groups import from_state, parse_settings
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
 NO_VERSION = -1
-Row = tuple[Any, ...]
 Pair = tuple[str, str]  # An NPC and a participant.
 
 
@@ -40,21 +37,47 @@ class Snapshot:
         return sum(1 + len(roster.members) + len(roster.leavers) for roster, _, _ in self.groups.values())
 
 
-@dataclass(slots=True)
+@dataclass
 class Batch:
     """One server's events. `load` fills in the rest."""
 
     server_id: str
     events: Sequence[Event]
-    snapshot: Snapshot = field(default_factory=Snapshot)  # Changed in place, so it is spent unless `save` succeeds.
+    snapshot: Snapshot = field(default_factory=Snapshot)  # Changed in place, so it is useless unless saved.
+    keep_ids: bool = False  # Whether its event ids are remembered for good.
     server: Server = field(init=False)
     new_npcs: set[str] = field(init=False)
     looked_up: list[tuple[str, str]] = field(init=False)  # The NPCs and ids of the events that may be duplicates.
     has_session_memory: bool = field(init=False)  # Looked up only for a batch with a `quit` or a `shutdown`.
 
+    @cached_property
+    def groups_changed(self) -> list[Group]:
+        """In key order. Only for after the events are applied."""
+        return [self.server.groups[npc] for npc in sorted(self.server.touched)]
+
     @property
     def people_changed(self) -> set[Pair]:
-        return {(npc, participant) for npc in self.server.touched for participant in self.server.groups[npc].sightings}
+        return {(group.npc, participant) for group in self.groups_changed for participant in group.sightings}
+
+    def update_snapshot(self, version: int) -> None:
+        self.snapshot.version, self.snapshot.last_at = version, self.server.last_at
+        for group in self.groups_changed:
+            self.snapshot.groups[group.npc] = group.roster, group.stage, group.turn
+
+
+class BatchLookup(NamedTuple):
+    """What to read for one batch. While its snapshot holds, only the first `*_lacking` groups and people are read."""
+
+    server: str
+    version: int
+    has_departure: bool
+    npcs: list[str]
+    groups_lacking: int
+    people_npcs: list[str]
+    people: list[str]
+    people_lacking: int
+    digest_npcs: list[str]
+    digests: list[int]
 
 
 def digest(event_id: str) -> int:
@@ -66,60 +89,28 @@ async def lock_server(connection: Connection, game: str, server_id: str) -> None
 
 
 async def load(connection: Connection, game: str, batches: Sequence[Batch]) -> None:
-    for found in await connection.fetch(SQL["load"], game, *zip(*map(_wants, batches), strict=True)):
+    for found in await connection.fetch(SQL["load"], game, [_lookup(batch) for batch in batches]):
         _fill_in(batches[found["position"] - 1], found)
 
 
-async def save(
-    connection: Connection,
-    game: str,
-    batches: Sequence[Batch],
-    *,
-    keep_ids: bool = False,
-    patience_s: float | None = None,
-) -> list[Batch]:
-    """Gives the batches that it wrote: those whose server nobody has changed since they were loaded.
-
-    No two may be of one server, or have `people_changed` in common. It waits for a lock no longer than `patience_s`.
-    """
-    # Not a count: a restore or a failover can take a count back, to reach the same number by another history.
-    next_version = 1 + secrets.randbits(62)
-    # Rows are locked in key order, so that servers with players in common cannot deadlock.
-    batches = sorted(batches, key=lambda batch: batch.server_id)
-    groups = [
-        (place, batch.server.groups[npc])
-        for place, batch in enumerate(batches, 1)
-        for npc in sorted(batch.server.touched)
-    ]
-    servers = await connection.fetchval(
-        SQL["save"],
-        *(game, keep_ids, patience_s and f"{patience_s}s", next_version),
-        _array(sorted({npc for batch in batches for npc in batch.new_npcs & batch.server.touched})),
-        *_arrays_and_json([_server_row(batch) for batch in batches], 5),
-        *_arrays_and_json([_group_row(*each) for each in groups], 5),
-        *_arrays_and_json(sorted(row for each in groups for row in _people_rows(*each)), 9),
-        *_arrays([(place, group.npc, *key, *stay) for place, group in groups for key, stay in group.stays.items()], 6),
-        *_arrays_and_json([row for each in groups for row in _entry_rows(*each)], 9),
-        *_arrays_and_json([row for each in enumerate(batches, 1) for row in _receipt_rows(*each)], 4),
-    )
-    saved = list(compress(batches, servers))
-    for batch in saved:
-        batch.snapshot.version, batch.snapshot.last_at = next_version, batch.server.last_at
-        for group in map(batch.server.groups.__getitem__, batch.server.touched):
-            batch.snapshot.groups[group.npc] = group.roster, group.stage, group.turn
-    return saved
-
-
-def _wants(batch: Batch) -> Row:
+def _lookup(batch: Batch) -> BatchLookup:
     npcs, known = {event.npc for event in batch.events}, batch.snapshot
     unknown, held = npcs - known.groups.keys() - {WHOLE_SERVER}, npcs & known.groups.keys()
     may_arrive, staying = _split_people(batch.events, known)
     # An event newer than all before it is taken for new. Should it not be, its receipt's key makes `save` fail.
     batch.looked_up = [(each.npc, each.id) for each in batch.events if each.id and each.at <= known.last_at]
-    return (
-        *(batch.server_id, known.version, WHOLE_SERVER in npcs, _array([*unknown, *held]), len(unknown)),
-        *(*_arrays([*may_arrive, *staying], 2), len(may_arrive)),
-        *_arrays([(npc, digest(id)) for npc, id in batch.looked_up], 2),
+    people = [*may_arrive, *staying]
+    return BatchLookup(
+        server=batch.server_id,
+        version=known.version,
+        has_departure=WHOLE_SERVER in npcs,
+        npcs=[*unknown, *held],
+        groups_lacking=len(unknown),
+        people_npcs=[npc for npc, _ in people],
+        people=[participant for _, participant in people],
+        people_lacking=len(may_arrive),
+        digest_npcs=[npc for npc, _ in batch.looked_up],
+        digests=[digest(id) for _, id in batch.looked_up],
     )
 
 
@@ -135,8 +126,9 @@ def _fill_in(batch: Batch, found: Record) -> None:
         server.groups[npc] = Group(npc, parse_settings(settings), *stored)
         if not exists:
             batch.new_npcs.add(npc)
-    for npc, *person in found["people"]:
-        server.groups[npc].people[person[0]] = Person(*person)
+    for npc, participant, name, first_met, last_seen, visits, interactions, greeted_at in found["people"]:
+        person = Person(participant, name, first_met, last_seen, visits, interactions, greeted_at=greeted_at)
+        server.groups[npc].people[participant] = person
     for position, turn, arrivals in found["receipts"]:
         server.receipts[batch.looked_up[position - 1]] = EventReceipt(
             turn, [Arrival(**each) for each in arrivals or ()]
@@ -156,48 +148,3 @@ def _split_people(events: Sequence[Event], known: Snapshot) -> tuple[set[Pair], 
     }
     staying -= {(event.npc, event.who.id) for event in events if event.type == "leave"}
     return named - staying, staying
-
-
-def _array(values: Sequence[Any]) -> str:
-    """Numbers or ids as an array literal, which is several times cheaper than asyncpg's encoding of a list.
-
-    The two notations quote alike but for control characters, and no id has any.
-    """
-    return "{" + orjson.dumps(values).decode()[1:-1] + "}"
-
-
-def _arrays(rows: Sequence[Row], width: int) -> list[str]:
-    return [_array(column) for column in zip(*rows, strict=True)] or ["{}"] * width
-
-
-def _arrays_and_json(rows: Sequence[Row], width: int) -> list[Any]:
-    """Free text goes in each row's last column, which is sent as one JSON array."""
-    *plain, rest = zip(*rows, strict=True) if rows else [()] * (width + 1)
-    return [*map(_array, plain), rest]
-
-
-def _server_row(batch: Batch) -> Row:
-    server = batch.server
-    return batch.server_id, batch.snapshot.version, server.alive, server.last_at, server.closed_at, server.quits
-
-
-def _group_row(place: int, group: Group) -> Row:
-    return place, group.npc, len(group.roster.members), group.turn, group.due_in, to_state(group.roster, group.stage)
-
-
-def _people_rows(place: int, group: Group) -> Iterator[Row]:
-    for participant, seen in group.sightings.items():
-        times = seen.first, seen.last, seen.greeted_at, seen.entered_at
-        yield group.npc, participant, place, *times, seen.visits, seen.interactions, (seen.name, seen.appearance)
-
-
-def _entry_rows(place: int, group: Group) -> Iterator[Row]:
-    for type, turn, scene, at, participant, body, audience, private_to in group.entries:
-        yield place, group.npc, type, turn, scene, at, participant, audience and _array(audience), private_to, body
-
-
-def _receipt_rows(place: int, batch: Batch) -> Iterator[Row]:
-    for event in batch.server.applied:
-        if event.id is not None:
-            turn, arrivals = batch.server.receipts[event.npc, event.id]
-            yield place, event.npc, digest(event.id), turn, arrivals

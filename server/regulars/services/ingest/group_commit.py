@@ -8,21 +8,22 @@ import logging
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from contextvars import Context
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import asyncpg
 
 from regulars.errors import Problem
-from regulars.logs import request_id
 from regulars.memory.events import Outcome
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.ingest import batches as store
+from regulars.postgres.ingest import rows
 from regulars.postgres.ingest.batches import Batch, Pair
 
 WRITERS = 3  # For each game: one convoy is worked out here while the database has the others.
 MOST_EVENTS = 100
-PATIENCE_S = 0.25  # For a lock. One server whose rows are held must not hold up the others.
+LOCK_WAIT_S = 0.25  # One server whose rows are held must not hold up the others.
 _EACH_ALONE = (asyncpg.TransactionRollbackError, asyncpg.LockNotAvailableError, asyncpg.UniqueViolationError)
 
 log = logging.getLogger(__name__)
@@ -60,11 +61,11 @@ class GroupCommit:
         pending = self._queues.get(game) or self._queues.setdefault(game, _GameQueue())
         pending.queue.append(waiting := _Waiting(batch, asyncio.get_running_loop().create_future()))
         if len(pending.writers) < WRITERS:
-            pending.writers.add(asyncio.create_task(self._write_until_empty(game, pending)))
+            # A writer serves many requests, so it must not inherit this one's connection quota or its id in the log.
+            pending.writers.add(asyncio.create_task(self._write_until_empty(game, pending), context=Context()))
         return await waiting.answer
 
     async def _write_until_empty(self, game: str, pending: _GameQueue) -> None:
-        request_id.set(None)  # A lane outlives the request that opened it.
         try:
             while group := pending.next_group():
                 await self._commit(game, group)
@@ -91,7 +92,7 @@ async def _write(connection: Connection, game: str, group: Sequence[_Waiting]) -
     plain = {waiting.batch.server_id: waiting for waiting in group if not waiting.batch.has_session_memory}
     outcomes = {server_id: batch.server.apply(batch.events) for server_id, (batch, _) in plain.items()}
     for batches in _without_people_in_common([waiting.batch for waiting in plain.values()]):
-        for batch in await store.save(connection, game, batches, patience_s=PATIENCE_S):
+        for batch in await rows.save(connection, game, batches, lock_wait_s=LOCK_WAIT_S):
             _answer(plain[batch.server_id], outcomes[batch.server_id])
 
 

@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 from regulars.memory.events import WHOLE_SERVER, Event, Outcome
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.ingest import batches as store
+from regulars.postgres.ingest import rows
 from regulars.postgres.ingest.batches import Batch, Snapshot
 from regulars.services.ingest.group_commit import GroupCommit
 from regulars.services.privacy.sessions import end_sessions, hold_session_npcs
@@ -60,9 +61,9 @@ async def apply_within(
     await hold_session_npcs(connection, game, server_id, events)
     total = Outcome()
     for part in _up_to_each_departure(events):
-        await store.load(connection, game, [batch := Batch(server_id, part)])
+        await store.load(connection, game, [batch := Batch(server_id, part, keep_ids=keep_ids)])
         outcome = batch.server.apply(part)
-        await store.save(connection, game, [batch], keep_ids=keep_ids)
+        await rows.save(connection, game, [batch])
         if batch.has_session_memory and batch.server.applied and batch.server.applied[-1] is part[-1]:
             departure = part[-1]
             await end_sessions(

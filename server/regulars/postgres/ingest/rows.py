@@ -1,0 +1,206 @@
+"""Saves batches in one statement, which has a part for each table that they have rows for.
+
+To have a feature's rows saved in the same commit:
+
+1. Create a composite type in a migration, and a `NamedTuple` with the same fields. One of them is `server`.
+2. Write one `insert`, `update` or `delete` that reads `{rows} r`. $1 is the game.
+3. Add a `Part` to `PARTS`. A part with no rows is left out of the statement, so it costs nothing.
+"""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import orjson
+
+from regulars.memory.events import Arrival
+from regulars.postgres.database import Connection
+from regulars.postgres.groups import to_state
+from regulars.postgres.ingest.batches import Batch, digest
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+_FIRST_PART_PARAMETER = 5
+
+
+class ServerRow(NamedTuple):
+    server: str
+    version: int
+    alive: bool
+    last_at: float
+    closed_at: float
+    quits: dict[str, float]
+
+
+class NpcRow(NamedTuple):
+    npc: str
+    server: str
+
+
+class GroupRow(NamedTuple):
+    server: str
+    npc: str
+    members: int
+    turn: int
+    due_in: float | None
+    state: dict[str, Any]
+
+
+class PersonRow(NamedTuple):
+    npc: str
+    participant: str
+    server: str
+    name: str
+    appearance: str | None
+    first_met: float
+    last_seen: float
+    greeted_at: float | None
+    entered_at: float | None
+    visits: int
+    interactions: int
+
+
+class StayRow(NamedTuple):
+    server: str
+    npc: str
+    participant: str
+    first_turn: int
+    last_turn: int | None
+    at: float
+
+
+class EntryRow(NamedTuple):
+    server: str
+    npc: str
+    type: str
+    turn: int
+    scene: int
+    at: float
+    participant: str | None
+    body: dict[str, Any]
+    audience: str | None  # An array literal.
+    private_to: str | None
+
+
+class ReceiptRow(NamedTuple):
+    server: str
+    npc: str
+    digest: int
+    turn: int | None
+    arrivals: list[Arrival] | None
+    for_good: bool
+
+
+class Part(NamedTuple):
+    """What batches write to one table. Rows are written only for the servers that are saved."""
+
+    statement: str
+    sql_type: str  # The composite type's name in SQL.
+    row: type[tuple[Any, ...]]
+    rows_of: Callable[[Batch], Iterable[tuple[Any, ...]]]
+    # For rows that several servers share. Their key comes first, and locking in key order prevents deadlocks.
+    sort: bool = False
+
+
+def _npcs(batch: Batch) -> Iterator[NpcRow]:
+    return (NpcRow(npc, batch.server_id) for npc in batch.new_npcs & batch.server.touched)
+
+
+def _groups(batch: Batch) -> Iterator[GroupRow]:
+    for group in batch.groups_changed:
+        state = to_state(group.roster, group.stage)
+        yield GroupRow(batch.server_id, group.npc, len(group.roster.members), group.turn, group.due_in, state)
+
+
+def _people(batch: Batch) -> Iterator[PersonRow]:
+    for group in batch.groups_changed:
+        for participant, seen in group.sightings.items():
+            yield PersonRow(
+                group.npc,
+                participant,
+                batch.server_id,
+                seen.name,
+                seen.appearance,
+                seen.first,
+                seen.last,
+                seen.greeted_at,
+                seen.entered_at,
+                seen.visits,
+                seen.interactions,
+            )
+
+
+def _stays(batch: Batch) -> Iterator[StayRow]:
+    for group in batch.groups_changed:
+        for (participant, first_turn), stay in group.stays.items():
+            yield StayRow(batch.server_id, group.npc, participant, first_turn, stay.last_turn, stay.at)
+
+
+def _entries(batch: Batch) -> Iterator[EntryRow]:
+    for group in batch.groups_changed:
+        for type, turn, scene, at, participant, body, audience, private_to in group.entries:
+            heard = _array_literal(audience) if audience else None
+            yield EntryRow(batch.server_id, group.npc, type, turn, scene, at, participant, body, heard, private_to)
+
+
+def _receipts(batch: Batch) -> Iterator[ReceiptRow]:
+    for event in batch.server.applied:
+        if event.id is not None:
+            turn, arrivals = batch.server.receipts[event.npc, event.id]
+            yield ReceiptRow(batch.server_id, event.npc, digest(event.id), turn, arrivals or None, batch.keep_ids)
+
+
+def _array_literal(ids: Sequence[str]) -> str:
+    """Several times cheaper than asyncpg's encoding of a list. JSON quotes an id as PostgreSQL does."""
+    return "{" + orjson.dumps(ids).decode()[1:-1] + "}"
+
+
+PARTS = (
+    Part(SQL["npcs"], "regulars.npc_row", NpcRow, _npcs, sort=True),
+    Part(SQL["groups"], "regulars.group_row", GroupRow, _groups),
+    Part(SQL["people"], "regulars.person_row", PersonRow, _people, sort=True),
+    Part(SQL["stays"], "regulars.stay_row", StayRow, _stays),
+    Part(SQL["entries"], "regulars.entry_row", EntryRow, _entries),
+    Part(SQL["receipts"], "regulars.receipt_row", ReceiptRow, _receipts),
+)
+
+
+async def save(
+    connection: Connection, game: str, batches: Sequence[Batch], *, lock_wait_s: float | None = None
+) -> list[Batch]:
+    """Gives the batches that it wrote: those whose server nobody has changed since they were loaded.
+
+    No two may be of one server, or have `people_changed` in common.
+    """
+    # Versions are random. A restore or a failover could take a counter back, to reach one number by two histories.
+    change = 1 + secrets.randbits(62)
+    batches = sorted(batches, key=lambda batch: batch.server_id)
+    used, arguments = [], []
+    for place, part in enumerate(PARTS):
+        if rows := [row for batch in batches for row in part.rows_of(batch)]:
+            used.append(place)
+            arguments.append(sorted(rows) if part.sort else rows)
+    servers = [_server(batch, change) for batch in batches]
+    found = await connection.fetch(
+        _statement(tuple(used)), game, servers, change, lock_wait_s and f"{lock_wait_s}s", *arguments
+    )
+    written = {server for (server,) in found}
+    saved = [batch for batch in batches if batch.server_id in written]
+    for batch in saved:
+        batch.update_snapshot(batch.snapshot.version ^ change)
+    return saved
+
+
+def _server(batch: Batch, change: int) -> ServerRow:
+    server, version = batch.server, batch.snapshot.version ^ change
+    return ServerRow(batch.server_id, version, server.alive, server.last_at, server.closed_at, server.quits)
+
+
+@cache
+def _statement(used: tuple[int, ...]) -> str:
+    pieces = [f"saved as ({SQL['servers']})"]
+    for number, place in enumerate(used, _FIRST_PART_PARAMETER):
+        rows = SQL["rows"].format(number=number, type=PARTS[place].sql_type)
+        pieces.append(f"part{place} as ({PARTS[place].statement.replace('{rows}', rows)})")
+    return f"with {', '.join(pieces)} select server from saved"

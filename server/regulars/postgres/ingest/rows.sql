@@ -1,0 +1,60 @@
+-- The pieces of the statement that saves batches. rows.py joins those that have rows to write.
+
+-- name: servers
+-- Comes first, as `saved`: the servers whose version has not moved since they were loaded. Each row's version is the
+-- loaded one XOR $3, so XOR $3 again gives the version that must still be stored. $4 is the longest wait for a lock.
+insert into regulars.servers as s (game, server, version, heard, alive, last_at, closed_at, quits)
+select $1, server, version, now(), alive, last_at, closed_at, quits
+from set_config('lock_timeout', coalesce($4, current_setting('lock_timeout')), true), unnest($2::regulars.server_row[])
+on conflict (game, server) do update
+set version = excluded.version, heard = excluded.heard, alive = excluded.alive, last_at = excluded.last_at,
+    closed_at = excluded.closed_at, quits = excluded.quits
+where s.version = excluded.version # $3::bigint
+returning server;
+
+-- name: rows
+-- What the word in braces stands for in the pieces below.
+(select * from unnest(${number}::{type}[]) where server = any(array(select server from saved)));
+
+-- name: npcs
+insert into regulars.npcs (game, npc) select $1, npc from {rows} r on conflict do nothing;
+
+-- name: groups
+insert into regulars.groups as g (game, npc, server, state, members, turn, changed, due)
+select $1, npc, server, state, members, turn, now(), case when turn > 0 then now() + due_in * interval '1 second' end
+from {rows} r
+on conflict (game, npc, server) do update
+set state = excluded.state, members = excluded.members, turn = excluded.turn, changed = excluded.changed,
+    due = case when excluded.turn > g.compacted_turn then least(g.due, excluded.due) else g.due end;
+
+-- name: people
+insert into regulars.people as p
+    (game, npc, participant, name, appearance, first_met, last_seen, greeted_at, entered_at, visits, interactions, server)
+select $1, npc, participant, name, appearance, first_met, last_seen, greeted_at, entered_at, visits, interactions,
+       case when entered_at is not null then server end
+from {rows} r
+on conflict (game, npc, participant) do update
+set name = case when excluded.last_seen >= p.last_seen then excluded.name else p.name end,
+    appearance = case when excluded.last_seen >= p.last_seen then coalesce(excluded.appearance, p.appearance)
+                      else coalesce(p.appearance, excluded.appearance) end,
+    first_met = least(p.first_met, excluded.first_met),
+    last_seen = greatest(p.last_seen, excluded.last_seen),
+    greeted_at = greatest(p.greeted_at, excluded.greeted_at),
+    server = case when excluded.entered_at >= coalesce(p.entered_at, 0) then excluded.server else p.server end,
+    entered_at = greatest(p.entered_at, excluded.entered_at),
+    visits = p.visits + excluded.visits,
+    interactions = p.interactions + excluded.interactions;
+
+-- name: stays
+insert into regulars.stays (game, server, npc, participant, first_turn, last_turn, at)
+select $1, server, npc, participant, first_turn, last_turn, at from {rows} r
+on conflict (game, npc, participant, server, first_turn) do update set last_turn = excluded.last_turn;
+
+-- name: entries
+insert into regulars.entries (game, server, npc, type, turn, scene, at, participant, audience, private_to, body)
+select $1, server, npc, type, turn, scene, at, participant, audience::text[], private_to, body from {rows} r;
+
+-- name: receipts
+insert into regulars.receipts (game, server, expires, npc, digest, turn, arrivals)
+select $1, server, case when for_good then 'infinity' else now() + interval '25 hours' end, npc, digest, turn, arrivals
+from {rows} r;
