@@ -8,6 +8,7 @@ from tests.support.processes import ServeProcess
 def test_the_demo_remembers_a_player_keeps_her_secret_and_leaves_the_users_game_alone(tmp_path, new_database, cleanup):
     serve = cleanup.enter_context(closing(ServeProcess(tmp_path, "--demo", REGULARS_DATABASE_URL=new_database())))
     eventually(lambda: "is running" in serve.output)
+    key = re.search(r"regulars_admin_\w+", serve.output)[0]
     serve.interrupt()
     serve.start()
     eventually(lambda: "is running" in serve.output)
@@ -19,5 +20,16 @@ def test_the_demo_remembers_a_player_keeps_her_secret_and_leaves_the_users_game_
     assert "Mira" not in to_stranger
 
     assert serve.journal() == []
-    key = re.search(r"regulars_admin_\w+", serve.output)[0]
+    assert key in serve.output
     assert serve.ok("GET", "/v1/npcs/goldie/participants/2001", key=key)["visits"] == 2
+
+
+def test_the_default_games_admin_can_open_the_demo_and_keeps_what_they_changed_in_it(service):
+    path = "/v1/admin/console/demo"
+    key = service.ok("POST", path)["key"]
+    service.ok("PATCH", "/v1/admin/npcs/goldie", {"persona": "Sells fish."}, key=key)
+    assert service.ok("POST", path)["key"] == key
+    assert service.ok("GET", "/v1/admin/npcs/goldie", key=key)["persona"] == "Sells fish."
+    assert service.ok("GET", "/v1/admin/npcs")["npcs"] == []
+    other = service.ok("POST", "/v1/admin/games", {"id": "other"})["admin_key"]
+    assert service.send("POST", path, key=other).status_code == 403

@@ -52,6 +52,25 @@ def test_players_are_found_by_npc_name_id_or_time(service):
 
     assert ids(npc_id="pete") == ["2001"]
     assert ids(search="OTTO") == ids(search="2002") == ["2002"]
-    assert ids(search="zoë") == ["2003"]
+    assert ids(search="zoë") == ids(search="zoe") == ids(search="ZOË") == ["2003"]
     assert ids(search="%") == []
     assert ids(recent=True) == ["2001", "2003", "2002"]
+
+
+def test_a_name_is_found_whatever_its_case_accents_and_punctuation(service):
+    searches = {"Zoe\u0308y": "zoey", "ДАША": "даш", "Strauß": "auss", "Ægir": "aeg", "Łucja": "luc", "Rene": "RENÉ"}
+    searches |= {"a[b]^c\\d-e": "[b]^c\\d-", "ミラ": "ミ", "x.y": ".", "🐟 fan": "🐟 F"}
+    service.post("a", *(event("enter", who) for who in enumerate(searches, 1)))
+    for name, search in searches.items():
+        found = service.ok("GET", "/v1/admin/players", params={"search": search})["players"]
+        assert [each["name"] for each in found] == [name]
+
+
+def test_after_a_rollback_only_its_own_lines_are_pending(service):
+    for start in (0, 4, 8):
+        service.post("a", *(chat(MIRA, "ok", start + each) for each in range(4)))
+        service.compact()
+    first = service.ok("GET", "/v1/admin/runs")["runs"][-1]
+    assert service.ok("POST", f"/v1/admin/runs/{first['id']}/rollback")["lines_pending"] == 4
+    assert service.ok("GET", "/v1/admin/npcs")["npcs"][0]["pending_turns"] == 4
+    assert service.ok("GET", "/v1/admin/npcs/goldie/groups")["groups"][0]["pending_turns"] == 4

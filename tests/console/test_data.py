@@ -1,4 +1,4 @@
-"""The two routes behind the timeline and the charts."""
+"""The figures behind the charts, and what the console's routes refuse."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -7,8 +7,7 @@ import pytest
 
 from regulars.postgres.admin import activity
 from regulars.services.admin import activity as counting
-from regulars.services.admin.timeline import PAGE_ENTRIES
-from tests.support.client import DAY, MIRA, OTTO, T0, chat, event, eventually
+from tests.support.client import DAY, MIRA, OTTO, T0, chat, eventually
 
 
 @pytest.fixture(autouse=True)
@@ -103,29 +102,6 @@ def test_context_sizes_are_those_handed_out_and_not_previews(service):
     assert max(bucket["most"] for bucket in series(service, "context_chars")) == sizes[1] > sizes[0]
 
 
-def test_pages_of_the_timeline_hold_each_entry_once_in_order(service):
-    service.post("a", *(chat(MIRA, f"line {index}", index) for index in range(PAGE_ENTRIES + 10)))
-    # More comings and goings in one turn than a page holds.
-    service.post("a", *(event(("enter", "leave")[index % 2], OTTO, 200 + index) for index in range(PAGE_ENTRIES + 30)))
-    service.post("a", chat(MIRA, "last", 500))
-    service.post("b", chat(OTTO, "elsewhere"))
-    entries = (page := timeline(service))["entries"]
-    while page["has_earlier"]:
-        page = timeline(service, turn=entries[0]["turn"], before=entries[0]["ref"])
-        entries = page["entries"] + entries
-    assert entries == [entry for entry in service.journal() if entry["server_id"] == "a"]
-
-
-def test_a_page_names_its_people_and_gives_its_runs_notes(service):
-    service.post("a", event("enter", OTTO), chat(MIRA, "I love fishing", 1))
-    service.compact()
-    page = timeline(service)
-    assert page["names"] == {"2001": "Mira", "2002": "otto_77", "npc:goldie": "goldie"}
-    (run,) = page["runs"]
-    assert run["id"] == page["entries"][-1]["run"]
-    assert ("2001", "loves fishing") in [(note["subject"], note["text"]) for note in run["notes"]]
-
-
 def test_another_game_sees_neither_entries_nor_figures(service):
     service.post("a", chat(MIRA, "I love fishing", ago(60)))
     service.compact()
@@ -142,7 +118,9 @@ def test_another_game_sees_neither_entries_nor_figures(service):
         ("activity?span=year", "span"),
         ("npcs/goldie/timeline", "server_id"),
         ("npcs/goldie/timeline?server_id=a&turn=2147483648", "turn"),
-        ("npcs/goldie/timeline?server_id=a&before=-1", "before"),
+        ("npcs/goldie/timeline?server_id=a&ref=-1", "ref"),
+        ("npcs/goldie/moment?at=soon", "at"),
+        (f"npcs/goldie/lines?text={'x' * 129}", "text"),
     ],
 )
 def test_a_bad_query_names_its_field(service, query, field):

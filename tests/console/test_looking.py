@@ -94,8 +94,6 @@ def test_a_page_that_begins_in_mid_visit_still_shows_who_was_there(page, service
     page.get_by_role("link", name="Earlier").click()
     expect(page.locator(".line").last).to_contain_text("line 149")
     page.get_by_role("link", name="Later").click()
-    expect(page.locator(".line").last).to_contain_text("line 250")
-    page.get_by_role("link", name="Latest").click()
     expect(page.locator(".line").last).to_contain_text("line 319")
 
 

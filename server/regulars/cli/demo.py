@@ -8,8 +8,10 @@ from regulars.services.runtime import Runtime
 
 
 async def play_demo(runtime: Runtime) -> None:
-    key = await demo.set_stage(runtime)
-    async for beat in demo.story(runtime):
-        say(f"{beat.heading}:\n\n{indent(beat.text, '    ')}\n")
-    say(f"That was a game apart from yours. To see it, give a command --game {demo.GAME}, or the console this key:")
-    say(f"    {key}\n")
+    for passage in await demo.play(runtime):
+        say(f"{passage.heading}:\n\n{indent(passage.text, '    ')}\n")
+    say(
+        "That was a game apart from yours. To see it, open the console and press 'Open the demo', or give a command\n"
+        f"--game {demo.GAME}. Its own admin key, which stays the same, is:\n"
+        f"    {await demo.admin_key(runtime)}\n"
+    )

@@ -18,4 +18,4 @@ export const refresh = () => window.dispatchEvent(new Event("hashchange"));
 export const playerRoute = (npc, player) => ({ npc, view: "players", player });
 
 /** The page of the timeline that shows a line with a little of what followed. */
-export const lineRoute = (npc, server, turn) => ({ npc, view: "timeline", server, turn: turn + 5, line: turn });
+export const lineRoute = (npc, server, turn) => ({ npc, view: "timeline", server, side: "around", turn, line: turn });

@@ -9,7 +9,6 @@ import { transcript } from "./transcript.js";
 import { avatars, badge, empty, link, when } from "./widgets.js";
 
 const MOST_GROUPS = 100;
-const LATER_TURNS = 50;
 const NEAR_THE_END_PX = 40;
 
 /** The live groups first, and then those that changed last. */
@@ -56,7 +55,7 @@ function groupLink(npc, { server_id, members, status, turns, failures, changed, 
 
 function history(route, npc) {
   const element = h("section.card.history", { "aria-label": "History", "data-placed": true });
-  const query = { server_id: route.server, turn: route.turn, before: route.before };
+  const query = { server_id: route.server, side: route.side, turn: route.turn, ref: route.ref };
   const load = () => get(path`admin/console/npcs/${npc.id}/timeline`, query);
   const scroller = () => element.querySelector(".transcript");
   let anchor = null; // The entry at the top while the reader is not at the end, and how far up it is.
@@ -91,7 +90,7 @@ function history(route, npc) {
   element.addEventListener("placed", settle);
   element.addEventListener("drawn", settle);
   const draw = (page) => {
-    const isLatest = !route.turn || (!route.before && route.turn > page.turn);
+    const isLatest = !page.has_later;
     const nameOf = namer(page.names);
     if (!page.entries.length)
       return [summary(route, page, isLatest), empty("No entries here", "They may have been pruned.")];
@@ -106,7 +105,7 @@ function history(route, npc) {
 
 function summary(route, { entries, has_earlier, status }, isLatest) {
   const group = { npc: route.npc, view: "timeline", server: route.server };
-  const [first] = entries;
+  const [first, last] = [entries[0], entries.at(-1)];
   return h(
     "header.heading",
     h(
@@ -118,9 +117,9 @@ function summary(route, { entries, has_earlier, status }, isLatest) {
       "div.tools",
       Boolean(status.in_combat) && badge("In combat", "bad"),
       has_earlier &&
-        link("a.button", { ...group, turn: first.turn, before: first.ref }, { "data-key": "earlier" }, "Earlier"),
+        link("a.button", { ...group, turn: first.turn, ref: first.ref }, { "data-key": "earlier" }, "Earlier"),
       !isLatest &&
-        link("a.button", { ...group, turn: Number(route.turn) + LATER_TURNS }, { "data-key": "later" }, "Later"),
+        link("a.button", { ...group, side: "after", turn: last.turn, ref: last.ref }, { "data-key": "later" }, "Later"),
       !isLatest && link("a.button", group, { "data-key": "latest" }, "Latest"),
     ),
   );

@@ -1,4 +1,4 @@
-"""The console's files, and the two routes that only it calls. The files hold no data, so they need no key."""
+"""The console's files, and the routes that only it calls. The files hold no data, so they need no key."""
 
 from pathlib import Path
 
@@ -8,9 +8,15 @@ from starlette.responses import RedirectResponse, Response
 from regulars.errors import Problem
 from regulars.http.api import Call, Routes
 from regulars.http.routes.game import OnServer
+from regulars.memory.npcs import NpcSettings
+from regulars.postgres.admin.timeline import END, NearestLine, Position
+from regulars.services.admin import demo
 from regulars.services.admin.activity import Activity, Span, read_activity
-from regulars.services.admin.timeline import Timeline, read_timeline
-from regulars.wire.fields import Form, Label
+from regulars.services.admin.line_search import FoundLines, search_lines
+from regulars.services.admin.timeline import Side, Timeline, find_moment, read_timeline
+from regulars.services.keys import DEFAULT_GAME
+from regulars.services.npcs import read_settings, require_npc
+from regulars.wire.fields import Form, Label, Moment, Name, ParticipantId, ServerId
 
 routes = Routes()
 
@@ -35,8 +41,20 @@ class ActivityQuery(Form):
 
 
 class TimelineQuery(OnServer):
-    turn: int = Field(default=2**31 - 1, ge=0, lt=2**31)
-    before: int = Field(default=2**63 - 1, ge=0, lt=2**63)
+    side: Side = "before"
+    turn: int = Field(default=END.turn, ge=0, le=END.turn)
+    ref: int | None = Field(default=None, ge=0, le=END.ref)
+
+
+class MomentQuery(Form):
+    at: Moment
+    server_id: ServerId | None = None
+
+
+class LineQuery(Form):
+    text: Name = ""
+    participant: ParticipantId | None = None
+    before: int = Field(default=END.ref, ge=0, le=END.ref)
 
 
 @routes.add("GET", "/console", "open", documented=False)
@@ -62,7 +80,34 @@ async def console_activity(call: Call, form: ActivityQuery) -> Activity:
 
 @routes.add("GET", "/v1/admin/console/npcs/{npc_id}/timeline", "admin", documented=False)
 async def console_timeline(call: Call, form: TimelineQuery) -> Timeline:
-    return await read_timeline(call.runtime.database, call.game, call.npc, form.server_id, form.turn, form.before)
+    position = Position(form.turn, form.ref if form.ref is not None else 0 if form.side == "around" else END.ref)
+    return await read_timeline(call.runtime.database, call.game, call.npc, form.server_id, form.side, position)
+
+
+@routes.add("GET", "/v1/admin/console/npcs/{npc_id}/moment", "admin", documented=False)
+async def console_moment(call: Call, form: MomentQuery) -> NearestLine:
+    return await find_moment(call.runtime.database, call.game, call.npc, form.at, form.server_id)
+
+
+@routes.add("GET", "/v1/admin/console/npcs/{npc_id}/lines", "admin", documented=False)
+async def console_lines(call: Call, form: LineQuery) -> FoundLines:
+    return await search_lines(call.runtime.database, call.game, call.npc, form.text, form.participant, form.before)
+
+
+@routes.add("GET", "/v1/admin/console/npcs/{npc_id}", "admin", documented=False)
+async def console_npc(call: Call) -> NpcSettings:
+    """Unlike the public route, it refuses an NPC that does not exist."""
+    await require_npc(call.runtime.database, call.game, call.npc)
+    async with call.runtime.database.connection() as connection:
+        return await read_settings(connection, call.game, call.npc)
+
+
+@routes.add("POST", "/v1/admin/console/demo", "admin", documented=False)
+async def console_demo(call: Call) -> dict[str, str]:
+    """Gives the key of the demo's game, after playing the demo if that game is empty."""
+    if call.game != DEFAULT_GAME:
+        raise Problem("forbidden", "Opening the demo needs the admin key of the game `default`.", 403)
+    return {"key": await demo.open_game(call.runtime)}
 
 
 def _file(name: str) -> Response:

@@ -6,6 +6,7 @@ from typing import Any
 from asyncpg import Record
 
 from regulars.memory.audience import Discretion
+from regulars.postgres.admin.patterns import containing
 from regulars.postgres.database import Connection
 from regulars.postgres.groups import from_state, parse_settings
 from regulars.postgres.sql import statements
@@ -74,7 +75,7 @@ async def players(
     connection: Connection, game: str, npc: str | None, search: str, after: str, limit: int, *, recent: bool
 ) -> list[PlayerSummary]:
     statement = SQL["players_by_time" if recent else "players_by_id"]
-    ids = [row[0] for row in await connection.fetch(statement, game, npc, after, limit, search.lower(), search)]
+    ids = [row[0] for row in await connection.fetch(statement, game, npc, after, limit, search, containing(search))]
     return [PlayerSummary(*row) for row in await connection.fetch(SQL["players"], game, npc, ids)]
 
 

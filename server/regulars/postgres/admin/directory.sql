@@ -1,21 +1,32 @@
 -- name: npcs
-select n.npc, (m.defaults || n.settings)::text as settings, extract(epoch from n.created)::float8 as created, g.*,
+-- Pending lines are counted, here and below: after a rollback, compacted lines can follow `compacted_turn`.
+select n.npc, (m.defaults || n.settings)::text as settings, extract(epoch from n.created)::float8 as created, g.*, p.*,
        (select count(*) from regulars.people where game = $1 and npc = n.npc) as known
 from regulars.games m
 join regulars.npcs n on n.game = $1, lateral (
     select count(*) filter (where members > 0) as live_groups, coalesce(sum(members), 0) as present,
-           coalesce(sum(turn), 0) as turns, coalesce(sum(turn - compacted_turn), 0) as pending_turns,
-           extract(epoch from max(changed))::float8 as changed
+           coalesce(sum(turn), 0) as turns, extract(epoch from max(changed))::float8 as changed
     from regulars.groups where game = $1 and npc = n.npc
-) g
+) g, lateral (
+    select count(*) as pending_turns from regulars.groups behind, lateral (
+        select from regulars.entries
+        where game = $1 and npc = n.npc and server = behind.server and audience is not null
+          and turn > behind.compacted_turn and run is null
+        offset 0
+    ) line
+    where behind.game = $1 and behind.npc = n.npc and behind.turn > behind.compacted_turn
+) p
 where m.game = $1 and n.npc > $2
 order by n.npc limit $3;
 
 -- name: groups
 -- $5 asks for the latest to change, and not for the order of the key.
-select server, state, turn, turn - compacted_turn as pending_turns, failures,
-       extract(epoch from changed)::float8 as changed
-from regulars.groups
+select server, state, turn, (
+           select count(*) from regulars.entries
+           where game = $1 and npc = $2 and server = g.server and audience is not null
+             and turn > g.compacted_turn and run is null
+       ) as pending_turns, failures, extract(epoch from changed)::float8 as changed
+from regulars.groups g
 where game = $1 and npc = $2 and server > $3 and (members > 0 or $6)
 order by case when $5 then changed end desc, server limit $4;
 
@@ -24,7 +35,7 @@ order by case when $5 then changed end desc, server limit $4;
 select distinct p.participant from regulars.npcs n, lateral (
     select participant from regulars.people
     where game = $1 and npc = n.npc and participant > $3 and participant not like 'npc:%'
-      and ($5 = '' or participant = $5 or strpos(lower(name collate "C"), $5) > 0 or strpos(name, $6) > 0)
+      and ($5 = '' or participant = $5 or name ~ $6)
     order by participant limit $4
 ) p
 where n.game = $1 and ($2::text is null or n.npc = $2)
@@ -34,7 +45,7 @@ order by p.participant limit $4;
 select p.participant from regulars.npcs n, lateral (
     select participant, last_seen from regulars.people
     where game = $1 and npc = n.npc and participant > $3 and participant not like 'npc:%'
-      and ($5 = '' or participant = $5 or strpos(lower(name collate "C"), $5) > 0 or strpos(name, $6) > 0)
+      and ($5 = '' or participant = $5 or name ~ $6)
     order by last_seen desc limit $4
 ) p
 where n.game = $1 and ($2::text is null or n.npc = $2)

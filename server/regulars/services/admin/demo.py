@@ -2,19 +2,23 @@
 
 import time
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from regulars.memory.context.situation import Ask
 from regulars.memory.events import Event, EventType, Who
-from regulars.postgres import games, keys
+from regulars.postgres import keys
 from regulars.postgres.keys import Grant
 from regulars.postgres.transfer import exports
-from regulars.services.keys import new_key
+from regulars.private_files import write_private
+from regulars.services.keys import keys_file, new_key
 from regulars.services.notes.compact import Compactor
 from regulars.services.notes.summarizing import Summarizers
-from regulars.services.npcs import change_settings_within
+from regulars.services.npcs import change_settings_within, has_npc
 from regulars.services.runtime import Runtime
+from regulars.settings import Settings
 
 GAME, NPC = "regulars-demo", "goldie"
 MIRA, OTTO, ZOE = Who("2001", "Mira", "a yellow raincoat"), Who("2002", "otto_77"), Who("2003", "Zoë")
@@ -54,29 +58,53 @@ _STRANGER = (_AT_THE_STALL, _step("enter", ZOE), _says(ZOE, "where is the birthd
 
 
 @dataclass(frozen=True, slots=True)
-class Beat:
+class Passage:
     heading: str
     text: str
 
 
-async def set_stage(runtime: Runtime) -> str:
-    """Empties the demo's game, and gives a new admin key for it."""
-    key = new_key("admin")
+def key_file(settings: Settings) -> Path:
+    return keys_file(settings).with_name("demo-key.txt")
+
+
+async def admin_key(runtime: Runtime) -> str:
+    """The same key each time, for as long as its file is there and it has not been revoked."""
+    path, grant = key_file(runtime.settings), Grant(GAME, "admin")
     async with runtime.database.transaction() as connection:
         await keys.hold_game(connection, GAME)
-        await exports.clear(connection, GAME)
-        for earlier in await games.keys(connection, GAME):
-            await games.revoke(connection, GAME, earlier.id)
-        await keys.add_key(connection, Grant(GAME, "admin"), key, "created", "demo")
-        # With compaction off, the worker leaves this story to the built-in summarizer below.
-        await change_settings_within(connection, GAME, NPC, {"name": "Goldie", "compact_every": 0})
+        with suppress(OSError):
+            key = path.read_text("utf-8", errors="replace").strip()
+            if await keys.find_grant(connection, keys.key_digest(key)) == grant:
+                return key
+        key = new_key("admin")
+        await keys.add_key(connection, grant, key, "created", "demo")
+        with suppress(OSError):  # A host may have no data folder. The key works all the same.
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_private(path, f"{key}\n")
     return key
 
 
-async def story(runtime: Runtime) -> AsyncIterator[Beat]:
+async def open_game(runtime: Runtime) -> str:
+    """Plays the demo unless it has been played, and gives its key."""
+    if not await has_npc(runtime.database, GAME, NPC):
+        await play(runtime)
+    return await admin_key(runtime)
+
+
+async def play(runtime: Runtime) -> list[Passage]:
+    """Empties the demo's game, and plays the story in it."""
+    async with runtime.database.transaction() as connection:
+        await keys.hold_game(connection, GAME)
+        await exports.clear(connection, GAME)
+        # With compaction off, the worker leaves this story to the built-in summarizer below.
+        await change_settings_within(connection, GAME, NPC, {"name": "Goldie", "compact_every": 0})
+    return [passage async for passage in _story(runtime)]
+
+
+async def _story(runtime: Runtime) -> AsyncIterator[Passage]:
     now, builtin = time.time(), runtime.compactor.summarizers.builtin
-    first_day = await _play(runtime, "server-1", _FIRST_DAY, now - 2 * DAY_S - 600)
-    yield Beat("Two days ago, on server 1", "\n".join(filter(None, map(_narrate, first_day))))
+    first_day = await _post(runtime, "server-1", _FIRST_DAY, now - 2 * DAY_S - 600)
+    yield Passage("Two days ago, on server 1", "\n".join(filter(None, map(_narrate, first_day))))
 
     await Compactor(runtime.database, Summarizers(builtin, builtin)).compact(GAME, NPC)
     for heading, server, steps in (
@@ -87,12 +115,12 @@ async def story(runtime: Runtime) -> AsyncIterator[Beat]:
         ),
         ("On server 3 a stranger asks about Mira's secret, and Goldie is told only", "server-3", _STRANGER),
     ):
-        *_, last = await _play(runtime, server, steps, now - 60)
+        *_, last = await _post(runtime, server, steps, now - 60)
         context = await runtime.recall.brief(GAME, NPC, server, Ask(last.text or None, last.who.id))
-        yield Beat(heading, context.text)
+        yield Passage(heading, context.text)
 
 
-async def _play(runtime: Runtime, server: str, steps: tuple[dict[str, Any], ...], start: float) -> list[Event]:
+async def _post(runtime: Runtime, server: str, steps: tuple[dict[str, Any], ...], start: float) -> list[Event]:
     events = [
         Event(at=start + SECONDS_APART * number, npc="" if step["type"] == "quit" else NPC, **step)
         for number, step in enumerate(steps)

@@ -1,0 +1,32 @@
+"""An NPC's lines that hold some words, newest first. It reads the journal itself, so it needs no index."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from asyncpg import Record
+
+from regulars.memory.participants import is_player
+from regulars.postgres.admin.patterns import containing
+from regulars.postgres.database import Connection
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+
+MOST_SCANNED = 200_000
+
+
+class ScanLimit(NamedTuple):
+    ref: int
+    at: float
+
+
+async def matching_lines(
+    connection: Connection, game: str, npc: str, words: Iterable[str], speaker: str | None, before: int, limit: int
+) -> tuple[list[Record], ScanLimit | None]:
+    """Also gives where the scan ended, if there are older entries that it did not read."""
+    given = game, npc, before, [containing(word) for word in words], limit, speaker
+    if speaker and is_player(speaker):
+        return await connection.fetch(SQL["of_player"], *given), None
+    row = await connection.fetchrow(SQL["scan_limit"], game, npc, before, MOST_SCANNED)
+    scan_limit = ScanLimit(*row) if row else None
+    return await connection.fetch(SQL["of_anyone"], *given, scan_limit.ref if scan_limit else 0), scan_limit
