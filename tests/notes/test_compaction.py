@@ -130,14 +130,14 @@ class TestReflection:
         for day in range(20):
             visit(service, f"the tide brought {day + 2} barrels ashore", day=day)
         (summary,) = notes(service, kind="summary")
-        assert summary["text"].startswith("15 Jun 2025 to 26 Jun 2025: Mira said")
+        assert summary["text"].startswith("15 Jun 2025 to 26 Jun 2025: in 12 talks, Mira spoke of barrels (12 times)")
         assert (len(summary["inherits"]), len(notes(service, kind="scene"))) == (12, 20)
         assert len(shelf(service, MIRA)) == 9
 
     def test_visits_that_were_alike_merge(self, service):
         for day in range(17):
             visit(service, "selling turnips at the market", day=day)
-        assert notes(service, kind="summary")[0]["text"].endswith('"selling turnips at the market" (12 times)')
+        assert notes(service, kind="summary")[0]["text"].endswith("the market (12 times) and turnips (12 times)")
 
     def test_a_summary_holds_only_what_its_holder_heard(self, service):
         service.post("a", roster(MIRA), *talk(160), roster(MIRA, OTTO, at=160), *talk(480, 160))

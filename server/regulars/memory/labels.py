@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from regulars.memory.participants import NPC_PREFIX, as_participant, is_player
@@ -56,6 +57,15 @@ def day_of(at: float) -> str:
     except OverflowError:
         return "an unknown day"
     return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
+
+
+def days_of(first: float, last: float) -> str:
+    return " to ".join(dict.fromkeys([day_of(first), day_of(last)]))
+
+
+def listed(items: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def span_of(seconds: float) -> str:

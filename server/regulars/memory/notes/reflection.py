@@ -1,13 +1,14 @@
-"""Keeps a participant's shelf small. Notes leave the shelf, but none is changed or deleted."""
+"""Keeps a participant's shelf, the notes loaded while they are present, small. No note is changed or deleted."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from regulars.memory.audience import Hearing, combined
-from regulars.memory.labels import day_of
+from regulars.memory.labels import days_of
 from regulars.memory.notes.draft import MOST_SOURCES, digest
 from regulars.memory.notes.note import SHELF_BYTES, Note
+from regulars.memory.notes.story import speaker_of
 
 STORY_KINDS = ("scene", "summary")
 LONGEST_STORY = 16  # Notes of these kinds on one shelf, beyond which the older ones are rolled up.
@@ -23,16 +24,17 @@ def is_due(turns: range, every: int) -> bool:
 
 
 def to_roll_up(holder: str, shelf: Iterable[Note]) -> list[tuple[Note, ...]]:
-    """Sets of older notes, each to become one summary: only what the holder heard, and whispers apart."""
-    alike: defaultdict[tuple[str, bool], list[Note]] = defaultdict(list)
+    """Sets of older notes, each to become one summary: only what the holder heard, with whispers and with their
+    own words apart from the rest."""
+    alike: defaultdict[tuple[str, bool, bool], list[Note]] = defaultdict(list)
     story = sorted((note for note in shelf if note.kind in STORY_KINDS), key=lambda note: (note.at, note.id))
     if len(story) <= LONGEST_STORY:
         return []
     for note in story:
         if not note.pinned and note.hearings and all(_heard(holder, each) for each in note.hearings):
-            alike[note.kind, note.private].append(note)
+            alike[note.kind, note.private, speaker_of(note) == holder].append(note)
     sets: list[tuple[Note, ...]] = []
-    for (kind, _), notes in alike.items():
+    for (kind, *_), notes in alike.items():
         older = notes[: -(_FRESH_SCENES if kind == "scene" else _FRESH_SUMMARIES)]
         sets += (tuple(older[start : start + _PARTS]) for start in range(0, len(older), _PARTS))
     return [each for each in sets if len(each) > 2]
@@ -43,10 +45,9 @@ def summary(parts: Sequence[Note], story: str, **details: Any) -> Note:
     hearings = [each for part in parts for each in part.hearings]
     since = min(part.details.get("since", part.at) for part in parts)
     until = max(part.at for part in parts)
-    days = " to ".join(dict.fromkeys([day_of(since), day_of(until)]))
     return Note(
         kind="summary",
-        text=f"{days}: {story}",
+        text=f"{days_of(since, until)}: {story}",
         at=until,
         matter=digest([part.id for part in parts]),
         sources=tuple(sorted({ref for part in parts for ref in part.sources}))[-MOST_SOURCES:],

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from regulars.adapters.summarizers.builtin.chatter import LONGEST_READ, content
 from regulars.adapters.summarizers.builtin.english import clauses, third_person, trimmed
 from regulars.adapters.summarizers.builtin.statements import ENGLISH, KIN, OTHER_LANGUAGES, QUESTS, Shape
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import LONGEST_MATTER, Relationship, Update, Window
 from regulars.memory.notes.relative_dates import dated
+from regulars.memory.small_talk import LONGEST_READ, content
 from regulars.memory.text import fold, terms
 
 _LONGEST_CLAUSE, _MOST_FACTS = 140, 4
