@@ -71,7 +71,7 @@ class Tally:
 
     def topics(self) -> list[tuple[str, str, int]]:
         """The commonest, and of equals the newer."""
-        best = sorted(list(self.phrases)[::-1], key=lambda key: -self.counts[key])[:MOST_TOPICS]
+        best = sorted(self.phrases, key=self.counts.__getitem__)[::-1][:MOST_TOPICS]
         return [(key, self.phrases[key], self.counts[key]) for key in best]
 
     def told_of(self, name: str) -> str:
