@@ -2,7 +2,7 @@
 
 # Tables that do not grow with what is said. They would not be sharded.
 SMALL = {"games", "keys", "migrations", "uptime", "counters", "processes", "reply_budgets", "letta_links"}
-SMALL |= {"servers", "sessions_to_end", "erasures", "erasure_notices"}
+SMALL |= {"servers", "sessions_to_end", "erasures", "erasure_notices", "game_lore"}
 
 UNIQUE_KEYS = """
 select t.relname::text, i.indexrelid::regclass::text,

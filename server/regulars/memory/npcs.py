@@ -29,6 +29,8 @@ class NpcSettings(_Strict):
     compact_every: int = Field(default=5, ge=0, le=100_000, description="Turns. 0 is off.")
     reflect_every: int = Field(default=10, ge=0, le=100_000, description="Turns. 0 is off.")
     archive_after_days: float = Field(default=30, ge=0, le=36_500)
+    prune_after_days: float = Field(default=0, ge=0, le=36_500, description="Delete what is older. 0 is off.")
+    standing_half_life_days: float = Field(default=0, ge=0, le=36_500, description="Lets standing fade. 0 is off.")
     replies_per_minute: int = Field(default=10, ge=0, le=100_000, description="For each player. 0 is no limit.")
     trace: bool = Field(default=False, description="Keep the summarizer's model calls, chat included, with each run.")
     voice: Literal["letta", "model"] | None = None

@@ -50,6 +50,10 @@ LASTING = {
         "ended superseded_by",
     ),
     "shelves": Table("npc holder note", "rank size story"),
+    "records": Table("npc participant", "state witnesses"),
+    "record_additions": Table("npc participant key at", "amount received"),
+    "news": Table("npc id", "text at until expires about terms"),
+    "game_lore": Table("title id", "number text taught"),
     "summarizer_spending": Table("npc day", "tokens"),
     "letta_links": Table(
         "npc",

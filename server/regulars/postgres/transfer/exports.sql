@@ -20,6 +20,8 @@ select participant from regulars.people where game = $1
 union select participant from regulars.stays where game = $1
 union select participant from regulars.aliases where game = $1
 union select participant from regulars.sessions_to_end where game = $1
+union select unnest(participant || witnesses) from regulars.records where game = $1
+union select unnest(about) from regulars.news where game = $1
 union select subject from regulars.notes where game = $1 and subject is not null
 union select unnest(players) from regulars.letta_conversations where game = $1
 union select jsonb_object_keys(quits) from regulars.servers where game = $1
@@ -32,8 +34,8 @@ fetch 500 from transfer;
 close transfer;
 
 -- name: has_data
--- Whatever is remembered is remembered by an NPC.
-select exists (select from regulars.npcs where game = $1);
+select exists (select from regulars.npcs where game = $1) or exists (select from regulars.news where game = $1)
+    or exists (select from regulars.game_lore where game = $1);
 
 -- name: stop_servers
 -- The rows stay, so that a batch which read the old data finds its version gone and starts again.

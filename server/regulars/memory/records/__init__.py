@@ -1,0 +1,1 @@
+"""What the game vouches for: values, quests, standing and news."""

@@ -1,0 +1,23 @@
+"""What a game tells one NPC, or all of them, is going on."""
+
+from dataclasses import dataclass
+from hashlib import blake2b
+
+MOST_NEWS = 500  # Current items, for each game.
+USUAL_S, LONGEST_S = 7 * 86_400, 3650 * 86_400
+MOST_ABOUT = 100
+EVERY_NPC = ""
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    npc: str
+    text: str
+    at: float
+    until: float
+    about: tuple[str, ...] = ()  # The players in it.
+
+    @property
+    def id(self) -> str:
+        """Every server of a game may announce the same thing, and that is one item."""
+        return blake2b(f"{self.npc}\0{self.text}".encode(), digest_size=8).hexdigest()

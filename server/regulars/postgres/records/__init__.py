@@ -1,0 +1,1 @@
+"""The SQL of records, news and the lore of a whole game."""

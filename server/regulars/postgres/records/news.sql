@@ -1,0 +1,47 @@
+-- name: lock
+-- One writer of a game's news at a time, so that the limit holds.
+select from regulars.games where game = $1 for no key update;
+
+-- name: ends
+select id, until from regulars.news where game = $1 and expires > now();
+
+-- name: drop_expired
+delete from regulars.news where game = $1 and expires <= now() returning npc;
+
+-- name: add
+-- Replayed news, which ended long ago by the clock, lasts its full time from now for servers that are in its past.
+insert into regulars.news as n (game, npc, id, text, at, until, about, terms, expires)
+values ($1, $2, $3, $4, $5, $6, $7, $8, to_timestamp(case when $6::float8 > $9::float8 then $6 else $9 + $6 - $5::float8 end))
+on conflict (game, npc, id) do update
+set at = greatest(n.at, excluded.at), until = greatest(n.until, excluded.until),
+    expires = case when excluded.until > n.until then excluded.expires else n.expires end,
+    about = case when n.about @> excluded.about then n.about else n.about || excluded.about end;
+
+-- name: current
+select npc, text, at, until, about from regulars.news
+where game = $1 and expires > now() and until > extract(epoch from now()) and ($2::text is null or npc in ('', $2))
+order by at desc, id;
+
+-- name: about
+select npc, text, at, until, about from regulars.news where game = $1 and $2 = any(about) order by at, id;
+
+-- name: delete
+delete from regulars.news where game = $1 and id = $2 returning npc, text, at, until, about;
+
+-- name: delete_about
+delete from regulars.news where game = $1 and $2 = any(about) returning npc;
+
+-- name: games_with_expired
+select distinct game from regulars.news where expires <= now();
+
+-- name: touch_groups
+-- Letta's blocks follow `changed`. A group that is locked is being changed anyway.
+update regulars.groups set changed = now()
+where game = $1 and (npc, server) in (
+    select g.npc, g.server
+    from regulars.letta_links l
+    join regulars.servers s on s.game = l.game and s.alive
+    join regulars.groups g on g.game = l.game and g.npc = l.npc and g.server = s.server
+    where l.game = $1 and s.game = $1 and g.game = $1 and ('' = any($2::text[]) or l.npc = any($2::text[]))
+    for update of g skip locked
+);
