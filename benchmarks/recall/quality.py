@@ -5,6 +5,7 @@ It measures evidence found, not answers given. Each dialogue is played into a re
 
 import argparse
 import asyncio
+import math
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -28,10 +29,10 @@ def events_of(dialogue: Dialogue, npc: str) -> Iterator[Event]:
     for _, scene in groupby(dialogue.lines, lambda line: line.scene):
         lines = list(scene)
         cast = [*(people[name] for name in dict.fromkeys(line.speaker for line in lines)), {"id": LISTENER}]
-        yield read_event({"npc_id": npc, "type": "roster", "at": lines[0].at, "members": cast}, 0)
+        yield read_event({"npc_id": npc, "type": "roster", "at": lines[0].at, "members": cast}, math.inf)
         for line in lines:
             said = {"id": line.id, "at": line.at, "who": people[line.speaker], "text": line.text}
-            yield read_event({"npc_id": npc, "type": "chat", **said}, 0)
+            yield read_event({"npc_id": npc, "type": "chat", **said}, math.inf)
 
 
 async def play(runtime: Runtime, dialogue: Dialogue, npc: str) -> float:

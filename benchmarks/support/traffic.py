@@ -54,7 +54,7 @@ class GameServer:
             for seat in range(PLAYERS_AN_NPC)
         ]
         self._away: list[tuple[str, int]] = []
-        self._began, self._events = time.time(), 0
+        self._began, self._events = time.time() - 86_400, 0  # Its clock runs fast, and must stay in the past.
 
     def opening(self) -> bytes:
         """Everyone walks up."""

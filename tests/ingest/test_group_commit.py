@@ -12,14 +12,16 @@ from regulars.postgres.ingest import rows as store
 from regulars.services.ingest.ingest import apply_within
 from regulars.wire.events import read_events
 from tests.ops.steps import holding
-from tests.support.client import MIRA, OTTO, ZOE, chat, event, roster
+from tests.support.client import DAY, MIRA, OTTO, T0, ZOE, chat, event, roster
+
+NOW = T0 + DAY
 
 
 def at_once(service, batches):
     """Gives each server's outcome, or its error."""
 
     async def apply(runtime):
-        work = (runtime.ingest.apply("default", server, read_events(raws, 0)[0]) for server, raws in batches.items())
+        work = (runtime.ingest.apply("default", server, read_events(raws, NOW)[0]) for server, raws in batches.items())
         return dict(zip(batches, await asyncio.gather(*work, return_exceptions=True), strict=True))
 
     return service.call(apply)
@@ -71,7 +73,7 @@ def test_a_server_whose_rows_are_held_does_not_hold_up_the_others(service):
 
     async def begin(runtime):
         return [
-            asyncio.create_task(runtime.ingest.apply("default", server, read_events(raws, 0)[0]))
+            asyncio.create_task(runtime.ingest.apply("default", server, read_events(raws, NOW)[0]))
             for server, raws in batches.items()
         ]
 
@@ -121,7 +123,7 @@ def test_a_batch_is_not_kept_to_the_connection_quota_of_the_request_that_started
         spent = FairSemaphore(1, wait_s=0.1)
         await spent.acquire("replies")
         connection_quota.set((spent, "replies"))
-        return await runtime.ingest.apply("default", "a", read_events([chat(MIRA, "hello")], 0)[0])
+        return await runtime.ingest.apply("default", "a", read_events([chat(MIRA, "hello")], NOW)[0])
 
     assert service.call(apply).accepted == 1
 
@@ -161,7 +163,7 @@ def test_the_group_commit_and_a_transaction_of_its_own_answer_and_store_the_same
     shared, alone, dice, sent = start_service(), start_service(), random.Random(seed), []
 
     def in_a_transaction(server, raws):
-        events = read_events(raws, 0)[0]
+        events = read_events(raws, NOW)[0]
         return alone.call(
             lambda runtime: runtime.database.atomically(lambda each: apply_within(each, "default", server, events))
         )

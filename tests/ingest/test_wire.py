@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -35,6 +36,19 @@ def test_broken_characters_and_non_numbers_cost_only_themselves():
     assert decode(raw) == ["cut \ufffd", "cut \ufffd", 'nan " inf', *[None] * 6]
 
 
+@pytest.mark.parametrize("number", ["nan", "-nan(ind)", "NaN", "inf", "-inf"])
+def test_a_wrapped_non_number_is_an_absent_field(number):
+    wrapped = {"m": None, "t": "numeric", "v": number}
+    sent = LINE | {"at": wrapped, "to": {"t": "numeric", "v": number}, "data": {"speeds": [wrapped, 2]}}
+    read = read_event(decode(json.dumps(sent).encode()), now=T0 + 9)
+    assert (read.at, read.to, read.data) == (T0 + 9, None, {"speeds": [None, 2]})
+
+
+def test_a_table_that_only_resembles_a_wrapped_non_number_is_kept():
+    tables = [{"t": "numeric", "v": "12"}, {"t": "numeric", "v": "nan", "owner": 7}, {"t": "word", "v": "nan"}]
+    assert decode(json.dumps(tables).encode()) == tables
+
+
 @pytest.mark.parametrize(
     "spelling",
     [
@@ -50,7 +64,7 @@ def test_broken_characters_and_non_numbers_cost_only_themselves():
     ],
 )
 def test_spellings_of_one_event(spelling):
-    assert read_event(LINE | spelling, now=T0) == read_event(LINE, now=0)
+    assert replace(read_event(LINE | spelling, now=T0), utc_offset=0) == read_event(LINE, now=T0 + 9)
 
 
 @pytest.mark.parametrize("id", [-1, 2**63 - 1, 2**64 - 1])

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 EventType = Literal["enter", "leave", "roster", "chat", "action", "status", "quit", "shutdown"]
 WHOLE_SERVER = ""
+MOST_AHEAD_S = 300.0  # An event dated further ahead than this is taken to have happened when it arrived.
 
 
 class Who(NamedTuple):
@@ -28,6 +29,13 @@ class Event:
     data: dict[str, Any] | None = None
     status: dict[str, Any] | None = None
     audience: frozenset[str] | None = None  # For an answer, which is heard by those who heard the question.
+    utc_offset: int = 0  # Seconds east of UTC, where `at` was sent with a zone.
+    was_ahead: bool = False  # Whether `at` was replaced by `limit_time`.
+
+    def limit_time(self, now: float) -> None:
+        """The newest event wins, so one from the future would overrule all that really follows it."""
+        if self.at > now + MOST_AHEAD_S:
+            self.at, self.was_ahead = now, True
 
     @property
     def who(self) -> Who:

@@ -30,3 +30,4 @@ class Line:
     data: dict[str, Any] | None = None
     place: str | None = None
     compacted: bool = False
+    utc_offset: int = 0  # Seconds east of UTC, where the game sent its time with a zone.

@@ -30,6 +30,7 @@ def to_line(row: Record) -> Line:
         data=body.get("data"),
         place=body.get("place"),
         compacted=row["run"] is not None,
+        utc_offset=body.get("utc_offset", 0),
     )
 
 

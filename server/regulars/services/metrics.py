@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Literal
 from uuid import uuid4
@@ -10,6 +10,7 @@ from uuid import uuid4
 import psutil
 
 from regulars.errors import Problem
+from regulars.memory.events import Event, Outcome
 from regulars.memory.notes.runs import Report
 from regulars.postgres import metrics as store
 from regulars.postgres.database import Database
@@ -37,9 +38,15 @@ class Tally:
         self._counts[game, name, (*labels, BUCKETS[bisect_left(BOUNDS_S, seconds)])] += 1
         self._counts[game, name, (*labels, SUM)] += seconds
 
-    def count_events(self, game: str, accepted: int, duplicates: int, rejected: int) -> None:
-        for outcome, amount in (("accepted", accepted), ("duplicate", duplicates), ("rejected", rejected)):
-            self._counts[game, "events", (outcome,)] += amount
+    def count_events(self, game: str, events: Sequence[Event], outcome: Outcome, rejected: int) -> None:
+        for label, amount in (
+            ("accepted", outcome.accepted),
+            ("duplicate", outcome.duplicates),
+            ("rejected", rejected),
+        ):
+            self._counts[game, "events", (label,)] += amount
+        if ahead := sum(event.was_ahead for event in events):
+            self.count(game, "future_events", amount=ahead)
 
     def count_run(self, game: str, report: Report) -> None:
         outcome = "failed" if report.error else "fallback" if report.fallback else "done"

@@ -15,8 +15,11 @@ MOST_BYTES = 2 * 1024 * 1024
 DEEPEST = 32
 
 _GZIP = b"\x1f\x8b"
-# How versions of Roblox write a number that is not one. Strings are matched too, so as to be skipped.
-_STRING_OR_NON_NUMBER = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|-?(?:nan(?:\(\w{0,8}\))?|inf(?:inity)?)', re.I | re.S)
+# How versions of Roblox write NaN and infinity: bare, or wrapped as {"m": null, "t": "numeric", "v": "nan"}.
+_NON_NUMBER = r"-?(?:nan(?:\(\w{0,8}\))?|inf(?:inity)?)"
+_WRAPPER = {"m", "t", "v"}
+# Strings are matched too, so that they are skipped.
+_STRING_OR_NON_NUMBER = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|' + _NON_NUMBER, re.I | re.S)
 _BROKEN = re.compile("[\ud800-\udfff]")
 
 
@@ -33,7 +36,7 @@ def decode(raw: bytes) -> Any:
     except orjson.JSONDecodeError:
         value, clean = _forgiving_parse(raw), False
     else:
-        clean = b"\\u0000" not in raw
+        clean = b"\\u0000" not in raw and b'"numeric"' not in raw
     _check_depth(value)
     return value if clean else _cleaned(value)
 
@@ -90,6 +93,10 @@ def _cleaned(value: Any) -> Any:
             return clean_text(value)
         case list():
             return [_cleaned(each) for each in value]
+        case {"t": "numeric", "v": str(number)} if value.keys() <= {"m", "t", "v"} and re.fullmatch(
+            _NON_NUMBER, number, re.I
+        ):
+            return None
         case dict():
             return {clean_text(key): _cleaned(each) for key, each in value.items()}
         case float() if not math.isfinite(value):

@@ -11,7 +11,7 @@ from regulars.errors import Problem
 from regulars.memory.events import Event, Who
 from regulars.memory.participants import is_player
 from regulars.wire.faults import describe
-from regulars.wire.fields import Form, Label, List, Moment, Name, Object, OptionalLabel, ParticipantId, Text
+from regulars.wire.fields import Form, Label, List, Moment, Name, Object, OptionalLabel, ParticipantId, Text, utc_offset
 
 MOST_EVENTS = 1000
 MOST_MEMBERS = 1000
@@ -45,7 +45,9 @@ class StatusFields(Form):
 
 class _EventForm(Form):
     id: OptionalLabel = Field(default=None, description="Makes resending harmless.")
-    at: Moment | None = Field(default=None, description="The game's time. Absent: the time of receipt.")
+    at: Moment | None = Field(
+        default=None, description="The game's time. Absent, or over five minutes ahead: the time of receipt."
+    )
 
     def _time(self, now: float) -> float:
         return now if self.at is None else self.at
@@ -149,9 +151,12 @@ def read_event(raw: Any, now: float) -> Event:
         raise Problem("bad_event", f"type should be one of {', '.join(_FORMS)}.")
     raw["type"] = kind
     try:
-        return _FORMS[kind].model_validate(raw).as_event(now)
+        event = _FORMS[kind].model_validate(raw).as_event(now)
     except ValidationError as error:
         raise Problem("bad_event", describe(error).removeprefix("The body: ")) from None
+    event.utc_offset = utc_offset(raw.get("at"))
+    event.limit_time(now)
+    return event
 
 
 def read_events(raws: Sequence[Any], now: float) -> tuple[list[Event], list[Rejection]]:

@@ -53,6 +53,15 @@ def moment(value: Any) -> float:
     return float(value / 1000 if value >= FIRST_MILLISECOND_TIME else value)
 
 
+def utc_offset(value: Any) -> int:
+    """Seconds east of UTC, for a value that `moment` has accepted. Only ISO 8601 has a zone."""
+    if type(value) is str:
+        with suppress(ValueError):
+            if offset := datetime.fromisoformat(value.strip().upper()).utcoffset():
+                return round(offset.total_seconds())
+    return 0
+
+
 def _read_time(text: str) -> float | None:
     with suppress(ValueError):
         return float(text)

@@ -35,7 +35,7 @@ class BatchAnswer:
 async def apply_events(call: Call, server_id: str, raws: Sequence[Any]) -> BatchAnswer:
     events, rejected = read_events(raws, time.time())
     outcome = await call.runtime.ingest.apply(call.game, server_id, events)
-    call.runtime.tally.count_events(call.game, outcome.accepted, outcome.duplicates, len(rejected))
+    call.runtime.tally.count_events(call.game, events, outcome, len(rejected))
     return BatchAnswer(outcome.accepted, outcome.duplicates, rejected, outcome.arrivals)
 
 

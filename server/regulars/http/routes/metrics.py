@@ -26,6 +26,7 @@ class Family:
 
 FAMILIES = {
     "events": Family("counter", "Events posted: accepted, duplicate or rejected.", ("outcome",)),
+    "future_events": Family("counter", "Events dated over five minutes ahead, which got the time of receipt."),
     "requests": Family("counter", "Requests answered. `code` is that of the error.", ("route", "status", "code")),
     "request_seconds": Family("histogram", "Time from a request's headers to its answer.", ("route",)),
     "replies": Family("counter", "Replies asked for: answered, or why they were skipped.", ("outcome",)),

@@ -63,7 +63,7 @@ async def reply(call: Call, form: ReplyRequest) -> ReplyAnswer:
         line.id = line.id or uuid4().hex
         cue = Cue(line.id)
     outcome = await call.runtime.ingest.apply(call.game, form.server_id, events)
-    call.runtime.tally.count_events(call.game, outcome.accepted, outcome.duplicates, len(rejected))
+    call.runtime.tally.count_events(call.game, events, outcome, len(rejected))
     said = await replies.answer(call.game, call.npc, form.server_id, cue, deadline)
     call.runtime.tally.count(call.game, "replies", (said.skipped or "answered",))
     return ReplyAnswer(said.text, said.skipped, said.detail, said.private, outcome.arrivals, rejected)

@@ -91,7 +91,7 @@ class Group:
         audience = self._audience(event)
         body: dict[str, object] = {"name": self._credit(who, at), "text": event.text}
         extras = ("id", event.id), ("to", event.to), ("milestone", event.milestone), ("data", event.data)
-        body.update(each for each in (*extras, ("place", stage.place)) if each[1])
+        body.update(each for each in (*extras, ("place", stage.place), ("utc_offset", event.utc_offset)) if each[1])
         self.entries.append(
             NewEntry(
                 "chat" if event.type == "chat" else "action",

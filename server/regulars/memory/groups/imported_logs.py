@@ -85,7 +85,8 @@ class _Room:
         content = _digest(step.type, step.at and f"{step.at:.3f}", step.who.id, step.text)
         self.repeats[content] += 1
         event = Event(step.type, at, f"import-{content}-{self.repeats[content]}", step.npc, (step.who,), step.text)
-        self._pass_time(at)
+        event.limit_time(now)
+        self._pass_time(at := event.at)
         if step.type == "leave":
             self.present.discard(step.who.id)
         elif self.is_tracked:
