@@ -7,17 +7,20 @@ import asyncio
 
 from benchmarks.load.steady import measure
 from benchmarks.support.harness import temporary_service
-from benchmarks.support.traffic import PLAYERS_AN_NPC, Pace, game_servers
+from benchmarks.support.traffic import PLAYERS_AN_NPC, GameServer, Pace, game_servers
 
 PLAYERS, NPCS, NPCS_A_SERVER = 5000, 30, 3
 # Each player causes an event every 30 seconds, and a context every five minutes.
 PACE = Pace(events_a_second=PLAYERS / 30, batch=1, contexts_a_second=PLAYERS / 300, seconds=180)
 
 
+def servers() -> list[GameServer]:
+    return game_servers(round(PLAYERS / PLAYERS_AN_NPC / NPCS_A_SERVER), NPCS, npcs_each=NPCS_A_SERVER)
+
+
 def main() -> None:
-    servers = game_servers(round(PLAYERS / PLAYERS_AN_NPC / NPCS_A_SERVER), NPCS, npcs_each=NPCS_A_SERVER)
     with temporary_service() as service:
-        figures = asyncio.run(measure(service, servers, PACE))
+        figures = asyncio.run(measure(service, servers(), PACE))
     for name, figure in figures.items():
         print(f"| {name} | {figure} |")
 

@@ -1,0 +1,93 @@
+"""CPU and bytes under the sizing load, against an earlier release.
+
+git worktree add ../release a2c06b9
+python -m benchmarks.load.cost ../release
+
+Both run at the same time, each on a PostgreSQL of its own, so that whatever else the machine does slows both alike.
+"""
+
+import argparse
+import asyncio
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import median
+
+import asyncpg
+import psutil
+
+from benchmarks.load import sizing
+from benchmarks.load.steady import database_cpu_s, find_postmaster
+from benchmarks.support.harness import Service, temporary_service
+from benchmarks.support.traffic import Pace, flat_out, play
+
+SIZES = """
+select relname::text, pg_total_relation_size(oid) from pg_class
+where relnamespace = 'regulars'::regnamespace and relkind = 'r'
+"""
+SMALLEST_SHOWN = 5  # Bytes an event.
+
+
+@dataclass(frozen=True)
+class Totals:
+    events: float
+    compacted: float
+    service_cpu_s: float
+    database_cpu_s: float
+    sizes: dict[str, int]
+
+
+async def read(service: Service) -> Totals:
+    figures = await asyncio.to_thread(service.figures)
+    connection = await asyncpg.connect(service.database_url)
+    try:
+        sizes = {table: size for table, size in await connection.fetch(SIZES)}
+    finally:
+        await connection.close()
+    cpu_s = sum(psutil.Process(service.pid).cpu_times()[:2]), database_cpu_s(await find_postmaster(service))
+    return Totals(figures["events_total"], figures["compacted_lines_total"], *cpu_s, sizes)
+
+
+async def measure(service: Service, pace: Pace) -> dict[str, float]:
+    servers = sizing.servers()
+    await flat_out(service.port, [[server.opening() for server in servers]])
+    load = asyncio.create_task(play(service.port, servers, pace))
+    await asyncio.sleep(pace.seconds / 3)  # To settle in.
+    first = await read(service)
+    batches, contexts = await load
+    last = await read(service)
+    events = last.events - first.events
+    service_ms = 1000 * (last.service_cpu_s - first.service_cpu_s) / events
+    database_ms = 1000 * (last.database_cpu_s - first.database_cpu_s) / events
+    grown = {table: (size - first.sizes[table]) / events for table, size in last.sizes.items()}
+    return {
+        "CPU for an event, ms": service_ms + database_ms,
+        "... in the service": service_ms,
+        "... in PostgreSQL": database_ms,
+        "Lines compacted for an event": (last.compacted - first.compacted) / events,
+        "Median batch, ms": 1000 * median(batches),
+        "Median context, ms": 1000 * median(contexts),
+        "Bytes stored for an event": sum(grown.values()),
+    } | {f"... in `{table}`": size for table, size in sorted(grown.items()) if size >= SMALLEST_SHOWN}
+
+
+async def measure_both(release: Service, ours: Service, pace: Pace) -> tuple[dict[str, float], dict[str, float]]:
+    return await asyncio.gather(measure(release, pace), measure(ours, pace))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("release", type=Path, help="a checkout of the release to compare with")
+    parser.add_argument("--seconds", type=float, default=sizing.PACE.seconds)
+    arguments = parser.parse_args()
+    if not ((source := arguments.release.resolve() / "server") / "regulars").is_dir():
+        parser.error(f"{arguments.release} is not a checkout of Regulars: it has no server/regulars")
+    with temporary_service(PYTHONPATH=str(source)) as release, temporary_service() as ours:
+        before, now = asyncio.run(measure_both(release, ours, replace(sizing.PACE, seconds=arguments.seconds)))
+    print("| | Release | This checkout | Ratio |\n|---|---|---|---|")
+    for name in before | now:
+        was, has_become = before.get(name, 0), now.get(name, 0)
+        print(f"| {name} | {was:,.2f} | {has_become:,.2f} | {f'{has_become / was:.2f}' if was else ''} |")
+
+
+if __name__ == "__main__":
+    main()
