@@ -17,7 +17,7 @@ def facts(*lines):
         ("hey Goldie, my dog’s name is Biscuit!!", "participant", "their dog's name is Biscuit"),
         ("i dont like my boat", "participant", "does not like their boat"),
         ("btw my fav color is blue 💙", "participant", "their fav color is blue"),
-        ("Yesterday I won the regatta", "participant", "won the regatta on 14 Jun 2025"),
+        ("Yesterday I won the regatta", "participant", "won the regatta yesterday [14 Jun 2025]"),
         ('My boat is called "Sea Wolf"', "participant", "their boat is called Sea Wolf"),
         ("call me Mimi", "participant", "likes to be called Mimi"),
         ("I breed owls", "participant", "breeds owls"),
@@ -133,7 +133,7 @@ def test_a_milestone_can_finish_a_quest():
 
 def test_actions_move_quests_and_items():
     deeds = [line(1, "completed the Pearl quest", type="action"), line(2, "gave Goldie an apple", type="action")]
-    assert [(note.kind, note.state) for note in facts(*deeds)] == [("quest", "done"), ("item", None)]
+    assert [(note.kind, note.state) for note in facts(*deeds)] == [("quest", "done"), ("deed", None)]
 
 
 @pytest.mark.parametrize(

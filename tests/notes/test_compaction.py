@@ -9,7 +9,7 @@ from tests.support.client import DAY, MIRA, OTTO, ZOE, chat, event, eventually, 
 from tests.support.scripted_model import fact, finishing
 
 
-def talk(count, start=0, who=MIRA):
+def talk(count, start=0, who=MIRA, who=MIRA):
     return [
         chat(who, f"crate {turn} holds rope, tar and {turn * 7} nails", turn) for turn in range(start, start + count)
     ]
@@ -140,7 +140,7 @@ class TestReflection:
         assert notes(service, kind="summary")[0]["text"].endswith("the market (12 times) and turnips (12 times)")
 
     def test_a_summary_holds_only_what_its_holder_heard(self, service):
-        service.post("a", roster(MIRA), *talk(160), roster(MIRA, OTTO, at=160), *talk(480, 160))
+        service.post("a", roster(MIRA), *talk(160), roster(MIRA, OTTO, at=160), *talk(480, 160, OTTO))
         service.compact()
         summaries = [note for note in shelf(service, OTTO) if note.kind == "summary"]
         first_heard = service.sql("select ref from regulars.entries where turn = 161 and type = 'chat'")[0][0]

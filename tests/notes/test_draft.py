@@ -4,7 +4,6 @@ import pytest
 
 from regulars.memory.audience import Listeners
 from regulars.memory.notes.draft import Relationship, Update, UpdateError
-from regulars.memory.notes.relative_dates import dated
 from tests.notes.support import draft_of, heard, line
 from tests.support.client import T0
 
@@ -44,7 +43,7 @@ def test_a_wrong_update_says_why_and_changes_nothing(update, complaint):
     draft = draft_of(*LINES)
     with pytest.raises(UpdateError, match=complaint):
         draft.apply(update)
-    assert draft.notes == []
+    assert draft.notes == draft_of(*LINES).notes
 
 
 def test_a_note_takes_its_time_and_audience_from_its_lines():
@@ -102,21 +101,3 @@ def test_a_milestone_is_kept_word_for_word_for_all_its_witnesses():
     assert (note.text, note.holders) == (text, {"1", "2"})
     assert note.usable_by(Listeners.of(["2"], "witnessed"))
     assert not note.usable_by(Listeners.of(["3"], "witnessed"))
-
-
-@pytest.mark.parametrize(
-    ("said", "kept"),
-    [
-        ("won Yesterday", "won on 14 Jun 2025"),
-        ("will pay by tomorrow", "will pay by 16 Jun 2025"),
-        ("lost yesterday's race", "lost yesterday's [14 Jun 2025] race"),
-        ("moved two weeks ago", "moved around 1 Jun 2025"),
-        ("left the day before yesterday", "left on 13 Jun 2025"),
-        ("ganó ayer", "ganó ayer [14 Jun 2025]"),
-        ("我昨天赢了", "我昨天 [14 Jun 2025]赢了"),
-        ("is a player and a slayer", "is a player and a slayer"),
-    ],
-)
-def test_relative_days_are_dated_from_the_line_once(said, kept):
-    assert dated(said, T0) == kept
-    assert dated(kept, T0 + 10**6) == kept

@@ -9,7 +9,8 @@ from typing_extensions import TypedDict
 from regulars.errors import Problem
 from regulars.memory.audience import Listeners
 from regulars.memory.journal import EntryType
-from regulars.memory.notes.note import Note
+from regulars.memory.notes.note import Note, NoteKind, distinct
+from regulars.memory.notes.wording import in_words
 from regulars.postgres import journal
 from regulars.postgres.database import Database
 from regulars.postgres.groups import find_people, view_group
@@ -78,6 +79,16 @@ class GroupDocument(TypedDict):
     group_memory: GroupMemory
 
 
+class Fact(TypedDict):
+    text: str
+    kind: NoteKind
+    at: float
+    recorded: bool  # By the game. Otherwise it is what someone said.
+    times: int
+    state: NotRequired[str]
+    due: NotRequired[float]
+
+
 class ParticipantDocument(TypedDict):
     id: str
     name: str
@@ -87,6 +98,7 @@ class ParticipantDocument(TypedDict):
     visits: int
     interactions: int
     notes: str
+    facts: list[Fact]
 
 
 async def group_document(database: Database, game: str, npc: str, server: str) -> GroupDocument:
@@ -103,7 +115,9 @@ async def group_document(database: Database, game: str, npc: str, server: str) -
             "current_participants": list(members),
             "journal": [_entry(row) for row in told],
             "participant_notes": {
-                "active": {id: {"name": member.name, "notes": facts.get(id, "")} for id, member in members.items()},
+                "active": {
+                    id: {"name": member.name, "notes": _as_text(facts.get(id, ()))} for id, member in members.items()
+                },
                 "archived": {
                     id: {"name": each.name, "left_at": each.left} for id, each in group.roster.recent_leavers()
                 },
@@ -127,7 +141,8 @@ async def participant_document(database: Database, game: str, npc: str, particip
         "last_seen": person.last_seen,
         "visits": person.visits,
         "interactions": person.interactions,
-        "notes": facts.get(participant, ""),
+        "notes": _as_text(facts.get(participant, ())),
+        "facts": facts.get(participant, []),
     }
 
 
@@ -154,10 +169,18 @@ def _entry(row: Record) -> Entry:
     return cast(Entry, entry | body)
 
 
-def _facts(notes: Iterable[Note], listeners: Listeners) -> dict[str, str]:
-    """For each participant, what holds of them now, a fact to a line. Hearsay is left out."""
-    facts: dict[str, dict[object, str]] = {}
-    for note in sorted(notes, key=lambda note: note.at):
-        if note.subject and note.told_by is None and note.usable_by(listeners):
-            facts.setdefault(note.subject, {})[note.key] = note.text
-    return {subject: "\n".join(texts.values()) for subject, texts in facts.items()}
+def _facts(notes: Iterable[Note], listeners: Listeners) -> dict[str, list[Fact]]:
+    """For each participant, what holds of them now, oldest first. Hearsay is left out."""
+    facts: dict[str, list[Fact]] = {}
+    usable = (note for note in notes if note.told_by is None and note.usable_by(listeners))
+    for note in sorted(distinct(usable), key=lambda note: note.at):
+        if note.subject:
+            fact = Fact(text=in_words(note), kind=note.kind, at=note.at, recorded=note.recorded, times=note.times)
+            extras = {"state": note.state, "due": note.details.get("due")}
+            given = {name: value for name, value in extras.items() if value is not None}
+            facts.setdefault(note.subject, []).append(cast(Fact, fact | given))
+    return facts
+
+
+def _as_text(facts: Iterable[Fact]) -> str:
+    return "\n".join(fact["text"] for fact in facts)

@@ -1,6 +1,5 @@
 """The notes that a run means to store. Summarizers and admins change memory only through `Draft.apply`."""
 
-import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,16 +7,16 @@ from typing import Any
 
 from regulars.memory.audience import narrowest
 from regulars.memory.journal import Line
-from regulars.memory.notes.note import Note, NoteKind, QuestState
+from regulars.memory.notes.deeds import notes_of_actions
+from regulars.memory.notes.note import LONGEST_NOTE, MOST_SOURCES, Note, NoteKind, QuestState, digest, named_in
 from regulars.memory.notes.relative_dates import dated
 from regulars.memory.participants import as_participant, is_player
 from regulars.memory.text import fold, terms, words
 
-LONGEST_NOTE, LONGEST_ADMIN_NOTE, LONGEST_MATTER = 400, 2000, 120
-MOST_SOURCES = 40  # Earlier ones are found through the notes that it inherits from.
+LONGEST_ADMIN_NOTE, LONGEST_MATTER = 2000, 120
 
 _NEEDS_SUBJECT = ("participant", "ability")
-_OF_THE_WORDING = ("denies", "quotes")  # Details that a rewrite leaves behind.
+_OF_THE_WORDING = ("claim", "quoted", "quotes", "stance")  # Details that a rewrite leaves behind.
 _FRAMING = terms("called named likes loves lives owns wants says")  # Words that any two notes may share.
 _NAME_OR_NUMBER = re.compile(r"(?<=[^.!?] )[A-Z][\w-]{2,}|\d+")
 
@@ -34,6 +33,7 @@ class Window:
     lines: Sequence[Line]
     names: Mapping[str, str]  # Of the participants that a note may be about.
     known: Sequence[Note] = ()
+    before: Sequence[Line] = ()  # The last few lines before it, which an answer or a correction may refer to.
 
     @property
     def own_id(self) -> str:
@@ -74,33 +74,39 @@ class Update:
     rewrites: int | None = None  # The id of a known note, whose matter and sources this one takes over.
     pinned: bool = False
     details: Mapping[str, Any] = field(default_factory=dict)
-
-
-def digest(*parts: object) -> str:
-    """A matter that holds no name or id."""
-    return hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()
+    source: int | None = None  # The ref of the cited line whose speaker vouches for it. By default, the closest.
+    topic: frozenset[str] = frozenset()
+    ends: tuple[str, ...] = ()
+    withdrawn: bool = False  # It only ends the matters in `ends`, and is never current itself.
 
 
 class Draft:
-    """Starts with the window's milestones, so that no summarizer can lose or reword one."""
+    """Starts with the notes of the window's actions."""
 
     def __init__(self, window: Window, *, admin_at: float | None = None) -> None:
         """With `admin_at`, the draft is an admin's: its notes have that time and need cite nothing."""
         self.window = window
         self._admin_at = admin_at
-        self._lines = {line.ref: line for line in window.lines}
+        self._lines = {line.ref: line for line in (*window.before, *window.lines)}
         self._known = {note.id: note for note in window.known}
-        self.notes = [_milestone(line) for line in window.lines if line.milestone]
+        self.notes = list(notes_of_actions(window.lines, window.names))
+        # Lines that bear on stored notes, each with the terms of its topic.
+        self.asked: list[tuple[Line, frozenset[str]]] = []
+        self.taken_back: list[tuple[Line, frozenset[str]]] = []
 
     def apply(self, update: Update) -> Note:
         """Adds the note, or raises `UpdateError` and changes nothing."""
         cited = self._cited(update)
         at = max(line.at for line in cited) if cited else self._admin_at or 0.0
         subject = self._subject(update, cited)
-        told_by = self._teller(update, subject, cited)
+        source = self._source(update, subject, cited)
+        recorded = source is not None and source.type == "action"
+        told_by = (
+            None if source is None or recorded or source.speaker in self._trusted(update, subject) else source.speaker
+        )
         note = Note(
             kind=update.kind,
-            text=self._text(update, at),
+            text=self._text(update, source or max(cited, key=lambda line: line.at, default=None)),
             at=at,
             matter=_matter(update),
             subject=subject,
@@ -110,7 +116,10 @@ class Draft:
             state=(update.state or "open") if update.kind == "quest" else None,
             weight=update.weight if told_by is None else update.weight / 2,
             pinned=update.pinned,
-            details=self._details(update, subject, told_by, cited),
+            details=self._details(update, subject, told_by, cited) | ({"recorded": True} if recorded else {}),
+            ended="retired" if update.withdrawn else None,
+            topic=update.topic,
+            ends=update.ends,
         )
         if original := self._original(update, note, cited):
             note = _rewritten(original, note, by_admin=self._admin_at is not None)
@@ -126,12 +135,12 @@ class Draft:
             raise UpdateError(f"Cite at most {MOST_SOURCES} lines: only those that the note needs.")
         return [self._lines[ref] for ref in sorted(set(update.cites))]
 
-    def _text(self, update: Update, at: float) -> str:
+    def _text(self, update: Update, line: Line | None) -> str:
         text = " ".join(update.text.replace("\0", "").split())
         longest = LONGEST_NOTE if self._admin_at is None else LONGEST_ADMIN_NOTE
         if not 0 < len(text) <= longest:
             raise UpdateError(f"The text has {len(text):,} characters. Give from 1 to {longest:,}.")
-        return text if self._admin_at is not None else dated(text, at, quoting='"' in text)
+        return text if self._admin_at is not None or line is None else dated(text, line.at)
 
     def _subject(self, update: Update, cited: Sequence[Line]) -> str | None:
         if update.kind == "self":
@@ -148,34 +157,41 @@ class Draft:
             raise UpdateError("There is no such participant here.")
         return update.subject
 
-    def _teller(self, update: Update, subject: str | None, cited: Sequence[Line]) -> str | None:
-        """Who said it, where that makes it hearsay. An action is the game's own word."""
+    def _trusted(self, update: Update, subject: str | None) -> set[str | None]:
+        """Whose word is not hearsay. The NPC can give a quest, but may make things up about a player."""
         own = self.window.own_id
+        return {subject} if subject not in (None, own) and update.kind != "quest" else {subject, own}
+
+    def _source(self, update: Update, subject: str | None, cited: Sequence[Line]) -> Line | None:
+        """The cited line that says it."""
         if update.kind == "scene" or not cited:
             return None
-        wording = set(terms(update.text))
-        # The NPC can give a quest or describe its world, but what it says of a player may be made up.
-        trusted = {subject} if subject not in (None, own) and update.kind != "quest" else {subject, own}
+        own, trusted = self.window.own_id, self._trusted(update, subject)
+        cited = [line for line in cited if line.ref == update.source] or cited
         witnesses = [line for line in cited if line.speaker != own or own in trusted or line.type == "action"]
         if not witnesses:
             raise UpdateError("The NPC's own words are not facts about others. Cite what the participant said.")
+        if len(witnesses) == 1:
+            return witnesses[0]
+        wording = set(terms(update.text))
 
         def bearing(line: Line) -> tuple[int, bool]:
             overlap = 0 if line.text.endswith("?") else len(wording.intersection(terms(line.text)))
             return overlap, line.speaker in trusted or line.type == "action"
 
-        source = witnesses[0] if len(witnesses) == 1 else max(witnesses, key=bearing)
-        return None if source.speaker in trusted or source.type == "action" else source.speaker
+        return max(witnesses, key=bearing)
 
     def _details(
         self, update: Update, subject: str | None, told_by: str | None, cited: Sequence[Line]
     ) -> dict[str, Any]:
         details, named = dict(update.details), [subject, told_by]
+        named += [details.get("maker"), details.get("receiver")]
+        if update.kind != "lore":
+            named += named_in(update.text, self.window.names)
         if link := update.link:
             details |= {"from": link.source, "relation": link.relation, "to": link.target}
             named += [link.source, link.target]
-        if subject is None or not is_player(subject):
-            named += [line.speaker for line in cited]
+        named += [line.speaker for line in cited]  # An erasure goes by these once the lines are pruned.
         if names := {each: self.window.names[each] for each in named if each and each in self.window.names}:
             details["names"] = names
         return details
@@ -184,7 +200,7 @@ class Draft:
         """The known note that this one rewrites, by its own word or by using words that only that note has."""
         if update.rewrites is None:
             rivals = [known for known in self._known.values() if known.key == note.key]
-            if not rivals or self._admin_at is not None:
+            if not rivals or note.quoted or self._admin_at is not None:
                 return None
             borrowed = set(terms(note.text)).difference(
                 _FRAMING, terms(note.matter), *(terms(line.text) for line in cited)
@@ -200,10 +216,12 @@ class Draft:
 
 
 def _check_rewrite(original: Note, note: Note) -> None:
-    if original.pinned or original.kind in ("milestone", "lore"):
+    if original.pinned or original.kind in ("milestone", "lore", "deed"):
         raise UpdateError("That note is fixed, and cannot be rewritten.")
     if (original.kind, original.subject, original.told_by) != (note.kind, note.subject, note.told_by):
         raise UpdateError("A rewrite keeps the kind, subject and teller of its note. Add a new note instead.")
+    if original.recorded and not note.recorded:
+        raise UpdateError("The game recorded that, and a player's claim cannot change it. Add a new note instead.")
     kept = set(words(note.text))
     if lost := [word for word in _NAME_OR_NUMBER.findall(original.text) if not kept.issuperset(words(word))]:
         raise UpdateError(
@@ -236,17 +254,3 @@ def _matter(update: Update) -> str:
     if link := update.link:
         return f"{matter or fold(link.relation)[:LONGEST_MATTER]} #{digest(fold(link.source), fold(link.target))}"
     return matter or digest(words(update.text))
-
-
-def _milestone(line: Line) -> Note:
-    return Note(
-        kind="milestone",
-        text=line.text,
-        at=line.at,
-        matter=digest(line.text),
-        subject=line.speaker,
-        sources=(line.ref,),
-        hearings=(line.hearing,),
-        weight=0.8,
-        details={"names": {line.speaker: line.name}},
-    )

@@ -1,19 +1,34 @@
 """What an NPC remembers: notes, each living by the lines that it cites."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from regulars.memory.audience import Hearing, Listeners
 from regulars.memory.participants import is_player
+from regulars.memory.text import fold, words
 
 NoteKind = Literal[
-    "participant", "self", "place", "quest", "ability", "item", "scene", "relationship", "milestone", "summary", "lore"
+    "participant",
+    "self",
+    "place",
+    "quest",
+    "ability",
+    "item",
+    "scene",
+    "relationship",
+    "milestone",
+    "summary",
+    "lore",
+    "deed",
 ]
 Ending = Literal["superseded", "repeated", "retired"]
 QuestState = Literal["open", "done", "failed"]
 Key = tuple[str, str | None, str, str | None]
 
+LONGEST_NOTE = 400
+MOST_SOURCES = 40  # Earlier ones are found through the notes that it inherits from.
 OWN_SHELF = ""  # Lore, and whatever else holds for every listener.
 SHELF_BYTES = 10_000
 MOST_ON_OWN_SHELF = 1000
@@ -41,12 +56,30 @@ class Note:
     state: str | None = None  # Of a quest or promise: open, done or failed.
     weight: float = 0.5  # From 0 to 1: how much it deserves room in a context.
     pinned: bool = False
-    # A relationship has `from`, `to` and `relation`. `names` maps the ids above to their names at the time.
+    # `names` maps the id of everyone in the note to their name at the time. A relationship has `from`, `to` and
+    # `relation`; a promise `maker` and `receiver`; a promise or a `plan` may have `due`, the end of its last day.
     details: dict[str, Any] = field(default_factory=dict)
     id: int = 0  # Zero until it is stored.
     run: int | None = None  # None for an admin's note.
     ended: Ending | None = None
     superseded_by: int | None = None
+    # These two serve only until the note is stored.
+    topic: frozenset[str] = field(default=frozenset(), compare=False)  # The terms of what it affirms or denies.
+    ends: tuple[str, ...] = field(default=(), compare=False)  # Other matters of its subject that it supersedes.
+
+    @property
+    def recorded(self) -> bool:
+        """Whether it rests on one of the game's actions. What comes from chat is only a claim."""
+        return self.kind == "milestone" or bool(self.details.get("recorded"))
+
+    @property
+    def quoted(self) -> bool:
+        """Whether the text starts with its teller's own words, in quotation marks."""
+        return bool(self.details.get("quoted"))
+
+    @property
+    def times(self) -> int:
+        return int(self.details.get("times", 1))
 
     @property
     def key(self) -> Key:
@@ -71,6 +104,8 @@ class Note:
             return heard
         if self.subject is not None and is_player(self.subject):
             return frozenset([self.subject])
+        if "speaker" in self.details:
+            return heard.intersection(self.details.get("names", ()))
         if len(heard) > _CROWD and (named := heard.intersection(self.details.get("names", ()))):
             return named  # The rest of a crowd can still find the lines by asking.
         return heard if self.hearings else frozenset([OWN_SHELF])
@@ -95,9 +130,34 @@ def _substance(summary: Note) -> set[str | int]:
 
 
 def distinct(notes: Iterable[Note]) -> list[Note]:
-    """One telling of each fact, the latest, in the order of first appearance."""
+    """One telling of each fact, the latest, in the order of first appearance. A deed has the count of them all."""
     latest: dict[Key, Note] = {}
     for note in notes:
-        if note.at >= latest.setdefault(note.key, note).at:
-            latest[note.key] = note
+        if (other := latest.setdefault(note.key, note)) is not note:
+            kept = note if note.at >= other.at else other
+            counted = "times" in note.details and (note.text, note.state) == (other.text, other.state)
+            latest[note.key] = with_times(kept, note.times + other.times) if counted else kept
     return list(latest.values())
+
+
+def with_times(note: Note, times: int) -> Note:
+    return replace(note, details=note.details | {"times": times})
+
+
+def digest(*parts: object) -> str:
+    """A matter that holds no name or id."""
+    return hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()
+
+
+def named_in(text: str, names: Mapping[str, str]) -> dict[str, str]:
+    """Those of `names` whose name stands in the text as whole words. A name that two of them share is neither's."""
+    folded = fold(text)
+    found = {id: name for id, name in names.items() if len(name) > 2 and fold(name) in folded}
+    if not found:
+        return {}
+    padded, spellings = f" {' '.join(words(text))} ", [fold(name) for name in found.values()]
+    return {
+        id: name
+        for id, name in found.items()
+        if f" {' '.join(words(name))} " in padded and spellings.count(fold(name)) == 1
+    }

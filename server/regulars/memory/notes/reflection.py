@@ -6,8 +6,7 @@ from typing import Any
 
 from regulars.memory.audience import Hearing, combined
 from regulars.memory.labels import days_of
-from regulars.memory.notes.draft import MOST_SOURCES, digest
-from regulars.memory.notes.note import SHELF_BYTES, Note
+from regulars.memory.notes.note import MOST_SOURCES, SHELF_BYTES, Note, digest
 from regulars.memory.notes.story import speaker_of
 
 STORY_KINDS = ("scene", "summary")

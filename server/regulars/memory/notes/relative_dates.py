@@ -1,50 +1,37 @@
-"""Pins words such as "yesterday" to the day on which they were said. Days are UTC days."""
+"""Puts the date beside words such as "tomorrow", so that a note stays true. The words themselves never change."""
 
 import re
+from collections.abc import Iterator
 
 from regulars.memory.labels import day_of
+from regulars.memory.notes.day_words import DAY, DayMention, day_mentions
 
-_ENGLISH = {
-    "the day before yesterday": -2,
-    "yesterday": -1,
-    "last night": -1,
-    "today": 0,
-    "tonight": 0,
-    "this morning": 0,
-    "tomorrow": 1,
-    "the day after tomorrow": 2,
-    "last week": -7,
-    "next week": 7,
-}
-_OTHER = {
-    **dict.fromkeys(["ayer", "ontem", "gestern", "kemarin", "kahapon", "вчера", "昨天", "昨日", "어제", "เมื่อวาน"], -1),
-    **dict.fromkeys(["amanhã", "demain", "besok", "завтра", "明天", "明日", "내일", "พรุ่งนี้"], 1),
-}
-_COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
-_RELATIVE = re.compile(
-    rf"\b(?P<english>{'|'.join(_ENGLISH)})\b(?P<owns>['’]s)?"
-    rf"|\b(?P<count>\d\d?|{'|'.join(_COUNTS)}) (?P<unit>day|week)s? ago\b"
-    rf"|(?<![a-zа-я])(?P<other>{'|'.join(_OTHER)})(?![a-zа-я])",
-    re.IGNORECASE,
-)
+_BEFORE_A_NAME = re.compile(r"\b(?:called|named|name(?: i|'|’)?s|call (?:me|him|her|it))\W+$|\bla $", re.IGNORECASE)
+_POSSESSIVE = re.compile(r"(?:['’]s\b)?")
 
 
-def dated(text: str, at: float, *, quoting: bool = False) -> str:
-    """The text with dates for its relative days. A quotation keeps its words, and gains the date in brackets."""
+def dated(text: str, at: float, utc_offset: int = 0) -> str:
+    """As in "see you tomorrow [6 Jan 2025]". The day is the speaker's own where `utc_offset` is known."""
+    for mention in reversed(list(_mentions(text, at + utc_offset))):
+        end = mention.end + len((_POSSESSIVE.match(text, mention.end) or [""])[0])
+        if not text.startswith(" [", end):
+            text = f"{text[:end]} [{_date(mention, at + utc_offset)}]{text[end:]}"
+    return text
 
-    def pin(found: re.Match[str]) -> str:
-        if text.startswith(" [", found.end()):
-            return found[0]
-        if found["count"]:
-            count = int(found["count"]) if found["count"].isdigit() else _COUNTS.get(found["count"].lower(), 1)
-            days = -count * (7 if found["unit"].lower() == "week" else 1)
-        else:
-            days = (_ENGLISH | _OTHER).get((found["english"] or found["other"]).lower(), 0)
-        day, roughly = day_of(at + days * 86_400), "week" in found[0].lower()
-        if quoting or found["other"] or found["owns"]:
-            return f"{found[0]} [{'around ' if roughly else ''}{day}]"
-        if text[: found.start()].lower().endswith((" by ", " until ", " since ", " from ", " for ")):
-            return day
-        return f"{'around' if roughly else 'on'} {day}"
 
-    return _RELATIVE.sub(pin, text)
+def due_time(text: str, at: float, utc_offset: int = 0) -> float | None:
+    """When the last day to come that the text names is over."""
+    ahead = [each.days + each.slack for each in _mentions(text, at + utc_offset) if each.days >= 0]
+    return ((at + utc_offset) // DAY + max(ahead) + 1) * DAY - utc_offset if ahead else None
+
+
+def _mentions(text: str, local: float) -> Iterator[DayMention]:
+    return (each for each in day_mentions(text, local) if not _BEFORE_A_NAME.search(text[: each.start][-20:]))
+
+
+def _date(mention: DayMention, local: float) -> str:
+    """No more exact than the words were."""
+    day = day_of(local + mention.days * DAY)
+    if mention.slack > 7:
+        day = day.split(" ", 1 if mention.slack < 100 else 2)[-1]
+    return f"around {day}" if mention.slack else day

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from regulars.memory.audience import Hearing
-from regulars.memory.notes.note import Ending, Key, Note
-from regulars.memory.text import terms, words
+from regulars.memory.audience import Hearing, combined
+from regulars.memory.notes.note import MOST_SOURCES, Ending, Key, Note, with_times
+from regulars.memory.text import words
 
 MOST_TELLINGS = 6
+WEIGHT_GAINED = 0.05  # By a note that is told again or asked about.
 
 
 class Settlement(NamedTuple):
@@ -23,18 +24,66 @@ def settle(stored: Sequence[Note], new: Sequence[Note]) -> Settlement:
     A retired note among the stored ends every note on its matter that is no newer, so that compacting the
     same lines again does not bring back what an admin removed.
     """
-    rivals: defaultdict[Key, list[Note]] = defaultdict(list)
-    for note in (*stored, *new):
-        rivals[note.key].append(note)
-    losers = {note.id: note for each in rivals.values() if len(each) > 1 for note in _losers(each)}
-    return Settlement([losers.pop(note.id, note) for note in new], list(losers.values()))
+    rivals: defaultdict[Key, dict[int, Note]] = defaultdict(dict)
+    for note in stored:
+        rivals[note.key][note.id] = note
+    for note in new:
+        _add(note, rivals)
+    notes = {id: note for each in rivals.values() for id, note in each.items()}
+    notes |= {note.id: note for each in rivals.values() if len(each) > 1 for note in _losers([*each.values()])}
+    ended = [notes[note.id] for note in stored if notes[note.id].ended != note.ended]
+    return Settlement([notes[note.id] for note in new], ended)
+
+
+def _add(note: Note, rivals: defaultdict[Key, dict[int, Note]]) -> None:
+    same = [each for each in rivals[note.key].values() if each.ended is None and _says_the_same(each, note)]
+    if "times" in note.details:
+        note, absorbed = _counted(note, [each for each in same if each.run is not None and not each.pinned])
+        rivals[note.key] |= {each.id: replace(each, ended="repeated", superseded_by=note.id) for each in absorbed}
+    elif same and note.kind != "scene":
+        note = replace(note, weight=min(max(each.weight for each in (note, *same)) + WEIGHT_GAINED, 1))
+    for key in {(note.kind, note.subject, matter, note.told_by) for matter in note.ends} - {note.key}:
+        for other in list(rivals[key].values()):
+            if other.ended is None and other.at <= note.at and not other.pinned:
+                extended = note.ended is None and set(words(other.text)).issubset(words(note.text))
+                ending: Ending = "repeated" if extended and set(other.sources) <= set(note.sources) else "superseded"
+                rivals[key][other.id] = replace(other, ended=ending, superseded_by=note.id)
+    rivals[note.key][note.id] = note
+
+
+def _counted(deed: Note, earlier: list[Note]) -> tuple[Note, list[Note]]:
+    """A deed takes over the count of those that the same people saw, and of all of them once there are many."""
+    absorbed = [each for each in earlier if each.hearings == deed.hearings]
+    if len(earlier) - len(absorbed) >= MOST_TELLINGS:
+        absorbed = [each for each in earlier if each.private == deed.private]
+    if not absorbed:
+        return deed, []
+    every = [*absorbed, deed]
+    total = replace(
+        with_times(deed, sum(each.times for each in every)),
+        at=max(each.at for each in every),
+        sources=tuple(sorted({ref for each in every for ref in each.sources}))[-MOST_SOURCES:],
+        hearings=(combined([hearing for each in every for hearing in each.hearings]),),
+        inherits=tuple(each.id for each in absorbed),
+        weight=min(max(each.weight for each in every) + WEIGHT_GAINED / 5, deed.weight + 0.15),
+    )
+    return total, absorbed
+
+
+def _says_the_same(one: Note, other: Note) -> bool:
+    if one.state != other.state:
+        return False
+    claim = one.details.get("claim")
+    return (claim is not None and claim == other.details.get("claim")) or words(one.text) == words(other.text)
 
 
 def _losers(rivals: list[Note]) -> Iterator[Note]:
     retired_at = max((note.at for note in rivals if note.ended == "retired"), default=None)
     kept: list[Note] = []
     current = [note for note in rivals if note.ended is None]
-    for note in sorted(current, key=lambda note: _precedence(note, current), reverse=True):
+    # A claim does not supersede what the game recorded. It can supersede an admin's note, and the other way round.
+    latest_admin = max((note.at for note in current if note.run is None), default=-1.0)
+    for note in sorted(current, key=lambda note: _precedence(note, latest_admin), reverse=True):
         if retired_at is not None and note.run is not None and note.at <= retired_at:
             yield replace(note, ended="retired")
         elif kept and (ending := _ending(note, kept)):
@@ -43,27 +92,19 @@ def _losers(rivals: list[Note]) -> Iterator[Note]:
             kept.append(note)
 
 
-def _precedence(note: Note, rivals: list[Note]) -> tuple[bool, bool, float, float, bool, int]:
+def _precedence(note: Note, latest_admin: float) -> tuple[bool, bool, float, float, bool, int]:
     # Of two accounts of one stretch of a scene the more telling wins, not the later.
     worth = note.weight if note.kind == "scene" else 0
-    return note.pinned, _has_bearing(note, rivals), worth, note.at, note.run is None, note.id
-
-
-def _has_bearing(note: Note, rivals: list[Note]) -> bool:
-    """Saying "I am not a baker" ends being a baker, but not being a smith."""
-    if "denies" not in note.details:
-        return True
-    denied = set(note.details["denies"].split())
-    return any(denied.issubset(terms(other.text)) for other in rivals if "denies" not in other.details)
+    return note.pinned, note.recorded and note.at > latest_admin, worth, note.at, note.run is None, note.id
 
 
 def _ending(note: Note, kept: list[Note]) -> Ending | None:
     spare = len(kept) >= MOST_TELLINGS or any(_reaches_as_far(other, note) for other in kept)
     if note.kind == "scene":
         return "superseded" if spare else None
-    if note.state != kept[0].state or words(note.text) != words(kept[0].text):
+    if not _says_the_same(note, kept[0]):
         return "superseded"
-    return "repeated" if spare else None
+    return "repeated" if spare and "times" not in note.details else None
 
 
 def _reaches_as_far(note: Note, other: Note) -> bool:

@@ -4,14 +4,13 @@ import re
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from regulars.memory.notes.day_words import COUNTS, day_mentions
 from regulars.memory.text import fold
 
 HOUR, DAY = 3600.0, 86_400.0
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_UNITS = {"minute": 60.0, "min": 60.0, "hour": HOUR, "day": DAY, "week": 7 * DAY, "month": 30 * DAY, "year": 365 * DAY}
-_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "couple": 2, "three": 3, "few": 3, "four": 4, "five": 5, "six": 6}
+_UNITS = {"minute": 60.0, "min": 60.0, "hour": HOUR}
 
 _MONTH = (
     "(?P<month>january|february|march|april|may|june|july|august|september|october|november|december"
@@ -29,26 +28,7 @@ _NAMED = [
         rf"(?:in|during|of) {_YEAR}",
     )
 ]
-_AGO = re.compile(rf"\b(\d{{1,3}}|{'|'.join(_COUNTS)}) (?:of )?({'|'.join(_UNITS)})s? ago\b")
-_WEEKDAY = re.compile(rf"\b(?:on|last) ({'|'.join(_WEEKDAYS)})\b")
-# From how many days back to how many. The player's time zone is unknown, so these are wide.
-_RELATIVE = [
-    (re.compile(rf"\b(?:{spaced})\b|{unspaced}"), oldest, newest)
-    for spaced, unspaced, oldest, newest in (
-        ("day before yesterday|anteayer|anteontem|vorgestern|позавчера", "前天|一昨日", 3, 1),
-        ("yesterday|last night|ayer|ontem|gestern|kemarin|kahapon|вчера", "昨天|昨日|어제|เมื่อวาน", 2, 0.25),
-        ("today|this morning|hoy|hoje|heute|aujourd'hui|hari ini|сегодня", "今天|今日|오늘|วันนี้", 0.75, 0),
-        (
-            "last week(?:end)?|semana pas+ada|semaine derniere|letzte woche|minggu lalu|прошлои неделе",
-            "上周|上週|上个星期|先週|지난 ?주|อาทิตย์ที่แล้ว|สัปดาห์ที่แล้ว",
-            14,
-            2,
-        ),
-        ("this week|the other day|esta semana|cette semaine|diese woche", "这周|今週|이번 ?주", 7, 0),
-        ("last month|mes pas+ado|mois dernier|letzten monat|прошлом месяце", "上个月|先月|지난 ?달", 61, 14),
-        ("last year|ano pas+ado|annee derniere|letztes jahr|прошлом году", "去年|작년", 730, 120),
-    )
-]
+_AGO = re.compile(rf"\b(\d{{1,3}}|{'|'.join(COUNTS)}) (?:of )?({'|'.join(_UNITS)})s? ago\b")
 
 
 class Period(NamedTuple):
@@ -73,16 +53,17 @@ def split_period(text: str, now: float) -> tuple[Period | None, str]:
 
 def _relative(text: str, now: float) -> Period | None:
     if found := _AGO.search(text):
-        count, unit = _COUNTS.get(found[1]) or int(found[1]), _UNITS[found[2]]
+        count, unit = COUNTS.get(found[1]) or int(found[1]), _UNITS[found[2]]
         slack = unit * max(0.75, count / 4)
         return Period(now - count * unit - slack, now - count * unit + slack)
-    if found := _WEEKDAY.search(text):
-        today = now // DAY
-        back = (today + 3 - _WEEKDAYS.index(found[1])) % 7 or 7  # Day zero was a Thursday.
-        return Period((today - back) * DAY, (today - back + 1) * DAY)
-    for pattern, oldest, newest in _RELATIVE:
-        if pattern.search(text):
-            return Period(now - oldest * DAY, now - newest * DAY)
+    for mention in day_mentions(text, now, looking_back=True):
+        middle, slack = now + mention.days * DAY, mention.slack * DAY
+        if mention.days < -1 and not slack:
+            return Period(middle // DAY * DAY, (middle // DAY + 1) * DAY)
+        if mention.days < 0:  # "Last week" does not reach up to yesterday.
+            return Period(middle - slack - DAY, middle + max(slack * 0.75, 0.75 * DAY))
+        if mention.days == 0:
+            return Period(now - max(slack, 0.75 * DAY), now)
     return None
 
 

@@ -17,7 +17,7 @@ SQL = statements(__file__)
 
 _MOST_READ, _FEWEST_FROM_A_SHELF = 1500, 4
 _MOST_REFLECTED_NOTES, _MOST_REFLECTED_SHELVES = 600, 30
-_COLUMNS = [each.name for each in fields(Note)]
+_COLUMNS = [each.name for each in fields(Note) if each.compare]
 
 
 def to_note(row: Record) -> Note:
@@ -47,8 +47,8 @@ async def notes_by_id(connection: Connection, game: str, npc: str, ids: Iterable
 
 async def rivals_of(connection: Connection, game: str, npc: str, notes: Sequence[Note]) -> list[Note]:
     """The stored notes that are in force on the same matters."""
-    keys = {note.key for note in notes}
-    pairs = {(note.matter, note.subject or "") for note in notes}
+    keys = {(each.kind, each.subject, matter, each.told_by) for each in notes for matter in (each.matter, *each.ends)}
+    pairs = {(matter, subject or "") for _, subject, matter, _ in keys}
     rows = await connection.fetch(SQL["rivals"], game, npc, *zip(*pairs, strict=True)) if pairs else []
     return [note for note in map(to_note, rows) if note.key in keys]
 

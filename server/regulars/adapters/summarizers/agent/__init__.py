@@ -9,8 +9,8 @@ from anthropic.types import MessageParam, ToolResultBlockParam, ToolUseBlock
 from regulars.adapters.summarizers.agent import prompts, tools
 from regulars.adapters.summarizers.agent.model import Model
 from regulars.adapters.summarizers.agent.view import View, story_of
-from regulars.memory.notes.draft import LONGEST_NOTE, Draft, UpdateError
-from regulars.memory.notes.note import Note
+from regulars.memory.notes.draft import Draft, UpdateError
+from regulars.memory.notes.note import LONGEST_NOTE, Note
 from regulars.memory.notes.reflection import summary
 from regulars.memory.notes.summarizing import Meter, SummarizerError
 from regulars.memory.small_talk import content

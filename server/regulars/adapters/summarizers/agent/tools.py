@@ -6,8 +6,8 @@ from anthropic.types import ToolParam
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from regulars.adapters.summarizers.agent.view import View
-from regulars.memory.notes.draft import LONGEST_MATTER, Relationship, Update, UpdateError, digest
-from regulars.memory.notes.note import NoteKind, QuestState
+from regulars.memory.notes.draft import LONGEST_MATTER, Relationship, Update, UpdateError
+from regulars.memory.notes.note import NoteKind, QuestState, digest
 
 FINISH = "finish"
 _WEIGHTS = {"minor": 0.4, "normal": 0.65, "major": 0.9}

@@ -29,7 +29,7 @@ class Builtin:
                 await asyncio.sleep(0)  # The service may share this event loop.
             facts = finder.facts(line)
             _apply(draft, facts)
-            if not facts and not line.milestone:  # Quoted as well, a fact would outlive being superseded.
+            if not facts and line.type == "chat":  # Quoted as well, a fact would outlive being superseded.
                 rest.append(line)
         _apply(draft, highlights.pick(rest, draft.window))
 

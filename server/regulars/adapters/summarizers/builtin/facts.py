@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from regulars.adapters.summarizers.builtin.english import clauses, third_person, trimmed
-from regulars.adapters.summarizers.builtin.statements import ENGLISH, KIN, OTHER_LANGUAGES, QUESTS, Shape
+from regulars.adapters.summarizers.builtin.statements import ENGLISH, KIN, OTHER_LANGUAGES, Shape
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import LONGEST_MATTER, Relationship, Update, Window
 from regulars.memory.notes.relative_dates import dated
@@ -45,18 +45,9 @@ class FactFinder:
 
     def facts(self, line: Line) -> list[Update]:
         if line.type == "action":
-            found = [self._deed(line)]
-        else:
-            found = [self._fact(line, clause) for clause in clauses(line.text[:LONGEST_READ])]
+            return []
+        found = [self._fact(line, clause) for clause in clauses(line.text[:LONGEST_READ])]
         return [replace(each, cites=[line.ref]) for each in found if each][:_MOST_FACTS]
-
-    def _deed(self, line: Line) -> Update | None:
-        text = line.text.strip().rstrip(".!")
-        if len(text) > _LONGEST_CLAUSE or "##" in text:
-            return None
-        if _GIFT.fullmatch(text):
-            return Update("item", text, " ".join(terms(text))[:LONGEST_MATTER], line.speaker, weight=0.55)
-        return _fitted(QUESTS, text, text, line.speaker)
 
     def _fact(self, line: Line, clause: str) -> Update | None:
         if len(clause) > _LONGEST_CLAUSE:
@@ -119,6 +110,7 @@ def _fitted(shapes: Iterable[Shape], clause: str, text: str | None, subject: str
             matter = shape.matter.format(**gist)[:LONGEST_MATTER]
             text = text or third_person(clause)
             has_one_value = "x" in gist and "{x}" not in shape.matter
-            details = {"denies": gist["x"]} if has_one_value and _DENIAL.search(clause, 0, found.start("x")) else {}
-            return Update(shape.kind, text, matter, subject, state=shape.state, weight=shape.weight, details=details)
+            if has_one_value and _DENIAL.search(clause, 0, found.start("x")) and matter == "work":
+                matter = f"not {gist['x']}"
+            return Update(shape.kind, text, matter, subject, state=shape.state, weight=shape.weight)
     return None

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from regulars.memory.journal import Line
-from regulars.memory.notes.draft import Update, Window, digest
-from regulars.memory.notes.note import Note
+from regulars.memory.notes.draft import Update, Window
+from regulars.memory.notes.note import Note, digest
 from regulars.memory.notes.reflection import summary
 from regulars.memory.notes.story import Quotation, Tally, speaker_of
 from regulars.memory.participants import is_player
