@@ -33,6 +33,15 @@ def tell(service):
     service.ok("DELETE", f"/v1/admin/players/{ERASED[0]}")
     service.compact()
     service.compact("barkeep")
+    service.ok("POST", "/v1/admin/teach", {"text": "The moor is closed in winter."})
+    change = {
+        "set": {"guild": "Owls"},
+        "add": {"debt": 2.5},
+        "quest": {"id": "wax", "state": "open"},
+        "standing": 20,
+    }
+    deed = event("action", ZOE, DAY + 20, text="bought wax on credit", **change)
+    service.post("market", deed, event("news", at=DAY + 21, text="The fair opens"), event("shutdown", at=DAY + 30))
     service.post("live", roster(MIRA, ZOE, at=2 * DAY), chat(ZOE, "Is the heather out yet?", 2 * DAY + 1, id="last"))
 
 

@@ -63,7 +63,7 @@ def test_a_restored_game_has_the_same_rows_and_tells_the_npc_the_same(told, star
     conversation = "'default', 'gone', 'agent-1', 'c', 'api', 'live', 'x', '{}', '{5}', 2"
     told.sql(f"insert into regulars.letta_conversations values ({conversation})")
     before = lasting_rows(told, but=["keys"])
-    assert [name for name, rows in before.items() if not rows] == ["records", "record_additions", "news", "game_lore"]
+    assert [name for name, rows in before.items() if not rows] == []
 
     other = start_service()
     assert other.ok("POST", RESTORE, content=exported(told))["rows"]["entries"] == len(before["entries"])

@@ -12,6 +12,7 @@ from regulars.services.ingest import expiry
 from regulars.services.ingest.ingest import Ingest
 from regulars.services.jobs import Job
 from regulars.services.keys import Keyring
+from regulars.services.records import news
 from regulars.services.runtime import Runtime
 from regulars.settings import Settings
 
@@ -33,5 +34,6 @@ def worker_jobs(runtime: Runtime) -> list[Job]:
         *runtime.recall.jobs(),
         *runtime.voices.jobs(),
         *retention.jobs(runtime),
+        news.expiry_job(runtime.database),
         activity.counting(runtime.database),
     ]

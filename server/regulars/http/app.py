@@ -29,6 +29,7 @@ from regulars.http.routes import (
     notes,
     players,
     recall,
+    records,
     reply,
     transfer,
 )
@@ -48,7 +49,22 @@ async def home(call: Call) -> Response:
     return RedirectResponse("console")
 
 
-_MODULES = (game, recall, reply, admin, notes, letta, directory, games, players, transfer, console, health, metrics)
+_MODULES = (
+    game,
+    recall,
+    reply,
+    admin,
+    notes,
+    records,
+    letta,
+    directory,
+    games,
+    players,
+    transfer,
+    console,
+    health,
+    metrics,
+)
 OPERATIONS = routes.operations + [operation for module in _MODULES for operation in module.routes.operations]
 
 

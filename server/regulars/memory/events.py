@@ -3,7 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-EventType = Literal["enter", "leave", "roster", "chat", "action", "status", "quit", "shutdown"]
+from regulars.errors import Problem
+from regulars.memory.records.changes import RecordChange
+from regulars.memory.records.news import News
+from regulars.memory.records.record import RecordView
+
+EventType = Literal["enter", "leave", "roster", "chat", "action", "status", "news", "quit", "shutdown"]
 WHOLE_SERVER = ""
 MOST_AHEAD_S = 300.0  # An event dated further ahead than this is taken to have happened when it arrived.
 
@@ -29,6 +34,9 @@ class Event:
     data: dict[str, Any] | None = None
     status: dict[str, Any] | None = None
     audience: frozenset[str] | None = None  # For an answer, which is heard by those who heard the question.
+    change: RecordChange | None = None  # Of an action: what it does to the record of its `who`.
+    news: News | None = None
+    warning: str | None = None  # About a part of the event that was ignored.
     utc_offset: int = 0  # Seconds east of UTC, where `at` was sent with a zone.
     was_ahead: bool = False  # Whether `at` was replaced by `limit_time`.
 
@@ -36,6 +44,7 @@ class Event:
         """The newest event wins, so one from the future would overrule all that really follows it."""
         if self.at > now + MOST_AHEAD_S:
             self.at, self.was_ahead = now, True
+            self.news = self.news and self.news.moved_to(now)
 
     @property
     def who(self) -> Who:
@@ -44,6 +53,10 @@ class Event:
     @property
     def is_line(self) -> bool:
         return self.type in ("chat", "action")
+
+    @property
+    def is_departure(self) -> bool:
+        return self.type in ("quit", "shutdown")
 
 
 @dataclass(slots=True)
@@ -58,6 +71,7 @@ class Arrival:
     visits: int
     away_s: float | None
     greet: bool
+    records: RecordView = field(default_factory=RecordView)  # Read for each answer, and never stored with it.
 
 
 @dataclass(slots=True)
@@ -65,6 +79,7 @@ class Outcome:
     accepted: int = 0
     duplicates: int = 0
     arrivals: list[Arrival] = field(default_factory=list)
+    refused: list[tuple[Event, Problem]] = field(default_factory=list)  # Past a limit of the records or the news.
 
 
 class EventReceipt(NamedTuple):

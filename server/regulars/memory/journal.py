@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from regulars.memory.audience import Hearing
+from regulars.memory.records.changes import QuestChange
 
 EntryType = Literal[
     "group_formed", "member_joined", "member_left", "group_dissolved", "chat", "action", "scene_changed"
@@ -30,4 +31,5 @@ class Line:
     data: dict[str, Any] | None = None
     place: str | None = None
     compacted: bool = False
+    quest: QuestChange | None = None  # The quest of the records that this action changed.
     utc_offset: int = 0  # Seconds east of UTC, where the game sent its time with a zone.

@@ -6,6 +6,7 @@ from asyncpg import Record
 
 from regulars.memory.audience import Hearing
 from regulars.memory.journal import Line
+from regulars.memory.records.changes import QuestChange
 from regulars.postgres.database import Connection
 from regulars.postgres.ingest.batches import digest
 from regulars.postgres.sql import statements
@@ -30,6 +31,7 @@ def to_line(row: Record) -> Line:
         data=body.get("data"),
         place=body.get("place"),
         compacted=row["run"] is not None,
+        quest=QuestChange(**body["quest"]) if "quest" in body else None,
         utc_offset=body.get("utc_offset", 0),
     )
 

@@ -1,6 +1,7 @@
 """Events as they are posted. Each is read alone, so that a bad one costs the others nothing."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Annotated, Any, Literal, Self
 
 import orjson
@@ -8,10 +9,12 @@ from pydantic import AfterValidator, Field, SkipValidation, ValidationError, mod
 from typing_extensions import TypedDict
 
 from regulars.errors import Problem
-from regulars.memory.events import Event, Who
+from regulars.memory.events import Event, Outcome, Who
 from regulars.memory.participants import is_player
 from regulars.wire.faults import describe
 from regulars.wire.fields import Form, Label, List, Moment, Name, Object, OptionalLabel, ParticipantId, Text, utc_offset
+from regulars.wire.records import NewsFields, RecordFields
+from regulars.wire.status import StatusFields
 
 MOST_EVENTS = 1000
 MOST_MEMBERS = 1000
@@ -31,16 +34,6 @@ class WhoForm(Form):
 
     def as_who(self) -> Who:
         return Who(self.id, self.name or None, self.appearance)
-
-
-class StatusFields(Form):
-    """A field that is absent stays as it is. An empty string clears it."""
-
-    region: Text | None = None
-    location: Text | None = None
-    current_action: Text | None = None
-    in_combat: bool | None = None
-    scene_id: Name | None = None
 
 
 class _EventForm(Form):
@@ -98,13 +91,33 @@ class LineForm(_EventForm):
         return event
 
 
+class ActionForm(RecordFields, LineForm):
+    """An action may also change the record of its `who`."""
+
+    type: Literal["action"]
+
+    def as_event(self, now: float) -> Event:
+        event = super().as_event(now)
+        event.change = self.as_change() or None
+        return event
+
+
+class NewsForm(NewsFields, _EventForm):
+    type: Literal["news"]
+
+    def as_event(self, now: float) -> Event:
+        news = self.as_news(self._time(now))
+        return Event(self.type, news.at, self.id, news.npc, news=news)
+
+
 class StatusForm(_EventForm):
     type: Literal["status"]
     npc_id: Label
     status: Object[StatusFields]
 
     def as_event(self, now: float) -> Event:
-        return Event(self.type, self._time(now), self.id, self.npc_id, status=self.status.model_dump(exclude_none=True))
+        status, warning = self.status.changes()
+        return Event(self.type, self._time(now), self.id, self.npc_id, status=status, warning=warning)
 
 
 class QuitForm(_EventForm):
@@ -122,7 +135,7 @@ class ShutdownForm(_EventForm):
         return Event(self.type, self._time(now), self.id)
 
 
-AnyForm = MoveForm | RosterForm | LineForm | StatusForm | QuitForm | ShutdownForm
+AnyForm = MoveForm | RosterForm | LineForm | ActionForm | NewsForm | StatusForm | QuitForm | ShutdownForm
 # Described in full, but left for `read_events` to check.
 Events = List[Annotated[AnyForm, SkipValidation]]
 
@@ -131,11 +144,15 @@ _FORMS: dict[str, type[AnyForm]] = {
     "leave": MoveForm,
     "roster": RosterForm,
     "chat": LineForm,
-    "action": LineForm,
+    "action": ActionForm,
+    "news": NewsForm,
     "status": StatusForm,
     "quit": QuitForm,
     "shutdown": ShutdownForm,
 }
+
+
+_RECORD_FIELDS = frozenset(RecordFields.model_fields)
 
 
 class Rejection(TypedDict):
@@ -156,6 +173,8 @@ def read_event(raw: Any, now: float) -> Event:
         raise Problem("bad_event", describe(error).removeprefix("The body: ")) from None
     event.utc_offset = utc_offset(raw.get("at"))
     event.limit_time(now)
+    if kind != "action" and (misplaced := sorted(name for name in _RECORD_FIELDS & raw.keys() if raw[name])):
+        event.warning = f"{misplaced[0]} was ignored: only an action can change a record."
     return event
 
 
@@ -170,3 +189,14 @@ def read_events(raws: Sequence[Any], now: float) -> tuple[list[Event], list[Reje
         except Problem as problem:
             rejected.append({"index": index, "error": problem.as_json()})
     return events, rejected
+
+
+def all_rejected(events: Sequence[Event], rejected: list[Rejection], outcome: Outcome) -> list[Rejection]:
+    """Adds the events that were well formed but refused to those that `read_events` rejected."""
+    if not outcome.refused:
+        return rejected
+    malformed = {each["index"] for each in rejected}
+    places = (index for index in count() if index not in malformed)
+    index_of = {id(event): index for event, index in zip(events, places, strict=False)}
+    refused = [Rejection(index=index_of[id(event)], error=problem.as_json()) for event, problem in outcome.refused]
+    return sorted(rejected + refused, key=lambda each: each["index"])

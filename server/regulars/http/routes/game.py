@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from regulars.http.api import Call, Routes
 from regulars.memory.events import Arrival
 from regulars.services import documents
-from regulars.wire.events import Events, Rejection, read_events
+from regulars.wire.events import Events, Rejection, all_rejected, read_events
 from regulars.wire.fields import Form, ServerId
 
 routes = Routes()
+MOST_WARNINGS = 10
 
 
 class OnServer(Form):
@@ -21,7 +22,15 @@ class OnServer(Form):
 
 
 class EventsRequest(OnServer):
+    model_config = ConfigDict(extra="allow")
+
     events: Events = Field(default=[], description="Up to 1,000, applied in order. None makes a heartbeat.")
+
+
+@dataclass(slots=True)
+class Ignored:
+    code: str
+    message: str
 
 
 @dataclass(slots=True)
@@ -30,13 +39,17 @@ class BatchAnswer:
     duplicates: int
     rejected: list[Rejection]
     arrivals: list[Arrival]
+    warnings: list[Ignored]
 
 
 async def apply_events(call: Call, server_id: str, raws: Sequence[Any]) -> BatchAnswer:
     events, rejected = read_events(raws, time.time())
     outcome = await call.runtime.ingest.apply(call.game, server_id, events)
+    rejected = all_rejected(events, rejected, outcome)
     call.runtime.tally.count_events(call.game, events, outcome, len(rejected))
-    return BatchAnswer(outcome.accepted, outcome.duplicates, rejected, outcome.arrivals)
+    messages = dict.fromkeys(event.warning for event in events if event.warning)
+    warnings = [Ignored("ignored_field", message) for message in list(messages)[:MOST_WARNINGS]]
+    return BatchAnswer(outcome.accepted, outcome.duplicates, rejected, outcome.arrivals, warnings)
 
 
 @routes.add("POST", "/v1/events", "game")
@@ -45,7 +58,14 @@ async def post_events(call: Call, form: EventsRequest) -> BatchAnswer:
 
     200 means committed. A bad event is rejected alone, and an event whose id was seen before changes nothing.
     """
-    return await apply_events(call, form.server_id, form.events)
+    answer = await apply_events(call, form.server_id, form.events)
+    if form.model_extra and "events" not in form.model_fields_set:
+        fields = ", ".join(name[:64] for name in list(form.model_extra)[:5])
+        message = (
+            f"The body has no events, so nothing was recorded of {fields}. Send what happened as a list in events."
+        )
+        answer.warnings.append(Ignored("no_events", message))
+    return answer
 
 
 @routes.add("GET", "/v1/npcs/{npc_id}/memory", "game")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from regulars.memory.audience import Hearing
 from regulars.memory.events import Arrival, Event, Who
 from regulars.memory.groups.presence import Roster
 from regulars.memory.groups.scenes import Stage
@@ -92,6 +93,8 @@ class Group:
         body: dict[str, object] = {"name": self._credit(who, at), "text": event.text}
         extras = ("id", event.id), ("to", event.to), ("milestone", event.milestone), ("data", event.data)
         body.update(each for each in (*extras, ("place", stage.place), ("utc_offset", event.utc_offset)) if each[1])
+        if event.change:
+            body.update(event.change.as_json())
         self.entries.append(
             NewEntry(
                 "chat" if event.type == "chat" else "action",
@@ -111,6 +114,9 @@ class Group:
         self._compact_in(0.0 if every and self.turn % every == 0 else AT_THE_LATEST_S)
         if event.ends_scene:
             self._change_scene("ends_scene", at)
+
+    def hearing_of(self, line: Event) -> Hearing:
+        return Hearing(frozenset(self._audience(line)), line.private_to)
 
     def set_status(self, event: Event) -> None:
         if reason := self.stage.merge(event.status or {}, event.at):

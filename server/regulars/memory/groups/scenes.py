@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 LONG_SILENCE_S = 1800.0
+MOST_FREE_FIELDS = 16
+KNOWN_FIELDS = ("region", "location", "current_action", "in_combat", "scene_id")
 _ENDS_A_SCENE = ("scene_id", "location", "in_combat")
 
 
@@ -36,7 +38,19 @@ class Stage:
             is_first_word = before is None and self.last_line_at is None
             if name in _ENDS_A_SCENE and (before or None) != (value or None) and not is_first_word:
                 reason = name
+        if len(self.status_at) > MOST_FREE_FIELDS:
+            self._drop_oldest_free_fields()
         return reason
+
+    def _drop_oldest_free_fields(self) -> None:
+        """Those that were cleared go first."""
+        free = sorted(
+            (name for name in self.status_at if name not in KNOWN_FIELDS),
+            key=lambda name: (name in self.status, self.status_at[name]),
+        )
+        for name in free[:-MOST_FREE_FIELDS]:
+            del self.status_at[name]
+            self.status.pop(name, None)
 
     def fell_silent(self, at: float) -> bool:
         return self.last_line_at is not None and at - self.last_line_at >= LONG_SILENCE_S

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from regulars.errors import Problem
 from regulars.memory.events import WHOLE_SERVER, Arrival, Event, EventReceipt, Outcome, Who
 from regulars.memory.groups.group import Group
 from regulars.memory.groups.presence import NEVER
+from regulars.memory.records.ledger import Ledger
 
 MOST_QUITS = 50
 
@@ -18,6 +20,7 @@ class Server:
     closed_at: float = NEVER
     quits: dict[str, float] = field(default_factory=dict)
     alive: bool = True
+    ledger: Ledger | None = None  # Needed if an event has a record or news.
     # Not stored yet:
     applied: list[Event] = field(default_factory=list)
     touched: set[str] = field(default_factory=set)
@@ -30,6 +33,9 @@ class Server:
                 outcome.duplicates += 1
                 if key not in answered:
                     outcome.arrivals += self.receipts[key].arrivals
+            elif self.ledger and (refusal := self._enter_in(self.ledger, event)):
+                outcome.refused.append((event, refusal))
+                continue
             else:
                 arrivals = self._apply(event)
                 outcome.accepted += 1
@@ -39,12 +45,26 @@ class Server:
             answered.add(key)
         return outcome
 
+    def _enter_in(self, ledger: Ledger, event: Event) -> Problem | None:
+        """Comes first, so that an event which is refused changes nothing at all."""
+        try:
+            if event.news:
+                ledger.announce(event.news)
+            elif event.change:
+                group = self.groups[event.npc]
+                hearing, half_life_days = group.hearing_of(event), group.settings.standing_half_life_days
+                ledger.change((event.npc, event.who.id), event.change, event.at, event.text, hearing, half_life_days)
+        except Problem as problem:
+            return problem
+        return None
+
     def _apply(self, event: Event) -> list[Arrival]:
         self.applied.append(event)
         self.alive = event.type != "shutdown" or event.at < self.last_at
         self.last_at = max(self.last_at, event.at)
         if event.npc == WHOLE_SERVER:
-            self._apply_to_all(event)
+            if event.is_departure:
+                self._apply_to_all(event)
             return []
         group = self.groups[event.npc]
         self.touched.add(event.npc)

@@ -1,6 +1,6 @@
 """What a game tells one NPC, or all of them, is going on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 
 MOST_NEWS = 500  # Current items, for each game.
@@ -16,6 +16,9 @@ class News:
     at: float
     until: float
     about: tuple[str, ...] = ()  # The players in it.
+
+    def moved_to(self, at: float) -> "News":
+        return replace(self, at=at, until=at + self.until - self.at)
 
     @property
     def id(self) -> str:

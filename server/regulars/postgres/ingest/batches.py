@@ -49,6 +49,7 @@ class Batch:
     new_npcs: set[str] = field(init=False)
     looked_up: list[tuple[str, str]] = field(init=False)  # The NPCs and ids of the events that may be duplicates.
     has_session_memory: bool = field(init=False)  # Looked up only for a batch with a `quit` or a `shutdown`.
+    has_records: bool = field(init=False)  # Whether one of those who may arrive has a record.
 
     @cached_property
     def groups_changed(self) -> list[Group]:
@@ -103,7 +104,7 @@ def _lookup(batch: Batch) -> BatchLookup:
     return BatchLookup(
         server=batch.server_id,
         version=known.version,
-        has_departure=WHOLE_SERVER in npcs,
+        has_departure=WHOLE_SERVER in npcs and any(event.is_departure for event in batch.events),
         npcs=[*unknown, *held],
         groups_lacking=len(unknown),
         people_npcs=[npc for npc, _ in people],
@@ -119,6 +120,7 @@ def _fill_in(batch: Batch, found: Record) -> None:
         batch.snapshot = Snapshot(version)
     batch.server = server = Server({})
     batch.new_npcs, batch.has_session_memory = set(), found["has_session_memory"]
+    batch.has_records = found["has_records"]
     if version:
         server.last_at, server.closed_at, server.quits = found["last_at"], found["closed_at"], found["quits"]
     for npc, exists, settings, state, turn in found["groups"]:
@@ -138,7 +140,7 @@ def _fill_in(batch: Batch, found: Record) -> None:
 def _split_people(events: Sequence[Event], known: Snapshot) -> tuple[set[Pair], set[Pair]]:
     """Those named who may begin a visit, for which their record is needed, and those who are members throughout."""
     named = {(event.npc, who.id) for event in events if event.type != "leave" for who in event.people if event.npc}
-    if any(event.npc == WHOLE_SERVER for event in events):
+    if any(event.is_departure for event in events):
         return named, set()
     swapped = {event.npc for event in events if event.type == "roster"}
     staying = {

@@ -46,6 +46,13 @@ select s.version, s.last_at, s.closed_at, s.quits,
         m.defaults @> '{"memory_span": "session"}'
         or exists (select from regulars.npcs where game = $1 and settings @> '{"memory_span": "session"}')
     ) as has_session_memory,
+    exists (select from regulars.records where game = $1) and exists (
+        select from unnest(b.people_npcs, b.people) with ordinality wanted (npc, participant, position),
+        lateral (
+            select from regulars.records where game = $1 and npc = wanted.npc and participant = wanted.participant limit 1
+        ) r
+        where wanted.position <= b.people_lacking or s.version is distinct from b.version
+    ) as has_records,
     b.ordinality as position
 from (select defaults from regulars.games where game = $1 limit 1) m,
 unnest($2::regulars.batch_lookup[]) with ordinality b

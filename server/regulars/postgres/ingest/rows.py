@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from regulars.memory.events import Arrival
 from regulars.postgres.database import Connection
 from regulars.postgres.groups import to_state
 from regulars.postgres.ingest.batches import Batch, digest
@@ -22,6 +21,7 @@ from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
 _FIRST_PART_PARAMETER = 5
+_STORED_OF_AN_ARRIVAL = ("event_id", "npc_id", "id", "name", "first_meeting", "visits", "away_s", "greet")
 
 
 class ServerRow(NamedTuple):
@@ -88,7 +88,7 @@ class ReceiptRow(NamedTuple):
     npc: str
     digest: int
     turn: int | None
-    arrivals: list[Arrival] | None
+    arrivals: list[dict[str, Any]] | None
     for_good: bool
 
 
@@ -148,7 +148,8 @@ def _receipts(batch: Batch) -> Iterator[ReceiptRow]:
     for event in batch.server.applied:
         if event.id is not None:
             turn, arrivals = batch.server.receipts[event.npc, event.id]
-            yield ReceiptRow(batch.server_id, event.npc, digest(event.id), turn, arrivals or None, batch.keep_ids)
+            stored = [{name: getattr(each, name) for name in _STORED_OF_AN_ARRIVAL} for each in arrivals]
+            yield ReceiptRow(batch.server_id, event.npc, digest(event.id), turn, stored or None, batch.keep_ids)
 
 
 def _array_literal(ids: Sequence[str]) -> str:

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from weakref import WeakValueDictionary
 
-from regulars.memory.events import WHOLE_SERVER, Event, Outcome
+from regulars.memory.events import Event, Outcome
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.ingest import batches as store
 from regulars.postgres.ingest import rows
 from regulars.postgres.ingest.batches import Batch, Snapshot
 from regulars.services.ingest.group_commit import GroupCommit
+from regulars.services.ingest.ledgers import attach_records, lacks_records, needs_ledger, open_ledger, save_ledger
 from regulars.services.privacy.sessions import end_sessions, hold_session_npcs
 
 MOST_KEPT = 30_000  # Groups, members and leavers, over all snapshots: about 10 MB.
@@ -44,12 +45,15 @@ class Ingest:
         # One server's batches wait for each other here, where they hold no connection.
         async with self._turns.setdefault((game, server_id), asyncio.Lock()):
             batch = Batch(server_id, events, self._snapshots.take((game, server_id)))
-            if (outcome := await self._group_commit.apply(game, batch)) is None:
+            if needs_ledger(events) or (outcome := await self._group_commit.apply(game, batch)) is None:
                 return await self._database.atomically(
                     lambda connection: apply_within(connection, game, server_id, events)
                 )
             if batch.server.alive:
                 self._snapshots.keep((game, server_id), batch.snapshot)
+            if lacks_records(batch, outcome):
+                async with self._database.connection() as connection:
+                    await attach_records(connection, game, batch, outcome.arrivals)
             return outcome
 
 
@@ -62,8 +66,14 @@ async def apply_within(
     total = Outcome()
     for part in _up_to_each_departure(events):
         await store.load(connection, game, [batch := Batch(server_id, part, keep_ids=keep_ids)])
+        if needs_ledger(part):
+            await open_ledger(connection, game, batch)
         outcome = batch.server.apply(part)
         await rows.save(connection, game, [batch])
+        if batch.server.ledger:
+            await save_ledger(connection, game, batch.server.ledger)
+        if lacks_records(batch, outcome):
+            await attach_records(connection, game, batch, outcome.arrivals)
         if batch.has_session_memory and batch.server.applied and batch.server.applied[-1] is part[-1]:
             departure = part[-1]
             await end_sessions(
@@ -72,6 +82,7 @@ async def apply_within(
         total.accepted += outcome.accepted
         total.duplicates += outcome.duplicates
         total.arrivals += outcome.arrivals
+        total.refused += outcome.refused
     return total
 
 
@@ -79,7 +90,7 @@ def _up_to_each_departure(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
     """A session ends between two events: what follows a `quit` must already meet a stranger."""
     start = 0
     for end, event in enumerate(events, 1):
-        if event.npc == WHOLE_SERVER and end < len(events):
+        if event.is_departure and end < len(events):
             yield events[start:end]
             start = end
     yield events[start:]

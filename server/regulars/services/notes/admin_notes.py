@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from regulars.errors import Problem
 from regulars.memory.notes.draft import Draft, Update, UpdateError, Window
@@ -15,17 +15,10 @@ from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction, history
 from regulars.postgres.notes.rollback import drop_summaries_of
 from regulars.postgres.notes.shelves import Change, current_notes, ensure_npc, notes_by_id, rivals_of
+from regulars.services.records.lore import Taught as Taught
 
 MOST_LORE_CHARACTERS = 500_000
 _PARTICIPANT_ID = re.compile(r"-?[0-9]+|npc:.+")
-
-
-@dataclass(frozen=True, slots=True)
-class Taught:
-    added: int
-    known: int  # Passages that the NPC had already.
-    outdated: int  # Passages taught before under this title that are not in this text.
-    retired: int
 
 
 async def add_notes(
@@ -112,15 +105,20 @@ async def retire_note(database: Database, game: str, npc: str, id: int) -> Note:
     return await database.atomically(retire)
 
 
-async def teach(
-    database: Database, game: str, npc: str, text: str, title: str, *, replacing: bool = False, dry_run: bool = False
-) -> Taught:
-    """Lore may be told to anyone. With `replacing`, what was taught under this title and is gone from it is retired."""
+async def passages_to_teach(text: str) -> list[str]:
     if len(text) > MOST_LORE_CHARACTERS:
         raise Problem("too_much_lore", f"The text is over {MOST_LORE_CHARACTERS:,} characters. Shorten it.", 413)
     found = await asyncio.to_thread(passages, text)
     if not found:
         raise Problem("no_lore", "The text has nothing to teach: it is empty, or only headings and comments.")
+    return found
+
+
+async def teach(
+    database: Database, game: str, npc: str, text: str, title: str, *, replacing: bool = False, dry_run: bool = False
+) -> Taught:
+    """Lore may be told to anyone. With `replacing`, what was taught under this title and is gone from it is retired."""
+    found = await passages_to_teach(text)
     _check_room(len(found))
     updates = [Update("lore", passage, "", details={"title": title}) for passage in found]
     notes = await asyncio.to_thread(_apply, updates, Draft(Window(npc, (), {}), admin_at=time.time()))

@@ -1,0 +1,68 @@
+"""Lists, adds and removes a game's news for an admin, and clears away what has ended."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from regulars.errors import Problem
+from regulars.memory.records.ledger import Ledger
+from regulars.memory.records.news import MOST_NEWS, News
+from regulars.postgres.database import Connection, Database
+from regulars.postgres.records import news as store
+from regulars.services.jobs import Job
+from regulars.services.npcs import require_npc
+
+
+@dataclass(frozen=True, slots=True)
+class NewsView:
+    id: str
+    npc_id: str | None  # None for every NPC of the game.
+    text: str
+    at: float
+    until: float
+    about: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class NewsList:
+    news: list[NewsView]
+    limit: int = MOST_NEWS
+
+
+def news_view(news: News) -> NewsView:
+    return NewsView(news.id, news.npc or None, news.text, news.at, news.until, news.about)
+
+
+async def list_news(database: Database, game: str, npc: str | None) -> NewsList:
+    async with database.connection() as connection:
+        return NewsList([news_view(each) for each in await store.current_news(connection, game, npc)])
+
+
+async def add_news(database: Database, game: str, news: News) -> NewsView:
+    if news.npc:
+        await require_npc(database, game, news.npc)
+
+    async def work(connection: Connection) -> None:
+        ledger = Ledger(news_until=await store.lock_news(connection, game))
+        ledger.announce(news)
+        await store.add_news(connection, game, ledger.news)
+
+    await database.atomically(work)
+    return news_view(news)
+
+
+async def remove_news(database: Database, game: str, id: str, *, dry_run: bool = False) -> NewsView:
+    removed = await database.atomically(lambda connection: store.delete_news(connection, game, id), dry_run=dry_run)
+    if removed is None:
+        raise Problem("unknown_news", f"The game has no news with the id {id}. List its news to find the id.", 404)
+    return news_view(removed)
+
+
+def expiry_job(database: Database) -> Job:
+    async def step() -> bool:
+        async with database.connection() as connection:
+            games = await store.games_with_expired_news(connection)
+        for game in games:
+            await database.atomically(partial(store.drop_expired_news, game=game))
+        return False
+
+    return Job("news expiry", step, idle_s=30)
