@@ -1,5 +1,6 @@
 """A group, a participant and the journal, as callers see them."""
 
+import time
 from collections.abc import Iterable
 from typing import Any, NotRequired, cast
 
@@ -11,10 +12,13 @@ from regulars.memory.audience import Listeners
 from regulars.memory.journal import EntryType
 from regulars.memory.notes.note import Note, NoteKind, distinct
 from regulars.memory.notes.wording import in_words
+from regulars.memory.records.record import RecordView
+from regulars.memory.records.standing import Clock
 from regulars.postgres import journal
 from regulars.postgres.database import Database
 from regulars.postgres.groups import find_people, view_group
 from regulars.postgres.notes.shelves import current_notes
+from regulars.postgres.records.records import read_records
 from regulars.services.npcs import read_settings
 
 LATEST_ENTRIES = 50
@@ -36,6 +40,10 @@ class Entry(TypedDict):
     private_to: NotRequired[str]
     milestone: NotRequired[bool]
     data: NotRequired[dict[str, Any]]
+    set: NotRequired[dict[str, Any]]
+    add: NotRequired[dict[str, float]]
+    quest: NotRequired[dict[str, str]]
+    standing: NotRequired[float]
     place: NotRequired[str]
     reason: NotRequired[str]
     status: NotRequired[dict[str, Any]]
@@ -99,6 +107,7 @@ class ParticipantDocument(TypedDict):
     interactions: int
     notes: str
     facts: list[Fact]
+    records: RecordView
 
 
 async def group_document(database: Database, game: str, npc: str, server: str) -> GroupDocument:
@@ -131,7 +140,9 @@ async def participant_document(database: Database, game: str, npc: str, particip
         person = (await find_people(connection, game, npc, [participant])).get(participant)
         if person is None:
             raise Problem("stranger", "This NPC has not met the participant with this id.", 404)
-        alone = Listeners.of([participant], (await read_settings(connection, game, npc)).discretion)
+        settings = await read_settings(connection, game, npc)
+        alone = Listeners.of([participant], settings.discretion)
+        record = (await read_records(connection, game, [(npc, participant)])).get((npc, participant))
         facts = _facts(await current_notes(connection, game, npc, [participant]), alone)
     return {
         "id": person.id,
@@ -143,6 +154,7 @@ async def participant_document(database: Database, game: str, npc: str, particip
         "interactions": person.interactions,
         "notes": _as_text(facts.get(participant, ())),
         "facts": facts.get(participant, []),
+        "records": record.view(Clock(time.time(), settings.standing_half_life_days)) if record else RecordView(),
     }
 
 
