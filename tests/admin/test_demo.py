@@ -13,15 +13,18 @@ def test_the_demo_remembers_a_player_keeps_her_secret_and_leaves_the_users_game_
     serve.start()
     eventually(lambda: "is running" in serve.output)
 
-    _, to_mira, to_stranger = re.split(r"Goldie is told.*", serve.output)
+    _, to_mira, to_stranger, to_otto = re.split(r"Goldie is told.*", serve.output)
     assert "Marigold" in to_mira
     assert "under the pier" in to_mira
     assert "pier" not in to_stranger
     assert "Mira" not in to_stranger
+    assert "pier" not in to_otto
 
     assert serve.journal() == []
     assert key in serve.output
     assert serve.ok("GET", "/v1/npcs/goldie/participants/2001", key=key)["visits"] == 2
+    mira, otto = (serve.ok("GET", f"/v1/npcs/goldie/participants/{id}", key=key)["records"] for id in (2001, 2002))
+    assert (mira["quests"][0]["state"], otto["standing"]["tier"]) == ("done", "wary")
 
 
 def test_the_default_games_admin_can_open_the_demo_and_keeps_what_they_changed_in_it(service):

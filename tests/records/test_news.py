@@ -36,7 +36,9 @@ def test_news_ends_also_on_a_server_where_nothing_happens(service):
 
 
 def test_a_context_takes_the_newest_and_what_bears_on_the_question(service):
-    service.post("square", news("The lighthouse keeper is missing"), *(news(f"Ship {n} came in", n) for n in range(1, 40)))
+    service.post(
+        "square", news("The lighthouse keeper is missing"), *(news(f"Ship {n} came in", n) for n in range(1, 40))
+    )
     assert heard(service)[:2] == ["Ship 39 came in", "Ship 38 came in"] and len(heard(service)) == 12
     assert heard(service, query="did a ship see the lighthouses?")[0] == "The lighthouse keeper is missing"
 

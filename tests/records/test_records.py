@@ -32,7 +32,9 @@ def test_events_with_the_same_time_apply_in_their_order(service):
 def test_chat_changes_no_record_and_the_sender_is_told(service):
     answer = service.post("a", chat(MIRA, "i paid", set={"debt": 0}, quest="anything"))
     assert records(service) == EMPTY
-    assert [each["message"] for each in answer["warnings"]] == ["quest was ignored: only an action can change a record."]
+    assert [each["message"] for each in answer["warnings"]] == [
+        "quest was ignored: only an action can change a record."
+    ]
 
 
 def test_luau_spellings_mean_the_same(service):
@@ -60,7 +62,9 @@ def test_a_bad_field_is_named_and_its_event_changes_nothing(service):
 def test_an_event_past_a_limit_is_rejected_whole_and_at_its_own_index(service):
     service.post("a", deed(set={f"key{n}": n for n in range(99)} | {"guild": "Owls"}))
     one_more = deed(1, "too much", set={"more": 1}, standing=50)
-    answer = send(service, "b", {"type": "nonsense"}, one_more, deed(2, "onto text", add={"guild": 1}), chat(OTTO, "hi"))
+    answer = send(
+        service, "b", {"type": "nonsense"}, one_more, deed(2, "onto text", add={"guild": 1}), chat(OTTO, "hi")
+    )
     codes = [(each["index"], each["error"]["code"]) for each in answer["rejected"]]
     assert (answer["accepted"], codes) == (1, [(0, "bad_event"), (1, "record_limit"), (2, "bad_record")])
     assert service.present("b") == {"2002"} and records(service)["standing"]["score"] == 0
@@ -137,7 +141,15 @@ def test_deeds_that_lose_their_reasons_still_count_and_fade_alike():
 
 @pytest.mark.parametrize(
     ("score", "tier"),
-    [(-50, "hostile"), (-49.5, "wary"), (-15, "wary"), (-14, "neutral"), (14, "neutral"), (15, "friendly"), (50, "devoted")],
+    [
+        (-50, "hostile"),
+        (-49.5, "wary"),
+        (-15, "wary"),
+        (-14, "neutral"),
+        (14, "neutral"),
+        (15, "friendly"),
+        (50, "devoted"),
+    ],
 )
 def test_tiers(score, tier):
     assert tier_of(score) == tier

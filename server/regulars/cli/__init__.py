@@ -14,9 +14,11 @@ from regulars.cli import (
     games,
     groups,
     letta,
+    news,
     notes,
     npcs,
     players,
+    records,
     replay,
     retention,
     serve,
@@ -26,7 +28,23 @@ from regulars.cli.common import inert
 from regulars.errors import Problem
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in (serve, bridge, doctor, chat, npcs, groups, players, notes, replay, transfer, retention, games, letta):
+for module in (
+    serve,
+    bridge,
+    doctor,
+    chat,
+    npcs,
+    groups,
+    players,
+    notes,
+    records,
+    news,
+    replay,
+    transfer,
+    retention,
+    games,
+    letta,
+):
     app.add_typer(module.app)
 
 

@@ -25,6 +25,7 @@ from regulars.cli.common import (
 )
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
 from regulars.cli.progress import progress_bar
+from regulars.cli.records import NEGATIVE_IDS, record_rows
 from regulars.errors import Problem
 from regulars.private_files import write_private
 from regulars.services.admin import directory
@@ -38,7 +39,6 @@ app = typer.Typer()
 players = command_group(app, "players", "List, inspect, export and erase players.")
 
 OneNpc = Annotated[str | None, typer.Option("--npc", metavar="NPC", parser=checked(label), help="Only this NPC.")]
-_NEGATIVE_IDS = {"ignore_unknown_options": True}  # Studio's test players are -1, -2 and so on.
 
 
 @players.command("list", epilog="Example: regulars players --search mira")
@@ -71,21 +71,23 @@ def list_players(
     return print_table(header, rows, "No players.", page.next)
 
 
-@players.command(context_settings=_NEGATIVE_IDS, epilog="Example: regulars players show 101")
+@players.command(context_settings=NEGATIVE_IDS, epilog="Example: regulars players show 101")
 def show(player: Player, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None) -> None:
     """Show what each NPC knows of a player. Exits with 1 if nothing is held."""
     held = run(data_dir, lambda runtime: player_data_of(runtime.database, game, player), game)
     if as_json:
         print_json(held)
-    if not held.npcs:
+    if not (held.npcs or held.news):
         raise Problem("stranger", _nothing_held(held))
     if not as_json:
         say(inert(f"{player}: {', '.join(held.names) or 'no name'}"))
         for each in held.npcs:
             _print_held(each)
+        for news in held.news:
+            say("\n" + inert(f"News until {when(news.until)} UTC: {news.text}"))
 
 
-@players.command(context_settings=_NEGATIVE_IDS, epilog="Example: regulars players export 101 --out player-101.json")
+@players.command(context_settings=NEGATIVE_IDS, epilog="Example: regulars players export 101 --out player-101.json")
 def export(
     player: Player,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="A new file to write. Absent: print it.")] = None,
@@ -109,7 +111,7 @@ def export(
     return say(f"Wrote {counted(entries, 'entry', 'entries')} and {counted(notes, 'note')} to {out}.")
 
 
-@players.command(context_settings=_NEGATIVE_IDS, epilog="Example: regulars players erase 101 --dry-run")
+@players.command(context_settings=NEGATIVE_IDS, epilog="Example: regulars players erase 101 --dry-run")
 def erase(
     player: Player,
     dry_run: DryRun = False,
@@ -147,6 +149,8 @@ def _print_held(held: HeldByNpc) -> None:
             f"last seen {when(person.last_seen)} UTC",
         ]
     say("\n" + inert(f"{held.npc_id}: {', '.join(facts)}"))
+    for row in record_rows(held.records) if held.records else ():
+        say(inert(f"  {row}"))
     for note in held.notes:
         if note.ended is None:
             about = f"{note.about.name}: " if note.about else ""

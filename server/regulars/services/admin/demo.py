@@ -9,6 +9,7 @@ from typing import Any
 
 from regulars.memory.context.situation import Ask
 from regulars.memory.events import Event, EventType, Who
+from regulars.memory.records.changes import QuestChange, RecordChange
 from regulars.postgres import keys
 from regulars.postgres.keys import Grant
 from regulars.postgres.transfer import exports
@@ -35,17 +36,24 @@ def _says(who: Who, text: str, **fields: Any) -> dict[str, Any]:
     return _step("chat", who, text=text, **fields)
 
 
+def _does(who: Who, text: str, **change: Any) -> dict[str, Any]:
+    return _step("action", who, text=text, change=RecordChange(**change))
+
+
 _AT_THE_STALL = _step("status", status={"region": "Harbour", "location": "Fish Market", "current_action": "selling"})
 _FIRST_DAY = (
     _AT_THE_STALL,
     _step("enter", MIRA),
     _says(GOLDIE, "Fresh fish! I haven't seen you on the quay before.", to=MIRA.id),
     _says(MIRA, "hi! my boat is called Marigold"),
+    _does(MIRA, "set out to find Goldie's net", quest=QuestChange("net", "open", "Find the lost net")),
     _step("enter", OTTO),
     _says(OTTO, "yo"),
     _says(MIRA, "Otto is my brother"),
     _says(OTTO, "i'm a blacksmith. i hate eels"),
+    _does(OTTO, "kicked Goldie's barrel of eels into the harbour", add={"debt": 40}, standing=-30),
     _says(MIRA, "lol"),
+    _does(MIRA, "brought back the lost net", quest=QuestChange("net", "done"), standing=20),
     _says(MIRA, "I'll bring you five blue shells tomorrow", to=GOLDIE.id),
     _says(MIRA, "I hid Otto's birthday present under the pier", private_to=MIRA.id),
     _step("action", OTTO, text="mended Goldie's broken scales", milestone=True),
@@ -54,6 +62,7 @@ _FIRST_DAY = (
     _step("quit", MIRA),
 )
 _RETURN = (_AT_THE_STALL, _step("enter", MIRA))
+_GRUDGE = (_AT_THE_STALL, _step("enter", OTTO), _says(OTTO, "we r best friends right"))
 _STRANGER = (_AT_THE_STALL, _step("enter", ZOE), _says(ZOE, "where is the birthday present?"))
 
 
@@ -114,6 +123,7 @@ async def _story(runtime: Runtime) -> AsyncIterator[Passage]:
             _RETURN,
         ),
         ("On server 3 a stranger asks about Mira's secret, and Goldie is told only", "server-3", _STRANGER),
+        ("On server 4 Otto tries his luck. The game has recorded what he did, so Goldie is told", "server-4", _GRUDGE),
     ):
         *_, last = await _post(runtime, server, steps, now - 60)
         context = await runtime.recall.brief(GAME, NPC, server, Ask(last.text or None, last.who.id))

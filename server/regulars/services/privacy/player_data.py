@@ -8,9 +8,13 @@ from regulars.postgres.groups import find_people
 from regulars.postgres.privacy import erasure, erasure_log
 from regulars.postgres.privacy import player_data as store
 from regulars.postgres.privacy.player_data import PlayerStay
+from regulars.postgres.records.news import news_about
+from regulars.postgres.records.records import npcs_with_records
 from regulars.services.documents import JournalEntry, journal_entry
 from regulars.services.notes.note_views import NoteView, view
 from regulars.services.privacy.erasure import require_player
+from regulars.services.records.news import NewsView, news_view
+from regulars.services.records.records import FullRecord, find_record
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +24,7 @@ class HeldByNpc:
     stays: list[PlayerStay]
     notes: list[NoteView]
     entries: list[JournalEntry]
+    records: FullRecord | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,16 +33,19 @@ class PlayerData:
     names: list[str]
     last_erased: float | None
     npcs: list[HeldByNpc]
+    news: list[NewsView]  # That which names them in its `about`.
 
 
 async def player_data_of(database: Database, game: str, player: str) -> PlayerData:
     require_player(player)
     async with database.snapshot() as connection:
-        npcs = await erasure.whereabouts(connection, game, player)
+        recorded = await npcs_with_records(connection, game, player)
+        npcs = sorted({*await erasure.whereabouts(connection, game, player), *recorded})
         names = sorted(await erasure.names(connection, game, npcs, player))
         erased = (await erasure_log.last_erased(connection, game, [player])).get(player)
         held = [await _held_by(connection, game, npc, player) for npc in npcs]
-    return PlayerData(player, names, erased.timestamp() if erased else None, held)
+        news = [news_view(each) for each in await news_about(connection, game, player)]
+    return PlayerData(player, names, erased.timestamp() if erased else None, held, news)
 
 
 async def _held_by(connection: Connection, game: str, npc: str, player: str) -> HeldByNpc:
@@ -47,4 +55,5 @@ async def _held_by(connection: Connection, game: str, npc: str, player: str) -> 
         await store.stays(connection, game, npc, player),
         [view(note) for note in await store.notes(connection, game, npc, player)],
         [journal_entry(row) for row in await store.entries(connection, game, npc, player)],
+        await find_record(connection, game, npc, player),
     )
