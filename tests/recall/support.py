@@ -26,7 +26,7 @@ def line(text, speaker=MIRA, heard=(MIRA, OTTO), private_to=None, **fields):
 def note(text, kind="participant", subject=MIRA, heard=(MIRA, OTTO), private_to=None, **fields):
     number = next(_numbers)
     hearings = (Hearing(frozenset(heard), private_to),) if heard else ()
-    usual = {"at": NOW - DAY, "matter": f"matter-{number}", "id": number}
+    usual = {"at": NOW - DAY, "matter": f"matter-{number}", "id": number, "run": 1}
     return Note(kind=kind, text=text, subject=subject, hearings=hearings, **usual | fields)
 
 

@@ -42,16 +42,16 @@ def test_a_context_reads_as_a_briefing():
         "- otto_77: first meeting",
         "## What you know",
         "- The ferry leaves at dawn.",
-        "## What you know of them",
+        "## What you know of them for certain",
+        "### Mira",
+        "- found the lantern (14 Jun 2025)",
+        "## What you have been told of them (not checked)",
         "### Mira",
         "- loves fishing",
         "### otto_77",
         "- is afraid of geese (hearsay, from Mira)",
-        "## Open promises",
+        "## Open promises and quests",
         "- Mira: will bring three pearls",
-        "## The story so far",
-        "### 14 Jun 2025",
-        "- Mira: found the lantern",
         "## Said earlier (may have changed)",
         "### 6 Jun 2025, Inn",
         "Mira: my boat is Marigold",
@@ -212,11 +212,17 @@ def test_a_context_with_a_note_on_a_player_is_not_usable_once_they_have_gone():
 
 
 def test_an_explanation_accounts_for_what_was_used_and_what_was_not():
-    talk = [line("x" * 500), line("psst", heard=[MIRA], private_to=MIRA), line("hello")]
-    material = {"notes": [note("loves tea"), note("owes gold", heard=[ZOE])], "talk": talk, "max_chars": 400}
+    talk = [
+        line("x" * 500),
+        *(line("hi", compacted=True) for _ in range(4)),
+        line("psst", heard=[MIRA], private_to=MIRA),
+        line("hello"),
+    ]
+    material = {"notes": [note("loves tea"), note("owes gold", heard=[ZOE])], "talk": talk, "max_chars": 300}
     context = brief(BOTH, explain=True, **material)
     assert [(each.text[-9:], each.outcome) for each in context.choices] == [
         ("loves tea", "used"),
+        *[("Mira: hi", "used")] * 4,
         ("ra: hello", "used"),
         ("xxxxxxxxx", "space"),
         ("ly): psst", "discretion"),

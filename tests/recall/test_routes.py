@@ -98,7 +98,7 @@ def test_a_greeting_does_not_bring_back_older_greetings(service):
 def test_an_explanation_is_for_the_admin_and_shows_what_discretion_kept_out(service):
     visit(service, "a", OTTO, "the gold is in the well")
     visit(service, "b", MIRA, "the gold is heavy")
-    body = {"server_id": "c", "query": "gold", "explain": True, "events": [event("enter", MIRA, DAY)]}
+    body = {"server_id": "c", "query": "what gold?", "explain": True, "events": [event("enter", MIRA, DAY)]}
     assert service.send("POST", f"{PATH}/context", body).status_code == 403 and service.present("c") == set()
     answer = service.ok("POST", f"{PATH}/context", body, key=ADMIN_KEY)
     used, withheld = answer["choices"]

@@ -15,12 +15,14 @@ from regulars.memory.vocabulary import (
     BASE_FORMS,
     FIRST_PERSON,
     FIRST_PERSON_UNSPACED,
+    QUESTION_OPENERS,
     STOP_CHARACTERS,
     STOP_PHRASES,
     STOP_WORDS,
 )
 
 SHORTEST_MISSPELT, LONGEST_WORD = 4, 24
+_FOLDED_AT_ONCE = 16
 
 # Marks that typists leave out, and invisible characters. Thai and Indic marks are vowels, so they stay.
 _DROPPED = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]")
@@ -34,6 +36,7 @@ _WORD = re.compile(f"[{_UNSPACED}]+|(?:{_LETTER})+\\d*|\\d+|[{_EMOJI}]")
 _ASCII_WORD = re.compile("[a-z]+[0-9]*|[0-9]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _STANDS_ALONE = re.compile(f"[{_HAN}{_HANGUL}]").match
+_QUESTION_MARK = re.compile("[?？؟]")
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 _NAME_JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z])|\d+")
 _STOP_PHRASES = re.compile("|".join(sorted(STOP_PHRASES, key=lambda phrase: (-len(phrase), phrase))))
@@ -55,6 +58,34 @@ def fold(text: str) -> str:
         return text.lower()
     decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", text).casefold())
     return unicodedata.normalize("NFC", _DROPPED.sub("", decomposed)).translate(_PLAIN)
+
+
+def folded_size(text: str) -> int:
+    """About how long it is once folded, judging by a sample of it."""
+    if text.isascii():
+        return len(text)
+    sample = text[:: len(text) // 64 + 1]
+    return len(text) * max(len(unicodedata.normalize("NFKC", sample)) // len(sample), 1)
+
+
+def opening(text: str, size: int) -> str:
+    """As much of the text's start as folds to about `size` characters. One character can fold to eighteen."""
+    text = text[:size]
+    if text.isascii() or unicodedata.is_normalized("NFKC", text):
+        return text
+    for start in range(0, len(text), _FOLDED_AT_ONCE):
+        size -= len(unicodedata.normalize("NFKC", text[start : start + _FOLDED_AT_ONCE]))
+        if size < 0:
+            return text[: start + _FOLDED_AT_ONCE]
+    return text
+
+
+def asks(text: str) -> bool:
+    """Whether it is a question. Players leave out the question mark."""
+    if _QUESTION_MARK.search(text):
+        return True
+    first = words(text[:LONGEST_WORD])[:1]
+    return not QUESTION_OPENERS.isdisjoint(first) and text[-1] not in ".!"
 
 
 def words(text: str) -> list[str]:

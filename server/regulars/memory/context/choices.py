@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from regulars.memory.context.note_rows import note_row
 from regulars.memory.context.page import Row, Section
 from regulars.memory.context.rows import Writer
 from regulars.memory.context.situation import Material
@@ -15,13 +16,17 @@ Outcome = Literal["used", "space", "discretion", "repeat"]
 
 _WHY_USED = {
     Section.WORLD: "the NPC's own knowledge",
-    Section.FACTS: "about someone who is here",
+    Section.RECORDED: "recorded of someone who is here",
+    Section.CLAIMS: "about someone who is here",
     Section.PROMISES: "an open promise",
+    Section.PLANS: "something that they were looking forward to",
+    Section.VISITS: "from an earlier visit of someone who is here",
     Section.STORY: "part of the story so far",
     Section.RELATED: "bears on the question",
     Section.EARLIER: "one of this group's latest lines",
     Section.TALK: "part of the talk in progress",
 }
+_MERGED = "counted in the account of earlier visits"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +46,9 @@ def explain(rows: Sequence[Row], given: Material, allowed: Material, writer: Wri
     """What was used, in the order of the text, and then what was left out."""
     hits = {hit.line.ref: hit for hit in reversed(given.hits)}
     used = [_choice(row.source, row, "used", _why_used(row, hits), hits) for row in rows if row.source]
+    used += [_choice(note, note_row(note, writer), "used", _MERGED, hits) for row in rows for note in row.merged]
     left_out = (
-        _choice(source, writer.line(source) if isinstance(source, Line) else writer.note(source), *why, hits)
+        _choice(source, writer.line(source) if isinstance(source, Line) else note_row(source, writer), *why, hits)
         for source, why in _left_out(rows, given, allowed)
     )
     return [*used, *left_out]
@@ -50,7 +56,7 @@ def explain(rows: Sequence[Row], given: Material, allowed: Material, writer: Wri
 
 def _choice(source: Line | Note, row: Row, outcome: Outcome, reason: str, hits: dict[int, Hit]) -> Choice:
     if isinstance(source, Note):
-        about = f"{row.topic.heading.removeprefix('### ')}: " if row.section is Section.FACTS else ""
+        about = f"{row.topic.heading.removeprefix('### ')}: " if row.topic.heading else ""
         return Choice("note", str(source.id), about + row.text.removeprefix("- "), outcome, reason)
     score = hits[source.ref].rounded_score if source.ref in hits else None
     return Choice("line", source.id, row.text, outcome, reason, score, source.ref, source.server, source.turn)
@@ -76,16 +82,21 @@ def _left_out(
             yield line, ("repeat", "the same words are quoted already")
         elif line.ref in found or not line.compacted:
             yield line, ("space", "no room was left")
-    told = [row.source for row in rows if isinstance(row.source, Note)]
-    shown, may_use = set(map(id, told)), set(map(id, allowed.notes))
-    latest = set(map(id, distinct(allowed.notes)))
-    for note in (note for note in given.notes if id(note) not in shown and note.ended is None):
+    told = [note for row in rows if isinstance(row.source, Note) for note in (row.source, *row.merged)]
+    shown, may_use = set(map(_identity, told)), set(map(id, allowed.notes))
+    latest = set(map(_identity, distinct(allowed.notes)))
+    for note in (note for note in given.notes if _identity(note) not in shown and note.ended is None):
         if id(note) not in may_use:
             yield note, _withheld(note.private)
-        elif id(note) not in latest or retells(note, told) or (note.sources and quoted.issuperset(note.sources)):
+        elif _identity(note) not in latest or retells(note, told) or (note.sources and quoted.issuperset(note.sources)):
             yield note, ("repeat", "its lines, or another telling, are there already")
         else:
-            yield note, ("space", "no room was left")
+            yield note, ("space", "no room was left, or it does not concern those who are here")
+
+
+def _identity(note: Note) -> object:
+    """A deed that is told with the count of all its tellings is a copy of the latest."""
+    return note.key, note.id, note.at
 
 
 def _lines(material: Material) -> list[Line]:

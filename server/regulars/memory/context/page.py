@@ -6,6 +6,7 @@ from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
+from regulars.memory.audience import Hearing
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note
 
@@ -18,9 +19,14 @@ class Section(StrEnum):
     PLACE = ""
     PEOPLE = "## Who is here"
     WORLD = "## What you know"
-    FACTS = "## What you know of them"
-    PROMISES = "## Open promises"
+    NEWS = "## News"
+    RECORDED = "## What you know of them for certain"
+    CLAIMS = "## What you have been told of them (not checked)"
+    PROMISES = "## Open promises and quests"
+    PLANS = "## What they were looking forward to"
     STORY = "## The story so far"
+    VISITS = "## Your talks with them"
+    ANSWER = "## What you are asked to recall"
     RELATED = "## Also worth knowing now"
     EARLIER = "## Said earlier (may have changed)"
     TALK = "## The talk now"
@@ -45,6 +51,11 @@ class Row:
     source: Line | Note | None = None
     names: tuple[str, ...] = ()  # The participants whom it names.
     turn: int | None = None  # For a row of an excerpt, where a gap must show.
+    whole: bool = True  # False if its source is shortened.
+    merged: tuple[Note, ...] = ()  # Further notes that it sums up.
+    hearings: frozenset[Hearing] = frozenset()  # Of whatever else it draws on.
+    subject: str | None = None  # Who must be present for it, if it has no note to say so.
+    key: object = None  # If it has no source: what it tells, so that it is not told twice.
 
 
 class Page:
@@ -72,6 +83,14 @@ class Page:
         self._sections.setdefault(row.section, []).append(row)
         self._turns.add((row.topic.key, row.turn))
         self._headings.setdefault((row.section, row.topic.key), row.topic.heading)
+        return True
+
+    def lengthen(self, row: Row, whole: Row) -> bool:
+        """Gives a shortened row, which is on the page already, its whole text."""
+        if (cost := len(whole.text) - len(row.text)) > self.room:
+            return False
+        self.room -= cost
+        row.text, row.whole = whole.text, whole.whole
         return True
 
     def read(self, section: Section) -> list[Row]:

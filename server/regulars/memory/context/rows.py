@@ -1,84 +1,95 @@
-"""The wording of each row of a context."""
+"""The wording of the place, the people and the lines. It also gives everyone their label."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from regulars.memory.context.page import Row, Section, Topic
-from regulars.memory.context.situation import Situation, Visitor
+from regulars.memory.context.situation import Material, Situation, Visitor
 from regulars.memory.journal import Line
 from regulars.memory.labels import Labels, day_of, flatten, span_of
-from regulars.memory.notes.note import Note
-from regulars.memory.participants import as_participant, is_player
+from regulars.memory.participants import as_participant, is_player, nameless
+from regulars.memory.search.excerpts import shortened
+from regulars.memory.text import fold
 
 LONGEST_DETAIL = 160  # Of an appearance, a place or an action, which the game may make as long as a line.
 STALE_AFTER_S = 3600  # A line this old is no longer part of the talk now, even if nothing was said since.
-
-
-def section_of(note: Note) -> Section:
-    if note.kind == "quest":
-        return Section.PROMISES if note.state in (None, "open") else Section.STORY
-    if note.kind in ("scene", "summary", "milestone"):
-        return Section.STORY
-    about_someone = note.subject is not None and note.kind not in ("self", "lore")
-    return Section.FACTS if about_someone else Section.WORLD
+_STANDARD_STATUS = ("location", "region", "current_action", "in_combat", "scene_id")
 
 
 class Writer:
-    def __init__(self, situation: Situation, speaker: str | None) -> None:
-        self._situation, self._speaker = situation, speaker
+    def __init__(self, situation: Situation, material: Material, speaker: str | None) -> None:
+        self.situation, self.own_id = situation, as_participant(situation.npc)
+        self._speaker, self._material = speaker, material
         self._labels = Labels(situation.npc, situation.name)
         # Whoever was met first keeps the plain name, so that a label does not change as people come and go.
         people = sorted((each.person for each in situation.visitors), key=lambda each: (each.first_met, each.id))
+        self.present = {person.id: person for person in people}
         self._places = {person.id: place for place, person in enumerate(people)}
         for person in people:
             self._labels.of(person.id, person.name)
 
-    def label(self, participant: str) -> str:
-        return self._labels.of(participant)
+    def label(self, participant: str, name: str | None = None) -> str:
+        """`name` is what they were called at the time. It is used only if their name today is not known."""
+        return self._labels.of(participant, self._material.names.get(participant, name))
+
+    def rank(self, participant: str | None) -> tuple[float, float]:
+        """Where rows about this participant stand among those about others."""
+        return participant != self._speaker, self._places.get(participant or "", len(self._places))
 
     def place(self) -> Iterator[Row]:
-        status = self._situation.status
-        where = ", ".join(_detail(status[key]) for key in ("location", "region") if status.get(key))
-        yield Row(Section.PLACE, f"You are {_detail(self._situation.name)}{f', at {where}' if where else ''}.", (0,))
+        status = self.situation.status
+        where = ", ".join(detail(status[key]) for key in ("location", "region") if status.get(key))
+        yield Row(Section.PLACE, f"You are {detail(self.situation.name)}{f', at {where}' if where else ''}.", (0,))
         if status.get("in_combat"):
             yield Row(Section.PLACE, "You are in combat.", (3,))
         if action := status.get("current_action"):
-            yield Row(Section.PLACE, f"Doing: {_detail(action)}", (2,))
-        yield Row(Section.PLACE, f"Today is {day_of(self._situation.now)}.", (1,))
+            yield Row(Section.PLACE, f"Doing: {detail(action)}", (2,))
+        yield Row(Section.PLACE, f"Today is {day_of(self.situation.now)}.", (1,))
 
-    def visitor(self, visitor: Visitor) -> Row:
+    def free_status(self) -> Iterator[Row]:
+        for key, value in self.situation.status.items():
+            if key not in _STANDARD_STATUS and value not in (None, ""):
+                yield Row(Section.PLACE, f"Status of {field(key, value)}", (4,))
+
+    def visitor(self, visitor: Visitor, dated: bool = False) -> Row:
+        """`dated` adds when they were first met."""
         person = visitor.person
         history = "first meeting" if person.visits <= 1 else f"visit {person.visits}"
         if person.visits > 1 and visitor.away_s is not None:
             history += f", back after {span_of(visitor.away_s)}"
+        if person.visits > 2 and dated:
+            history += f", first met on {day_of(person.first_met)}"
         kind = "" if is_player(person.id) else "a character, "
-        looks = f". Looks: {_detail(person.appearance)}" if person.appearance else ""
-        text = f"- {self._labels.of(person.id)}: {kind}{history}{looks}"
+        if not kind and fold(person.name) == fold(self.situation.name):
+            kind = "a player with your name, "
+        if former := self._former_name(person.id):
+            history += f". Was called {former}"
+        looks = f". Looks: {detail(person.appearance)}" if person.appearance else ""
+        text = f"- {self.label(person.id)}: {kind}{history}{looks}"
         return Row(Section.PEOPLE, text, (self._places[person.id],), names=(person.id,))
 
     def crowd(self, unnamed: int, named: int) -> Row:
         text = f"- and {unnamed} more" if named else f"- {unnamed} nearby" if unnamed else "- nobody"
         return Row(Section.PEOPLE, text, (len(self._places),))
 
-    def note(self, note: Note, related: bool = False) -> Row:
-        """A `related` note is there for the question alone, so it stands apart from those that always are."""
-        section = section_of(note)
-        text, names = self._statement(note)
-        subject = self._named(note, note.subject) if note.subject else None
-        order: tuple[float, ...] = (note.at, note.id)
-        topic = Topic()
-        if section is Section.FACTS and subject and not related:
-            topic = Topic(note.subject, f"### {subject}")
-            order = (note.subject != self._speaker, self._places.get(note.subject or "", len(self._places)), *order)
-        elif subject and note.kind != "self":
-            text = f"{subject}: {text}"
-        if note.kind == "summary":  # It has its dates in its text, and covers what is older than the scenes.
-            order = (-1, *order)
-        elif section is Section.STORY:
-            day = day_of(note.at)
-            text, topic = (f"({day}) {text}", topic) if related else (text, Topic(day, f"### {day}"))
-        return Row(Section.RELATED if related else section, f"- {text}", order, topic, note, names)
+    def line(self, line: Line, longest: int | None = None) -> Row:
+        """One of this group's latest lines."""
+        if line.at <= self.situation.now - STALE_AFTER_S:
+            return self.recalled(line, longest)
+        row = self.quoted(line, Section.TALK, longest)
+        row.order = (line.turn,)
+        return row
 
-    def line(self, line: Line, recalled: bool = False, outdated: bool = False) -> Row:
+    def recalled(self, line: Line, longest: int | None, outdated: bool = False, wanted: Collection[str] = ()) -> Row:
+        row = self.quoted(line, Section.EARLIER, longest, outdated, wanted)
+        heading = f"### {day_of(line.at)}{f', {detail(line.place)}' if line.place else ''}"
+        row.order, row.turn = (line.at, line.turn), line.turn
+        row.topic = Topic((line.server, line.scene, heading), heading)
+        return row
+
+    def quoted(
+        self, line: Line, section: Section, longest: int | None, outdated: bool = False, wanted: Collection[str] = ()
+    ) -> Row:
+        """A line of over `longest` characters is cut to its start, or to the part with the `wanted` terms."""
         asides = ["privately"] if line.hearing.private_to is not None else []
         names: tuple[str, ...] = (line.speaker,)
         if line.to and len(self._places) > 1 and (hearer := self._hearer(line.to)):
@@ -86,36 +97,31 @@ class Writer:
             names += (line.to,)
         if outdated:
             asides.append("since changed")
-        speaker = self._labels.of(line.speaker, line.name) + (f" ({', '.join(asides)})" if asides else "")
-        text = f"* {speaker} {flatten(line.text)}" if line.type == "action" else f"{speaker}: {flatten(line.text)}"
-        if not recalled and line.at > self._situation.now - STALE_AFTER_S:
-            return Row(Section.TALK, text, (line.turn,), source=line, names=names)
-        heading = f"### {day_of(line.at)}{f', {_detail(line.place)}' if line.place else ''}"
-        topic = Topic((line.server, line.scene, heading), heading)
-        return Row(Section.EARLIER, text, (line.at, line.turn), topic, line, names, line.turn)
+        speaker = self.label(line.speaker, line.name) + (f" ({', '.join(asides)})" if asides else "")
+        whole = longest is None or len(line.text) <= longest
+        said = flatten(line.text if whole else shortened(line.text, longest or 0, wanted))
+        text = f"* {speaker} {said}" if line.type == "action" else f"{speaker}: {said}"
+        return Row(section, text, source=line, names=names, whole=whole)
 
     def _hearer(self, participant: str) -> str | None:
-        if participant == as_participant(self._situation.npc):
+        if participant == self.own_id:
             return "you"
         return self._labels.known(participant) if participant in self._places else None
 
-    def _statement(self, note: Note) -> tuple[str, tuple[str, ...]]:
-        text = flatten(note.text, " | ")
-        names = [*note.details.get("names", ()), *filter(None, (note.subject, note.told_by))]
-        if note.kind == "quest" and section_of(note) is Section.STORY:
-            text += f" ({note.state})"
-        if note.private:
-            text += " (told in private)"
-        if note.told_by is not None:
-            text += f" (hearsay, from {self._named(note, note.told_by)})"
-        for participant in names:
-            self._named(note, participant)
-        return text, tuple(names)
-
-    def _named(self, note: Note, participant: str) -> str:
-        return self._labels.of(participant, note.details.get("names", {}).get(participant))
+    def _former_name(self, participant: str) -> str | None:
+        """Old lines are quoted unchanged, so the reader must be able to tell whom an old name in them means."""
+        material, person = self._material, self.present[participant]
+        names = {note.details["names"].get(participant) for note in material.notes if "names" in note.details}
+        names.update(each.setting[-1].name for each in material.visits if each.setting[-1].speaker == participant)
+        former = sorted(filter(None, names - {person.name, nameless(participant), participant}))
+        return Labels(self.situation.npc, "").of(participant, former[0]) if former else None
 
 
-def _detail(value: object) -> str:
-    text = flatten(str(value))
-    return text if len(text) <= LONGEST_DETAIL else text[: LONGEST_DETAIL - 1] + "…"
+def detail(value: object, longest: int = LONGEST_DETAIL) -> str:
+    text = flatten(str(value)[: longest + 1])
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def field(key: str, value: object) -> str:
+    """One of the game's values."""
+    return f"{detail(key)}: {('yes' if value else 'no') if isinstance(value, bool) else detail(value, 200)}"

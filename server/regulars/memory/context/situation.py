@@ -1,16 +1,19 @@
 """Where an NPC stands, who is in front of it, what it is asked for, and what it has to go on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from regulars.memory.audience import Hearing, Listeners
+from regulars.memory.context.memory_questions import MemoryQuestion, memory_question
+from regulars.memory.context.told import Told
+from regulars.memory.context.visits import Visit
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note
 from regulars.memory.participants import Person, as_participant, is_player
-from regulars.memory.search.query import Query
+from regulars.memory.search.query import LONGEST_READ, Query
 from regulars.memory.search.ranking import Hit
-from regulars.memory.text import words
+from regulars.memory.text import opening, words
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +43,32 @@ class Situation:
     visitors: Sequence[Visitor] = ()
     status: Mapping[str, Any] = field(default_factory=dict)
 
-    def query(self, text: str, speaker: str | None) -> Query:
+    def asker(self, speaker: str | None) -> str | None:
         """With one player present, it is they who ask."""
-        if speaker is None and len(self.listeners.players) == 1:
-            (speaker,) = self.listeners.players
+        players = self.listeners.players
+        return next(iter(players)) if speaker is None and len(players) == 1 else speaker
+
+    def query(self, text: str, speaker: str | None) -> Query:
         names = {each.person.id: each.person.name for each in self.visitors} | {as_participant(self.npc): self.name}
-        return Query(text, self.now, speaker, as_participant(self.npc), names)
+        return Query(text, self.now, self.asker(speaker), as_participant(self.npc), names)
+
+    def question(self, ask: Ask) -> "Question | None":
+        if not ask.query:
+            return None
+        return Question(self.query(ask.query, ask.speaker), memory_question(ask.query, [self.name]))
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    query: Query
+    about_memory: MemoryQuestion
+
+    @property
+    def needs_search(self) -> bool:
+        asked, has_topic = self.about_memory
+        if asked and not has_topic:
+            return self.query.period is not None
+        return self.query.has_topic
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,21 +76,30 @@ class Material:
     notes: Sequence[Note] = ()
     talk: Sequence[Line] = ()  # This group's latest lines, oldest first.
     hits: Sequence[Hit] = ()  # Best first.
+    visits: Sequence[Visit] = ()  # Each player's newest first.
+    visits_of_a_period: bool = False  # They are those of a time that the question names, and not the latest.
+    names: Mapping[str, str] = field(default_factory=dict)  # What the absent companions of those visits are called now.
+    told: Told = field(default_factory=Told)  # Read for these listeners, so it needs no further check.
 
     def allowed(self, listeners: Listeners, ask: Ask) -> "Material":
         def may_use(hearing: Hearing) -> bool:
             return listeners.may_hear(hearing) and (ask.private or hearing.private_to is None)
 
+        visits = (replace(each, lines=[line for line in each.lines if may_use(line.hearing)]) for each in self.visits)
         return Material(
             [note for note in self.notes if note.usable_by(listeners) and (ask.private or not note.private)],
             [line for line in self.talk if ask.talk and may_use(line.hearing)],
             [hit for hit in self.hits if may_use(hit.line.hearing)],
+            [each for each in visits if each.lines and each.player in listeners.players],
+            self.visits_of_a_period,
+            self.names,
+            self.told,
         )
 
 
 def by_importance(visitors: Sequence[Visitor], talk: Sequence[Line], ask: Ask) -> list[Visitor]:
     """The speaker, whoever the question names, those who spoke last, and then the newest to arrive."""
-    asked = set(words(ask.query or ""))
+    asked = set(words(opening(ask.query or "", LONGEST_READ)))
     spoke = {line.speaker: line.turn for line in talk}
 
     def importance(visitor: Visitor) -> tuple[float, ...]:

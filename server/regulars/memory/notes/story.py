@@ -53,15 +53,18 @@ class Tally:
         """From scene notes and summaries, oldest first."""
         tally = cls()
         for note in notes:
-            if quotation := quotation_in(note.text):
-                tally.add_words(quotation.words)
-                continue
-            tally.talks += note.details.get("talks", 1)
-            tally.sample = note.text.partition('"')[2].removesuffix('"') or tally.sample
-            for key, phrase, count in note.details.get("topics", ()):
-                if phrase in note.text:  # Otherwise it has been masked or edited out.
-                    tally._count(key, phrase, count)
+            tally.add(note)
         return tally
+
+    def add(self, note: Note) -> None:
+        if quotation := quotation_in(note.text):
+            self.add_words(quotation.words)
+            return
+        self.talks += note.details.get("talks", 1)
+        self.sample = note.text.partition('"')[2].removesuffix('"') or self.sample
+        for key, phrase, count in note.details.get("topics", ()):
+            if phrase in note.text:  # Otherwise it has been masked or edited out.
+                self._count(key, phrase, count)
 
     def add_words(self, words: str, times: int = 1) -> None:
         self.talks += times

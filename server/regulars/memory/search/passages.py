@@ -11,10 +11,13 @@ from itertools import chain, groupby
 
 from regulars.memory.audience import EVERYONE_ELSE, Hearing, Listeners
 from regulars.memory.journal import Line
-from regulars.memory.text import name_terms, speaks_of_self, terms, terms_of, words
-from regulars.memory.vocabulary import QUESTION_OPENERS, TIME_WORDS
+from regulars.memory.search.excerpts import even_cap
+from regulars.memory.text import asks, folded_size, name_terms, opening, speaks_of_self, terms, terms_of, words
+from regulars.memory.vocabulary import TIME_WORDS
 
 TURNS = 64  # The schema has this number too.
+# Of one passage. Past it, the longest lines are indexed only by their starts, so that a flood costs no more.
+MOST_CHARACTERS = 24_000
 
 Address = tuple[str, int]  # A server, and a turn divided by TURNS.
 
@@ -90,8 +93,9 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
     passage = Passage(*address)
     hearings: defaultdict[Hearing, int] = defaultdict(int)
     in_scene: set[str] = set()
+    longest = even_cap([folded_size(line.text) for line in lines], MOST_CHARACTERS)
     for position, line in enumerate(lines):
-        bit, said = 1 << position, words(line.text)
+        bit, said = 1 << position, words(opening(line.text, longest))
         found = set(chain.from_iterable(map(terms_of, said)))
         if not position or line.scene != lines[position - 1].scene:
             in_scene.clear()
@@ -106,7 +110,7 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
         _mark(passage.spoken, [line.speaker], bit)
         passage.names[line.speaker] = line.name
         hearings[line.hearing] |= bit
-        passage.questions |= bit * _asks(line.text, said)
+        passage.questions |= bit * asks(line.text)
         passage.first_person |= bit * (line.type == "action" or speaks_of_self(said))
         passage.dated |= bit * (not TIME_WORDS.isdisjoint(said))
     for hearing, heard in hearings.items():
@@ -114,10 +118,6 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
         _mark(passage.private, filter(None, [hearing.private_to]), heard)
         _mark(passage.left_out, hearing.left_out, heard)
     return passage
-
-
-def _asks(text: str, said: Sequence[str]) -> bool:
-    return any(mark in text for mark in "?？؟") or (bool(said) and said[0] in QUESTION_OPENERS and text[-1] not in ".!")
 
 
 def _mark(sets: dict[str, int], keys: Iterable[str], lines: int) -> None:

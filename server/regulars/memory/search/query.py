@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from regulars.memory.search.date_ranges import split_period
-from regulars.memory.text import misspellings, name_terms, speaks_of_self, terms, terms_of, words
+from regulars.memory.text import asks, misspellings, name_terms, opening, speaks_of_self, terms, terms_of, words
 from regulars.memory.vocabulary import FRAMING_WORDS, KINDS
 
-MOST_TERMS = 32  # A longer question is searched by its first terms, so that its cost is bounded.
+# A longer question is searched by its first characters and terms, so that its cost is bounded.
+LONGEST_READ, MOST_TERMS = 1000, 32
 SHORTEST_ROOT, LONGEST_ROOT = 4, 5
 
 # What a near form is worth, where the word itself is worth 1.
@@ -16,6 +17,7 @@ SAME_ROOT, SAME_KIND, TYPO, UNLIKELY_TYPO = 0.6, 0.7, 0.7, 0.3
 
 _FRAMING = frozenset(terms(" ".join(FRAMING_WORDS)))
 _KINDS = {terms(kind)[0]: frozenset(terms(" ".join(members))) for kind, members in KINDS.items()}
+_ASKING_WORDS = frozenset(words("what whats wat wut where wheres who whos why which remember remind recall tell"))
 _ASKS_WHEN = re.compile(r"\b(?:when|how long|what (?:day|date|time|month|year))\b")
 _ASKS_THE_NPC = re.compile(r"\b(?:did (?:you|u)|(?:you|u) (?:said|told|promised|gave))\b")
 
@@ -78,11 +80,17 @@ class Query:
     names: Mapping[str, str] = field(default_factory=dict)  # The current names of the NPC and of those present.
 
     def __post_init__(self) -> None:
+        self.text = opening(self.text, LONGEST_READ)
         self.period, self._rest = split_period(self.text, self.now)
         self._words = words(self._rest)
         found = {term: Sought(term, word) for word in self._words for term in terms_of(word)}
         self.sought = list(found.values())[:MOST_TERMS]
         self.asks_when = bool(_ASKS_WHEN.search(self._rest))
+
+    @property
+    def is_question(self) -> bool:
+        """As against a remark, to which older lines matter less."""
+        return asks(self.text) or not _ASKING_WORDS.isdisjoint(self._words)
 
     @property
     def has_topic(self) -> bool:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note
-from regulars.memory.search.query import Query, Vocabulary
+from regulars.memory.search.query import LONGEST_READ, Query, Vocabulary
 from regulars.memory.search.signals import HALF_WEIGHT, Matches, Signals, rarity
-from regulars.memory.text import terms
+from regulars.memory.text import opening, terms
 
-# Chosen by `python -m benchmarks.recall_weights`. A line's score is the log of its odds of being needed, by its size.
+# Chosen by `python -m benchmarks.recall.weights`. A line's score is the log of its odds of being needed, by its size.
 WEIGHTS = Signals(
     words=0.27,
     nearby=0.6,
@@ -51,6 +51,12 @@ class Hit:
     @property
     def rounded_score(self) -> float:
         return float(f"{self.score:.3g}")
+
+    @property
+    def matches(self) -> bool:
+        """Whether it holds a word of the query or answers a question that does, and is not merely near one."""
+        signals = Signals(*self.signals)
+        return not self.signals or signals.words > 0 or signals.answer > 0
 
     def reasons(self) -> list[str]:
         """The signals that tie it to the question, strongest first."""
@@ -90,7 +96,7 @@ def _weigh(signals: tuple[float, ...]) -> float:
 
 def rank_notes(query: Query, notes: Sequence[Note]) -> list[tuple[Note, float]]:
     """The notes that bear on the question, best first, each with its score as a share of the best."""
-    texts = [_lore_terms(note.text) if note.kind == "lore" else frozenset(terms(note.text)) for note in notes]
+    texts = [_lore_terms(note.text) if note.kind == "lore" else _note_terms(note.text) for note in notes]
     vocabulary = Vocabulary(texts, query.sought)
     scores = [0.0] * len(notes)
     for sought in query.sought:
@@ -107,6 +113,10 @@ def rank_notes(query: Query, notes: Sequence[Note]) -> list[tuple[Note, float]]:
     ]
     scored = sorted((each for each in scored if each[1] > 0), key=lambda each: (-each[1], -each[0].at))
     return [(note, score / scored[0][1]) for note, score in scored]
+
+
+def _note_terms(text: str) -> frozenset[str]:
+    return frozenset(terms(opening(text, LONGEST_READ)))
 
 
 @lru_cache(maxsize=2048)

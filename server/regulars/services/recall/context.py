@@ -1,18 +1,27 @@
 """Gathers what a context is made from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 
 from regulars.memory.audience import Hearing, Listeners
-from regulars.memory.context.briefing import LAST_LINES, Context, build_context
-from regulars.memory.context.situation import Ask, Material, Situation, Visitor, by_importance
+from regulars.memory.context.briefing import LAST_LINES, SHORTEST_CUT, Context, build_context
+from regulars.memory.context.memory_questions import Asked
+from regulars.memory.context.situation import Ask, Material, Question, Situation, Visitor, by_importance
+from regulars.memory.context.visit_rows import FEW_COMPANIONS, MOST_COMPANIONS
+from regulars.memory.context.visits import Visit
 from regulars.memory.groups.presence import Member, Roster
 from regulars.memory.journal import Line
-from regulars.memory.participants import Person, as_participant, nameless
+from regulars.memory.participants import Person, as_participant, is_player, nameless
+from regulars.memory.search.query import LONGEST_READ, Query
+from regulars.memory.search.ranking import Hit
+from regulars.memory.text import opening
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import GroupView, find_people, view_group
 from regulars.postgres.notes.shelves import current_notes
 from regulars.postgres.recall import search
+from regulars.postgres.recall.visits import Returning, earlier_visits
+from regulars.postgres.records.told import told_to
 from regulars.services.recall.meaning import Meanings
 from regulars.services.recall.search import Search, find
 
@@ -20,7 +29,10 @@ NO_SERVER = ""  # No real one has this id.
 LOOK_BACK = 40  # Turns in which to find the last lines, since some may not be for these listeners.
 SHORTEST_ROW, USUAL_ROW = 8, 50  # Characters, to tell how many lines a page can need.
 MOST_HITS, MOST_WITHHELD = 200, 20
-MOST_HOLDERS = 24
+MOST_HOLDERS = 24  # Participants whose notes and records are read.
+JUST_BACK = 30  # Turns since a player came, for which their last visit is still worth its room.
+MOST_RETURNING, VISITS = 3, 3  # Players whose earlier visits are read, and visits of each.
+LINES_OF_A_VISIT, LINES_ASKED_FOR = 24, 60
 
 
 class _Admin(Listeners):
@@ -28,6 +40,11 @@ class _Admin(Listeners):
 
     def may_hear(self, hearing: Hearing) -> bool:
         return True
+
+
+class _NoWhispers(Listeners):
+    def may_hear(self, hearing: Hearing) -> bool:
+        return hearing.private_to is None and super().may_hear(hearing)
 
 
 class Contexts:
@@ -56,27 +73,38 @@ class Contexts:
             now = group.now
             members = {each: Member(nameless(each), now, now, 0) for each in visitors}
             known = {id: replace(person, visits=person.visits + 1) for id, person in people.items()}
-            situation = situation_of(replace(group, roster=Roster(members)), known)
+            group = replace(group, roster=Roster(members))
+            situation = situation_of(group, known)
             away = [replace(each, away_s=now - each.person.last_seen) for each in situation.visitors]
             situation = replace(situation, visitors=away)
             material = await _gather(connection, group, situation, ask)
         return await self._build(group, situation, material, ask)
 
     async def _build(self, group: GroupView, situation: Situation, material: Material, ask: Ask) -> Context:
-        if ask.query and (query := situation.query(ask.query, ask.speaker)).has_topic:
-            listeners = situation.listeners
-            index, limit = search.Index(group.game, group.npc, group.epoch), min(ask.max_chars // USUAL_ROW, MOST_HITS)
-            # The question is often the last line, and would be its own best match.
-            last = material.allowed(listeners, ask).talk[-LAST_LINES:]
-            skip = (group.server, last[0].turn) if last and _all_fit(last, ask) else None
-            wanted = Search(index, listeners, query, max(limit, LAST_LINES), skip)
-            hits = await find(self._database, self._meanings, wanted)
-            if ask.explain:
-                everything = wanted._replace(listeners=_Admin.of((), "open"), limit=MOST_WITHHELD)
-                found = await find(self._database, self._meanings, everything)
-                hits += [hit for hit in found if not listeners.may_hear(hit.line.hearing)]
-            material = replace(material, hits=hits)
-        return build_context(situation, material, ask)
+        question = situation.question(ask)
+        if question and question.needs_search:
+            material = replace(material, hits=await self._search(group, situation, material, ask, question.query))
+        if players := _returning(group, situation, material, ask, question):
+            async with self._database.connection() as connection:
+                material = await _with_visits(connection, group, material, players, question)
+        return build_context(situation, material, ask, question)
+
+    async def _search(
+        self, group: GroupView, situation: Situation, material: Material, ask: Ask, query: Query
+    ) -> list[Hit]:
+        listeners = situation.listeners
+        index, limit = search.Index(group.game, group.npc, group.epoch), min(ask.max_chars // USUAL_ROW, MOST_HITS)
+        # The question is often the last line, and would be its own best match.
+        last = Material(talk=material.talk[-LOOK_BACK:]).allowed(listeners, ask).talk[-LAST_LINES:]
+        known = list(takewhile(lambda line: len(line.text) <= SHORTEST_CUT or line.text == ask.query, reversed(last)))
+        skip = (group.server, known[-1].turn) if known else None
+        wanted = Search(index, listeners, query, max(limit, LAST_LINES), skip)
+        hits = await find(self._database, self._meanings, wanted)
+        if ask.explain:
+            everything = wanted._replace(listeners=_Admin.of((), "open"), limit=MOST_WITHHELD)
+            found = await find(self._database, self._meanings, everything)
+            hits += [hit for hit in found if not listeners.may_hear(hit.line.hearing)]
+        return hits
 
 
 def situation_of(group: GroupView, people: dict[str, Person]) -> Situation:
@@ -97,8 +125,48 @@ async def _gather(connection: Connection, group: GroupView, situation: Situation
             connection, group.game, group.npc, group.server, after, ask.max_chars // SHORTEST_ROW
         )
     holders = [each.person.id for each in by_importance(situation.visitors, talk, ask)[:MOST_HOLDERS]]
-    return Material(await current_notes(connection, group.game, group.npc, holders), talk)
+    notes = await current_notes(connection, group.game, group.npc, holders)
+    listeners = situation.listeners
+    if not ask.private:
+        listeners = _NoWhispers(listeners.present, listeners.players, listeners.discretion)
+    query = opening(ask.query or "", LONGEST_READ)
+    return Material(notes, talk, told=await told_to(connection, group, listeners, holders, query))
 
 
-def _all_fit(lines: Sequence[Line], ask: Ask) -> bool:
-    return sum(len(line.name) + len(line.text) for line in lines) < ask.max_chars * 0.75
+def _returning(
+    group: GroupView, situation: Situation, material: Material, ask: Ask, question: Question | None
+) -> list[Returning]:
+    """Those whose last visits are worth reading: whoever asks, and those who have just come back."""
+    about_memory = question is not None and bool(question.about_memory.asked)
+    found = sum(len(hit.line.text) + SHORTEST_ROW for hit in material.hits)
+    if question and question.query.is_question and not about_memory and found >= ask.max_chars:
+        return []
+    players, asker = [], situation.asker(ask.speaker)
+    for visitor in by_importance(situation.visitors, material.talk, ask):
+        person, member = visitor.person, group.roster.members[visitor.person.id]
+        asks = person.id == asker or (about_memory and asker is None)
+        if is_player(person.id) and person.visits > 1 and (asks or group.turn - member.stay < JUST_BACK):
+            players.append(Returning(person.id, person.name, member.stay, person.first_met, member.since))
+    return players[: 1 if about_memory else MOST_RETURNING]
+
+
+async def _with_visits(
+    connection: Connection, group: GroupView, material: Material, players: list[Returning], question: Question | None
+) -> Material:
+    asked = question.about_memory.asked if question else Asked.NOTHING
+    limits = VISITS, LINES_ASKED_FOR if asked else LINES_OF_A_VISIT, Asked.FIRST_MEETING in asked
+    visits: list[Visit] = []
+    if asked and question and (period := question.query.period):
+        then = [
+            each._replace(since=max(each.since, period.start), until=min(each.until, period.end)) for each in players
+        ]
+        visits = await earlier_visits(connection, group, then, *limits)
+    of_a_period = bool(visits)
+    visits = visits or await earlier_visits(connection, group, players, *limits)
+    most = MOST_COMPANIONS if Asked.COMPANY in asked else FEW_COMPANIONS
+    companies = ([each for each in visit.company() if each != as_participant(group.npc)] for visit in visits)
+    absent = {each for company in companies if asked or len(company) <= most for each in company[:most]}
+    absent -= group.roster.members.keys()
+    people = await find_people(connection, group.game, group.npc, list(absent)) if absent else {}
+    names = {id: person.name for id, person in people.items()}
+    return replace(material, visits=visits, visits_of_a_period=of_a_period, names=names)

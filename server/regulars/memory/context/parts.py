@@ -1,0 +1,181 @@
+"""The parts that compete for a page: what each holds, in what order of worth, and its weight."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from regulars.memory.context.budget import Budget, Part
+from regulars.memory.context.memory_questions import Asked
+from regulars.memory.context.note_rows import note_row, section_of
+from regulars.memory.context.page import Row, Section
+from regulars.memory.context.record_rows import news_row, quest_rows, record_rows
+from regulars.memory.context.rows import Writer
+from regulars.memory.context.situation import Ask, Material, by_importance
+from regulars.memory.context.story_rows import story_rows
+from regulars.memory.context.visit_rows import Talk, answer_rows, talks_of
+from regulars.memory.notes.note import Note, distinct
+from regulars.memory.notes.reflection import STORY_KINDS
+from regulars.memory.search.query import Query
+from regulars.memory.search.ranking import Hit, rank_notes
+from regulars.memory.small_talk import content
+from regulars.memory.text import opening, terms
+
+LAST_LINES = 5
+SPEAKERS_TURNS = 3  # For each turn of anyone else's.
+LINES_OF_AN_OLDER_TALK = 6
+# Scores, as a share of the best, below which a match must wait for what else there is to tell.
+GOOD_LINE, GOOD_NOTE = 0.002, 0.4
+# The most of the page that one row may take: a line that the question found, and any other.
+LONGEST_HIT, LONGEST_ROW, NEVER_CUT = 0.3, 0.1, 200
+SMALL_TALK_SIZE = 24  # A longer line is not checked for being small talk.
+ASKED_FOR = 3  # A part that a question about the memory asks for has this many times its weight.
+
+_NEWS_WORDS = frozenset(terms("news new rumor rumour gossip happening event lately"))
+
+
+class Parts:
+    def __init__(self, material: Material, ask: Ask, asked: Asked, writer: Writer, budget: Budget) -> None:
+        self._material, self._asked, self._write, self._budget = material, asked, writer, budget
+        self._size, self._longest = ask.max_chars, max(int(ask.max_chars * LONGEST_ROW), NEVER_CUT)
+        self.visitors = by_importance(writer.situation.visitors, material.talk, ask)
+        self._people = [each.person.id for each in self.visitors]
+        self.asker = writer.situation.asker(ask.speaker)
+        self._notes = distinct(chain(material.notes, material.told.lore))
+        self._by_section: defaultdict[Section, list[Note]] = defaultdict(list)
+        for note in sorted(self._notes, key=lambda note: (note.told_by is not None, -note.weight, -note.at, note.id)):
+            self._by_section[section_of(note, writer)].append(note)
+        # Visits that were read for a time which the question names are not the last ones.
+        titled = not material.visits_of_a_period
+        players = dict.fromkeys(visit.player for visit in material.visits)
+        self._talks = {each: talks_of(each, material.visits, writer, titled) for each in players}
+        self._first = next((Talk(each, writer, "First talk, ") for each in material.visits if each.first), None)
+
+    def pinned(self) -> Part:
+        return Part(self._rows(note for note in self._notes if note.pinned))
+
+    def answers(self) -> Part:
+        """For a question about the memory itself. With no asker given, it is whoever spoke last."""
+        players = [each for each in self.visitors if each.person.id in self._write.situation.listeners.players]
+        if not (self._asked and players):
+            return Part(())
+        asker = players[0].person.id
+        record = self._material.told.records.get(asker)
+        owed = any(note.subject in (asker, None) for note in self._by_section[Section.PROMISES])
+        owed |= record is not None and any(each.state == "open" for each in record.quests)
+        talks = list(chain(*self._talks.get(asker, ())))
+        return Part(answer_rows(self._asked, players[0], talks, self._first, owed, self._write))
+
+    def about_those_present(self) -> list[Part]:
+        """What an NPC needs in order to treat them rightly, whatever it is asked."""
+        records = self._material.told.records
+
+        def owed(person: str, notes: Sequence[Note]) -> Iterator[Row]:
+            quests = quest_rows(person, records[person], self._write) if person in records else ()
+            return _in_turns([quests, self._rows(sorted(notes, key=lambda note: -note.at))])
+
+        def recorded(person: str, notes: Sequence[Note]) -> Iterator[Row]:
+            values = record_rows(person, records[person], self._write) if person in records else ()
+            return _in_turns([values, self._rows(notes)])
+
+        return [
+            Part(self._for_each(Section.PROMISES, owed), self._weight(3, Asked.PROMISES)),
+            Part(self._for_each(Section.RECORDED, recorded), 3),
+            Part(self._for_each(Section.CLAIMS, lambda _, notes: self._rows(notes)), self._weight(4, Asked.IDENTITY)),
+        ]
+
+    def talk(self) -> Part:
+        """This group's lines that are not compacted yet, newest first and with no hole."""
+        pending = (line for line in reversed(self._material.talk[:-LAST_LINES]) if not line.compacted)
+        return Part((self._write.line(line, self._longest) for line in pending), 3, unbroken=True)
+
+    def background(self) -> list[Part]:
+        """What makes a good greeting, and gives way to a question."""
+        story = sorted(self._by_section[Section.STORY], key=lambda note: -note.at)
+        pending = (line for line in self._material.talk[::-1] if line.milestone and not line.compacted)
+        events = self._rows(note for note in story if note.kind not in STORY_KINDS and self._is_of_note(note))
+        plans = self._for_each(Section.PLANS, lambda _, notes: self._rows(sorted(notes, key=lambda note: -note.at)))
+        last = [chain(*(talk.rows(self._longest) for talk in talks[::-1])) for talks, _ in self._talks.values()]
+        news = sorted(self._material.told.news, key=lambda each: -each.at)
+        present = self._write.present
+        world = (note for note in self._by_section[Section.WORLD] if note.told_by is None or note.told_by in present)
+        return [
+            Part(self._first.rows(self._longest) if self._first else (), 4 * ASKED_FOR, unbroken=True),
+            Part(_in_turns(last), self._weight(5, Asked.LAST_TALK)),
+            Part(plans, 2),
+            Part(chain(map(self._write.line, pending), events), self._weight(1.5, Asked.PROMISES)),
+            Part(self._story([note for note in story if note.kind in STORY_KINDS]), 2),
+            Part((news_row(each, self._longest) for each in news), 1.5),
+            Part(self._rows(world), 2),
+            Part(self._older_talks(), self._weight(1, Asked.LAST_TALK)),
+        ]
+
+    def bearing_on(self, query: Query) -> tuple[Iterator[Row], list[Part], list[Part]]:
+        """The lore that bears on the question, the parts that match it well, and those that match it less."""
+        related = [note for note, score in rank_notes(query, self._notes) if score >= GOOD_NOTE]
+        lore = self._rows((note for note in related if note.kind == "lore"), related=True)
+        facts = self._rows((note for note in related if note.kind not in ("lore", *STORY_KINDS)), related=True)
+        # A built-in summary holds only words of lines, which the search finds with their date and speaker.
+        scenes = (note for note in related if note.kind in STORY_KINDS and not {"quotes", "topics"} & set(note.details))
+        wanted, hits = {each.term for each in query.sought if not each.frames}, self._material.hits
+        news = (
+            news_row(each, 2 * self._longest, related=True)
+            for each in self._material.told.news
+            if not wanted.isdisjoint(_NEWS_WORDS.union(terms(opening(each.text, self._size))))
+        )
+        good = Part(self._hit_rows((hit for hit in hits if hit.score >= GOOD_LINE), wanted), 16)
+        weak = Part(self._hit_rows((hit for hit in hits if hit.score < GOOD_LINE), wanted), 12)
+        return lore, [good, Part(lore, 5), Part(news, 4), Part(facts, 1)], [weak, Part(self._rows(scenes, True), 2)]
+
+    def _weight(self, usual: float, wanted_by: Asked) -> float:
+        return usual * (ASKED_FOR if wanted_by in self._asked else 1)
+
+    def _for_each(self, section: Section, rows: Callable[[str, Sequence[Note]], Iterator[Row]]) -> Iterator[Row]:
+        """Everyone's best row before anyone's second best, with more turns for the one who asks."""
+        notes: dict[str, list[Note]] = {person: [] for person in self._people}
+        for note in self._by_section[section]:
+            notes.setdefault(note.subject or "", []).append(note)
+        queues: list[Iterator[Row]] = []
+        for person, theirs in notes.items():
+            if theirs or person in self._material.told.records:
+                queues += [rows(person, theirs)] * (SPEAKERS_TURNS if person == self.asker else 1)
+        yield from _in_turns(queues)
+
+    def _is_of_note(self, note: Note) -> bool:
+        """An NPC's deed is mostly a gesture, unless it was done to someone who is here."""
+        return note.kind != "deed" or not self._write.present.keys().isdisjoint(note.details.get("names", ()))
+
+    def _story(self, notes: Sequence[Note]) -> Iterator[Row]:
+        talks = (talk for last, older in self._talks.values() for talk in (*last, *older))
+        quoted = {line.ref for talk in talks for line in talk.thread}
+        yield from story_rows(notes, self._people, quoted, self._write)
+
+    def _older_talks(self) -> Iterator[Row]:
+        """Without the lines that stand on the page as notes."""
+        noted = {ref for note in self._notes if note.kind not in STORY_KINDS for ref in note.sources}
+        for talk in chain.from_iterable(older for _, older in self._talks.values()):
+            yield from islice(talk.rows(self._longest, noted), LINES_OF_AN_OLDER_TALK)
+
+    def _rows(self, notes: Iterable[Note], related: bool = False) -> Iterator[Row]:
+        longest = max(int(self._size * LONGEST_HIT), NEVER_CUT)
+        return (note_row(note, self._write, longest, related) for note in notes)
+
+    def _hit_rows(self, hits: Iterable[Hit], wanted: set[str]) -> Iterator[Row]:
+        for hit in hits:
+            line = hit.line
+            idle = len(line.text) < SMALL_TALK_SIZE and not (hit.matches or content(line.text))
+            if not idle and (line.speaker, line.text) not in self._budget.said:
+                fits = len(line.text) <= self._size * LONGEST_HIT
+                yield self._write.recalled(
+                    line, None if fits else min(self._longest, self._size // 3), hit.outdated, wanted
+                )
+
+
+def _in_turns(queues: Iterable[Iterable[Row]]) -> Iterator[Row]:
+    """One row of each in turn. A row is worded only when it is taken."""
+    waiting = [iter(each) for each in queues]
+    while waiting:
+        for queue in waiting[:]:
+            if row := next(queue, None):
+                yield row
+            else:
+                waiting.remove(queue)

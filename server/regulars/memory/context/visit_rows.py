@@ -1,0 +1,114 @@
+"""The wording of earlier visits, and of answers to questions about the memory itself."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from regulars.memory.context.memory_questions import Asked
+from regulars.memory.context.page import Row, Section, Topic
+from regulars.memory.context.rows import Writer, detail
+from regulars.memory.context.situation import Visitor
+from regulars.memory.context.visits import Visit
+from regulars.memory.journal import Line
+from regulars.memory.labels import day_of, listed, span_of
+from regulars.memory.notes.topics import topics_of
+from regulars.memory.text import opening
+
+FEW_COMPANIONS, MOST_COMPANIONS = 3, 12  # Named at a greeting, and when the question is who was there.
+MOST_TOPICS, LONGEST_READ = 5, 200
+
+
+@dataclass
+class Talk:
+    """A visit as the page tells it."""
+
+    visit: Visit
+    writer: Writer
+    title: str = ""
+
+    @cached_property
+    def thread(self) -> list[Line]:
+        name = self.writer.present[self.visit.player].name
+        return self.visit.thread(name, self.writer.own_id, self.writer.situation.name)
+
+    @cached_property
+    def company(self) -> list[str]:
+        return [each for each in self.visit.company() if each != self.writer.own_id]
+
+    def rows(self, longest: int, skip: Collection[int] = ()) -> Iterator[Row]:
+        """The newest line first, or of a first visit the oldest. `skip` has refs of lines to leave out."""
+        companions, named = self.companions(FEW_COMPANIONS if len(self.company) <= FEW_COMPANIONS else 0)
+        label, visit = self.writer.label(self.visit.player), self.visit
+        heading = f"### {self.title}{self.when_and_where()}: {label}, {companions}"
+        topic = Topic((visit.lines[0].server, day_of(visit.at)), heading)  # Friends who came together share it.
+        lines = [line for line in self.thread if line.ref not in skip]
+        for line in lines if visit.first else reversed(lines):
+            row = self.writer.quoted(line, Section.VISITS, longest)
+            row.order, row.topic = (line.at, line.turn), topic
+            yield self.drawing_on_it(row, named)
+        if not self.thread and self.title:
+            spoke = any(line.speaker == visit.player for line in visit.lines)
+            text = f"({label} {'made only small talk' if spoke else 'said nothing'})"
+            yield self.drawing_on_it(Row(Section.VISITS, text, (visit.at,), topic), named)
+
+    def when_and_where(self) -> str:
+        place = self.visit.setting[-1].place
+        return day_of(self.visit.at) + (f", at {detail(place)}" if place else "")
+
+    def companions(self, most: int) -> tuple[str, list[str]]:
+        """The wording, and those whom it names. Anyone who is here again is named even out of a crowd."""
+        names = {line.speaker: line.name for line in self.visit.lines}
+        again = [each for each in self.company if each in self.writer.present][:FEW_COMPANIONS]
+        named = list(dict.fromkeys([*again, *self.company]))[: max(most, len(again))]
+        labels, rest = [self.writer.label(each, names.get(each)) for each in named], len(self.company) - len(named)
+        if not labels:
+            return f"in a crowd of {rest + 1}" if rest else "alone with you", named
+        return f"with {listed(labels + [f'{rest} more'] * bool(rest))}", named
+
+    def drawing_on_it(self, row: Row, named: Sequence[str] = ()) -> Row:
+        row.names += (self.visit.player, *named)
+        row.hearings |= {line.hearing for line in self.visit.setting}
+        row.subject = self.visit.player
+        return row
+
+
+def talks_of(player: str, visits: Sequence[Visit], writer: Writer, titled: bool) -> tuple[list[Talk], list[Talk]]:
+    """The player's last visit and their last real talk, which are mostly one; and then the talks before."""
+    talks = [Talk(each, writer) for each in visits if each.player == player and not each.first]
+    if talks and titled:
+        talks[0].title = "Last time, "
+    last = next((place for place, talk in enumerate(talks) if talk.thread), 0)
+    return [talk for place, talk in enumerate(talks) if place in (0, last)], talks[last + 1 :]
+
+
+def answer_rows(
+    asked: Asked, asker: Visitor, talks: Sequence[Talk], first: Talk | None, owed: bool, writer: Writer
+) -> Iterator[Row]:
+    """Says outright what the rest of the page leaves to be worked out, and where there is nothing to remember."""
+    person, now = asker.person, writer.situation.now
+    label = writer.label(person.id)
+
+    def row(text: str, place: int) -> Row:
+        return Row(Section.ANSWER, f"- {text}", (place,), names=(person.id,), subject=person.id)
+
+    if Asked.PROMISES in asked and not owed:
+        yield row(f"You recall no open promise or quest between you and {label}.", 4)
+    if person.visits <= 1:
+        yield row(f"You had not met {label} before this visit.", 0)
+        return
+    if asked & (Asked.IDENTITY | Asked.FIRST_MEETING | Asked.VISITS):
+        met = f"You first met {label} on {day_of(person.first_met)}, {span_of(now - person.first_met)} ago."
+        left = f" The one before ended on {day_of(asker.since - asker.away_s)}." if asker.away_s and asker.since else ""
+        yield row(f"{met} This is visit {person.visits}.{left}", 0)
+    if Asked.COMPANY in asked:
+        for talk in [first] if first else talks:
+            companions, named = talk.companions(MOST_COMPANIONS)
+            yield talk.drawing_on_it(row(f"On {talk.when_and_where()}, {label} was {companions}.", 2), named)
+    if Asked.LAST_TALK in asked and not first and (last := next((each for each in talks if each.thread), None)):
+        said = [line for line in last.thread if line.speaker == person.id and line.type == "chat"]
+        topics = {each.key: each.phrase for line in said for each in topics_of(opening(line.text, LONGEST_READ))}
+        about = f", about {listed(list(topics.values())[-MOST_TOPICS:])}" if topics else ""
+        text = f"You talked with {label} on {last.when_and_where()}, {span_of(now - last.visit.at)} ago{about}."
+        answer = last.drawing_on_it(row(text, 1))
+        answer.hearings |= {line.hearing for line in said}
+        yield answer

@@ -1,0 +1,103 @@
+"""A player's earlier visits: their own thread of the talk, and who was with them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from regulars.memory.journal import Line
+from regulars.memory.small_talk import content
+from regulars.memory.text import asks, name_terms, opening, terms, words
+
+SMALL_COMPANY = 4  # With the NPC. Among so few, a line beside the player's own is part of the same talk.
+SAME_VISIT_S = 1800  # Stepping away for less than this, on one server, does not begin another visit in the story.
+MOST_EVENTS = 2  # Actions of others, in one visit, that did not concern the player.
+LONGEST_READ = 200  # Characters of a line, to tell whether it is small talk and whom it names.
+_SENTENCE = 3  # Words.
+_OF_REMEMBERING = frozenset(terms("remember recall forget last time talk meet first"))
+_YES_OR_NO = re.compile(r"(?:y(?:e+[spah]*|up|a)|n(?:o+|ope|ah)|sure|ok(?:ay)?|maybe|si|sim|nao|oui|non|ja|nein)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    player: str
+    lines: Sequence[Line]  # Oldest first. It may hold lines that did not concern the player.
+    outdated: frozenset[int] = frozenset()  # The refs of lines that told a fact which no longer holds.
+    first: bool = False  # Read as their first visit, and not as one of their latest.
+
+    @property
+    def at(self) -> float:
+        return self.lines[-1].at
+
+    @property
+    def setting(self) -> list[Line]:
+        """The lines that show where it was and who was there: the player's own if there are any, and no whispers."""
+        aloud = [line for line in self.lines if line.hearing.private_to is None] or list(self.lines)
+        return [line for line in aloud if line.speaker == self.player] or aloud[-1:]
+
+    def company(self) -> list[str]:
+        """The others who were there, the NPC included: first those who spoke, then those who stayed longest."""
+        heard = Counter(each for audience in {line.hearing.audience for line in self.setting} for each in audience)
+        spoke = Counter(line.speaker for line in self.lines)
+        return sorted(heard.keys() - {self.player}, key=lambda each: (-spoke[each], -heard[each], each))
+
+    def thread(self, name: str, npc: str, npc_name: str) -> list[Line]:
+        """What the player said and did, what was said to them or of them, and events. Small talk is left out."""
+        called = name_terms(name)
+        address = called | name_terms(npc_name) | _OF_REMEMBERING
+        lines = [line for line in self.lines if line.ref not in self.outdated]
+        meant = [content(opening(line.text, LONGEST_READ)) for line in lines]
+        telling = [line.type == "action" or not address >= each for line, each in zip(lines, meant, strict=True)]
+        own = {at for at, line in enumerate(lines) if line.speaker == self.player and _counts(lines, telling, at)}
+        own_turns, kept, events = {lines[at].turn for at in own}, set(own), []
+        for at, line in enumerate(lines):
+            if line.speaker == self.player:
+                continue
+            if line.to == self.player or not called.isdisjoint(meant[at]):
+                concerns = line.speaker != npc or bool(own) or line.type == "action"  # Not a greeting alone.
+            else:
+                concerns = line.to is None and _is_beside(line, own_turns, npc)
+            if concerns and _counts(lines, telling, at):
+                kept.add(at)
+            elif line.type == "action":
+                events.append(at)
+        kept.update(sorted(events, key=lambda at: lines[at].milestone)[-MOST_EVENTS:])
+        once = {(lines[at].speaker, lines[at].text): at for at in sorted(kept)}
+        return [lines[at] for at in sorted(once.values())]
+
+
+def _counts(lines: Sequence[Line], telling: Sequence[bool], at: int) -> bool:
+    """Small talk counts as the answer to a telling question, and as a whole sentence that got a telling answer."""
+    if telling[at]:
+        return True
+    line, said = lines[at], words(opening(lines[at].text, LONGEST_READ))
+
+    def is_telling(other: int) -> bool:
+        return 0 <= other < len(lines) and telling[other] and lines[other].speaker != line.speaker
+
+    if is_telling(at - 1) and asks(lines[at - 1].text) and _YES_OR_NO.match(" ".join(said)):
+        return True
+    return is_telling(at + 1) and len(said) >= _SENTENCE and asks(line.text)
+
+
+def _is_beside(line: Line, own_turns: set[int], npc: str) -> bool:
+    if line.speaker == npc:
+        return not own_turns.isdisjoint((line.turn - 2, line.turn - 1, line.turn + 1))
+    small = len(line.hearing.audience | {npc}) <= SMALL_COMPANY
+    return small and not own_turns.isdisjoint((line.turn - 1, line.turn + 1))
+
+
+def joined(stays: Iterable[Visit]) -> list[Visit]:
+    """Stays that followed closely on one another become one visit. They are given and returned newest first."""
+    visits: list[Visit] = []
+    for stay in stays:
+        later = visits[-1] if visits else None
+        if (
+            later
+            and (later.player, later.first, later.lines[0].server) == (stay.player, stay.first, stay.lines[0].server)
+            and later.lines[0].at - stay.at < SAME_VISIT_S
+        ):
+            visits[-1] = replace(later, lines=[*stay.lines, *later.lines], outdated=stay.outdated | later.outdated)
+        else:
+            visits.append(stay)
+    return visits
