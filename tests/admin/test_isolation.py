@@ -39,6 +39,9 @@ class Game(Client):
         friends = {"source": str(MIRA[0]), "target": str(OTTO[0]), "relation": f"likes{mark}"}
         self.ok("POST", "/v1/admin/npcs/goldie/notes", {"kind": "relationship", "text": mark, "relationship": friends})
         self.ok("POST", "/v1/admin/npcs/goldie/teach", {"text": f"The harbour is called {mark}.", "title": "harbour"})
+        self.ok("POST", "/v1/admin/teach", {"text": f"The town is called {mark}.", "title": "town"})
+        self.news_id = self.ok("POST", "/v1/admin/news", {"text": f"{mark} has sunk", "about": [OTTO[0]]})["id"]
+        self.post("a", event("action", mira, 3, id="paid", text="paid", set={"boat": mark}, add={"debt": 1}))
         self.post("a", chat(mira, f"Not compacted yet: {mark}", 4, id="e4"))
         self.agent = self.ok("PUT", "/v1/admin/npcs/goldie/letta", {"model": "mock/model"})["agent_id"]
         self.key_id = self.ok("POST", "/v1/admin/keys", {"label": mark})["id"]
@@ -53,7 +56,7 @@ class Game(Client):
         runs = self.ok("GET", "/v1/admin/runs", params={"status": "done"})["runs"]
         notes = self.ok("GET", "/v1/admin/npcs/goldie/notes")["notes"]
         own = {"run": runs and runs[0]["id"], "note": notes and notes[0]["id"], "key_id": self.key_id, "game": self.id}
-        return own | {"npc_id": "goldie", "id": MIRA[0]}
+        return own | {"npc_id": "goldie", "id": MIRA[0], "news_id": self.news_id, "title": "town"}
 
 
 def changes(game):
@@ -70,6 +73,12 @@ def changes(game):
         ("POST", "/v1/events"): {"json": {"server_id": "a", "events": [event("quit", OTTO, 10)]}},
         ("POST", f"{ADMIN_NPC}/compact"): {},
         ("POST", f"{ADMIN_NPC}/teach"): {"json": {"text": "It rains.", "title": "harbour", "replace": True}},
+        ("POST", "/v1/admin/teach"): {"json": {"text": "It snows.", "title": "town", "replace": True}},
+        ("DELETE", "/v1/admin/lore/{title}"): {},
+        ("POST", "/v1/admin/news"): {"json": {"text": "The fair is on"}},
+        ("DELETE", "/v1/admin/news/{news_id}"): {},
+        ("PATCH", f"{ADMIN_NPC}/records/{{id}}"): {"json": {"set": {"debt": 0}}},
+        ("DELETE", f"{ADMIN_NPC}/records/{{id}}"): {},
         ("POST", f"{ADMIN_NPC}/notes"): {"json": {"text": "is tall", "participant": MIRA[0]}},
         ("PATCH", f"{ADMIN_NPC}/notes/{{note}}"): {"json": {"text": "is short"}},
         ("DELETE", f"{ADMIN_NPC}/notes/{{note}}"): {},
@@ -79,6 +88,7 @@ def changes(game):
         ("POST", "/v1/admin/import"): {"json": {"text": log, "npc_id": "goldie"}},
         ("PATCH", ADMIN_NPC): {"json": {"compact_every": 0}},
         ("PATCH", "/v1/admin/defaults"): {"json": {"compact_every": 0, "memory_span": "session"}},
+        ("POST", "/v1/admin/console/demo"): {},
         ("POST", "/v1/admin/games"): {"json": {"id": "third"}},
         ("PATCH", "/v1/admin/game"): {"json": {"place_ids": [1818]}},
         ("POST", "/v1/admin/keys"): {},
@@ -122,7 +132,9 @@ def test_no_route_shows_or_changes_anything_of_another_game(games):
     for (method, path), options in requests.items():
         response = ours.send(method, path.format(**ours.ids()), key=ours.admin_key, **options)
         service.call(lambda runtime: erase_next(runtime.database))
-        may_be_refused = (method, path) == ("POST", "/v1/admin/games") and ours.id != "default"
+        may_be_refused = (
+            method == "POST" and path in ("/v1/admin/games", "/v1/admin/console/demo") and ours.id != "default"
+        )
         assert response.status_code == (403 if may_be_refused else 200), (method, path, response.text)
         assert theirs.mark.lower() not in text_of(response).lower(), (method, path)
         assert stored(service, theirs.id) == before, (method, path)
