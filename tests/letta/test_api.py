@@ -26,7 +26,8 @@ async def test_blocks_are_read_through_every_page(letta, letta_api):
 
 async def test_the_answer_streams_without_the_agents_reasoning(letta, letta_api):
     agent, pieces = letta_api.add_agent(), []
-    assert await letta.say(agent, await letta.open_conversation(agent, "A test"), "Hi", pieces.append) == "Fair winds."
+    said = await letta.say(agent, await letta.open_conversation(agent, "A test"), "Hi", pieces.append)
+    assert (said.text, said.cut_short) == ("Fair winds.", False)
     assert pieces == ["Fair", " winds."]
 
 

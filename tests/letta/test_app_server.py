@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 import pytest
 from websockets.asyncio.server import serve
 
-from regulars.adapters.letta.app_server import TESTED_VERSION, AppServer
-from regulars.memory.voice.interfaces import MOST_TOKENS, Gone, Skipped
+from regulars.adapters.letta.app_server import AGENT_TOKENS, TESTED_VERSION, AppServer
+from regulars.memory.voice.interfaces import Gone, Skipped
 from tests.support.letta_app_server import MODEL, TOKEN
 
 pytestmark = pytest.mark.anyio
@@ -26,10 +26,10 @@ async def talk_to_new_agent(letta):
 
 async def test_the_answer_streams_and_is_kept_short(letta, model):
     pieces = []
-    assert await letta.say(*await talk_to_new_agent(letta), "Hello", pieces.append) == "Fair winds."
+    assert (await letta.say(*await talk_to_new_agent(letta), "Hello", pieces.append)).text == "Fair winds."
     assert pieces == ["Fair", " winds."]
     assert "You mend nets." in model.last
-    assert model.prompts[-1]["max_completion_tokens"] == MOST_TOKENS
+    assert model.prompts[-1]["max_completion_tokens"] == AGENT_TOKENS
 
 
 async def test_the_installed_server_is_the_tested_version(letta):
@@ -74,7 +74,7 @@ async def test_an_adopted_agent_gets_no_tools_and_never_reflects(letta, model):
 
 
 async def test_a_tool_call_made_up_by_the_model_runs_nothing_and_ends_the_turn(letta, model, app_server):
-    model.calls_tool = {"name": "Bash", "arguments": json.dumps({"command": "echo ran > ran.txt"})}
+    model.says, model.calls = "", [("Bash", {"command": "echo ran > ran.txt"})]
     with pytest.raises(Skipped) as skipped:
         await letta.say(*await talk_to_new_agent(letta), "Hello", print)
     await asyncio.sleep(1)  # Left alone, the server asks the model again some twenty times a second.

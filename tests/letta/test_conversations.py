@@ -134,16 +134,17 @@ def test_a_conversation_is_not_left_with_old_blocks(with_api, letta_api):
     assert "The Docks" in conversation["compiled"]
 
 
-def test_nothing_is_sent_while_blocks_that_the_listeners_may_not_hear_cannot_be_rewritten(with_api, letta_api):
+def test_blocks_that_the_listeners_may_not_hear_and_that_cannot_be_rewritten_are_hidden(with_api, letta_api):
     service = with_api()
     service.post("a", chat(MIRA, "The key is under the anvil"))
     link(service, model=MODEL)
     letta_api.before("update_block", lambda: Response({}, 409))
     line = chat(OTTO, "Where is the key?", 1)
-    assert reply(service, "b", line)["skipped"] == "unavailable"
-    assert letta_api.prompts == []
     assert reply(service, "b", line)["text"]
-    assert "anvil" not in letta_api.prompts[0]
+    assert "anvil" in json.dumps(letta_api.blocks)
+    assert reply(service, "b", chat(OTTO, "Are you sure?", 2))["text"]
+    assert "anvil" not in json.dumps([letta_api.prompts, letta_api.blocks])
+    assert all("crisis hotline" in prompt for prompt in letta_api.prompts)
 
 
 def test_blocks_that_an_adopted_agent_brings_from_another_database_are_told_to_nobody(with_api, letta_api):

@@ -122,7 +122,7 @@ def test_a_window_that_fails_for_minutes_goes_to_the_builtin_summarizer(with_mod
     with_model.sql("update regulars.groups set failing_since = now() - interval '6 minutes', held_until = now()")
     step(with_model)
     run = runs(with_model)[0]
-    assert (run["status"], run["summarizer"], run["fallback"]) == ("done", "builtin", "The model refused this window.")
+    assert (run["status"], run["summarizer"], run["fallback"]) == ("done", "builtin", "The model refused to answer.")
     assert "Marigold" in facts(with_model)
     five_lines(with_model)
     step(with_model)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from regulars.memory.voice.speech import fingerprint
-from regulars.services.replies.reply import NPC_ANSWERS
+from regulars.services.replies.limits import NPC_ANSWERS
 from tests.replies.steps import reply
 from tests.support.client import DAY, MIRA, OTTO, ZOE, chat, event, eventually, roster
 from tests.support.loopback import Loopback

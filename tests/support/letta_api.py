@@ -85,7 +85,7 @@ class LettaStandIn(Loopback):
     def retrieve_agent(self, _, agent):
         held = self.agents[agent]
         state = {"id": agent, "name": held["name"], "system": held["system"], "agent_type": "letta_v1_agent"}
-        state |= {"blocks": [], "memory": {"blocks": []}, "sources": [], "tags": []}
+        state |= {"blocks": [], "memory": {"blocks": []}, "sources": [], "tags": held.get("tags", [])}
         state |= {"tools": [{"id": f"tool-{name}", "name": name} for name in held["tools"]]}
         state |= {"llm_config": {"context_window": 32_000, "model": "mock", "model_endpoint_type": "openai"}}
         types.AgentState.model_validate(state)
@@ -162,7 +162,11 @@ class LettaStandIn(Loopback):
         held = self.conversations[conversation]
         self.retrieve_agent({}, held["agent_id"])
         held["messages"] += fields["messages"]
-        self.prompts.append("\n".join([held["compiled"], *(each["content"] for each in held["messages"])]))
+        self.prompts.append(
+            "\n".join(
+                [fields.get("override_system", held["compiled"]), *(each["content"] for each in held["messages"])]
+            )
+        )
         held["messages"].append({"role": "assistant", "content": self.says})
         stamp = {"id": f"message-{next(self.ids)}", "date": "2026-01-01T00:00:00Z"}
         chunks = [stamp | {"message_type": "reasoning_message", "reasoning": "Thinking it over."}]

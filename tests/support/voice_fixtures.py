@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.letta_api import KEY, LettaStandIn
 from tests.support.letta_app_server import TOKEN, RealAppServer
-from tests.support.voice_model import Model
+from tests.support.voice_model import Model, settings_for
 
 
 @pytest.fixture(scope="session")
@@ -41,8 +41,8 @@ def app_server(running_model, tmp_path_factory):
 def with_model(start_service, model):
     """Starts a service whose Goldie speaks through the stand-in model."""
 
-    def start(database_url=None, **settings):
-        service = start_service(database_url, anthropic_api_key="dummy-key", anthropic_base_url=model.url, **settings)
+    def start(database_url=None, api="anthropic", **settings):
+        service = start_service(database_url, **settings_for(api, model.url) | settings)
         service.configure(name="Goldie", persona="You mend nets.", voice="model")
         return service
 

@@ -3,12 +3,13 @@
 from contextlib import AsyncExitStack
 
 from regulars.adapters.summarizers.builtin import Builtin
+from regulars.bootstrap.models import NAME_A_MODEL, client_factory, default_model
 from regulars.errors import Problem
 from regulars.memory.notes.summarizing import Summarizer
 from regulars.postgres.database import Database
 from regulars.services.notes.compact import Compactor
 from regulars.services.notes.summarizing import Summarizers
-from regulars.settings import ANTHROPIC_URL, Settings, SummarizerName
+from regulars.settings import Settings, SummarizerName
 
 
 async def build_compactor(stack: AsyncExitStack, settings: Settings, database: Database) -> Compactor:
@@ -20,15 +21,13 @@ async def build_compactor(stack: AsyncExitStack, settings: Settings, database: D
 def build_summarizer(stack: AsyncExitStack, settings: Settings, name: SummarizerName) -> Summarizer:
     if name == "builtin":
         return Builtin()
-    if settings.anthropic_api_key is None and settings.anthropic_base_url == ANTHROPIC_URL:
-        message = "The claude summarizer needs ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a model of your own."
-        raise Problem("bad_setting", message)
+    seconds, model = settings.summarizer_timeout_s, default_model(settings)
+    connect = client_factory(settings, 2 * seconds)  # The agent's own deadline comes first, and names the fix.
+    if model is None:
+        raise Problem("bad_setting", NAME_A_MODEL)
 
-    from regulars.adapters.summarizers.agent import Claude
-    from regulars.adapters.summarizers.agent.model import Model
+    from regulars.adapters.summarizers.agent import AgentSummarizer
 
-    key = settings.anthropic_api_key.get_secret_value() if settings.anthropic_api_key else "none"
-    seconds = settings.summarizer_timeout_s
-    claude = Claude(Model(settings.model, key, settings.anthropic_base_url, seconds), seconds)
-    stack.push_async_callback(claude.close)
-    return claude
+    agent = AgentSummarizer(name, connect(), model, seconds)
+    stack.push_async_callback(agent.close)
+    return agent

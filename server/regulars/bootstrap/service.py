@@ -46,6 +46,7 @@ def listen(host: str, port: int) -> socket.socket:
 async def serving(runtime: Runtime, listener: socket.socket, with_worker: bool) -> AsyncIterator[None]:
     """On the way out, requests under way are answered first."""
     await set_up_default_keys(runtime.database, runtime.settings)
+    await runtime.voices.load()
     server, beat = _Server(runtime), heartbeat(runtime.database)
     await beat.step()
     sizes = saving_context_sizes(runtime.database, runtime.recall.observers)

@@ -2,7 +2,8 @@
 
 from contextlib import AsyncExitStack
 
-from regulars.adapters.models.voice import ModelVoice
+from regulars.bootstrap.models import NAME_A_MODEL, client_factory, default_model
+from regulars.errors import Problem
 from regulars.memory.voice.interfaces import Blocks, Letta, Model
 from regulars.postgres.database import Database
 from regulars.services.letta.announcements import Announcer
@@ -10,10 +11,11 @@ from regulars.services.letta.links import LettaLinks
 from regulars.services.letta.sync import LettaSync
 from regulars.services.letta.talk import LettaTalk
 from regulars.services.recall.recall import Recall
+from regulars.services.replies.prompts import Prompts
 from regulars.services.replies.reply import Replies
 from regulars.services.replies.speakers import Speakers
 from regulars.services.replies.voices import Voices
-from regulars.settings import ANTHROPIC_URL, Settings
+from regulars.settings import Settings
 
 
 async def build_voices(stack: AsyncExitStack, settings: Settings, database: Database, recall: Recall) -> Voices:
@@ -24,10 +26,22 @@ async def build_voices(stack: AsyncExitStack, settings: Settings, database: Data
         talk = LettaTalk(database, letta, blocks)
         announcer = Announcer(database, talk, blocks, settings.replies_per_day) if blocks else None
         sync = LettaSync(database, recall.contexts, letta, blocks, announcer)
-    if model := _model(settings):
+    model, fix = None, NAME_A_MODEL
+    try:  # It is sent nothing until an NPC's voice is set to `model`.
+        model = _model_voice(settings)
         stack.push_async_callback(model.close)
-    replies = Replies(database, recall, Speakers(model, sync, talk), settings.reply_timeout_s, settings.replies_per_day)
-    return Voices(replies, LettaLinks(database, recall.contexts, sync), sync, talk)
+    except Problem as problem:
+        fix = problem.message
+    speakers = Speakers(model, default_model(settings), fix, sync, talk)
+    replies = Replies(database, recall, speakers, settings.reply_timeout_s, settings.replies_per_day)
+    return Voices(replies, Prompts(database, recall), LettaLinks(database, recall.contexts, sync), sync, talk)
+
+
+def _model_voice(settings: Settings) -> Model:
+    connect = client_factory(settings, 2 * settings.reply_timeout_s)  # The reply's own deadline comes first.
+    from regulars.adapters.models.voice import ModelVoice
+
+    return ModelVoice(connect)
 
 
 def _letta(url: str, settings: Settings) -> tuple[Letta, Blocks | None]:
@@ -40,12 +54,3 @@ def _letta(url: str, settings: Settings) -> tuple[Letta, Blocks | None]:
 
     api = LettaApi(url, key)
     return api, api
-
-
-def _model(settings: Settings) -> Model | None:
-    """It is sent nothing until an NPC's voice is set to `model`."""
-    if settings.anthropic_api_key is None and settings.anthropic_base_url == ANTHROPIC_URL:
-        return None
-    # Ollama and llama.cpp want no key, but the SDK does.
-    key = settings.anthropic_api_key.get_secret_value() if settings.anthropic_api_key else "none"
-    return ModelVoice(settings.model, key, settings.anthropic_base_url)

@@ -18,7 +18,7 @@ from regulars.memory.voice.speech import name_of
 from regulars.postgres.groups import find_people
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.npcs import read_settings
-from regulars.services.replies.reply import Cue
+from regulars.services.replies.turns import Cue
 from regulars.services.runtime import Runtime
 from regulars.wire.body import clean_text
 from regulars.wire.events import read_event
@@ -141,6 +141,7 @@ class Visit:
             pieces.append(piece)
 
         replies = self.runtime.voices.replies
+        await self.runtime.voices.load()  # Before the deadline starts.
         reply = await replies.answer(self.game, self.npc, self.server, cue, replies.deadline(), show)
         if pieces:
             say(" (in private)" if reply.private else "")

@@ -34,6 +34,7 @@ class Event:
     data: dict[str, Any] | None = None
     status: dict[str, Any] | None = None
     audience: frozenset[str] | None = None  # For an answer, which is heard by those who heard the question.
+    left_out: frozenset[str] = frozenset()  # As in `Hearing`.
     change: RecordChange | None = None  # Of an action: what it does to the record of its `who`.
     news: News | None = None
     warning: str | None = None  # About a part of the event that was ignored.

@@ -12,7 +12,19 @@ from regulars.errors import Problem
 from regulars.memory.events import Event, Outcome, Who
 from regulars.memory.participants import is_player
 from regulars.wire.faults import describe
-from regulars.wire.fields import Form, Label, List, Moment, Name, Object, OptionalLabel, ParticipantId, Text, utc_offset
+from regulars.wire.fields import (
+    Form,
+    Label,
+    LeftOut,
+    List,
+    Moment,
+    Name,
+    Object,
+    OptionalLabel,
+    ParticipantId,
+    Text,
+    utc_offset,
+)
 from regulars.wire.records import NewsFields, RecordFields
 from regulars.wire.status import StatusFields
 
@@ -72,6 +84,7 @@ class LineForm(_EventForm):
     text: Text
     to: ParticipantId | None = None
     private_to: ParticipantId | None = Field(default=None, description="Used only while this player is alone.")
+    left_out: LeftOut | None = Field(default=None, description="Players who may not chat with the speaker.")
     milestone: bool | None = None
     ends_scene: bool | None = None
     data: Annotated[Object[dict[str, Any]], AfterValidator(_small)] | None = None
@@ -88,6 +101,8 @@ class LineForm(_EventForm):
         event = Event(self.type, self._time(now), self.id, self.npc_id, (self.who.as_who(),), self.text)
         event.to, event.private_to, event.data = self.to, self.private_to, self.data
         event.milestone, event.ends_scene = bool(self.milestone), bool(self.ends_scene)
+        if self.left_out:
+            event.left_out = frozenset(self.left_out) - {self.who.id}
         return event
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, WithJsonSchema
 
+from regulars.memory.audience import EVERYONE_ELSE
 from regulars.memory.participants import NPC_PREFIX
 
 LONGEST_ID = 128
@@ -90,6 +91,8 @@ Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 # Luau has one kind of table, so an empty one may arrive as either.
 Object = Annotated[_Item, BeforeValidator(lambda value: {} if value == [] else value)]
 List = Annotated[list[_Item], BeforeValidator(lambda value: [] if value == {} else value)]
+_LeftOutId = Annotated[str, PlainValidator(lambda id: id if id == EVERYONE_ELSE else participant_id(id)), _AN_ID]
+LeftOut = Annotated[List[_LeftOutId], Field(max_length=1000)]
 
 
 class Form(BaseModel):

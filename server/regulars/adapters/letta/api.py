@@ -7,16 +7,18 @@ from contextlib import asynccontextmanager, suppress
 from typing import Literal
 
 import httpx
-from letta_client import APIError, APIStatusError, APITimeoutError, AsyncLetta, NotFoundError
+from letta_client import APIError, APIStatusError, APITimeoutError, AsyncLetta, NotFoundError, omit
 from letta_client.types.agents import AssistantMessage
 
+from regulars.adapters.letta.faults import of_status
 from regulars.backoff import retry_after_s
-from regulars.memory.voice.interfaces import Block, Declined, Findings, Form, Gone, OnText, Skipped, refusal
+from regulars.memory.voice.interfaces import Block, Declined, Findings, Form, Gone, OnText, Said, Skipped
 
 WHO = "The Letta API"
 OURS = "Regulars: "  # Starts the title of each conversation that we open.
 MOST_STEPS = 4  # Each is paid for. An adopted agent may use a tool or two before it answers.
 MOST_RECOMPILED = 10
+MEMFS_TAG = "git-memory-enabled"
 GOOD_ENDS = ("end_turn", "max_steps", "max_tokens_exceeded", "tool_rule", "no_tool_call")
 
 # At its debug level the SDK logs request bodies.
@@ -38,19 +40,21 @@ class LettaApi:
 
     async def inspect_agent(self, agent: str) -> Findings:
         async with self._call(Gone("agent", agent)):
-            found = await self._client.agents.retrieve(agent, include=["agent.tools"])
+            found = await self._client.agents.retrieve(agent, include=["agent.tools", "agent.tags"])
+            # With MemFS, a block is either left out of the prompt or kept in git for ever.
+            uses_memfs = MEMFS_TAG in (found.tags or ()) or bool(found.memory and found.memory.git_enabled)
             tools = ", ".join(sorted(tool.name or tool.id for tool in found.tools or ()))
         warnings = []
         if tools:
             warnings.append(
-                f"The agent has tools ({tools}). Players can steer them, and what the agent saves or looks up"
-                " with them is outside the audience rule and erasure. Detach them in Letta."
+                f"The agent keeps its own tools ({tools}). Players can steer them, and what it saves or looks up"
+                " with them is outside the audience rule and erasure. Detach in Letta any that it does not need."
             )
         if found.enable_sleeptime:
             warnings.append(
                 "The agent has sleep-time on, which copies chat into its shared memory. Turn it off in Letta."
             )
-        return Findings(found.name, tuple(warnings))
+        return Findings(found.name, tuple(warnings), takes_blocks=not uses_memfs)
 
     async def create_agent(self, name: str, model: str, system: str) -> str:
         async with self._call():
@@ -77,8 +81,8 @@ class LettaApi:
             with suppress(NotFoundError):
                 await self._client.conversations.delete(conversation)
 
-    async def say(self, agent: str, conversation: str, message: str, on_text: OnText) -> str:
-        return await self._send(conversation, "user", message, on_text, MOST_STEPS)
+    async def say(self, agent: str, conversation: str, message: str, on_text: OnText, system: str = "") -> Said:
+        return await self._send(conversation, "user", message, on_text, MOST_STEPS, system)
 
     async def announce(self, conversation: str, message: str) -> None:
         await self._send(conversation, "system", message, lambda _: None, 1)
@@ -136,12 +140,22 @@ class LettaApi:
         await self._client.close()
 
     async def _send(
-        self, conversation: str, role: Literal["user", "system"], message: str, on_text: OnText, steps: int
-    ) -> str:
+        self,
+        conversation: str,
+        role: Literal["user", "system"],
+        message: str,
+        on_text: OnText,
+        steps: int,
+        system: str = "",
+    ) -> Said:
         said: dict[str, str] = {}
         async with self._call(Gone("conversation", conversation), timed=False):
             stream = await self._client.conversations.messages.create(
-                conversation, messages=[{"role": role, "content": message}], stream_tokens=True, max_steps=steps
+                conversation,
+                messages=[{"role": role, "content": message}],
+                stream_tokens=True,
+                max_steps=steps,
+                override_system=system or omit,
             )
             async with stream:
                 async for chunk in stream:
@@ -151,7 +165,7 @@ class LettaApi:
                         on_text(piece)
                     elif chunk.message_type == "stop_reason":
                         if chunk.stop_reason in GOOD_ENDS:
-                            return " ".join(said.values())
+                            return Said(" ".join(said.values()), cut_short=chunk.stop_reason == "max_tokens_exceeded")
                         raise Skipped("unavailable", f"The agent stopped with {chunk.stop_reason}.")
         raise Skipped("unavailable", f"{WHO} broke off its answer.")
 
@@ -164,7 +178,7 @@ class LettaApi:
             if gone and error.status_code == 404:
                 raise gone from None
             wait_s = retry_after_s(error.response.headers.get("retry-after"))
-            raise refusal(WHO, error.status_code, wait_s, "LETTA_API_KEY") from None
+            raise of_status(WHO, error.status_code, wait_s) from None
         except (TimeoutError, APITimeoutError):
             raise Skipped("timeout", f"{WHO} did not answer in time.") from None
         except (APIError, httpx.HTTPError) as error:

@@ -1,4 +1,4 @@
-"""Letta's self-hosted App Server. Its agents are made for programming, so every turn first disarms them.
+"""Letta's self-hosted App Server. Its agents are made for programming, so every turn first turns their tools off.
 
 Each call has a connection of its own. Nothing that made the last turn safe is then trusted to have outlived a restart,
 and a turn that is given up stops costing money, because the server cancels a turn whose connection has closed.
@@ -10,11 +10,13 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from regulars.adapters.letta.socket import WHO, Frame, Socket, opened
-from regulars.memory.voice.interfaces import MOST_TOKENS, Declined, Findings, Form, Gone, OnText, Skipped
+from regulars.memory.voice.interfaces import Declined, Findings, Form, Gone, OnText, Said, Skipped
+from regulars.memory.voice.speech import MOST_TOKENS
 
 TESTED_VERSION, PROTOCOL = "0.34.12", 1
 # A runtime that recovers approvals would take up an old tool call, as a turn with the usual tools.
-DISARMED: Frame = {"mode": "strict", "skill_sources": [], "recover_approvals": False, "force_device_status": False}
+NO_TOOLS: Frame = {"mode": "strict", "skill_sources": [], "recover_approvals": False, "force_device_status": False}
+AGENT_TOKENS = 2 * MOST_TOKENS + 2000  # Words, actions, and room for a model that thinks.
 TOOL_CALLS = ("approval_request_message", "tool_call_message")
 
 log = logging.getLogger(__name__)
@@ -34,30 +36,31 @@ class AppServer:
     async def inspect_agent(self, agent: str) -> Findings:
         found = (await self._command("agent_retrieve", agent_id=agent))["agent"]
         _require_no_tools(found)
-        return Findings(found["name"])
+        return Findings(found["name"], takes_blocks=False)
 
     async def create_agent(self, name: str, model: str, system: str) -> str:
         body = {"name": name, "model": model, "system": system, "tools": [], "include_base_tools": False}
-        body |= {"tags": ["regulars"], "model_settings": {"max_tokens": MOST_TOKENS}}
+        body |= {"tags": ["regulars"], "model_settings": {"max_tokens": AGENT_TOKENS}}
         # Unlike `agent_create`, this way of making an agent can leave its memory files off.
         agent = {"body": body, "memfs": False, "pin_global": False}
-        return str((await self._command("runtime_start", create_agent=agent, **DISARMED))["agent"]["id"])
+        return str((await self._command("runtime_start", create_agent=agent, **NO_TOOLS))["agent"]["id"])
 
     async def update_agent(self, agent: str, model: str, system: str) -> None:
         await self._command("agent_update", agent_id=agent, body={"model": model, "system": system})
 
     async def open_conversation(self, agent: str, title: str) -> str:
         new = {"body": {"summary": title}}
-        started = await self._command("runtime_start", agent_id=agent, create_conversation=new, **DISARMED)
+        started = await self._command("runtime_start", agent_id=agent, create_conversation=new, **NO_TOOLS)
         return str(started["conversation"]["id"])
 
     async def discard_conversation(self, conversation: str) -> None:
         with suppress(Gone):
             await self._command("conversation_update", conversation_id=conversation, body={"archived": True})
 
-    async def say(self, agent: str, conversation: str, message: str, on_text: OnText) -> str:
+    async def say(self, agent: str, conversation: str, message: str, on_text: OnText, system: str = "") -> Said:
+        """There are no blocks, so `system` has nothing to hide."""
         async with self._socket() as socket:
-            started = await socket.command("runtime_start", agent_id=agent, conversation_id=conversation, **DISARMED)
+            started = await socket.command("runtime_start", agent_id=agent, conversation_id=conversation, **NO_TOOLS)
             _require_no_tools(started["agent"])
             await _stop_reflection(socket, started["runtime"])
             messages = [{"role": "user", "content": message}]
@@ -110,7 +113,7 @@ async def _stop_reflection(socket: Socket, runtime: Frame) -> None:
             raise Declined("misconfigured", f"{WHO} did not turn reflection off, so it was told nothing.")
 
 
-async def _answer(socket: Socket, on_text: OnText) -> str:
+async def _answer(socket: Socket, on_text: OnText) -> Said:
     text = ""
     while (event := await socket.event())["type"] != "turn_finished":
         delta = event.get("delta") or {}
@@ -129,4 +132,4 @@ async def _answer(socket: Socket, on_text: OnText) -> str:
             on_text(piece)
     if event.get("stop_reason") not in ("end_turn", "max_tokens_exceeded"):
         raise Skipped("unavailable", f"The turn failed in {WHO}. Check the agent's model, and the server's log.")
-    return text
+    return Said(text, cut_short=event["stop_reason"] == "max_tokens_exceeded")

@@ -12,7 +12,8 @@ from typing import Any
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
-from regulars.memory.voice.interfaces import Declined, Gone, Skipped, refusal
+from regulars.adapters.letta.faults import of_status
+from regulars.memory.voice.interfaces import Declined, Gone, Skipped
 
 Frame = dict[str, Any]
 
@@ -70,7 +71,7 @@ async def opened(url: str, token: str | None, timeout_s: float) -> AsyncIterator
             logger=_library_log,
         )
     except InvalidStatus as error:
-        raise refusal(WHO, error.response.status_code, 0, "LETTA_API_KEY") from None
+        raise of_status(WHO, error.response.status_code) from None
     except (OSError, WebSocketException):
         raise Declined("unavailable", f"{WHO} cannot be reached. Start it, or check REGULARS_LETTA_URL.") from None
     try:

@@ -1,74 +1,82 @@
-"""A model as the NPC's voice: Claude, or whatever else serves Anthropic's Messages API."""
+"""A model as the NPC's voice. The actions on offer are its tools, and their calls are never answered."""
 
 import asyncio
-import logging
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from regulars.backoff import retry_after_s
-from regulars.memory.voice.interfaces import MOST_TOKENS, Declined, OnText, Skipped, refusal
+from regulars.adapters.models import faults
+from regulars.adapters.models.client import Completion, ModelClient, Request, Tool
+from regulars.adapters.models.faults import ModelError
+from regulars.backoff import Backoff
+from regulars.memory.voice.actions import TOOL_GUIDE, Action
+from regulars.memory.voice.interfaces import Declined, OnText, Said, Skipped, ToolSupport
+from regulars.memory.voice.speech import most_tokens
 
-if TYPE_CHECKING:
-    from anthropic import AsyncAnthropic
-
-WHO = "The model's server"
+RETRY = Backoff(first_s=0.5, longest_s=0.5)
+LONGEST_RETRY_S = 2.0  # A player is waiting.
+_WAVE = Action("wave", "Wave at the player. Call this whenever a player asks you to wave.")
+_TEST = "You are a character in a game. Answer in a few words.", "Please wave at me: call your wave tool."
 
 
 class ModelVoice:
-    def __init__(self, model: str, key: str, url: str) -> None:
-        self._model, self._key, self._url = model, key, url
-        self._client: AsyncAnthropic | None = None
+    def __init__(self, connect: Callable[[], ModelClient]) -> None:
+        self._connect = connect
+        self._client: ModelClient | None = None
 
-    async def say(self, system: str, message: str, on_text: OnText) -> str:
-        client = await self._connected()
-        import anthropic
-        import httpx2
+    async def load(self) -> None:
+        await self._loaded()
 
-        try:
-            return await self._stream(client, system, message, on_text)
-        except anthropic.APIStatusError as error:
-            if error.status_code == 200:  # An error in the middle of the stream.
-                raise Skipped("unavailable", f"{WHO} broke off its answer.") from None
-            wait_s = retry_after_s(error.response.headers.get("retry-after"))
-            raise refusal(WHO, error.status_code, wait_s, "ANTHROPIC_API_KEY") from None
-        except (anthropic.APIError, httpx2.HTTPError, ValueError) as error:
-            if isinstance(error.__cause__, httpx2.ConnectError):
-                raise Declined("unavailable", f"{WHO} cannot be reached. Check ANTHROPIC_BASE_URL.") from None
-            raise Skipped("unavailable", f"{WHO} broke off its answer.") from None
+    async def say(self, model: str, system: str, message: str, actions: Sequence[Action], on_text: OnText) -> Said:
+        answer = await self._ask(_request(model, system, message, actions), on_text)
+        calls = [(call.name, call.arguments) for call in answer.calls]
+        # The last call of an answer that was cut short may lack some of its arguments.
+        return Said(answer.text, calls[:-1] if answer.fault else calls, cut_short=answer.fault is not None)
+
+    async def test(self, model: str) -> ToolSupport:
+        said = await self.say(model, *_TEST, [_WAVE], lambda _: None)
+        if any(name == _WAVE.name for name, _ in said.calls):
+            return "called"
+        said.require_words()
+        # A server that drops the tools counts as many tokens with them as without.
+        request = replace(_request(model, *_TEST, [_WAVE]), max_tokens=16)
+        offered, plain = [(await self._ask(each)).usage for each in (request, replace(request, tools=()))]
+        return "unused" if offered.input + offered.cached > plain.input + plain.cached else "dropped"
 
     async def close(self) -> None:
         if self._client is not None:
             await self._client.close()
 
-    async def _stream(self, client: "AsyncAnthropic", system: str, message: str, on_text: OnText) -> str:
-        text, stop_reason = "", None
-        async with await client.messages.create(
-            model=self._model,
-            max_tokens=MOST_TOKENS,
-            system=system,
-            messages=[{"role": "user", "content": message}],
-            stream=True,
-        ) as stream:
-            async for event in stream:
-                if event.type == "content_block_delta" and event.delta.type == "text_delta":
-                    text += event.delta.text
-                    on_text(event.delta.text)
-                elif event.type == "message_delta":
-                    stop_reason = event.delta.stop_reason
-        if stop_reason is None:
-            raise Skipped("unavailable", f"{WHO} broke off its answer.")
-        if stop_reason == "refusal":
-            raise Skipped("no_answer", "The model declined to answer.")
-        return text
+    async def _ask(self, request: Request, on_text: OnText | None = None) -> Completion:
+        client = await self._loaded()
+        try:
+            answer = await _with_one_retry(client, request, on_text)
+            if answer.fault not in (None, faults.MAX_TOKENS):
+                raise client.error(answer.fault)
+        except ModelError as error:
+            if error.fault.free:
+                raise Declined(error.fault.skip, str(error)) from None
+            raise Skipped(error.fault.skip, str(error)) from None
+        return answer
 
-    async def _connected(self) -> "AsyncAnthropic":
+    async def _loaded(self) -> ModelClient:
         if self._client is None:
-            # The SDK is large and slow to load: only a process that speaks pays for it, and not on the event loop.
-            client = await asyncio.to_thread(self._connect)
+            client = await asyncio.to_thread(self._connect)  # Importing an SDK takes seconds.
             self._client = self._client or client
         return self._client
 
-    def _connect(self) -> "AsyncAnthropic":
-        from anthropic import AsyncAnthropic
 
-        logging.getLogger("anthropic").setLevel(logging.WARNING)  # At its debug level it logs request bodies.
-        return AsyncAnthropic(api_key=self._key, base_url=self._url, max_retries=1)
+def _request(model: str, system: str, message: str, actions: Sequence[Action]) -> Request:
+    tools = [Tool(each.name, each.description, each.schema) for each in actions]
+    history = [{"role": "user", "content": f"{message}\n\n{TOOL_GUIDE}" if actions else message}]
+    return Request(model, system, history, most_tokens(actions), tools)
+
+
+async def _with_one_retry(client: ModelClient, request: Request, on_text: OnText | None) -> Completion:
+    """Only for a busy provider, which has said nothing and charged nothing."""
+    try:
+        return await client.complete(request, on_text)
+    except ModelError as error:
+        if not (error.fault.free and error.fault.skip == "unavailable" and error.wait_s <= LONGEST_RETRY_S):
+            raise
+        await asyncio.sleep(RETRY.wait_s(0, error.wait_s))
+    return await client.complete(request, on_text)

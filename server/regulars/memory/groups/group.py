@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from regulars.memory.audience import Hearing
+from regulars.memory.audience import EVERYONE_ELSE, Hearing
 from regulars.memory.events import Arrival, Event, Who
 from regulars.memory.groups.presence import Roster
 from regulars.memory.groups.scenes import Stage
@@ -93,6 +93,9 @@ class Group:
         body: dict[str, object] = {"name": self._credit(who, at), "text": event.text}
         extras = ("id", event.id), ("to", event.to), ("milestone", event.milestone), ("data", event.data)
         body.update(each for each in (*extras, ("place", stage.place), ("utc_offset", event.utc_offset)) if each[1])
+        left_out = sorted(self.hearing_of(event).left_out) if event.left_out else []
+        if left_out:
+            body["left_out"] = left_out
         if event.change:
             body.update(event.change.as_json())
         self.entries.append(
@@ -107,7 +110,8 @@ class Group:
                 event.private_to,
             )
         )
-        for participant in (*audience, event.to):
+        # A stay is how an erasure finds every line that holds a participant's id.
+        for participant in (*audience, event.to, *(each for each in left_out if each != EVERYONE_ELSE)):
             if participant and participant not in self.roster.members and participant != as_participant(self.npc):
                 self.stays[participant, self.turn] = Stay(self.turn, at)
         every = self.settings.compact_every
@@ -116,7 +120,7 @@ class Group:
             self._change_scene("ends_scene", at)
 
     def hearing_of(self, line: Event) -> Hearing:
-        return Hearing(frozenset(self._audience(line)), line.private_to)
+        return Hearing(frozenset(self._audience(line)), line.private_to).leaving_out(line.left_out)
 
     def set_status(self, event: Event) -> None:
         if reason := self.stage.merge(event.status or {}, event.at):
@@ -183,6 +187,8 @@ class Group:
             audience = [event.private_to]
         else:
             audience = sorted(self.roster.present_at(event.at) if event.audience is None else event.audience)
+        if event.left_out:
+            audience = [each for each in audience if each not in event.left_out]
         return audience if event.who.id in audience else [*audience, event.who.id]
 
     def _credit(self, who: Who, at: float) -> str:

@@ -1,8 +1,10 @@
-"""When a Letta conversation can take one more message."""
+"""One turn of a voice, and when a Letta conversation can take one more."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from regulars.memory.audience import Listeners
+from regulars.memory.audience import Hearing, Listeners
+from regulars.memory.voice.actions import Action
 from regulars.memory.voice.exposure import Exposure
 
 # Every turn pays for the whole history again, and its context already repeats the latest lines.
@@ -20,6 +22,26 @@ class Turn:
     listeners: Listeners
     exposure: Exposure
     message: str
+    actions: Sequence[Action] = ()
+    passing: bool = False  # It tells of things that hold only now, so it must not stay in a history.
+
+    def covers(self, earlier: "Turn") -> bool:
+        """Whether this turn tells all that an earlier one told."""
+        told = set(earlier.message.split("\n")) <= set(self.message.split("\n"))
+        return told and self.exposure.is_as_restricted_as(earlier.exposure)
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """All that the journal needs of an answer but its words."""
+
+    npc: str
+    server: str
+    id: str
+    asker: str
+    hearing: Hearing
+    at: float
+    epoch: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +58,5 @@ class Conversation:
             (self.agent, self.instructions, self.busy) == (agent, instructions, False)
             and self.length + len(turn.message) <= LONGEST_HISTORY
             and self.exposure.may_reach(turn.server, turn.listeners)
-            # Only a private turn's answer is kept private, and any answer can draw on the history.
-            and self.exposure.private_to <= turn.exposure.private_to
+            and turn.exposure.is_as_restricted_as(self.exposure)  # Any answer can draw on the history.
         )

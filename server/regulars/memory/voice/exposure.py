@@ -1,10 +1,10 @@
-"""What a Letta conversation or block has been told, and so to whom it may still speak."""
+"""Whose memories a message, a Letta conversation or a block holds, and so who may be present when it is used."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from regulars.memory.audience import Hearing, Listeners, narrowest
+from regulars.memory.audience import Hearing, Listeners, left_out_of, narrowest
 from regulars.memory.context.briefing import Context
 from regulars.memory.participants import is_player
 
@@ -18,7 +18,7 @@ class Exposure:
 
     @classmethod
     def of_context(cls, server: str, context: Context) -> Self:
-        """It tells how well the NPC knows each of those present, so they are its subjects too."""
+        """A context says how well the NPC knows each player present, so they count as its subjects too."""
         subjects = context.listeners.players.union(context.subjects)
         return cls.of(server, context.hearings, subjects, context.participants)
 
@@ -37,6 +37,14 @@ class Exposure:
     @property
     def private_to(self) -> frozenset[str]:
         return frozenset(hearing.private_to for hearing in self.hearings if hearing.private_to is not None)
+
+    @property
+    def left_out(self) -> frozenset[str]:
+        return left_out_of(self.hearings)
+
+    def is_as_restricted_as(self, other: "Exposure") -> bool:
+        """Whether an answer that is recorded by this exposure may draw on what the other was told."""
+        return other.private_to <= self.private_to and other.left_out <= self.left_out
 
     def may_reach(self, server: str, listeners: Listeners) -> bool:
         return (

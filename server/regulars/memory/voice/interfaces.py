@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from regulars.memory.voice.actions import Action
+
 Skip = Literal[
     "no_voice",
     "own_line",
@@ -16,12 +18,14 @@ Skip = Literal[
     "unavailable",
     "misconfigured",
     "no_answer",
+    "max_tokens",
     "erased",
 ]
 Form = Literal["api", "app_server"]
 OnText = Callable[[str], None]
+ToolSupport = Literal["called", "unused", "dropped"]
 
-MOST_TOKENS = 300
+CUT_SHORT = "The voice was cut short at max_tokens."
 
 
 class Skipped(Exception):
@@ -48,37 +52,49 @@ class Gone(Declined):
         self.what = what
 
 
-def refusal(who: str, status: int, retry_after_s: float, key_setting: str) -> Skipped:
-    """What an HTTP error means. Its body is left out, because it can quote the request."""
-    if status in (401, 403):
-        return Declined("misconfigured", f"{who} refused the key (HTTP {status}). Check {key_setting}.")
-    if status == 402:
-        return Declined("misconfigured", f"{who} wants payment (HTTP 402). Check the account's credit.")
-    if status in (409, 429, 503, 529):
-        return Declined("unavailable", f"{who} is busy (HTTP {status}).", retry_after_s)
-    if status < 500 and status != 408:
-        return Declined("misconfigured", f"{who} refused the request (HTTP {status}). Check its address and the model.")
-    return Skipped("unavailable", f"{who} failed (HTTP {status}).")
-
-
 @dataclass(frozen=True, slots=True)
 class Said:
+    """A voice's answer as it came."""
+
     text: str
+    calls: Sequence[tuple[object, object]] = ()  # The names and arguments of the actions that it chose, unchecked.
+    cut_short: bool = False
     saw_more: bool = False  # Whether the voice knew more of the players than its message told: a history, or blocks.
+
+    def silence(self) -> Skipped:
+        """The reason to give when nothing in it can be used."""
+        if self.cut_short:
+            return Skipped(
+                "max_tokens", f"{CUT_SHORT} It had not finished a sentence. Choose a model that thinks less."
+            )
+        return Skipped("no_answer", "The voice chose no valid action." if self.calls else "The voice said nothing.")
+
+    def require_words(self) -> None:
+        if not self.text.strip():
+            raise self.silence()
 
 
 class Model(Protocol):
-    async def say(self, system: str, message: str, on_text: OnText) -> str: ...
+    """Raises nothing but `Skipped`."""
+
+    async def load(self) -> None:
+        """Imports the SDK, which would otherwise delay the first reply by seconds."""
+
+    async def say(self, model: str, system: str, message: str, actions: Sequence[Action], on_text: OnText) -> Said: ...
+
+    async def test(self, model: str) -> ToolSupport:
+        """Asks the model to speak and to call a tool."""
 
     async def close(self) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
 class Findings:
-    """What a look at Letta, or at one of its agents, found."""
+    """The result of inspecting Letta, or one of its agents."""
 
     name: str
     warnings: tuple[str, ...] = ()
+    takes_blocks: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +124,8 @@ class Letta(Protocol):
     async def discard_conversation(self, conversation: str) -> None:
         """Deletes it where Letta allows that, and otherwise archives it."""
 
-    async def say(self, agent: str, conversation: str, message: str, on_text: OnText) -> str: ...
+    async def say(self, agent: str, conversation: str, message: str, on_text: OnText, system: str = "") -> Said:
+        """A `system` replaces the agent's prompt for this message, and so hides its blocks."""
 
     async def close(self) -> None: ...
 

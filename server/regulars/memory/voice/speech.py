@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import blake2b
 
 from regulars.memory.journal import Line
 from regulars.memory.labels import flatten
 from regulars.memory.npcs import NpcSettings
+from regulars.memory.voice.actions import Action, read_written, written_guide
+from regulars.memory.voice.interfaces import Said
 
 LONGEST_QUESTION = 2000
 LONGEST_ANSWER = 400
+MOST_TOKENS = 300  # For the words, and as many again for any actions.
 
 RULES = """\
 How to speak:
@@ -43,6 +47,10 @@ def instructions(npc: str, settings: NpcSettings, adopted: bool = False) -> str:
     return "\n\n".join(filter(None, [role, settings.persona.strip(), RULES]))
 
 
+def most_tokens(actions: Sequence[Action]) -> int:
+    return 2 * MOST_TOKENS if actions else MOST_TOKENS
+
+
 def fingerprint(*texts: str) -> str:
     return blake2b("\0".join(texts).encode(), digest_size=16).hexdigest()
 
@@ -52,13 +60,26 @@ def untagged(text: str) -> str:
     return _TAG_START.sub("‹", text)
 
 
-def asking(memory: str, speaker: str, line: Line) -> str:
+def asking(memory: str, speaker: str, line: Line, situation: str = "") -> str:
     how = "does this" if line.type == "action" else "says" if line.hearing.private_to is None else "whispers to you"
-    return _message(memory, f"Answer this. {speaker} {how}: {flatten(line.text)[:LONGEST_QUESTION]}")
+    return _message(memory, situation, f"Answer this. {speaker} {how}: {flatten(line.text)[:LONGEST_QUESTION]}")
 
 
-def greeting(memory: str, newcomer: str) -> str:
-    return _message(memory, f"{newcomer} has just come up to you. Greet them, as someone you know if you have met.")
+def greeting(memory: str, newcomer: str, situation: str = "") -> str:
+    cue = f"{newcomer} has just come up to you. Greet them, as someone you know if you have met."
+    return _message(memory, situation, cue)
+
+
+def with_actions(message: str, offered: Sequence[Action]) -> str:
+    """For a voice that writes its actions down. `read_answer` reads them back."""
+    return f"{message}\n\n{written_guide(offered)}" if offered else message
+
+
+def read_answer(said: Said, offered: Sequence[Action]) -> Said:
+    if not offered:
+        return said
+    text, calls = read_written(without_thoughts(said.text))
+    return replace(said, text=text, calls=calls)
 
 
 def announcement(joined: Sequence[str], left: Sequence[str]) -> str:
@@ -66,17 +87,26 @@ def announcement(joined: Sequence[str], left: Sequence[str]) -> str:
     return " ".join(["Your group has changed.", *changes, "No answer is needed."])
 
 
-def spoken(answer: str, name: str) -> str:
+def without_thoughts(answer: str) -> str:
+    """Some local servers leave a model's thinking in its text."""
+    return _THOUGHTS.sub("", answer)
+
+
+def spoken(answer: str, name: str, cut_short: bool = False) -> str:
     """One row that fits a chat bubble, cut after a sentence where it must be."""
-    text = " ".join(flatten(_UNSTORABLE.sub("\ufffd", _THOUGHTS.sub("", answer))).split())
+    text = " ".join(flatten(_UNSTORABLE.sub("\ufffd", without_thoughts(answer))).split())
     text = text.removeprefix(f"{name}:").removeprefix("You:").lstrip()
     if len(text) > 1 and text[0] in '"“' and text[-1] in '"”' and not re.search('["“”]', text[1:-1]):
         text = text[1:-1].strip()
     if len(text) <= LONGEST_ANSWER:
-        return text
+        whole = _SENTENCES.match(text + " ")
+        return text if not cut_short else whole[0] if whole else ""
     whole = _SENTENCES.match(text[:LONGEST_ANSWER])
     return whole[0] if whole else text[: LONGEST_ANSWER - 1].rsplit(" ", 1)[0] + "…"
 
 
-def _message(memory: str, cue: str) -> str:
-    return untagged(f"# Your memory\n{memory}\n\n# What just happened\n{cue}")
+def _message(memory: str, situation: str, cue: str) -> str:
+    # A game puts players' names into the situation, so no row of it may pass for a heading.
+    rows = "".join(f"- {flatten(row).strip()}\n" for row in situation.splitlines() if row.strip())
+    now = f"# What the game says is true right now\n{rows}\n" if rows else ""
+    return untagged(f"# Your memory\n{memory}\n\n{now}# What just happened\n{cue}")

@@ -38,8 +38,10 @@ async def begin_turn(
     return key
 
 
-async def end_turn(connection: Connection, key: Key) -> None:
+async def end_turn(connection: Connection, key: Key, close: bool) -> None:
     await connection.execute(SQL["end_turn"], *key)
+    if close:
+        await connection.execute(SQL["close_one"], *key)
 
 
 async def close(connection: Connection, game: str, npcs: Sequence[str], server: str | None = None) -> None:

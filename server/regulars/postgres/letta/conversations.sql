@@ -16,6 +16,10 @@ update regulars.letta_conversations
 set busy_until = null, due = case when exposure is null then now() else due end
 where game = $1 and npc = $2 and agent = $3 and id = $4;
 
+-- name: close_one
+update regulars.letta_conversations set exposure = null, due = now()
+where game = $1 and npc = $2 and agent = $3 and id = $4;
+
 -- name: close
 -- Those of these NPCs, on one server or all. A turn in progress may end first.
 update regulars.letta_conversations set exposure = null, due = greatest(now(), busy_until)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from regulars.memory.audience import left_out_of
 from regulars.memory.context.situation import Ask
 from regulars.memory.voice.blocks import DESCRIPTIONS, GROUP_MEMORY, LIMIT, STATUS, Contents
 from regulars.memory.voice.exposure import Exposure
@@ -17,8 +18,11 @@ from regulars.services.recall.context import Contexts
 async def contents_for(contexts: Contexts, game: str, npc: str, live_servers: list[str]) -> Contents:
     if len(live_servers) != 1:
         return Contents()
-    # Blocks lag behind presence, so they never hold a whisper: someone may already have walked up.
+    # Blocks lag behind presence, and anyone may already have walked up. So they never hold a whisper, or anything
+    # that a player was left out of.
     context = await contexts.for_group(game, npc, live_servers[0], Ask(max_chars=LIMIT, private=False))
+    if left_out_of(context.hearings):
+        return Contents()
     values = {STATUS: untagged(context.status), GROUP_MEMORY: untagged(context.memory)}
     return Contents(values, Exposure.of_context(live_servers[0], context))
 
@@ -49,7 +53,7 @@ class BlockWriter:
         self.state.blocks, self.state.unsettled = sorted(keep), False
 
     async def _attached(self) -> list[Block]:
-        """One block for each label, whatever has happened to them behind our back."""
+        """One block for each label, whatever was done to them in Letta."""
         state = self.state
         found = [block for block in await self.remote.read_blocks(self.agent) if block.label in DESCRIPTIONS]
         # Letta's writes carry no version. One that timed out may yet land, so its block goes, and it finds nothing.

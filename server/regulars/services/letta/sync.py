@@ -1,4 +1,4 @@
-"""Keeps each linked NPC's agent as its settings and its groups say, one pass at a time."""
+"""Brings each linked NPC's agent in line with its settings and groups. One such sync of one NPC is a pass."""
 
 import asyncio
 import logging
@@ -21,12 +21,12 @@ from regulars.postgres.letta.links import LeaseLost, LinkState, Wanted
 from regulars.postgres.replies.replies import Outdated
 from regulars.services.letta.announcements import PAUSE_S, Announcer
 from regulars.services.letta.blocks import BlockWriter, contents_for
-from regulars.services.letta.talk import Agent
+from regulars.services.letta.talk import BLOCKS_WAIT_S, Agent
 from regulars.services.recall.context import Contexts
 
 QUIET_S, LONGEST_WAIT_S = 1.0, 5.0
 PASS_S, LEASE_S = 25.0, 30.0
-AUDIT_S, IDLE_AUDIT_S = 60.0, 600.0  # How soon a change behind our back is found, with a live server and without.
+AUDIT_S, IDLE_AUDIT_S = 60.0, 600.0  # How soon a change made in Letta is found, with a live server and without.
 BACKOFF = Backoff(first_s=1, longest_s=30)
 POLL_S = 0.05
 
@@ -71,17 +71,45 @@ class LettaSync:
                     return
             await asyncio.sleep(POLL_S)
 
-    async def ready(self, turn: Turn, settings: NpcSettings) -> tuple[Agent, Exposure] | None:
-        """The agent and what its blocks hold, if it is as the settings say and those present may be told them."""
-        async with self.database.connection() as connection:
-            state = await store.find(connection, turn.game, turn.npc)
-        if state is None or state.agent is None or state.exposure is None or settings.letta is None:
+    async def agent_for(self, turn: Turn, settings: NpcSettings) -> tuple[Agent, Exposure]:
+        """The agent to speak through, and what its model will see in the blocks.
+
+        Blocks that those present may not be told are rewritten first. If that fails or is slow, they are hidden.
+        """
+        agent, in_blocks = await self._current(turn.game, turn.npc, settings)
+        if agent is None or in_blocks is None or not in_blocks.may_reach(turn.server, turn.listeners):
+            failure = await self.sync_before_reply(turn.game, turn.npc, BLOCKS_WAIT_S if agent else None)
+            agent, in_blocks = await self._current(turn.game, turn.npc, settings)
+            if agent is None:
+                raise failure or Outdated  # With no failure, the settings changed after the turn was made.
+        adopted = bool(settings.letta and settings.letta.agent_id)
+        if in_blocks and in_blocks.may_reach(turn.server, turn.listeners):
+            return Agent(agent, adopted, settings), in_blocks
+        return Agent(agent, adopted, settings, hide_blocks=True), Exposure()
+
+    async def linked_agent(self, game: str, npc: str, settings: NpcSettings) -> str | None:
+        return (await self._current(game, npc, settings))[0]
+
+    async def sync_before_reply(self, game: str, npc: str, most_s: float | None = None) -> Skipped | None:
+        """Gives a failure in place of raising it, since a reply needs only the agent and not its blocks."""
+        try:
+            async with asyncio.timeout(most_s):
+                await self.sync_now(game, npc)
+        except TimeoutError:
             return None
-        adopted = settings.letta.agent_id
-        as_set = state.agent == adopted if adopted else state.made_as == _recipe(turn.npc, settings)
-        if as_set and state.exposure.may_reach(turn.server, turn.listeners):
-            return Agent(state.agent, adopted is not None, settings), state.exposure
+        except Skipped as failure:
+            return failure
         return None
+
+    async def _current(self, game: str, npc: str, settings: NpcSettings) -> tuple[str | None, Exposure | None]:
+        """The agent, if it is as the settings say, and what its blocks hold, if that is known."""
+        async with self.database.connection() as connection:
+            state = await store.find(connection, game, npc)
+        if state is None or settings.letta is None:
+            return None, None
+        adopted = settings.letta.agent_id
+        as_set = state.agent == adopted if adopted else state.made_as == _agent_digest(npc, settings)
+        return (state.agent, state.exposure) if as_set else (None, None)
 
     async def _pass(self, state: LinkState) -> Wanted:
         try:
@@ -89,17 +117,17 @@ class LettaSync:
                 return await self._reconcile(state)
         except TimeoutError:
             slow = Skipped("timeout", "Letta did not answer in time.")
-            await self._give_up(state, slow)
+            await self._record_failure(state, slow)
             raise slow from None
         except Skipped as failure:
-            await self._give_up(state, failure)
+            await self._record_failure(state, failure)
             raise
         except BaseException:  # A reply's deadline, an erasure or a shutdown: the next pass need not wait.
             async with self.database.connection() as connection:
                 await store.fail(connection, state, None, 0)
             raise
 
-    async def _give_up(self, state: LinkState, failure: Skipped) -> None:
+    async def _record_failure(self, state: LinkState, failure: Skipped) -> None:
         if not state.failures:
             log.warning("Cannot sync %r with Letta, and will keep trying: %s", state.npc, failure)
         wait_s = BACKOFF.wait_s(state.failures, failure.retry_after_s if isinstance(failure, Declined) else 0)
@@ -110,12 +138,12 @@ class LettaSync:
         async with self.database.connection() as connection:
             wanted = await store.look(connection, state.game, state.npc, bool(self.blocks))
         try:
-            await self._follow(state, wanted)
+            await self._apply(state, wanted)
         except Gone as gone:
             if gone.what != "agent" or state.agent is None or await self._exists(state.agent):
                 raise
-            await self._let_go(state, state.agent)
-            await self._follow(state, wanted)  # An agent of our own is made again.
+            await self._release_agent(state, state.agent)
+            await self._apply(state, wanted)  # An agent of our own is made again.
         async with self.database.connection() as connection:
             if state.agent is None:
                 await store.drop(connection, state)
@@ -129,25 +157,29 @@ class LettaSync:
             return bool(await self.letta.inspect_agent(agent))
         return False
 
-    async def _follow(self, state: LinkState, wanted: Wanted) -> None:
+    async def _apply(self, state: LinkState, wanted: Wanted) -> None:
         link = wanted.settings.letta
         if state.agent and not (link and (state.agent == link.agent_id if link.agent_id else state.made_as)):
-            await self._let_go(state, state.agent)
+            await self._release_agent(state, state.agent)
         if link is None:
             return
-        agent = await self._settle_agent(state, wanted.settings, link)
-        if self.blocks:
+        agent = await self._ensure_agent(state, wanted.settings, link)
+        found = await self.letta.inspect_agent(agent)
+        if self.blocks and found.takes_blocks:
             contents = await contents_for(self.contexts, state.game, state.npc, wanted.live_servers)
             await BlockWriter(self.database, self.blocks, state, agent).write(contents, wanted.epoch)
             return
-        await self.letta.inspect_agent(agent)
-        if state.exposure != Exposure():
-            async with self.database.connection() as connection:
+        had_blocks = bool(state.blocks)
+        if self.blocks and had_blocks:  # The agent has moved to MemFS since they were written.
+            await BlockWriter(self.database, self.blocks, state, agent).remove()
+        if had_blocks or state.exposure != Exposure():
+            async with self.database.transaction() as connection:
+                await store.save(connection, state)
                 await store.expose(connection, state, Exposure(), frozenset())
 
-    async def _settle_agent(self, state: LinkState, settings: NpcSettings, link: LettaLink) -> str:
-        agent, recipe = state.agent, _recipe(state.npc, settings)
-        if agent and recipe == state.made_as:
+    async def _ensure_agent(self, state: LinkState, settings: NpcSettings, link: LettaLink) -> str:
+        agent, digest = state.agent, _agent_digest(state.npc, settings)
+        if agent and digest == state.made_as:
             return agent
         if link.agent_id:
             agent = link.agent_id
@@ -159,7 +191,7 @@ class LettaSync:
             await self.letta.update_agent(agent, link.model, instructions(state.npc, settings))
         else:
             agent = await self.letta.create_agent(_agent_name(state), link.model, instructions(state.npc, settings))
-        state.agent, state.made_as = agent, recipe
+        state.agent, state.made_as = agent, digest
         try:
             async with self.database.connection() as connection:
                 await store.save(connection, state)
@@ -169,7 +201,7 @@ class LettaSync:
             ) from None
         return agent
 
-    async def _let_go(self, state: LinkState, agent: str) -> None:
+    async def _release_agent(self, state: LinkState, agent: str) -> None:
         """Takes back the blocks and conversations. The agent itself stays."""
         if self.blocks:
             await BlockWriter(self.database, self.blocks, state, agent).remove()
@@ -183,15 +215,15 @@ class LettaSync:
             await letta_conversations.close(connection, state.game, [state.npc])
 
 
-def _recipe(npc: str, settings: NpcSettings) -> str | None:
-    """What an agent of our own is made from. None for one that is adopted."""
+def _agent_digest(npc: str, settings: NpcSettings) -> str | None:
+    """A digest of the model and prompt of an agent that we made. None for one that is adopted."""
     if settings.letta is None or settings.letta.agent_id:
         return None
     return fingerprint(settings.letta.model or "", instructions(npc, settings))
 
 
 def _agent_name(state: LinkState) -> str:
-    """Letta takes few signs in a name."""
+    """Letta allows few punctuation marks in a name."""
     return re.sub(r"[^\w-]+", "-", f"regulars-{state.game}-{state.npc}")[:100]
 
 

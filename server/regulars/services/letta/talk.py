@@ -1,5 +1,6 @@
 """Sends each message to a conversation whose history those present may be told."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from regulars.postgres.letta.conversations import Key
 from regulars.postgres.replies.replies import require_epoch
 
 LONGEST_TURN_S = 30.0
+BLOCKS_WAIT_S = 3.0  # The longest that a reply waits for anything to do with blocks.
 IDLE_S = 600.0
 RETRY_S = 30.0
 
@@ -25,6 +27,7 @@ class Agent:
     id: str
     adopted: bool
     settings: NpcSettings
+    hide_blocks: bool = False  # They may hold something that those present must not be told.
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +38,8 @@ class LettaTalk:
 
     async def say(self, agent: Agent, turn: Turn, on_text: OnText) -> Said:
         async with self._conversation(agent, turn) as (key, message, resumed):
-            return Said(await self.letta.say(agent.id, key.id, message, on_text), saw_more=resumed)
+            system = instructions(turn.npc, agent.settings) if agent.hide_blocks else ""
+            return replace(await self.letta.say(agent.id, key.id, message, on_text, system), saw_more=resumed)
 
     async def announce(self, agent: Agent, turn: Turn, remote: Blocks) -> None:
         async with self._conversation(agent, turn) as (key, message, _):
@@ -65,7 +69,7 @@ class LettaTalk:
         key = resumed or await self._open(agent, turn, fingerprint(rules))
         yield key, turn.message, resumed is not None
         async with self.database.connection() as connection:
-            await store.end_turn(connection, key)
+            await store.end_turn(connection, key, close=turn.passing)
 
     async def _resume(self, agent: Agent, turn: Turn, rules: str) -> Key | None:
         async with self.database.transaction() as connection:
@@ -74,8 +78,12 @@ class LettaTalk:
             if current is None or not current.can_take(turn, agent.id, rules):
                 return None
             key = await store.begin_turn(connection, turn, current, self.letta.form, LONGEST_TURN_S, IDLE_S)
-        if self.blocks:
-            await self.blocks.recompile(key.id)  # Otherwise it keeps the blocks that it began with.
+        if self.blocks and not agent.hide_blocks:
+            try:
+                async with asyncio.timeout(BLOCKS_WAIT_S):
+                    await self.blocks.recompile(key.id)  # Otherwise it keeps the blocks that it began with.
+            except (Skipped, TimeoutError):
+                return None  # A new conversation starts with the current blocks.
         return key
 
     async def _open(self, agent: Agent, turn: Turn, rules: str) -> Key:

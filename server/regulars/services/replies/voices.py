@@ -6,6 +6,8 @@ from regulars.services.jobs import Check, Job
 from regulars.services.letta.links import LettaLinks
 from regulars.services.letta.sync import LettaSync
 from regulars.services.letta.talk import LettaTalk
+from regulars.services.replies.checks import check_voices
+from regulars.services.replies.prompts import Prompts
 from regulars.services.replies.reply import Replies
 
 PASSES_AT_ONCE = 4
@@ -14,9 +16,15 @@ PASSES_AT_ONCE = 4
 @dataclass(frozen=True, slots=True)
 class Voices:
     replies: Replies
+    prompts: Prompts
     links: LettaLinks
     sync: LettaSync | None
     talk: LettaTalk | None
+
+    async def load(self) -> None:
+        """For a process that is going to speak."""
+        if model := self.replies.speakers.model:
+            await model.load()
 
     def jobs(self) -> list[Job]:
         jobs = [Job("Clearing reply limits", self.replies.sweep, idle_s=60)]
@@ -29,4 +37,4 @@ class Voices:
         return jobs
 
     async def checks(self, game: str) -> list[Check]:
-        return [*await self.links.checks(game), *await self.replies.checks(game)]
+        return [*await self.links.checks(game), *await check_voices(self.replies, game)]

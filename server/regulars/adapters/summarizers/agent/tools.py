@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, ClassVar, Literal
 
-from anthropic.types import ToolParam
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from regulars.adapters.models.client import Tool
 from regulars.adapters.summarizers.agent.view import View
 from regulars.memory.notes.draft import LONGEST_MATTER, Relationship, Update, UpdateError
 from regulars.memory.notes.note import NoteKind, QuestState, digest
@@ -16,7 +16,7 @@ Who = Annotated[str, Field(description="A participant's handle, such as P1.")]
 End = Annotated[str, Field(description="A participant's handle, or the name of a place, item, quest or group.")]
 
 
-class _Tool(BaseModel):
+class _Updater(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True)
     kind: ClassVar[NoteKind]
 
@@ -39,7 +39,7 @@ class _Tool(BaseModel):
         return {"matter": digest(view.refs(self.lines))}
 
 
-class _Topical(_Tool):
+class _Topical(_Updater):
     topic: str = Field(description="A few words for the matter. A newer note on the same topic replaces this one.")
 
     def _particulars(self, view: View) -> dict[str, Any]:
@@ -97,7 +97,7 @@ class _Item(_Topical):
         return super()._particulars(view) | {"subject": view.participant(self.who) if self.who else None}
 
 
-class _Scene(_Tool):
+class _Scene(_Updater):
     """Tell what happened in a scene, with names, in at most 30 words. Leave out facts that have notes of their own."""
 
     kind = "scene"
@@ -133,14 +133,14 @@ def read(name: str, given: object, view: View) -> Update:
         raise UpdateError(" ".join(faults)) from None
 
 
-def _definition(name: str, description: str, fields: dict[str, Any]) -> ToolParam:
+def _definition(name: str, description: str, fields: dict[str, Any]) -> Tool:
     # Strict tools allow few optional or nullable fields in all, so here every field is required and has one type.
     kept = ("type", "description", "enum", "items")
     plain = {
         field: {"type": "string"} | {key: each[key] for key in kept if key in each} for field, each in fields.items()
     }
     schema = {"type": "object", "properties": plain, "required": list(plain), "additionalProperties": False}
-    return {"name": name, "description": description, "input_schema": schema, "strict": True}
+    return Tool(name, description, schema, strict=True)
 
 
 DEFINITIONS = [

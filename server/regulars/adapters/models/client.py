@@ -1,0 +1,151 @@
+"""What the voice and the summarizer ask of a model, whichever API serves it."""
+
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+import httpx2
+
+from regulars.adapters.models import faults
+from regulars.adapters.models.faults import Fault, ModelError, SettingNames
+from regulars.backoff import retry_after_s
+from regulars.memory.voice.interfaces import OnText
+
+Json = dict[str, Any]
+
+ROOM_TO_THINK = 2000  # Tokens. Thinking counts towards the limit on output.
+_ABOUT_THINKING = re.compile("think|reason|effort", re.IGNORECASE)
+
+
+class Tool(NamedTuple):
+    name: str
+    description: str
+    schema: Json
+    strict: bool = False
+
+
+class ToolCall(NamedTuple):
+    id: str
+    name: str
+    arguments: object  # Parsed, or the text as it came if that was not JSON.
+
+
+class ToolResult(NamedTuple):
+    call_id: str
+    text: str
+    is_error: bool
+
+
+class Usage(NamedTuple):
+    input: int = 0
+    output: int = 0
+    cached: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    model: str
+    system: str
+    history: Sequence[Json]  # Messages in the API's own form. A user's text has the same form in both.
+    max_tokens: int  # For the answer. Room to think is added.
+    tools: Sequence[Tool] = ()
+    cache: bool = False  # Whether the tools and the system prompt are worth caching.
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    text: str
+    calls: Sequence[ToolCall] = ()
+    usage: Usage = field(default_factory=Usage)
+    fault: Fault | None = None  # Why it stopped, if it stopped badly. Its tokens are charged all the same.
+    unfinished: bool = False  # The model wants to be asked again.
+    as_history: Sequence[Json] = ()  # What to send back in the next round, with any thinking and its signatures.
+    raw: Json = field(default_factory=dict)
+
+
+class Thinking(NamedTuple):
+    fields: Json
+    room: int = ROOM_TO_THINK
+
+
+class Refused(Exception):
+    """An HTTP error, from either SDK."""
+
+    def __init__(self, response: httpx2.Response, message: str) -> None:
+        self.status, self.message = response.status_code, message
+        self.wait_s = retry_after_s(response.headers.get("retry-after"))
+
+
+class ModelClient(ABC):
+    """It never retries after a fault: that is for the caller, who knows how long it can wait."""
+
+    names: ClassVar[SettingNames]
+    # From the least thinking to the model's default. No API tells which a model accepts, but a refusal is free.
+    thinking: ClassVar[Sequence[Thinking]]
+
+    def __init__(self) -> None:
+        self._refused: set[tuple[str, int]] = set()  # A model, and an index into `thinking`.
+
+    async def complete(self, request: Request, on_text: OnText | None = None) -> Completion:
+        """Streams if `on_text` is given. Raises nothing but `ModelError`."""
+        try:
+            return await self._least_thinking(request, on_text)
+        except Refused as refused:
+            raise ModelError(faults.of_status(refused.status), self.names, refused.wait_s, refused.message) from None
+        except httpx2.HTTPError:
+            raise self.error(faults.BROKE_OFF) from None
+        except (AttributeError, LookupError, TypeError, ValueError):  # The SDKs pass on whatever comes with a 200.
+            raise self.error(faults.NOT_A_MODEL) from None
+
+    def error(self, fault: Fault) -> ModelError:
+        return ModelError(fault, self.names)
+
+    @abstractmethod
+    def results(self, results: Sequence[ToolResult]) -> list[Json]:
+        """The messages that answer a round's tool calls."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    @abstractmethod
+    async def _send(self, request: Request, thinking: Thinking, on_text: OnText | None) -> Completion: ...
+
+    def _lost(self, error: Exception) -> ModelError:
+        """For an SDK's error that has no HTTP status."""
+        never_sent = isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
+        return self.error(faults.UNREACHABLE if never_sent else faults.BROKE_OFF)
+
+    async def _least_thinking(self, request: Request, on_text: OnText | None) -> Completion:
+        *lesser, default = self.thinking
+        for index, thinking in enumerate(lesser):
+            if (request.model, index) not in self._refused:
+                try:
+                    return await self._send(request, thinking, on_text)
+                except Refused as refused:
+                    if refused.status not in (400, 422):
+                        raise
+                    if _ABOUT_THINKING.search(refused.message):  # Another cause may pass, so it is not remembered.
+                        self._refused.add((request.model, index))
+        return await self._send(request, default, on_text)
+
+
+def count(value: object) -> int:
+    """A number of tokens, which a server may leave out or get wrong."""
+    return value if isinstance(value, int) and value > 0 else 0
+
+
+def text_of(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError
+    return value
+
+
+def parse_arguments(written: object) -> object:
+    """Some local servers send an object where the APIs have its JSON, and nothing at all for no arguments."""
+    try:
+        return json.loads(written or "{}") if isinstance(written, str) else written
+    except (ValueError, RecursionError):
+        return written

@@ -1,0 +1,67 @@
+"""A reply in two steps, for a game that calls a model itself, such as Roblox's TextGenerator.
+
+It costs the service's owner nothing, so it does not count against the day. The other rules are those of any reply.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from regulars.memory.voice.actions import Action, written_schema
+from regulars.memory.voice.conversations import Pending
+from regulars.memory.voice.interfaces import Said, Skipped
+from regulars.memory.voice.speech import instructions, most_tokens, name_of, read_answer, with_actions
+from regulars.postgres.database import Database
+from regulars.postgres.replies.replies import AnswerKey, Outdated, require_epoch
+from regulars.services.npcs import read_settings
+from regulars.services.recall.recall import Recall
+from regulars.services.replies.answers import Reply, earlier_reply, record
+from regulars.services.replies.limits import count_for_asker
+from regulars.services.replies.turns import Cue, build_turn, read_question
+
+_ERASED = Reply(skipped="erased", detail="Part of the NPC's memory was erased meanwhile. Ask for a new prompt.")
+
+
+class Prompt(NamedTuple):
+    system: str
+    message: str
+    schema: str | None
+    max_tokens: int
+    pending: Pending
+
+
+@dataclass(frozen=True, slots=True)
+class Prompts:
+    database: Database
+    recall: Recall
+
+    async def prompt(self, game: str, npc: str, server: str, cue: Cue) -> Prompt | Reply:
+        """A `Reply` is an earlier answer, or a skip."""
+        key = cue.key(game, npc, server)
+        if earlier := await earlier_reply(self.database, key):
+            return earlier
+        try:
+            question = await read_question(self.database, key, cue)
+            turn = await build_turn(self.recall, question)
+            async with self.database.transaction() as connection:
+                await require_epoch(connection, game, npc, turn.epoch)
+                await count_for_asker(connection, question.group, question.asker)
+        except Skipped as skipped:
+            return Reply.of_skip(skipped)
+        except Outdated:
+            return _ERASED
+        system, message = instructions(npc, question.group.settings), with_actions(turn.message, cue.actions)
+        schema = written_schema(cue.actions) if cue.actions else None
+        return Prompt(system, message, schema, most_tokens(cue.actions), question.pending(turn))
+
+    async def answer(self, game: str, pending: Pending, text: str, offered: Sequence[Action]) -> Reply:
+        if earlier := await earlier_reply(self.database, AnswerKey(game, pending.npc, pending.server, pending.id)):
+            return earlier
+        async with self.database.connection() as connection:
+            name = name_of(pending.npc, await read_settings(connection, game, pending.npc))
+        try:
+            return await record(self.database, game, pending, name, read_answer(Said(text), offered), offered)
+        except Skipped as skipped:
+            return Reply.of_skip(skipped)
+        except Outdated:
+            return _ERASED

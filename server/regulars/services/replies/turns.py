@@ -1,0 +1,82 @@
+"""Reads what a reply is to answer, and builds the message for the voice."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from regulars.memory.audience import Hearing
+from regulars.memory.context.situation import Ask
+from regulars.memory.journal import Line
+from regulars.memory.participants import as_participant, nameless
+from regulars.memory.voice.actions import Action
+from regulars.memory.voice.conversations import Pending, Turn
+from regulars.memory.voice.exposure import Exposure
+from regulars.memory.voice.interfaces import Skipped
+from regulars.memory.voice.speech import LONGEST_QUESTION, asking, fingerprint, greeting
+from regulars.postgres.database import Database
+from regulars.postgres.groups import GroupView, view_group
+from regulars.postgres.journal import find_line
+from regulars.postgres.replies.replies import AnswerKey
+from regulars.services.recall.recall import Recall
+
+
+class Cue(NamedTuple):
+    """What to answer: the id of a line that is in the journal, or of a greeting for `newcomer`."""
+
+    id: str
+    newcomer: str | None = None
+    left_out: frozenset[str] = frozenset()  # Of a greeting. A line has its own.
+    situation: str = ""
+    actions: Sequence[Action] = ()
+
+    def key(self, game: str, npc: str, server: str) -> AnswerKey:
+        """The answer's event id follows from the cue's, so a second answer would be a duplicate event."""
+        return AnswerKey(game, npc, server, f"{'greeting' if self.newcomer else 'reply'}-{fingerprint(self.id)}")
+
+
+class Question(NamedTuple):
+    key: AnswerKey
+    cue: Cue
+    group: GroupView
+    asker: str
+    line: Line | None
+
+    @property
+    def hearing(self) -> Hearing:
+        if self.line:
+            return self.line.hearing
+        return Hearing(self.group.listeners.present).leaving_out(self.cue.left_out - {self.asker})
+
+    def pending(self, turn: Turn) -> Pending:
+        key, at = self.key, max(self.group.now, self.line.at if self.line else 0)
+        # Those who heard the line and for whom the context was built: not who came or went in between.
+        audience = self.hearing.audience & turn.listeners.present
+        hearing = Hearing(audience, min(turn.exposure.private_to, default=None)).leaving_out(turn.exposure.left_out)
+        return Pending(key.npc, key.server, key.event_id, self.asker, hearing, at, turn.epoch)
+
+
+async def read_question(database: Database, key: AnswerKey, cue: Cue) -> Question:
+    # The group is read first, so that its epoch is no newer than anything else that is read.
+    async with database.connection() as connection:
+        group = await view_group(connection, key.game, key.npc, key.server)
+        line = None if cue.newcomer else await find_line(connection, key.game, key.npc, key.server, cue.id)
+    asker = line.speaker if line else cue.newcomer
+    if asker is None:
+        raise Skipped("erased", "No line has this id. It was erased, or the id belongs to another event.")
+    if asker == as_participant(key.npc):
+        raise Skipped("own_line", "An NPC does not answer itself.")
+    return Question(key, cue, group, asker, line)
+
+
+async def build_turn(recall: Recall, question: Question) -> Turn:
+    _, cue, group, asker, line = question
+    heard = question.hearing
+    left_out = frozenset(each for each in group.listeners.players if heard.bars(frozenset([each])))
+    ask = Ask(query=line.text[:LONGEST_QUESTION] if line else None, speaker=asker, left_out=left_out)
+    context = await recall.brief(group.game, group.npc, group.server, ask)
+    if not {asker, heard.private_to or asker} <= context.listeners.present:
+        raise Skipped("speaker_left", "They are not in the NPC's group.")
+    who = context.participants.get(asker) or nameless(asker)
+    message = asking(context.text, who, line, cue.situation) if line else greeting(context.text, who, cue.situation)
+    exposure = Exposure.of_context(group.server, context) | Exposure.of(group.server, [heard], ())
+    where = group.game, group.npc, group.server, group.epoch
+    return Turn(*where, context.listeners, exposure, message, cue.actions, bool(cue.situation or cue.actions))
