@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from regulars.errors import Problem
 from regulars.memory.events import WHOLE_SERVER
 from regulars.memory.npcs import NpcSettings
+from regulars.memory.text import fold
 from regulars.postgres import npcs as store
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import view_group
@@ -43,6 +44,8 @@ async def change_settings_within(
         raise Problem("bad_setting", f"{unknown[0][:128]!r} is not a setting. The settings are {known}.")
     if npc is None and (own := [name for name in _NEVER_SHARED if changes.get(name) is not None]):
         raise Problem("bad_setting", f"{own[0]} cannot be a default. Set it on one NPC.")
+    if isinstance(name := changes.get("name"), str) and name and not fold(name).strip():
+        raise Problem("bad_setting", "name should have more than spaces. Without one, the NPC goes by its id.")
     merged = await store.lock_settings(connection, game, npc) | dict(changes)
     try:
         checked = NpcSettings.model_validate(

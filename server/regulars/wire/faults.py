@@ -6,6 +6,7 @@ _PLAINER = {
     "missing": "is required",
     "extra_forbidden": "is not a known field",
     "int_parsing": "should be a whole number",
+    "int_from_float": "should be a whole number",
     "float_parsing": "should be a valid number",
     "model_type": "should be an object",
     "dict_type": "should be an object",

@@ -28,7 +28,9 @@ class RunQuery(NotePaging):
 
 
 class NoteQuery(NotePaging):
-    participant: ParticipantId | None = Field(default=None, description="Only the notes about them.")
+    participant: ParticipantId | None = Field(
+        default=None, description="The notes about them, and their relationships."
+    )
     kind: NoteKind | None = None
     history: bool = Field(default=False, description="Also the notes that were superseded, repeated or retired.")
 
@@ -58,6 +60,7 @@ class NewNote(Form):
 class NoteChanges(Form):
     text: NoteText | None = None
     state: QuestState | None = None
+    relation: Label | None = Field(default=None, description="A relationship's label. Absent, it follows the text.")
     pinned: bool | None = Field(default=None, description="A pinned note is superseded only by an admin.")
 
 

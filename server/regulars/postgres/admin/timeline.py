@@ -8,6 +8,7 @@ from asyncpg import Record
 
 from regulars.memory.notes.note import Ending, NoteKind
 from regulars.memory.notes.runs import Report
+from regulars.memory.notes.wording import in_words
 from regulars.postgres.database import Connection
 from regulars.postgres.notes.shelves import to_note
 from regulars.postgres.sql import statements
@@ -32,7 +33,7 @@ class MadeNote:
     id: int
     kind: NoteKind
     subject: str | None
-    text: str
+    wording: str
     private: bool
     ended: Ending | None
 
@@ -76,5 +77,7 @@ async def compactions(connection: Connection, game: str, npc: str, runs: Collect
     found = {id: Compaction(id, Report(**report), []) for id, report in rows}
     for row in await connection.fetch(SQL["notes_of_runs"], game, npc, list(found), _MOST_NOTES_OF_A_RUN):
         note = to_note(row)
-        found[row["run"]].notes.append(MadeNote(note.id, note.kind, note.subject, note.text, note.private, note.ended))
+        found[row["run"]].notes.append(
+            MadeNote(note.id, note.kind, note.subject, in_words(note), note.private, note.ended)
+        )
     return list(found.values())

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note, NoteKind
+from regulars.memory.notes.tombstones import is_tombstone
 from regulars.postgres.database import Connection
 from regulars.postgres.journal import to_line
 from regulars.postgres.notes.shelves import Change, Shelving, to_note
@@ -24,12 +25,17 @@ async def page_of_notes(
     kind: NoteKind | None = None,
     ended_too: bool = False,
 ) -> list[Note]:
-    """Newest first."""
-    given = game, npc, before or 2**63 - 1, limit, kind, ended_too
-    rows = await (
-        connection.fetch(SQL["page_about"], *given, subject) if subject else connection.fetch(SQL["page"], *given)
-    )
-    return [to_note(row) for row in rows]
+    """Newest first, without tombstones."""
+    statement = SQL["page_about" if subject else "page_of_relationships" if kind == "relationship" else "page"]
+    notes: list[Note] = []
+    before = before or 2**63 - 1
+    while len(notes) < limit:
+        rows = await connection.fetch(statement, game, npc, before, limit, kind, ended_too, *filter(None, [subject]))
+        notes += [note for note in map(to_note, rows) if not is_tombstone(note)]
+        if len(rows) < limit:
+            break
+        before = rows[-1]["id"]
+    return notes[:limit]
 
 
 async def history_of(connection: Connection, game: str, npc: str, note: Note, limit: int) -> list[Note]:
@@ -62,3 +68,8 @@ async def pin(change: Change, notes: Sequence[Note], pinned: bool) -> None:
     """Also puts them back on any shelf that had no room for them."""
     await change.link.execute(SQL["pin"], change.game, change.npc, [note.id for note in notes], pinned)
     await change.insert([], [Shelving(replace(note, pinned=pinned), note.holders) for note in notes])
+
+
+async def retire(change: Change, notes: Sequence[Note], now: float) -> None:
+    await change.end([replace(note, ended="retired") for note in notes])
+    await change.link.execute(SQL["mark_retired"], change.game, change.npc, [note.id for note in notes], now)

@@ -3,9 +3,24 @@ select * from regulars.notes
 where game = $1 and npc = $2 and id < $3 and ($5::text is null or kind = $5) and ($6 or ended is null)
 order by id desc limit $4;
 
--- name: page_about
+-- name: page_of_relationships
 select * from regulars.notes
-where game = $1 and npc = $2 and subject = $7 and id < $3 and ($5::text is null or kind = $5) and ($6 or ended is null)
+where game = $1 and npc = $2 and id < $3 and kind = 'relationship' and $5 = 'relationship' and ($6 or ended is null)
+order by id desc limit $4;
+
+-- name: page_about
+-- A relationship is filed under one of its two people, and listed for both.
+select * from (
+    (select * from regulars.notes
+     where game = $1 and npc = $2 and subject = $7 and id < $3 and ($5::text is null or kind = $5)
+       and ($6 or ended is null)
+     order by id desc limit $4)
+    union all
+    (select * from regulars.notes
+     where game = $1 and npc = $2 and kind = 'relationship' and id < $3 and ($5::text is null or kind = $5)
+       and ($6 or ended is null) and subject is distinct from $7 and $7 in (details ->> 'from', details ->> 'to')
+     order by id desc limit $4)
+) both_ends
 order by id desc limit $4;
 
 -- name: on_matter
@@ -41,3 +56,7 @@ select count(*) from regulars.shelves where game = $1 and npc = $2 and holder = 
 
 -- name: pin
 update regulars.notes set pinned = $4 where game = $1 and npc = $2 and id = any($3::bigint[]);
+
+-- name: mark_retired
+update regulars.notes set details = details || jsonb_build_object('retired', $4::float8)
+where game = $1 and npc = $2 and id = any($3::bigint[]);

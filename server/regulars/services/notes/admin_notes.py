@@ -10,6 +10,8 @@ from regulars.errors import Problem
 from regulars.memory.notes.draft import Draft, Update, UpdateError, Window
 from regulars.memory.notes.lore import passages
 from regulars.memory.notes.note import MOST_ON_OWN_SHELF, OWN_SHELF, Note, QuestState
+from regulars.memory.notes.relabelling import relabelled
+from regulars.memory.notes.tombstones import is_tombstone, tombstone
 from regulars.memory.participants import as_participant
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction, history
@@ -60,7 +62,15 @@ async def add_note(database: Database, game: str, npc: str, update: Update) -> N
 
 
 async def change_note(
-    database: Database, game: str, npc: str, id: int, *, text: str | None, state: QuestState | None, pinned: bool | None
+    database: Database,
+    game: str,
+    npc: str,
+    id: int,
+    *,
+    text: str | None,
+    state: QuestState | None,
+    pinned: bool | None,
+    relation: str | None = None,
 ) -> Note:
     """A correction is a new note that supersedes the old one and keeps its sources."""
 
@@ -69,19 +79,18 @@ async def change_note(
         note, tellings = await _current(change, id)
         if state is not None and note.kind != "quest":
             raise Problem("bad_request", f"state is for quests, and note {id} is of the kind {note.kind}.")
+        if relation is not None and "relation" not in note.details:
+            raise Problem("bad_request", f"relation is for relationships, and note {id} is of the kind {note.kind}.")
         if pinned is not None:
             await history.pin(change, tellings, pinned)
             await change.touch_groups()
             note = replace(note, pinned=pinned)
-        if (text or note.text, state or note.state) == (note.text, note.state):
+        now = (note.text, note.state, note.details.get("relation"))
+        if all(wanted in (None, held) for wanted, held in zip((text, state, relation), now, strict=True)):
             return note
-        update = Update(note.kind, text or note.text, "", note.subject, weight=note.weight, rewrites=id)
-        names = {note.subject: note.subject} if note.subject else {}
-        (corrected,) = _apply([update], Draft(Window(npc, (), names, [note]), admin_at=note.at))
-        at, weight = max(each.at for each in tellings), max(each.weight for each in tellings)
-        corrected = replace(corrected, at=at, weight=weight, state=state or note.state, pinned=note.pinned)
+        corrected = _corrected(npc, note, tellings, text or note.text, relation)
         await drop_summaries_of(change, [each.id for each in tellings])
-        return (await _store(change, [corrected]))[0]
+        return (await _store(change, [replace(corrected, state=state or note.state)]))[0]
 
     return await database.atomically(work)
 
@@ -92,15 +101,12 @@ async def retire_note(database: Database, game: str, npc: str, id: int) -> Note:
     async def retire(connection: Connection) -> Note:
         change = await Change.begin(connection, game, npc, 1)
         note, tellings = await _current(change, id)
-        await change.end([replace(each, ended="retired") for each in tellings])
+        await history.retire(change, tellings, time.time())
         await drop_summaries_of(change, [each.id for each in tellings])
         if any(each.run is not None for each in tellings):
-            # It outlasts their runs, so that compacting the same lines again does not bring the note back.
-            at = max(each.at for each in tellings)
-            marker = Note(note.kind, "Retired.", at, note.matter, note.subject, told_by=note.told_by, ended="retired")
-            await change.insert(change.numbered([marker], None), [])
+            await change.insert(change.numbered([tombstone(note, max(each.at for each in tellings))], None), [])
         await change.touch_groups()
-        return replace(note, ended="retired")
+        return (await notes_by_id(connection, game, npc, [id]))[0]
 
     return await database.atomically(retire)
 
@@ -133,7 +139,7 @@ async def teach(
         retired = outdated if replacing else []
         _check_room(len(shelved) - len(retired) + len({note.key for note in new} - {note.key for note in shelved}))
         if not dry_run:
-            await change.end([replace(note, ended="retired") for note in retired])
+            await history.retire(change, retired, time.time())
             await _store(change, new)
         return Taught(len(new), len(notes) - len(new), len(outdated), len(retired))
 
@@ -148,6 +154,20 @@ async def _drafted(
     met = await compaction.names(connection, game, npc, ids)
     everyone = {id: id for id in ids} | {as_participant(npc): npc} | dict(names) | met
     return _apply(updates, Draft(Window(npc, (), everyone), admin_at=time.time() if at is None else at))
+
+
+def _corrected(npc: str, note: Note, tellings: Sequence[Note], text: str, relation: str | None) -> Note:
+    """It keeps the time of what it corrects, so that what the player says next can still supersede it."""
+    update = Update(note.kind, text, "", note.subject, weight=note.weight, rewrites=note.id)
+    names = {note.subject: note.subject} if note.subject else {}
+    (draft,) = _apply([update], Draft(Window(npc, (), names, [note]), admin_at=note.at))
+    details = (note.details if draft.text == note.text else draft.details) | {"corrected": time.time()}
+    if "relation" in details:
+        details["relation"] = relation or relabelled(note.details["relation"], note.text, draft.text)
+    if "times" in details:
+        details["times"] = sum(each.times for each in tellings)
+    at, weight = max(each.at for each in tellings), max(each.weight for each in tellings)
+    return replace(draft, at=at, weight=weight, pinned=note.pinned, details=details)
 
 
 def _apply(updates: Sequence[Update], draft: Draft) -> list[Note]:
@@ -176,7 +196,7 @@ async def _in_force(change: Change, notes: Sequence[Note]) -> list[Note]:
 async def _current(change: Change, id: int) -> tuple[Note, list[Note]]:
     """The note, and all its current tellings."""
     found = await notes_by_id(change.link, change.game, change.npc, [id])
-    if not found:
+    if not found or is_tombstone(found[0]):
         raise Problem("unknown_note", f"This NPC has no note {id}.", 404)
     if (note := found[0]).ended is not None:
         raise Problem("note_ended", f"Note {id} is {note.ended}. Only a current note can be changed.", 409)

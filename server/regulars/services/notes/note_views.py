@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from regulars.errors import Problem
 from regulars.memory.notes.note import Ending, Note, NoteKind, distinct
+from regulars.memory.notes.tombstones import is_tombstone
+from regulars.memory.notes.wording import in_words
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction
 from regulars.postgres.notes import history as note_history
@@ -17,6 +19,13 @@ _LONGEST_HISTORY, _MOST_EDGES = 200, 500
 class Party:
     id: str | None  # None for a place, an item or anything else that is not a participant.
     name: str
+
+
+@dataclass(frozen=True, slots=True)
+class RelationshipEnds:
+    source: Party
+    relation: str
+    target: Party
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +45,10 @@ class NoteView:
     run: int | None
     ended: Ending | None
     superseded_by: int | None
+    wording: str  # The text as it reads after its subject's name, with a deed's count or a promise's outcome.
+    edited: float | None  # When an admin corrected or retired it. `at` stays the time of its lines.
+    due: float | None
+    relationship: RelationshipEnds | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,10 +77,7 @@ class NoteStory:
 
 
 @dataclass(frozen=True, slots=True)
-class Relationship:
-    source: Party
-    relation: str
-    target: Party
+class Relationship(RelationshipEnds):
     note: NoteView
 
 
@@ -78,11 +88,24 @@ class Relationships:
 
 def view(note: Note, names: dict[str, str] | None = None) -> NoteView:
     """`names` are today's. Without one, a participant has the name that they had at the time."""
-    known = note.details.get("names", {}) | (names or {})
+    details = note.details
+    known = details.get("names", {}) | (names or {})
     about, told_by = (Party(id, known.get(id, id)) if id else None for id in (note.subject, note.told_by))
+
+    def party(end: str) -> Party:
+        return Party(end, known[end]) if end in details.get("names", ()) else Party(None, end)
+
+    ends = (
+        RelationshipEnds(party(details["from"]), details["relation"], party(details["to"]))
+        if "from" in details
+        else None
+    )
+    # A summarizer's rewrite of a correction inherits its details, but is no edit.
+    edited = details.get("retired") or (details.get("corrected") if note.run is None else None)
     return NoteView(
         *(note.id, note.kind, note.text, note.at, note.matter, about, told_by, note.state, note.pinned, note.private),
         *(note.sources, note.inherits, note.run, note.ended, note.superseded_by),
+        *(in_words(note), edited, details.get("due"), ends),
     )
 
 
@@ -108,19 +131,19 @@ async def page(
 async def story(database: Database, game: str, npc: str, id: int) -> NoteStory:
     async with database.snapshot() as connection:
         found = await notes_by_id(connection, game, npc, [id])
-        if not found:
+        if not found or is_tombstone(found[0]):
             raise Problem("unknown_note", f"This NPC has no note {id}.", 404)
         lines = await note_history.lines_by_ref(connection, game, npc, found[0].sources)
         history = await note_history.history_of(connection, game, npc, found[0], _LONGEST_HISTORY)
         originals = await notes_by_id(connection, game, npc, found[0].inherits)
-        names = await _names(connection, game, npc, found)
+        names = await _names(connection, game, npc, [*found, *originals])
     return NoteStory(
         view(found[0], names),
         [
             SourceLine(each.ref, each.id, each.at, each.server, each.turn, Party(each.speaker, each.name), each.text)
             for each in lines
         ],
-        [view(note, names) for note in history if note.id != id],
+        [view(note, names) for note in history if note.id != id and not is_tombstone(note)],
         [view(note, names) for note in originals],
     )
 
@@ -131,17 +154,9 @@ async def relationships(database: Database, game: str, npc: str) -> Relationship
             await note_history.page_of_notes(connection, game, npc, limit=_MOST_EDGES, kind="relationship")
         )
         names = await _names(connection, game, npc, notes)
-
-    def party(note: Note, end: str) -> Party:
-        then = note.details.get("names", {})
-        return Party(end, names.get(end, then[end])) if end in then else Party(None, end)
-
+    views = [view(note, names) for note in notes]
     return Relationships(
-        [
-            Relationship(party(note, ends["from"]), ends["relation"], party(note, ends["to"]), view(note, names))
-            for note in notes
-            if "from" in (ends := note.details)
-        ]
+        [Relationship(ends.source, ends.relation, ends.target, each) for each in views if (ends := each.relationship)]
     )
 
 

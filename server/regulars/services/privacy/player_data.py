@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from regulars.memory.notes.tombstones import is_tombstone
 from regulars.memory.participants import Person
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import find_people
@@ -53,7 +54,7 @@ async def _held_by(connection: Connection, game: str, npc: str, player: str) -> 
         npc,
         (await find_people(connection, game, npc, [player])).get(player),
         await store.stays(connection, game, npc, player),
-        [view(note) for note in await store.notes(connection, game, npc, player)],
+        [view(note) for note in await store.notes(connection, game, npc, player) if not is_tombstone(note)],
         [journal_entry(row) for row in await store.entries(connection, game, npc, player)],
         await find_record(connection, game, npc, player),
     )
