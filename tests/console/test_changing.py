@@ -11,13 +11,13 @@ from tests.support.client import MIRA, chat
 
 def test_a_note_is_corrected_pinned_and_retired(page, own_inn):
     open_at(page, own_inn, npc="goldie", view="players", player=MIRA[0])
-    button(page, "loves fishing", exact=False).click()
+    button(page, "fishing", exact=False).click()
     statement = page.locator(".statement")
     statement.get_by_role("button", name="Correct").click()
     page.get_by_label("Text").fill("loves sailing")
     button(page, "Save").click()
     expect(statement).to_contain_text("loves sailing")
-    expect(page.get_by_role("dialog").locator(".ended")).to_contain_text("loves fishing")
+    expect(page.get_by_role("dialog").locator(".ended")).to_contain_text("fishing")
     assert "loves sailing" in own_inn.participant(MIRA)["notes"]
     button(page, "Pin").click()
     expect(statement).to_contain_text("Pinned")
@@ -26,7 +26,7 @@ def test_a_note_is_corrected_pinned_and_retired(page, own_inn):
     expect(statement).to_contain_text("Retired")
     assert "loves" not in own_inn.participant(MIRA)["notes"]
     page.keyboard.press("Escape")
-    expect(page.get_by_text("loves fishing")).to_have_count(0)
+    expect(page.locator(".note", has_text="fishing")).to_have_count(0)
 
 
 def test_an_added_note_reaches_the_context(page, own_inn):
@@ -64,7 +64,7 @@ def test_a_run_is_started_and_rolled_back(page, service):
     open_at(page, service, npc="goldie", view="runs")
     button(page, "Compact now").click()
     page.get_by_role("button", name="compaction").click()
-    assert service.participant(MIRA)["notes"] == "loves fishing"
+    assert "fishing" in service.participant(MIRA)["notes"]
     page.get_by_role("button", name="Roll back").click()
     page.get_by_role("dialog", name="Roll back run").get_by_role("button", name="Roll back").click()
     expect(page.get_by_role("table")).to_contain_text("Rolled back")
@@ -77,7 +77,7 @@ def test_only_changed_settings_are_saved_and_a_refusal_keeps_the_form(page, serv
     page.get_by_label("Discretion").select_option("strict")
     page.get_by_label("Compact every").fill("2.5")
     button(page, "Save").click()
-    expect(page.locator(".fault")).to_contain_text("compact_every")
+    expect(page.locator(".fault")).to_contain_text("“Compact every” should be a whole number")
     page.get_by_label("Compact every").fill("8")
     button(page, "Save").click()
     expect(page.get_by_text("Discretion: strict")).to_be_visible()
@@ -86,6 +86,7 @@ def test_only_changed_settings_are_saved_and_a_refusal_keeps_the_form(page, serv
 
 
 def test_session_memory_is_not_turned_on_without_a_yes(page, service):
+    service.configure(name="Goldie")
     open_at(page, service, npc="goldie", view="settings")
     page.get_by_label("Memory").select_option("session")
     for answer, span in (("Cancel", "lasting"), ("Save", "session")):

@@ -80,7 +80,7 @@ def test_tab_leaves_a_long_list_in_one_press(page, service):
     service.post("a", roster(*((id, f"Player{id}") for id in range(1, 60))))
     open_at(page, service, npc="goldie", view="players")
     press(page, "/", "Tab", "ArrowDown", "Tab")
-    expect(focused(page)).to_have_text("If they walked up")
+    expect(focused(page)).to_have_text("Their lines")
     press(page, "Shift+Tab", "Shift+Tab")
     expect(page.get_by_label("Name or UserId")).to_be_focused()
 

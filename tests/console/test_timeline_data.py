@@ -59,7 +59,7 @@ def test_a_page_names_its_people_and_marks_the_notes_from_a_whisper(service):
     assert page["names"] == {"2001": "Mira", "2002": "otto_77", "npc:goldie": "goldie"}
     assert {run["id"] for run in page["runs"]} == {entry["run"] for entry in page["entries"] if "run" in entry}
     notes = [note for run in page["runs"] for note in run["notes"] if note["subject"] == "2001"]
-    assert [("fishing" in note["text"], note["private"]) for note in notes] == [(True, False), (False, True)]
+    assert [("fishing" in note["wording"], note["private"]) for note in notes] == [(True, False), (False, True)]
 
 
 def test_lines_are_found_by_their_words_and_their_speaker_on_every_server(service):

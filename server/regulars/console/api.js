@@ -1,15 +1,16 @@
 // Calls the service with the admin key, which is kept for this tab only.
 
 const STORED_KEY = "regulars.key";
+const OWN_KEY = "regulars.own-key"; // Put aside while the demo is open.
 const TIMEOUT_MS = 120_000;
 
 export const session = new EventTarget();
 export const hasKey = () => sessionStorage.getItem(STORED_KEY) !== null;
 
 export class Refusal extends Error {
-  constructor(message, status) {
+  constructor(message, status, code = null) {
     super(message);
-    this.status = status;
+    Object.assign(this, { status, code });
   }
 }
 
@@ -21,7 +22,27 @@ export async function signIn(key) {
 
 export function signOut(why = "") {
   sessionStorage.removeItem(STORED_KEY);
+  sessionStorage.removeItem(OWN_KEY);
   session.dispatchEvent(new CustomEvent("ended", { detail: why }));
+}
+
+export async function openDemo() {
+  const { key } = await send("POST", "admin/console/demo");
+  sessionStorage.setItem(OWN_KEY, sessionStorage.getItem(STORED_KEY));
+  switchTo(key, { npc: "goldie", view: "timeline", server: "server-1" });
+}
+
+export function leaveDemo() {
+  const key = sessionStorage.getItem(OWN_KEY);
+  sessionStorage.removeItem(OWN_KEY);
+  if (key) return switchTo(key, {});
+  history.replaceState(null, "", "#");
+  signOut();
+}
+
+function switchTo(key, route) {
+  sessionStorage.setItem(STORED_KEY, key);
+  session.dispatchEvent(new CustomEvent("switched", { detail: route }));
 }
 
 /** A template tag for a path under /v1/ whose parts may hold any character. */
@@ -56,6 +77,7 @@ async function request(key, method, route, { query = {}, body } = {}) {
   } catch {
     throw new Refusal("Regulars is not answering. Check that `regulars serve` is running.", 0);
   }
-  if (!response.ok) throw new Refusal(answer.error?.message ?? `The answer was ${response.status}.`, response.status);
-  return answer;
+  if (response.ok) return answer;
+  const { message = `The answer was ${response.status}.`, code } = answer.error ?? {};
+  throw new Refusal(message, response.status, code);
 }

@@ -3,13 +3,15 @@
 import { path, send } from "./api.js";
 import { fill, h } from "./dom.js";
 import { count, listOf, number, shortServer } from "./format.js";
+import { field, form, noMatch, options, searchBox, showFault } from "./forms.js";
 import { icon } from "./icons.js";
 import { openNote } from "./note.js";
-import { findPerson, findPlayers } from "./players.js";
+import { findPerson, findPlayers } from "./people.js";
 import { lineRoute, remember } from "./route.js";
 import { listGroups } from "./timeline.js";
-import { avatar, badge, empty, field, form, link, options, searchBox, select } from "./widgets.js";
+import { avatar, badge, empty, link } from "./widgets.js";
 
+const USUAL_SIZE = 4000;
 const MOST_SUGGESTED = 8;
 const MOST_UNFOLDED = 40;
 const OUTCOMES = [
@@ -20,47 +22,66 @@ const OUTCOMES = [
 ];
 
 export async function askView(route, npc) {
-  const groups = (await listGroups(npc)).filter((group) => group.members.length);
-  const describe = ({ server_id, members }) =>
-    `${listOf(
-      members.map(({ name }) => name),
-      3,
-    )} (${shortServer(server_id)})`;
-  const audiences = [...groups.map((group) => [group.server_id, describe(group)]), ["", "A made-up group"]];
+  let groups = await listGroups(npc);
+  const answer = h("div.answer");
+  // An answer goes as soon as its audience changes, and so is never seen under another's name.
+  const askAgain = () => {
+    fill(answer);
+    asking.requestSubmit();
+  };
   const question = h("input", {
+    name: "query",
     type: "search",
     value: route.q,
-    maxlength: 8000,
     placeholder: "Do you remember my boat?",
   });
-  const size = h("input", { type: "number", min: 200, max: 100_000, required: true, value: route.size ?? 4000 });
-  const group = select(audiences, route.players ? "" : route.server, { onchange: () => asking.requestSubmit() });
-  const visitors = await visitorPicker(npc, route.players?.split(",") ?? [], () => asking.requestSubmit());
-  const speaker = h("select", { onchange: () => asking.requestSubmit() });
-  const answer = h("div.answer");
+  const size = h("input", { name: "max_chars", type: "number", value: route.size ?? USUAL_SIZE });
+  const [group, speaker] = [h("select", { onchange: askAgain }), h("select", { onchange: askAgain })];
+  const visitors = await visitorPicker(npc, route.players?.split(",") ?? [], askAgain);
 
-  const offerSpeakers = (chosen) => {
-    const members = groups.find(({ server_id }) => server_id === group.value)?.members;
-    const people = members?.map(({ id, name }) => [id, name]) ?? visitors.people();
-    fill(speaker, options([["", "Anyone"], ...people], chosen));
+  const membersOn = (server) => groups.find((each) => each.server_id === server)?.members ?? [];
+  const people = () => (group.value ? membersOn(group.value).map(({ id, name }) => [id, name]) : visitors.people());
+  const offerChoices = (server, speakerId) => {
+    const servers = new Set([
+      ...groups.filter(({ members }) => members.length).map(({ server_id }) => server_id),
+      server,
+    ]);
+    const label = (id) =>
+      `${
+        listOf(
+          membersOn(id).map(({ name }) => name),
+          3,
+        ) || "Nobody now"
+      } (${shortServer(id)})`;
+    const audiences = [...servers].filter(Boolean).map((id) => [id, label(id)]);
+    fill(group, options([...audiences, ["", "A made-up group"]], server));
+    fill(speaker, options([["", "Anyone"], ...people()], speakerId));
+    visitors.element.hidden = Boolean(group.value);
   };
-  offerSpeakers(route.by);
   const wanted = () => ({
     ...(group.value ? { server: group.value } : { players: visitors.ids().join(",") }),
     q: question.value.trim(),
     by: speaker.value,
-    size: size.value,
+    size: size.value || USUAL_SIZE,
   });
   const ask = async () => {
-    offerSpeakers(speaker.value);
+    fill(answer);
+    offerChoices(group.value, speaker.value);
     const asked = wanted();
-    visitors.element.hidden = Boolean(group.value);
-    const audience = group.value ? { server_id: group.value } : { participants: visitors.ids() };
-    const body = { ...audience, query: asked.q || null, speaker_id: asked.by || null, max_chars: size.valueAsNumber };
-    const context = await send("POST", path`admin/npcs/${npc.id}/preview`, { body });
+    const audience = asked.server ? { server_id: asked.server } : { participants: visitors.ids() };
+    const body = { ...audience, query: asked.q || null, speaker_id: asked.by || null, max_chars: Number(asked.size) };
+    // The groups are read again with each answer, because people come and go.
+    const [context, now] = await Promise.all([
+      send("POST", path`admin/npcs/${npc.id}/preview`, { body }),
+      listGroups(npc),
+    ]);
+    groups = now;
+    offerChoices(group.value, speaker.value);
     // The form takes one request at a time, so a change made meanwhile is asked for now.
     if (JSON.stringify(wanted()) !== JSON.stringify(asked)) return ask();
-    fill(answer, told(context.text, body.max_chars), reasons(npc, context.choices));
+    const names = listOf(people().map(([, name]) => name)) || "nobody";
+    const title = `With ${names} there${asked.q && `, after “${asked.q}”`}`;
+    fill(answer, contextCard(title, context.text, body.max_chars), reasons(npc, context.choices));
     if (answer.isConnected) remember({ npc: npc.id, view: "ask", ...asked });
   };
   const asking = form(
@@ -74,7 +95,9 @@ export async function askView(route, npc) {
     h("button.button.primary", "Ask"),
     visitors.element,
   );
-  await ask().catch((error) => (asking.querySelector(".fault").textContent = error.message));
+  asking.noValidate = true;
+  offerChoices(route.players ? "" : route.server, route.by);
+  await ask().catch((error) => showFault(asking, error.message));
   return h("div.stack", asking, answer);
 }
 
@@ -92,7 +115,8 @@ async function visitorPicker(npc, ids, onchange) {
   };
   const find = async (search) => {
     const found = await findPlayers(npc, search, MOST_SUGGESTED);
-    return [...new Map([...chosen, ...found.map(({ id, name }) => [id, name])])].map(chip);
+    const offered = new Map([...chosen, ...found.map(({ id, name }) => [id, name])]);
+    return [[...offered].map(chip), search && !found.length ? noMatch("player", search) : null];
   };
   const chips = h("div.chips", { role: "group", "aria-label": "Players", "data-arrows": true }, await find(""));
   return {
@@ -102,13 +126,13 @@ async function visitorPicker(npc, ids, onchange) {
   };
 }
 
-function told(text, most) {
+export function contextCard(title, text, most) {
   const used = [...text].length;
   const row = (line) =>
     h(line.startsWith("### ") ? "span.topic" : line.startsWith("## ") ? "span.section" : "span", `${line}\n`);
   return h(
     "section.card.stack",
-    h("header.row", h("h3", "The context"), h("small", `${number(used)} of ${count(most, "character")}`)),
+    h("header.row", h("h3.clipped", title), h("small", `${number(used)} of ${count(most, "character")}`)),
     h("div.meter", { "--share": used / most }),
     h("pre.context", text.split("\n").map(row)),
   );
@@ -117,7 +141,7 @@ function told(text, most) {
 function reasons(npc, choices) {
   const row = ({ kind, id, text, score, server_id, turn }) => {
     const content = [
-      icon(kind === "line" ? "ask" : "notes"),
+      icon(kind === "line" ? "talk" : "notes"),
       h("p.said", text),
       score != null && h("small", { title: "Score" }, score.toFixed(2)),
     ];

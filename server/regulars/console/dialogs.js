@@ -1,7 +1,9 @@
 // Modal dialogs. The browser's own <dialog> keeps the focus inside, closes on Escape and gives the focus back.
 
 import { h } from "./dom.js";
-import { button, form, iconButton } from "./widgets.js";
+import { form, showFault } from "./forms.js";
+import { forgetChanges, hasUnsaved, trackChanges } from "./unsaved.js";
+import { button, iconButton } from "./widgets.js";
 
 export function openDialog(kind, title, ...content) {
   const dialog = h(
@@ -13,6 +15,7 @@ export function openDialog(kind, title, ...content) {
       iconButton("Close", "close", () => dialog.close()),
     ),
     h("div.body", content),
+    h("div.toast", { role: "status" }),
   );
   document.body.append(dialog);
   dialog.showModal();
@@ -24,7 +27,7 @@ export function closeDialogs() {
 }
 
 /** Asks before doing `work`. Gives its result, or `null` if the reader backs out. */
-export function confirm({ title, content, action, kind = "primary", work }) {
+export function confirm({ title, content, action, kind = "primary", work, back = "Cancel" }) {
   return new Promise((resolve) => {
     let outcome = null;
     const submit = async () => {
@@ -36,11 +39,35 @@ export function confirm({ title, content, action, kind = "primary", work }) {
         throw error;
       }
     };
-    const cancel = button("Cancel", () => dialog.close());
+    const cancel = button(back, () => dialog.close());
     const buttons = h("div.buttons", cancel, h(`button.button.${kind}`, action));
-    const dialog = openDialog("modal", title, form("form.stack", submit, content, buttons));
+    const fields = trackChanges(form("form.stack", submit, content, buttons));
+    const dialog = openDialog("modal", title, fields);
+    dialog.addEventListener("cancel", (event) => {
+      if (!event.cancelable || !hasUnsaved(dialog) || !dialog.querySelector("textarea")) return;
+      event.preventDefault();
+      showFault(fields, "This is not saved yet. Press Cancel to throw it away.");
+    });
     // Work that has been sent goes on when its dialog is closed, and the caller must still hear of it.
     dialog.addEventListener("close", () => resolve(outcome));
     (dialog.querySelector("textarea, input") ?? cancel).focus();
+  });
+}
+
+/** Whether the page may be left: nothing on it is unsaved, or the reader gives that up. */
+export async function mayLeave() {
+  if (!hasUnsaved()) return true;
+  const content = h("p", "What you changed here has not been saved.");
+  const work = async () => {
+    forgetChanges();
+    return true;
+  };
+  return confirm({
+    title: "Leave without saving?",
+    content,
+    action: "Leave",
+    back: "Keep editing",
+    kind: "danger",
+    work,
   });
 }

@@ -30,6 +30,11 @@ function build(create, selector, rest) {
   return fill(element, rest);
 }
 
+/** Tells the parts that asked for it, with `data-placed`, that they are on the page and can be measured. */
+export function announcePlaced(root) {
+  for (const part of root.querySelectorAll("[data-placed]")) part.dispatchEvent(new Event("placed"));
+}
+
 /** Runs `change`, and gives the focus back to whatever has the same `data-key` afterwards. */
 export function keepingFocus(change) {
   const key = document.activeElement?.dataset?.key;

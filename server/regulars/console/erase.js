@@ -4,8 +4,9 @@ import { path, send } from "./api.js";
 import { confirm, openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 import { count, listOf, number, words } from "./format.js";
+import { field } from "./forms.js";
 import { go } from "./route.js";
-import { button, field, prose, stat } from "./widgets.js";
+import { button, prose, stat } from "./widgets.js";
 
 export async function erase(npc, { id, name }) {
   const route = path`admin/players/${id}`;

@@ -34,7 +34,19 @@ export function ago(seconds) {
   return passed < 60 ? "just now" : `${duration(passed)} ago`;
 }
 
+const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ı: "i", æ: "ae", œ: "oe", ß: "ss", ς: "σ", "’": "'" };
+
+/** The text without differences of case and accent, for searches. */
+export const fold = (text) =>
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/[^\0-\x7f]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+
 export const isNpc = (id) => id.startsWith("npc:");
+
+export const nameOfNpc = ({ id, name }) => name?.trim() || id;
 
 /** Gives a function from an id to its name. */
 export const namer = (names) => (id) => names?.[id] ?? (isNpc(id) ? id.slice(4) : `Player ${id}`);

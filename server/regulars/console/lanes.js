@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { count, moment } from "./format.js";
+import { showPeople } from "./people.js";
 import { playerRoute } from "./route.js";
 import { avatar, hue, link } from "./widgets.js";
 
@@ -9,9 +10,9 @@ const MOST_LANES = 7;
 
 const isPublicLine = (entry) => entry.audience && !entry.private_to;
 
-export function lanes(npc, { entries, present }, nameOf, isLatest, jumpTo) {
+export function lanes(npc, { entries, present, has_later }, nameOf, jumpTo) {
   const own = `npc:${npc.id}`;
-  const rosters = rostersOf(entries, isLatest ? present : []);
+  const rosters = rostersOf(entries, has_later ? [] : present);
   const linesOf = (id) => entries.filter((entry) => entry.audience && entry.participant === id);
   const everyone = [...new Set(rosters.flatMap((roster) => [...roster]))].filter((id) => id !== own);
   const talkers = new Set(everyone.toSorted((a, b) => linesOf(b).length - linesOf(a).length).slice(0, MOST_LANES));
@@ -35,6 +36,7 @@ export function lanes(npc, { entries, present }, nameOf, isLatest, jumpTo) {
   const scenes = stretches(entries.map((entry) => entry.scene));
   const runs = stretches(runsOf(entries));
   const unshown = everyone.length - talkers.size;
+  const showEveryone = () => showPeople(npc, "Everyone on this page", everyone, nameOf);
   return h(
     "div.lanes",
     { "--entries": entries.length, role: "group", "aria-label": "Who was present", "data-arrows": true },
@@ -51,7 +53,10 @@ export function lanes(npc, { entries, present }, nameOf, isLatest, jumpTo) {
       {},
       runs.map((each) => mark("i.run", { ...each, title: `Run ${each.value}` })),
     ),
-    h("small.label", unshown > 0 && `+ ${count(unshown, "other")}`),
+    h(
+      "small.label",
+      unshown > 0 && h("button.link", { "data-key": "others", onclick: showEveryone }, `+ ${count(unshown, "other")}`),
+    ),
     h("div.axis", h("small", moment(entries[0].timestamp)), h("small", moment(entries.at(-1).timestamp))),
     h("div.window"),
   );

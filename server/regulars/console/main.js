@@ -1,24 +1,32 @@
-import { get, hasKey, session } from "./api.js";
-import { closeDialogs } from "./dialogs.js";
-import { fill, h, keepingFocus } from "./dom.js";
+import { get, hasKey, leaveDemo, session } from "./api.js";
+import { closeDialogs, mayLeave } from "./dialogs.js";
+import { announcePlaced, fill, h, keepingFocus } from "./dom.js";
 import { onKey } from "./keyboard.js";
+import { notices, showOutage, showPause } from "./live.js";
 import { npcPage } from "./npc.js";
 import { overviewPage } from "./overview.js";
-import { currentRoute, refresh } from "./route.js";
-import { markCurrentNpc, sidebar } from "./sidebar.js";
+import { currentRoute, refresh, remember } from "./route.js";
+import { sidebar, updateSidebar } from "./sidebar.js";
 import { signInPage } from "./signin.js";
 import { applyTheme } from "./theme.js";
+import { hasUnsaved } from "./unsaved.js";
+import { DEMO_GAME } from "./welcome.js";
 import { button, empty } from "./widgets.js";
 
 const app = document.getElementById("app");
 let shell = null;
 let latest = 0;
 
+async function navigate({ oldURL }) {
+  if (await mayLeave()) await show();
+  else if (oldURL) history.pushState(null, "", oldURL);
+}
+
 async function show() {
   const turn = ++latest;
   if (!hasKey()) return;
   app.classList.add("loading");
-  const route = currentRoute();
+  const [route, address] = [currentRoute(), location.hash];
   let page;
   try {
     shell ??= await buildShell();
@@ -27,7 +35,9 @@ async function show() {
     if (error.status === undefined) reportError(error);
     page = h("div.failure", { role: "alert" }, empty("This page could not be loaded", error.message), retry());
   }
-  if (turn === latest) place(page);
+  if (turn !== latest) return;
+  if (location.hash === address && route.npc) remember(route);
+  place(page);
 }
 
 const retry = () => button("Try again", refresh);
@@ -36,14 +46,18 @@ async function buildShell() {
   const game = await get("admin/game");
   const main = h("main", { tabindex: -1 });
   const skip = button("Skip to the page", () => main.focus(), { kind: "skip" });
-  const offline = h("p.offline-notice", { role: "alert" }, "Regulars is not answering. This page may be out of date.");
-  fill(app, h("div.shell", skip, await sidebar(game), main, offline));
+  fill(app, h("div.shell", skip, await sidebar(game), game.id === DEMO_GAME && demoBanner(), main, notices()));
   return { game, main };
+}
+
+function demoBanner() {
+  const leave = async () => (await mayLeave()) && leaveDemo();
+  return h("p.demo-banner", "This is the demo. Nothing here touches your game.", button("Go to your game", leave));
 }
 
 function place(page) {
   app.classList.remove("loading");
-  document.body.classList.remove("offline");
+  showOutage(null);
   closeDialogs();
   const main = shell?.main ?? app;
   const listScroll = main.querySelector(".picker")?.scrollTop ?? 0;
@@ -51,9 +65,10 @@ function place(page) {
   keepingFocus(() => fill(main, page));
   if (wasInPage && document.activeElement === document.body) main.focus();
   main.querySelector(".picker")?.scrollTo(0, listScroll);
-  for (const part of main.querySelectorAll("[data-placed]")) part.dispatchEvent(new Event("placed"));
+  announcePlaced(main);
+  showPause();
   document.title = [main.querySelector("h1")?.textContent, "Regulars"].filter(Boolean).join(" · ");
-  markCurrentNpc();
+  updateSidebar();
 }
 
 function askForKey(why) {
@@ -67,7 +82,14 @@ function askForKey(why) {
 
 applyTheme();
 session.addEventListener("ended", (event) => askForKey(event.detail));
-window.addEventListener("hashchange", show);
+session.addEventListener("switched", (event) => {
+  shell = null;
+  remember(event.detail);
+  show();
+});
+window.addEventListener("hashchange", navigate);
+window.addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());
+document.addEventListener("selectionchange", showPause);
 document.addEventListener("keydown", onKey);
 if (hasKey()) show();
 else askForKey("");

@@ -4,8 +4,9 @@ import { get, path, send } from "./api.js";
 import { closeDialogs, confirm, openDialog } from "./dialogs.js";
 import { fill, h, keepingFocus } from "./dom.js";
 import { count, moment } from "./format.js";
+import { countedField, field, select } from "./forms.js";
 import { lineRoute, refresh } from "./route.js";
-import { avatar, badge, button, field, hue, link, select, toast, when } from "./widgets.js";
+import { avatar, badge, button, link, named, privateBadge, toast, when } from "./widgets.js";
 
 export const LONGEST_NOTE = 2000;
 export const KINDS = {
@@ -14,6 +15,7 @@ export const KINDS = {
   item: "Item",
   ability: "Ability",
   relationship: "Relationship",
+  deed: "Deed",
   milestone: "Milestone",
   scene: "Scene",
   summary: "Summary",
@@ -24,7 +26,6 @@ export const KINDS = {
 const QUEST_STATES = ["open", "done", "failed"].map((state) => [state, state]);
 
 export const kindBadge = (kind) => badge(KINDS[kind] ?? kind, kind);
-export const named = ({ id, name }) => h("bdi.name", { "--hue": hue(id) }, name);
 
 export function noteList(npc, notes, open = (id) => openNote(npc, id)) {
   const row = (note) =>
@@ -33,7 +34,7 @@ export function noteList(npc, notes, open = (id) => openNote(npc, id)) {
       { type: "button", "data-key": `note ${note.id}`, onclick: () => open(note.id) },
       kindBadge(note.kind),
       h("div.marks", statement(note), marks(note)),
-      when(note.at),
+      when(note.edited ?? note.at),
     );
   return h(
     "ul.notes",
@@ -63,17 +64,23 @@ export async function openNote(npc, id) {
   openDialog("drawer", "Note", body).addEventListener("close", () => stale && refresh());
 }
 
-const statement = (note) => h("p.said", note.about && [named(note.about), ": "], note.text);
+const statement = (note) => h("p.said", note.about && [named(note.about), ": "], note.wording);
 
 function marks(note) {
   return [
     note.ended && badge(note.ended[0].toUpperCase() + note.ended.slice(1)),
     note.pinned && badge("Pinned", "accent", "pin"),
-    note.private && badge("Private", "secret", "lock"),
+    note.private && privateBadge(),
     note.state && badge(`State: ${note.state}`),
     note.told_by && badge(`Hearsay from ${note.told_by.name}`),
-    note.run === null && badge("By an admin"),
+    note.run === null && badge(note.inherits.length ? "Corrected" : "By an admin"),
   ];
+}
+
+function origin({ id, at, edited, ended, run, sources }) {
+  const edit = edited && `${ended === "retired" ? "retired" : "corrected"} ${moment(edited)}`;
+  const parts = [`Note ${id}`, `${sources.length ? "said" : "written"} ${moment(at)}`, run && `run ${run}`, edit];
+  return parts.filter(Boolean).join(" · ");
 }
 
 function drawStory(npc, { note, lines, history, originals }, show, changed) {
@@ -86,7 +93,7 @@ function drawStory(npc, { note, lines, history, originals }, show, changed) {
       "section.stack.statement",
       h("div.marks", kindBadge(note.kind), marks(note)),
       statement(note),
-      h("small", [`Note ${note.id}`, moment(note.at), note.run && `run ${note.run}`].filter(Boolean).join(" · ")),
+      h("small", origin(note)),
       !note.ended && h("div.marks", actions(npc, note, changed)),
     ),
     section("Source lines", [
@@ -121,13 +128,25 @@ function actions(npc, note, changed) {
     if (outcome) await changed(outcome);
   };
   const correct = () => {
-    const text = h("textarea", { rows: 4, required: true, maxlength: LONGEST_NOTE }, note.text);
+    const text = h("textarea", { name: "text", rows: 4, required: true }, note.text);
     const state = note.state && select(QUEST_STATES, note.state);
+    const ends = note.relationship;
+    const relation = ends && h("input", { name: "relation", required: true, value: ends.relation });
+    // Left as it was, the relation follows the new text.
+    const body = () => ({
+      text: text.value,
+      state: state?.value,
+      relation: relation?.value === ends?.relation ? null : relation.value,
+    });
     return {
       title: "Correct this note",
-      content: [field("Text", text, "The old wording stays in the history."), state && field("State", state)],
+      content: [
+        countedField("Text", text, "The old wording stays in the history.", LONGEST_NOTE),
+        state && field("State", state),
+        ends && field("Label in the graph", relation, `On the arrow from ${ends.source.name} to ${ends.target.name}.`),
+      ],
       action: "Save",
-      work: () => send("PATCH", route, { body: { text: text.value, state: state?.value } }),
+      work: () => send("PATCH", route, { body: body() }),
     };
   };
   const retire = () => ({

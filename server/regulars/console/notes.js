@@ -3,9 +3,12 @@
 import { get, path, send } from "./api.js";
 import { confirm } from "./dialogs.js";
 import { h } from "./dom.js";
+import { count } from "./format.js";
+import { checkbox, countedField, field, select } from "./forms.js";
+import { livePages } from "./live.js";
 import { KINDS, LONGEST_NOTE, noteList } from "./note.js";
 import { refresh, remember } from "./route.js";
-import { button, choices, empty, field, heading, paged, select, toast } from "./widgets.js";
+import { button, choices, empty, heading, toast } from "./widgets.js";
 
 const AGES = [
   ["", "Current"],
@@ -35,7 +38,7 @@ export async function notesSection(route, npc, person) {
       choices("Which notes", AGES, route.history ?? "", (history) => ({ ...route, history })),
       button("Add a note", () => addNote(npc, person), { symbol: "plus" }),
     ),
-    h("div.card.flush", await paged(load, (notes) => (notes.length ? noteList(npc, notes) : none))),
+    h("div.card.flush", await livePages(load, (notes) => (notes.length ? noteList(npc, notes) : none))),
   );
 }
 
@@ -43,21 +46,31 @@ async function addNote(npc, person) {
   const kinds = person ? ["participant", "quest", "item", "ability"] : ["lore", "self", "place"];
   const kind = select(kinds.map((each) => [each, KINDS[each]]));
   const placeholder = person ? "is afraid of the dark" : "The old mill burned down last winter.";
-  const text = h("textarea", { rows: 3, required: true, maxlength: LONGEST_NOTE, placeholder });
+  const text = h("textarea", { name: "text", rows: 4, required: true, placeholder });
   const pinned = h("input", { type: "checkbox" });
-  const hint = person ? "Leave out their name. It is used while they are present." : "It may be told to anyone.";
-  const body = () => ({ kind: kind.value, text: text.value, participant: person?.id, pinned: pinned.checked });
-  const added = await confirm({
+  const hint = person
+    ? "Leave out their name. It is used while they are present."
+    : `It may be told to anyone. Lore of over ${count(LONGEST_NOTE, "character")} is kept whole, as several notes.`;
+  const work = async () => {
+    if (kind.value === "lore" && [...text.value].length > LONGEST_NOTE) {
+      const { added, known } = await send("POST", path`admin/npcs/${npc.id}/teach`, { body: { text: text.value } });
+      return `Added as ${count(added, "note")}.${known ? ` ${npc.name} knew ${known} more already.` : ""}`;
+    }
+    const body = { kind: kind.value, text: text.value, participant: person?.id, pinned: pinned.checked };
+    await send("POST", path`admin/npcs/${npc.id}/notes`, { body });
+    return "Note added.";
+  };
+  const outcome = await confirm({
     title: person ? `A note about ${person.name}` : `A note for ${npc.name}`,
     content: [
-      field("Text", text, hint),
+      person ? countedField("Text", text, hint, LONGEST_NOTE) : field("Text", text, hint),
       field("Kind", kind),
-      h("label", pinned, " Pin it, so that only an admin can supersede it"),
+      checkbox("Pin it, so that only an admin can supersede it", pinned),
     ],
     action: "Add",
-    work: () => send("POST", path`admin/npcs/${npc.id}/notes`, { body: body() }),
+    work,
   });
-  if (!added) return;
-  toast("Note added.");
+  if (!outcome) return;
+  toast(outcome);
   refresh();
 }

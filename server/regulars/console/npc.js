@@ -4,14 +4,17 @@ import { get, path } from "./api.js";
 import { askView } from "./ask.js";
 import { chartsView } from "./charts.js";
 import { h } from "./dom.js";
+import { fold, nameOfNpc } from "./format.js";
 import { graphView } from "./graph.js";
 import { icon } from "./icons.js";
+import { waitingFor } from "./live.js";
 import { notesView } from "./notes.js";
 import { playersView } from "./players.js";
 import { runsView } from "./runs.js";
 import { settingsView } from "./settings.js";
+import { listNpcs } from "./sidebar.js";
 import { timelineView } from "./timeline.js";
-import { avatar, badge, link } from "./widgets.js";
+import { avatar, badge, empty, link } from "./widgets.js";
 
 const TABS = [
   ["timeline", "Timeline", timelineView],
@@ -24,10 +27,12 @@ const TABS = [
   ["settings", "Settings", settingsView],
 ];
 
+/** A view writes what it chose by default into `route`, so that drawing the page again shows the same. */
 export async function npcPage(route) {
   const [chosen, , view] = TABS.find(([id]) => id === route.view) ?? TABS[0];
-  const settings = await get(path`admin/npcs/${route.npc}`);
-  const npc = { id: route.npc, name: settings.name || route.npc, settings };
+  const settings = await findSettings(route.npc);
+  if (!settings) return unknownNpc(route.npc);
+  const npc = { id: route.npc, name: nameOfNpc({ id: route.npc, name: settings.name }), settings };
   const tab = ([id, label], index) => {
     const attributes = { "aria-current": id === chosen && "page", "aria-keyshortcuts": index + 1 };
     return link("a", { npc: npc.id, view: id }, attributes, icon(id), label);
@@ -41,6 +46,30 @@ export async function npcPage(route) {
       h("div.tools", badge(`Discretion: ${settings.discretion}`), badge(`Memory: ${settings.memory_span}`)),
     ),
     h("nav.tabs", { "aria-label": "Views", "data-arrows": true }, TABS.map(tab)),
-    h("div.view", await view({ ...route, view: chosen }, npc)),
+    h("div.view", await view(Object.assign(route, { view: chosen }), npc)),
   );
+}
+
+/** Null if the game has no such NPC. */
+async function findSettings(id) {
+  try {
+    return await get(path`admin/console/npcs/${id}`);
+  } catch (error) {
+    if (error.code === "unknown_npc") return null;
+    throw error;
+  }
+}
+
+async function unknownNpc(id) {
+  const plain = (text) => fold(text).replace(/\s/g, "");
+  const alike = (await listNpcs()).npcs.filter((npc) => [npc.id, nameOfNpc(npc)].map(plain).includes(plain(id)));
+  const content = [
+    empty("No such NPC", `This game has no NPC with the id “${id}”. An NPC appears at its first event.`),
+    h(
+      "div.marks",
+      alike.map((npc) => link("a.button.primary", { npc: npc.id }, {}, `Open ${npc.id}`)),
+      link("a.button", {}, {}, "See all NPCs"),
+    ),
+  ];
+  return h("div.page.unknown", await waitingFor(async () => Boolean(await findSettings(id)), content));
 }

@@ -4,25 +4,35 @@ import { get } from "./api.js";
 import { chartsView } from "./charts.js";
 import { openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
-import { count, number } from "./format.js";
-import { SELDOM_MS, live } from "./live.js";
+import { count, nameOfNpc, number } from "./format.js";
+import { OFTEN_MS, live, waitingFor } from "./live.js";
 import { listNpcs } from "./sidebar.js";
-import { avatar, badge, button, empty, heading, link, prose, stat, when } from "./widgets.js";
+import { DEMO_GAME, demoButton, firstSteps } from "./welcome.js";
+import { avatar, badge, button, heading, link, prose, stat, when } from "./widgets.js";
 
 const MOST_CARDS = 24;
 
 export async function overviewPage(route, game) {
-  const [npcs, charts] = await Promise.all([live(h("div.stack"), SELDOM_MS, listNpcs, drawNpcs), chartsView(route)]);
+  const hasNpcs = async () => (await get("admin/npcs", { limit: 1 })).npcs.length > 0;
+  const isNew = !(await hasNpcs());
+  const content = await Promise.all(
+    isNew
+      ? [waitingFor(hasNpcs, [h("h2", "No NPCs yet. Start here"), firstSteps(game)])]
+      : [live(h("div.stack"), OFTEN_MS, listNpcs, drawNpcs), chartsView(route)],
+  );
   const title = h("div", h("h1", "Overview"), h("p.muted", "Game ", h("code", game.id)));
-  const tools = h("div.tools", button("Check health", showChecks, { symbol: "check" }));
-  return h("div.page", h("header.masthead", title, tools), h("div.view.stack.roomy", npcs, charts));
+  const tools = h(
+    "div.tools",
+    !isNew && demoButton(game),
+    !isNew &&
+      game.id !== DEMO_GAME &&
+      button("First steps", () => openDialog("drawer", "First steps", firstSteps(game))),
+    button("Check health", showChecks, { symbol: "check" }),
+  );
+  return h("div.page", h("header.masthead", title, tools), h("div.view.stack.roomy", content));
 }
 
 function drawNpcs({ npcs }) {
-  if (!npcs.length) {
-    const advice = "An NPC appears here at its first event. To look around first, run `regulars serve --demo`.";
-    return h("div.card", empty("No NPCs yet", advice));
-  }
   const sum = (figure) => number(npcs.reduce((total, npc) => total + npc[figure], 0));
   const busiest = npcs.toSorted((a, b) => b.present - a.present || b.changed - a.changed).slice(0, MOST_CARDS);
   return [
@@ -40,7 +50,7 @@ function drawNpcs({ npcs }) {
 }
 
 function npcCard(npc) {
-  const name = npc.name || npc.id;
+  const name = nameOfNpc(npc);
   const state = npc.live_groups
     ? h("span.present", `${number(npc.present)} nearby in ${count(npc.live_groups, "group")}`)
     : h("small", npc.changed ? ["Last active ", when(npc.changed)] : "Has met nobody");

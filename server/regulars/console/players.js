@@ -1,45 +1,39 @@
 // The players whom an NPC has met, and what it knows of one.
 
-import { get, path } from "./api.js";
 import { h } from "./dom.js";
 import { erase } from "./erase.js";
 import { count, isNpc, number } from "./format.js";
+import { noMatch, searchBox } from "./forms.js";
 import { icon } from "./icons.js";
+import { OFTEN_MS, SELDOM_MS, live, waitingFor } from "./live.js";
 import { notesSection } from "./notes.js";
-import { playerRoute } from "./route.js";
-import { avatar, button, empty, link, searchBox, stat, when } from "./widgets.js";
-
-export async function findPlayers(npc, search, limit) {
-  return (await get("admin/players", { npc_id: npc.id, search, recent: true, limit })).players;
-}
-
-/** Null for a stranger. */
-export async function findPerson(npc, id) {
-  try {
-    return await get(path`npcs/${npc.id}/participants/${id}`);
-  } catch (error) {
-    if (error.status === 404) return null;
-    throw error;
-  }
-}
+import { findPerson, findPlayers } from "./people.js";
+import { playerRoute, remember } from "./route.js";
+import { avatar, button, empty, link, stat, when } from "./widgets.js";
 
 const MOST_LISTED = 100;
 
 export async function playersView(route, npc) {
-  let chosen = route.player;
-  const find = async (search) => {
-    const players = await findPlayers(npc, search, MOST_LISTED);
-    chosen ??= players[0]?.id;
-    return [
-      players.map((player) => playerLink(npc, player, search, player.id === chosen)),
-      !players.length && h("small", "Nobody found."),
+  route.player ??= (await findPlayers(npc, route.search, 1))[0]?.id;
+  if (!route.player && !route.search) {
+    const hasPlayers = async () => (await findPlayers(npc, "", 1)).length > 0;
+    return waitingFor(hasPlayers, empty("No players yet", `${npc.name} has met nobody.`));
+  }
+  const find = (search) => {
+    route.search = search;
+    if (results.isConnected) remember(route);
+    const picker = h("nav.picker", { "aria-label": "Players", "data-arrows": true });
+    const draw = (players) => [
+      players.map((player) => playerLink(npc, player, search, player.id === route.player)),
+      !players.length && search && noMatch("player", search),
       players.length === MOST_LISTED && h("small", `The ${MOST_LISTED} seen last. Search for the others.`),
     ];
+    return live(picker, SELDOM_MS, () => findPlayers(npc, search, MOST_LISTED), draw);
   };
-  const picker = h("nav.picker", { "aria-label": "Players", "data-arrows": true }, await find(route.search ?? ""));
-  if (!chosen && !route.search) return h("div.card", empty("No players yet", `${npc.name} has met nobody.`));
-  const list = h("div.finder", searchBox("Name or UserId", route.search, picker, find), picker);
-  return h("div.split.fitted", list, chosen ? await profile({ ...route, player: chosen }, npc) : h("div"));
+  const results = h("div.listing");
+  results.append(await find(route.search ?? ""));
+  const list = h("div.player-finder", searchBox("Name or UserId", route.search, results, find), results);
+  return h("div.split.fitted", list, route.player ? await profile(route, npc) : h("div"));
 }
 
 function playerLink(npc, { id, name, visits, last_seen }, search, chosen) {
@@ -49,18 +43,24 @@ function playerLink(npc, { id, name, visits, last_seen }, search, chosen) {
 }
 
 async function profile(route, npc) {
-  const person = await findPerson(npc, route.player);
-  if (!person)
-    return h("div.card", empty("A stranger", `${npc.name} has not met ${route.player}, or they were erased.`));
+  const stranger = () => empty("A stranger", `${npc.name} has not met ${route.player}, or they were erased.`);
+  const load = () => findPerson(npc, route.player);
+  const person = await load();
+  if (!person) return h("div.card", stranger());
+  const card = live(h("section.card.stack"), OFTEN_MS, load, (now) => (now ? drawPerson(npc, now) : stranger()));
+  return h("div.stack.roomy", await Promise.all([card, notesSection(route, npc, person)]));
+}
+
+function drawPerson(npc, person) {
   const { id, name, appearance } = person;
-  const card = h(
-    "section.card.stack",
+  return [
     h(
       "header.heading",
       avatar(id, name, "large"),
       h("div", h("h2.said", name), h("small", isNpc(id) ? "" : "UserId ", h("code", id))),
       h(
         "div.tools",
+        link("a.button", { npc: npc.id, view: "timeline", by: id }, {}, icon("timeline"), "Their lines"),
         link("a.button", { npc: npc.id, view: "ask", players: id }, {}, icon("ask"), "If they walked up"),
         !isNpc(id) && button("Erase", () => erase(npc, person), { symbol: "trash", kind: "risky" }),
       ),
@@ -73,6 +73,5 @@ async function profile(route, npc) {
       stat("Visits", number(person.visits)),
       stat("Lines", number(person.interactions)),
     ),
-  );
-  return h("div.stack.roomy", card, await notesSection(route, npc, person));
+  ];
 }

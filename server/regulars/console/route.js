@@ -17,5 +17,13 @@ export const refresh = () => window.dispatchEvent(new Event("hashchange"));
 
 export const playerRoute = (npc, player) => ({ npc, view: "players", player });
 
-/** The page of the timeline that shows a line with a little of what followed. */
-export const lineRoute = (npc, server, turn) => ({ npc, view: "timeline", server, side: "around", turn, line: turn });
+/** The page of the timeline that marks a line, or the lines from `turn` to `last`. */
+export const lineRoute = (npc, server, turn, last) => ({
+  npc,
+  view: "timeline",
+  server,
+  side: "around",
+  turn,
+  line: turn,
+  last,
+});

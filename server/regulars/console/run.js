@@ -41,7 +41,7 @@ function drawRun(npc, { run, notes, trace }) {
       ),
       h(
         "div.marks",
-        link("a.button", lineRoute(npc.id, run.server_id, run.last_turn), {}, "Show its lines"),
+        link("a.button", lineRoute(npc.id, run.server_id, run.first_turn, run.last_turn), {}, "Show its lines"),
         run.status === "done" && button("Roll back", () => rollBack(run), { symbol: "undo", kind: "risky" }),
       ),
     ),

@@ -3,9 +3,10 @@
 import { get, path, send } from "./api.js";
 import { h } from "./dom.js";
 import { count, duration, number } from "./format.js";
+import { livePages } from "./live.js";
 import { refresh } from "./route.js";
 import { openRun, statusBadges } from "./run.js";
-import { button, choices, empty, heading, paged, toast, when } from "./widgets.js";
+import { button, choices, empty, heading, toast, when } from "./widgets.js";
 
 const FILTERS = [
   ["", "All"],
@@ -35,7 +36,7 @@ export async function runsView(route, npc) {
       choices("Which runs", FILTERS, route.status ?? "", (status) => ({ ...route, status })),
       button("Compact now", () => compact(npc), { symbol: "runs" }),
     ),
-    h("div.card.flush", await paged(load, (runs) => (runs.length ? table(npc, runs) : none))),
+    h("div.card.flush", await livePages(load, (runs) => (runs.length ? table(npc, runs) : none))),
   );
 }
 

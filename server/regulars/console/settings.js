@@ -1,64 +1,116 @@
-// The settings of one NPC that bear on its memory and manner.
+// The settings of one NPC.
 
 import { path, send } from "./api.js";
 import { confirm } from "./dialogs.js";
 import { h } from "./dom.js";
+import { countedField, field, form, select } from "./forms.js";
 import { refresh } from "./route.js";
-import { field, form, heading, select, toast } from "./widgets.js";
+import { forgetChanges, trackChanges } from "./unsaved.js";
+import { button, toast } from "./widgets.js";
 
-const text = (value) => h("input", { value, maxlength: 128 });
-const paragraph = (value) => h("textarea", { rows: 4, maxlength: 8000 }, value);
-const amount = (value) => h("input", { type: "number", min: 0, step: "any", value });
-const oneOf = (options) => (value) => select(Object.entries(options), String(value));
+const LONGEST_PERSONA = 8000;
 
+// Each of these makes a field from a setting's name, label, value and hint.
+const text = (name, label, value, hint) => field(label, h("input", { name, value }), hint);
+const persona = (name, label, value, hint) =>
+  countedField(label, h("textarea", { name, rows: 5 }, value), hint, LONGEST_PERSONA);
+const amount = (name, label, value, hint) =>
+  field(label, h("input", { name, value, type: "number", step: "any" }), hint);
+const oneOf = (options) => (name, label, value, hint) =>
+  field(label, select(Object.entries(options), String(value ?? ""), { name }), hint);
+const onOrOff = oneOf({ false: "Off", true: "On" });
+
+const VOICES = { "": "The default", model: "A model", letta: "A Letta agent" };
 const DISCRETIONS = {
   witnessed: "Witnessed: someone heard",
   strict: "Strict: everyone heard",
   open: "Open: all but whispers",
 };
-const FIELDS = [
-  ["name", "Name", text],
-  ["discretion", "Discretion", oneOf(DISCRETIONS), "Which lines may be brought up."],
-  ["memory_span", "Memory", oneOf({ lasting: "Lasting", session: "Session: until they quit" })],
-  ["persona", "Persona", paragraph, "Who the NPC is, for the model that speaks its replies."],
-  ["compact_every", "Compact every", amount, "Turns. 0 is off."],
-  ["reflect_every", "Reflect every", amount, "Turns. 0 is off."],
-  ["archive_after_days", "Archive after", amount, "Days."],
-  ["grace_s", "Grace", amount, "Seconds in which a return is the same visit."],
-  ["greet_cooldown_s", "Greeting cooldown", amount, "Seconds."],
-  ["replies_per_minute", "Replies a minute", amount, "For each player. 0 is no limit."],
-  ["trace", "Trace", oneOf({ false: "Off", true: "On" }), "Keeps each run's model calls."],
-];
+const SPANS = { lasting: "Lasting", session: "Session: until they quit" };
+
+const SECTIONS = {
+  Character: [
+    ["name", "Name", text, "What players call it."],
+    ["voice", "Voice", oneOf(VOICES), "What writes its replies."],
+    ["model", "Model", text, "For the voice “A model”. Empty: the service's own."],
+    ["replies_per_minute", "Replies a minute", amount, "For each player. 0 is no limit."],
+    ["persona", "Persona", persona, "Who the NPC is, for the model that writes its replies."],
+  ],
+  "What it remembers": [
+    ["discretion", "Discretion", oneOf(DISCRETIONS), "Who of those present must have heard a line for it to come up."],
+    ["memory_span", "Memory", oneOf(SPANS), "How long it knows a player."],
+    ["standing_half_life_days", "Standing halves after", amount, "Days. 0: it never fades."],
+  ],
+  Greetings: [
+    ["grace_s", "Same visit within", amount, "Seconds. Coming back this soon is no new visit."],
+    ["greet_cooldown_s", "Greeting cooldown", amount, "Seconds before a player is greeted again."],
+  ],
+  "Notes and disk": [
+    ["compact_every", "Compact every", amount, "Lines, which become notes. 0 is off."],
+    ["reflect_every", "Reflect every", amount, "Lines. Old notes become summaries. 0 is off."],
+    ["archive_after_days", "Archive after", amount, "Days. Archived lines can still be found."],
+    ["prune_after_days", "Delete lines after", amount, "Days. Notes and records stay. 0: never."],
+    ["trace", "Keep model calls", onOrOff, "With each run, chat included."],
+  ],
+  Letta: [
+    ["letta.agent_id", "Agent to adopt", text, "The id of an agent that you have."],
+    ["letta.model", "Or a new agent's model", text, "With both empty, Letta is not used."],
+    ["letta.server_id", "Server to follow", text, "Empty: no one server."],
+    ["letta.announce", "Announce arrivals", onOrOff, "Each one costs a model step."],
+  ],
+};
 
 export function settingsView(_, npc) {
-  const inputs = FIELDS.map(([name, label, make, hint]) => {
-    const input = make(npc.settings[name]);
-    return { name, input, before: input.value, element: field(label, input, hint) };
-  });
+  const valueOf = (name) => name.split(".").reduce((part, key) => part?.[key], npc.settings);
+  const section = ([title, settings]) =>
+    h(
+      "fieldset.card",
+      h("legend", h("h2", title)),
+      settings.map(([name, label, make, hint]) => make(name, label, valueOf(name), hint)),
+    );
   const save = async () => {
-    // Only what was changed is sent, so that the rest goes on following the game's defaults.
-    const changed = inputs.filter(({ input, before }) => input.value !== before);
-    const body = Object.fromEntries(changed.map(({ name, input }) => [name, input.value || null]));
+    const body = changes(before, read());
     const work = () => send("PATCH", path`admin/npcs/${npc.id}`, { body });
-    if (!(await (body.memory_span === "session" ? confirmForgetting(npc, work) : work()))) return;
+    const content = losses(npc, body).map((loss) => h("p", loss));
+    const question = { title: "Let it forget?", content, action: "Save", kind: "danger", work };
+    if (!(await (content.length ? confirm(question) : work()))) return;
     toast("Saved.");
-    refresh();
+    startAfresh();
   };
-  const buttons = h("div.buttons", h("button.button.primary", { "data-key": "save" }, "Save"));
-  return h(
-    "section.stack",
-    heading("Settings"),
-    form(
-      "form.card.stack.settings",
-      save,
-      inputs.map(({ element }) => element),
-      buttons,
-    ),
-    h("small", "A field that you empty goes back to the game's default."),
+  const buttons = h(
+    "div.buttons",
+    h("small.when-saved", "A field that you empty goes back to the game's default."),
+    h("b.when-unsaved", "You have unsaved changes."),
+    button("Discard", startAfresh, { kind: "when-unsaved" }),
+    h("button.button.primary", { "data-key": "save" }, "Save"),
   );
+  const element = trackChanges(form("form.stack.settings", save, Object.entries(SECTIONS).map(section), buttons));
+  const read = () => Object.fromEntries(new FormData(element));
+  const before = read();
+  return element;
 }
 
-function confirmForgetting(npc, work) {
-  const content = h("p", `${npc.name} will erase each player when they quit, with all that they have said so far.`);
-  return confirm({ title: "Forget players who quit?", content, action: "Save", kind: "danger", work });
+function startAfresh() {
+  forgetChanges();
+  refresh();
+}
+
+/** Only what was changed is sent, so that the rest goes on following the game's defaults. */
+function changes(before, now) {
+  const changed = Object.keys(now).filter((name) => now[name] !== before[name]);
+  const isLetta = (name) => name.startsWith("letta.");
+  const body = Object.fromEntries(changed.filter((name) => !isLetta(name)).map((name) => [name, now[name] || null]));
+  if (!changed.some(isLetta)) return body;
+  // The link to Letta is one setting, and is sent whole.
+  const parts = Object.entries(now).filter(([name, value]) => isLetta(name) && !["", "false"].includes(value));
+  return { ...body, letta: Object.fromEntries(parts.map(([name, value]) => [name.split(".")[1], value])) };
+}
+
+/** What these changes will delete for good. */
+function losses(npc, { memory_span, prune_after_days }) {
+  return [
+    memory_span === "session" &&
+      `${npc.name} will erase each player when they quit, with all that they have said so far.`,
+    prune_after_days > 0 && `Lines older than ${prune_after_days} days will be deleted for good. Their notes stay.`,
+  ].filter(Boolean);
 }

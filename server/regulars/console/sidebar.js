@@ -1,8 +1,11 @@
 import { get, signOut } from "./api.js";
-import { h } from "./dom.js";
+import { mayLeave } from "./dialogs.js";
+import { fill, h } from "./dom.js";
+import { fold, nameOfNpc } from "./format.js";
+import { noMatch } from "./forms.js";
 import { icon } from "./icons.js";
 import { showHelp } from "./keyboard.js";
-import { SELDOM_MS, live } from "./live.js";
+import { OFTEN_MS, live, showOutage, updateNow } from "./live.js";
 import { currentRoute, href } from "./route.js";
 import { switchTheme } from "./theme.js";
 import { avatar, iconButton, link } from "./widgets.js";
@@ -15,9 +18,11 @@ export async function sidebar(game) {
   const list = h("div.npcs", { "data-arrows": true });
   const label = "Find an NPC";
   const filter = h("input", { type: "search", placeholder: label, "aria-label": label });
+  const none = h("div");
   const narrow = () => {
-    const wanted = filter.value.trim().toLowerCase();
-    for (const item of list.querySelectorAll("a")) item.hidden = !item.title.toLowerCase().includes(wanted);
+    const [wanted, items] = [filter.value.trim(), [...list.querySelectorAll("a")]];
+    for (const item of items) item.hidden = !fold(item.title).includes(fold(wanted));
+    fill(none, wanted && items.every((item) => item.hidden) ? noMatch("NPC", wanted) : null);
   };
   filter.addEventListener("input", narrow);
   filter.addEventListener(
@@ -26,8 +31,9 @@ export async function sidebar(game) {
   );
   list.addEventListener("drawn", narrow);
   list.addEventListener("drawn", markCurrentNpc);
-  await live(list, SELDOM_MS, listNpcs, ({ npcs, next }) => [
+  await live(list, OFTEN_MS, listNpcs, ({ npcs, next }) => [
     npcs.map(npcLink),
+    none,
     next != null && h("small", `The first ${MOST_NPCS}. Open another as #npc=ID.`),
   ]);
   return h(
@@ -41,20 +47,28 @@ export async function sidebar(game) {
       "footer",
       iconButton("Switch between light and dark", "theme", switchTheme),
       iconButton("Keyboard shortcuts", "keyboard", showHelp),
-      iconButton("Sign out", "left", () => signOut()),
+      iconButton("Sign out", "left", async () => (await mayLeave()) && signOut()),
     ),
   );
 }
 
-export function markCurrentNpc() {
+/** For a new page, which may follow a change to an NPC. */
+export function updateSidebar() {
+  markCurrentNpc();
+  const list = document.querySelector(".npcs");
+  if (list) updateNow(list).catch(showOutage);
+}
+
+function markCurrentNpc() {
   const here = href({ npc: currentRoute().npc });
   for (const item of document.querySelectorAll(".sidebar a")) {
     item.ariaCurrent = item.getAttribute("href") === here ? "page" : null;
   }
 }
 
-function npcLink({ id, name, present }) {
+function npcLink(npc) {
+  const [{ id, present }, name] = [npc, nameOfNpc(npc)];
   const nearby = present > 0 && h("span.present", present, h("span.unseen", " nearby"));
-  const title = name ? `${name} (${id})` : id;
-  return link("a.item", { npc: id }, { title }, avatar(`npc:${id}`, name || id, "small"), h("bdi", name || id), nearby);
+  const title = name === id ? id : `${name} (${id})`;
+  return link("a.item", { npc: id }, { title }, avatar(`npc:${id}`, name, "small"), h("bdi", name), nearby);
 }

@@ -1,10 +1,17 @@
 import { Refusal, signIn } from "./api.js";
 import { h } from "./dom.js";
-import { field, form } from "./widgets.js";
+import { field, form } from "./forms.js";
+import { prose } from "./widgets.js";
 
 const ADVICE = {
-  401: "That key is unknown or revoked.",
-  403: "That is a game key. The console needs the admin key.",
+  401: "That key is unknown or revoked. Check that it comes from this service's `keys.txt`.",
+  403: "That is a game key. The console needs the admin key, `REGULARS_ADMIN_KEY`.",
+};
+
+const USUAL_PLACES = {
+  Windows: "%LOCALAPPDATA%\\regulars\\keys.txt",
+  macOS: "~/Library/Application Support/regulars/keys.txt",
+  Linux: "~/.local/share/regulars/keys.txt",
 };
 
 export function signInPage(why, done) {
@@ -27,12 +34,21 @@ export function signInPage(why, done) {
     h("button.button.primary", "Open the console"),
   );
   card.querySelector(".fault").textContent = why;
+  card.append(whereTheKeyIs());
   return h("main.signin", card);
 }
 
-/** People paste a key with the quotes, the header or the line of .env that it stood in. */
+function whereTheKeyIs() {
+  const advice =
+    "It is `REGULARS_ADMIN_KEY` in the file `keys.txt`, unless you set it yourself. `regulars serve` prints that " +
+    "file's path when it starts. It is usually:";
+  const places = Object.entries(USUAL_PLACES).map(([system, file]) => [h("dt", system), h("dd", h("code", file))]);
+  return h("section.key-help", h("h3", "Where is the key?"), h("p", prose(advice)), h("dl", places));
+}
+
+/** People paste a key with the quotes, the header or the line that it stood in, or paste all of keys.txt. */
 function keyIn(pasted) {
-  return pasted
+  return (pasted.match(/REGULARS_ADMIN_KEY\s*=\s*(\S+)/)?.[1] ?? pasted)
     .trim()
     .replace(/^(REGULARS_\w+\s*=|(Authorization:\s*)?Bearer\s)\s*/i, "")
     .replace(/^(["'])(.*)\1$/, "$2");

@@ -2,14 +2,16 @@
 
 import { get, path } from "./api.js";
 import { h } from "./dom.js";
+import { finder } from "./finder.js";
 import { count, listOf, namer, placeOf, shortServer } from "./format.js";
 import { lanes } from "./lanes.js";
-import { OFTEN_MS, SELDOM_MS, live } from "./live.js";
+import { OFTEN_MS, live, waitingFor } from "./live.js";
+import { showPeople } from "./people.js";
+import { keepReadingPosition } from "./scrolling.js";
 import { transcript } from "./transcript.js";
-import { avatars, badge, empty, link, when } from "./widgets.js";
+import { avatars, badge, button, empty, link, when } from "./widgets.js";
 
 const MOST_GROUPS = 100;
-const NEAR_THE_END_PX = 40;
 
 /** The live groups first, and then those that changed last. */
 export async function listGroups(npc) {
@@ -23,16 +25,19 @@ export async function listGroups(npc) {
 }
 
 export async function timelineView(route, npc) {
-  let server = route.server;
-  const drawGroups = (groups) => {
-    server ??= groups[0]?.server_id;
-    return groups.map((group) => groupLink(npc, group, group.server_id === server));
-  };
-  const picker = h("nav.picker", { "aria-label": "Groups", "data-arrows": true });
-  await live(picker, SELDOM_MS, () => listGroups(npc), drawGroups);
-  if (!server)
-    return h("div.card", empty("Nobody has come near yet", "A group forms when a player approaches this NPC."));
-  return h("div.split.fitted", picker, await history({ ...route, server }, npc));
+  route.server ??= (await listGroups(npc))[0]?.server_id;
+  if (!route.server) {
+    const none = empty("Nobody has come near yet", "A group forms when a player approaches this NPC.");
+    return waitingFor(async () => (await listGroups(npc)).length > 0, none);
+  }
+  return finder(route, npc, async () => {
+    const picker = h("nav.picker", { "aria-label": "Groups", "data-arrows": true });
+    const draw = (groups) => groups.map((group) => groupLink(npc, group, group.server_id === route.server));
+    return h(
+      "div.split",
+      await Promise.all([live(picker, OFTEN_MS, () => listGroups(npc), draw), history(route, npc)]),
+    );
+  });
 }
 
 function groupLink(npc, { server_id, members, status, turns, failures, changed, emptied_at }, chosen) {
@@ -54,58 +59,28 @@ function groupLink(npc, { server_id, members, status, turns, failures, changed, 
 }
 
 function history(route, npc) {
-  const element = h("section.card.history", { "aria-label": "History", "data-placed": true });
+  const element = h("section.card.history", { "aria-label": "History" });
   const query = { server_id: route.server, side: route.side, turn: route.turn, ref: route.ref };
   const load = () => get(path`admin/console/npcs/${npc.id}/timeline`, query);
-  const scroller = () => element.querySelector(".transcript");
-  let anchor = null; // The entry at the top while the reader is not at the end, and how far up it is.
-
-  const onscroll = () => {
-    const pane = scroller();
-    const rows = [...pane.querySelectorAll("[data-index]")].filter((row) => isInView(row, pane));
-    if (!rows.length) return;
-    const atTheEnd = pane.scrollHeight - pane.scrollTop - pane.clientHeight < NEAR_THE_END_PX;
-    anchor = atTheEnd ? null : { ref: rows[0].dataset.ref, offset: rows[0].offsetTop - pane.scrollTop };
-    element.style.setProperty("--first-seen", rows[0].dataset.index);
-    element.style.setProperty("--last-seen", rows.at(-1).dataset.index);
-  };
-  const jumpTo = (index) => {
-    const rows = [...element.querySelectorAll("[data-index]")];
-    scrollToMiddle(
-      scroller(),
-      rows.findLast((row) => row.dataset.index <= index),
-    );
-  };
-  const settle = ({ type }) => {
-    const pane = scroller();
-    if (!pane || !element.isConnected) return;
-    const row = anchor && pane.querySelector(`[data-ref="${anchor.ref}"]`);
-    const wanted = type === "placed" && pane.querySelector(".wanted");
-    if (anchor) pane.scrollTop = row ? row.offsetTop - anchor.offset : 0;
-    else if (wanted) scrollToMiddle(pane, wanted);
-    else pane.scrollTop = pane.scrollHeight;
-    pane.addEventListener("scroll", onscroll);
-    onscroll();
-  };
-  element.addEventListener("placed", settle);
-  element.addEventListener("drawn", settle);
+  const jumpTo = keepReadingPosition(element, route.side === "after");
   const draw = (page) => {
-    const isLatest = !page.has_later;
     const nameOf = namer(page.names);
-    if (!page.entries.length)
-      return [summary(route, page, isLatest), empty("No entries here", "They may have been pruned.")];
+    const none = empty("No entries here", "They may have been pruned or erased, or this NPC was never on that server.");
     return [
-      summary(route, page, isLatest),
-      lanes(npc, page, nameOf, isLatest, jumpTo),
-      transcript(route, npc, page, nameOf),
+      summary(route, npc, page, nameOf),
+      page.entries.length ? [lanes(npc, page, nameOf, jumpTo), transcript(route, npc, page, nameOf)] : none,
     ];
   };
   return live(element, OFTEN_MS, load, draw);
 }
 
-function summary(route, { entries, has_earlier, status }, isLatest) {
-  const group = { npc: route.npc, view: "timeline", server: route.server };
-  const [first, last] = [entries[0], entries.at(-1)];
+function summary(route, npc, { entries, has_earlier, has_later, present, status }, nameOf) {
+  const group = { npc: npc.id, view: "timeline", server: route.server, line: route.line, last: route.last };
+  const pageLink = (label, side, entry) => {
+    const position = entry && { side, turn: entry.turn, ref: entry.ref };
+    return link("a.button", { ...group, ...position }, { "data-key": label }, label);
+  };
+  const showRoster = () => showPeople(npc, `Near ${npc.name} now`, present, nameOf);
   return h(
     "header.heading",
     h(
@@ -116,19 +91,10 @@ function summary(route, { entries, has_earlier, status }, isLatest) {
     h(
       "div.tools",
       Boolean(status.in_combat) && badge("In combat", "bad"),
-      has_earlier &&
-        link("a.button", { ...group, turn: first.turn, ref: first.ref }, { "data-key": "earlier" }, "Earlier"),
-      !isLatest &&
-        link("a.button", { ...group, side: "after", turn: last.turn, ref: last.ref }, { "data-key": "later" }, "Later"),
-      !isLatest && link("a.button", group, { "data-key": "latest" }, "Latest"),
+      present.length > 0 && button(`${present.length} nearby`, showRoster, { symbol: "players", "data-key": "roster" }),
+      has_earlier && entries.length > 0 && pageLink("Earlier", "before", entries[0]),
+      has_later && entries.length > 0 && pageLink("Later", "after", entries.at(-1)),
+      (has_later || !entries.length) && route.turn && pageLink("Latest"),
     ),
   );
-}
-
-function isInView(row, pane) {
-  return row.offsetTop + row.offsetHeight > pane.scrollTop && row.offsetTop < pane.scrollTop + pane.clientHeight;
-}
-
-function scrollToMiddle(pane, row) {
-  pane.scrollTop = row.offsetTop - pane.clientHeight / 2;
 }

@@ -3,9 +3,10 @@
 import { h } from "./dom.js";
 import { clock, count, day, listOf, moment, placeOf, words } from "./format.js";
 import { icon } from "./icons.js";
-import { kindBadge, named, openNote } from "./note.js";
+import { kindBadge, openNote } from "./note.js";
+import { showPeople } from "./people.js";
 import { openRun } from "./run.js";
-import { avatar, avatars, badge, hue } from "./widgets.js";
+import { avatar, avatars, badge, hue, named, privateBadge } from "./widgets.js";
 
 const SCENE_REASONS = {
   silence: "after a long silence",
@@ -17,10 +18,11 @@ const SCENE_REASONS = {
 
 export function transcript(route, npc, { entries, runs }, nameOf) {
   const lastLines = new Map(runs.map((run) => [entries.findLast((entry) => entry.run === run.id), run]));
+  const isWanted = (turn) => turn >= Number(route.line) && turn <= Number(route.last ?? route.line);
   const rows = entries.flatMap((entry, index) => {
     const row = entry.audience ? line(npc, entry, nameOf) : happening(entry, nameOf);
     Object.assign(row.dataset, { index, ref: entry.ref });
-    row.classList.toggle("wanted", Boolean(entry.audience) && String(entry.turn) === route.line);
+    row.classList.toggle("wanted", Boolean(entry.audience) && isWanted(entry.turn));
     const isNewDay = index === 0 || day(entry.timestamp) !== day(entries[index - 1].timestamp);
     const run = lastLines.get(entry);
     return [isNewDay && h("li.divider.day", day(entry.timestamp)), row, run && compaction(npc, run, nameOf)];
@@ -32,9 +34,10 @@ export function transcript(route, npc, { entries, runs }, nameOf) {
 const time = (seconds) => h("time", { title: moment(seconds) }, clock(seconds));
 
 function line(npc, entry, nameOf) {
-  const { participant, name, text, to, private_to, audience } = entry;
+  const { participant, name, text, to, audience } = entry;
   const hearers = audience.filter((id) => id !== participant && id !== `npc:${npc.id}`);
   const heard = `Heard by ${listOf(hearers.map(nameOf), 12)}`;
+  const onclick = () => showPeople(npc, `Heard by ${hearers.length}`, hearers, nameOf);
   return h(
     `li.line.${entry.type}`,
     { "--hue": hue(participant) },
@@ -46,16 +49,26 @@ function line(npc, entry, nameOf) {
         h("bdi.name", name),
         to && h("small", "to ", h("bdi", nameOf(to))),
         time(entry.timestamp),
-        private_to && badge(`Private to ${nameOf(private_to)}`, "secret", "lock"),
-        entry.milestone && badge("Milestone", "accent", "flag"),
-        entry.archived && badge("Archived"),
+        lineMarks(entry, nameOf),
       ),
       h("p.said", text),
       entry.data && h("code.clipped", JSON.stringify(entry.data)),
     ),
     hearers.length > 0 &&
-      h("span.hearers", { role: "img", title: heard, "aria-label": heard }, avatars(hearers, nameOf, 4)),
+      h(
+        "button.hearers",
+        { title: heard, "aria-label": heard, "data-key": `heard ${entry.ref}`, onclick },
+        avatars(hearers, nameOf, 4),
+      ),
   );
+}
+
+export function lineMarks({ private_to, milestone, archived }, nameOf) {
+  return [
+    private_to && privateBadge(`Private to ${nameOf(private_to)}`),
+    milestone && badge("Milestone", "accent", "flag"),
+    archived && badge("Archived"),
+  ];
 }
 
 function happening(entry, nameOf) {
@@ -89,7 +102,8 @@ function compaction(npc, { id, report, notes }, nameOf) {
       note.ended ? "button.made.ended" : "button.made",
       { "data-key": `note ${note.id}`, onclick: () => openNote(npc, note.id) },
       kindBadge(note.kind),
-      h("span.clipped", note.subject && [named({ id: note.subject, name: nameOf(note.subject) }), ": "], note.text),
+      note.private && privateBadge(),
+      h("span.clipped", note.subject && [named({ id: note.subject, name: nameOf(note.subject) }), ": "], note.wording),
     );
   return h(
     "li.compaction",

@@ -1,12 +1,11 @@
 // Small pieces that every view uses.
 
-import { fill, h, keepingFocus } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { ago, isNpc, moment } from "./format.js";
 import { icon } from "./icons.js";
 import { href } from "./route.js";
 
 const TOAST_MS = 5000;
-const TYPING_MS = 200;
 const GOLDEN_ANGLE = 137.508;
 
 /** A participant keeps their colour everywhere, and ids that differ by one get colours far apart. */
@@ -33,10 +32,11 @@ export function avatars(ids, nameOf, most = 5) {
 export const prose = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
 
 export const badge = (text, tone = "plain", symbol = null) => h(`span.badge.${tone}`, symbol && icon(symbol), text);
+export const privateBadge = (text = "Private") => badge(text, "secret", "lock");
+export const named = ({ id, name }) => h("bdi.name", { "--hue": hue(id) }, name);
 export const when = (seconds) => h("time", { title: moment(seconds) }, ago(seconds));
 export const empty = (title, advice) => h("div.empty", h("strong", title), advice && h("p", prose(advice)));
 export const stat = (label, value) => h("div.stat", h("dt", label), h("dd", value));
-export const field = (label, input, hint) => h("label.field", h("span", label), input, hint && h("small", hint));
 export const heading = (title, ...tools) => h("header.heading", h("h2", title), h("div.tools", tools));
 
 export function link(selector, route, attributes, ...children) {
@@ -53,67 +53,22 @@ export function button(label, work, { kind = "plain", symbol = null, ...attribut
 export const iconButton = (label, symbol, work) =>
   button(null, work, { kind: "bare", symbol, "aria-label": label, title: label, "data-key": label });
 
-/** A form that shows a refusal inside itself, and keeps what was typed. */
-export function form(selector, submit, ...children) {
-  const fault = h("p.fault", { role: "alert" });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    fault.textContent = "";
-    busyWith(element, submit).catch((error) => fill(fault, prose(error.message)));
-  };
-  const element = h(selector, { onsubmit }, children, fault);
-  return element;
-}
-
-export const options = (pairs, chosen) =>
-  pairs.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
-export const select = (pairs, chosen, attributes = {}) => h("select", attributes, options(pairs, chosen));
-
 /** A row of links, of which one is chosen. */
 export function choices(label, pairs, chosen, routeOf) {
   const option = ([value, text]) => link("a", routeOf(value), { "aria-current": value === chosen && "true" }, text);
   return h("nav.choices", { "aria-label": label, "data-arrows": true }, pairs.map(option));
 }
 
-/** Fills `results` with `await find(text)` as the reader types. A slow answer cannot overtake a newer one. */
-export function searchBox(label, value, results, find) {
-  let timer;
-  const search = async () => {
-    const text = input.value;
-    const found = await find(text.trim()).catch((error) => empty("The search failed", error.message));
-    if (text === input.value) fill(results, found);
-  };
-  const oninput = () => {
-    clearTimeout(timer);
-    timer = setTimeout(search, TYPING_MS);
-  };
-  const input = h("input", { type: "search", value, maxlength: 128, placeholder: label, "aria-label": label, oninput });
-  return input;
-}
-
-/** `load(next)` gives `{items, next}`. A button asks for each further page, and `draw` is given all the items so far. */
-export async function paged(load, draw) {
-  const element = h("div.paged");
-  const items = [];
-  const more = async (cursor) => {
-    const page = await load(cursor);
-    items.push(...page.items);
-    const further = page.next != null && button("Show more", () => more(page.next));
-    keepingFocus(() => fill(element, draw(items), further));
-  };
-  await more(null);
-  return element;
-}
-
-let toastTimer;
-
+/** Shown inside the topmost dialog if one is open, since a dialog covers the page and hides it from screen readers. */
 export function toast(message, tone = "good") {
-  const region = fill(document.getElementById("toast"), h(`p.${tone}`, prose(message)));
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(region), TOAST_MS);
+  const regions = document.querySelectorAll("body > .toast, dialog[open] > .toast");
+  const text = h(`p.${tone}`, prose(message));
+  fill([...regions].at(-1), text);
+  setTimeout(() => text.remove(), tone === "bad" ? 3 * TOAST_MS : TOAST_MS);
 }
 
-async function busyWith(element, work) {
+/** Does nothing while the element's earlier work goes on. */
+export async function busyWith(element, work) {
   if (element.ariaBusy === "true") return;
   element.ariaBusy = "true";
   try {
