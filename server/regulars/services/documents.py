@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from regulars.errors import Problem
 from regulars.memory.audience import Listeners
-from regulars.memory.journal import EntryType
+from regulars.memory.journal import EntryType, Line
 from regulars.memory.notes.note import Note, NoteKind, distinct
 from regulars.memory.notes.wording import in_words
 from regulars.memory.records.record import RecordView
@@ -18,6 +18,7 @@ from regulars.postgres import journal
 from regulars.postgres.database import Database
 from regulars.postgres.groups import find_people, view_group
 from regulars.postgres.notes.shelves import current_notes
+from regulars.postgres.personal_data import masked_lines
 from regulars.postgres.records.records import read_records
 from regulars.services.npcs import read_settings
 
@@ -116,13 +117,16 @@ async def group_document(database: Database, game: str, npc: str, server: str) -
         members, listeners = group.roster.members, group.listeners
         rows = await journal.latest_entries(connection, game, npc, server, LATEST_ENTRIES)
         facts = _facts(await current_notes(connection, game, npc, list(members)), listeners)
-    told = [row for row in rows if row["audience"] is None or listeners.may_hear(journal.to_line(row).hearing)]
+        lines = [journal.to_line(row) for row in rows if row["audience"] is not None]
+        lines = await masked_lines(connection, game, npc, lines)
+    heard = {line.ref: line for line in lines if listeners.may_hear(line.hearing)}
+    told = [_told_entry(row, heard.get(row["ref"])) for row in rows if row["audience"] is None or row["ref"] in heard]
     unset = dict.fromkeys(("region", "location", "current_action"))
     return {
         "status": unset | group.stage.status | {"nearby_people": [member.name for member in members.values()]},
         "group_memory": {
             "current_participants": list(members),
-            "journal": [_entry(row) for row in told],
+            "journal": told,
             "participant_notes": {
                 "active": {
                     id: {"name": member.name, "notes": _as_text(facts.get(id, ()))} for id, member in members.items()
@@ -170,6 +174,15 @@ async def journal_page(
 def journal_entry(row: Record) -> JournalEntry:
     of_a_line = {} if row["audience"] is None else {"audience": row["audience"], "run": row["run"]}
     return cast(JournalEntry, {**_entry(row), "server_id": row["server"], "archived": row["archived"], **of_a_line})
+
+
+def _told_entry(row: Record, masked: Line | None) -> Entry:
+    entry = _entry(row)
+    if masked:
+        entry["text"] = masked.text
+        if masked.data:
+            entry["data"] = masked.data
+    return entry
 
 
 def _entry(row: Record) -> Entry:

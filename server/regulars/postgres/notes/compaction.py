@@ -12,6 +12,7 @@ from regulars.memory.npcs import NpcSettings
 from regulars.postgres.database import Connection
 from regulars.postgres.groups import parse_settings
 from regulars.postgres.journal import to_line
+from regulars.postgres.personal_data import masked_lines
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -65,6 +66,7 @@ async def pending(connection: Connection, game: str, npc: str, server: str, limi
     if not rows:
         return Pending([], 0, True, -1, NpcSettings())
     lines, first = [to_line(row) for row in rows if row["ref"] is not None], rows[0]
+    lines = await masked_lines(connection, game, npc, lines)
     complete = len(lines) < limit
     turn = first["group_turn"] if complete else lines[-1].turn
     return Pending(lines, turn, complete, first["epoch"], parse_settings(first["settings"]))

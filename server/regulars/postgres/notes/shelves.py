@@ -11,6 +11,7 @@ from regulars.memory.notes.note import MOST_ON_OWN_SHELF, SHELF_BYTES, Note
 from regulars.memory.notes.reflection import LONGEST_STORY, STORY_KINDS
 from regulars.memory.notes.superseding import Settlement, settle
 from regulars.postgres.database import Connection
+from regulars.postgres.personal_data import masked_notes
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -38,7 +39,7 @@ async def current_notes(connection: Connection, game: str, npc: str, holders: It
     wanted = list(holders)
     each = max(_MOST_READ // max(len(wanted), 1), _FEWEST_FROM_A_SHELF)
     rows = await connection.fetch(SQL["current"], game, npc, wanted, each, SHELF_BYTES, MOST_ON_OWN_SHELF)
-    return [to_note(row) for row in rows]
+    return await masked_notes(connection, game, npc, [to_note(row) for row in rows])
 
 
 async def notes_by_id(connection: Connection, game: str, npc: str, ids: Iterable[int]) -> list[Note]:

@@ -12,6 +12,7 @@ from regulars.memory.search.passages import Address, Passage
 from regulars.memory.search.shortlist import Listing, Pattern
 from regulars.postgres.database import Connection
 from regulars.postgres.journal import to_line
+from regulars.postgres.personal_data import masked_lines
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -44,7 +45,8 @@ async def latest_lines(
     connection: Connection, game: str, npc: str, server: str, after_turn: int, limit: int
 ) -> list[Line]:
     """Oldest first."""
-    return [to_line(row) for row in reversed(await connection.fetch(SQL["talk"], game, npc, server, after_turn, limit))]
+    rows = await connection.fetch(SQL["talk"], game, npc, server, after_turn, limit)
+    return await masked_lines(connection, game, npc, [to_line(row) for row in reversed(rows)])
 
 
 async def survey(
@@ -78,7 +80,8 @@ async def lines_at(
 ) -> list[tuple[Line, bool]]:
     """The lines at these (server, turn) in order, each with whether a fact that it told has been superseded."""
     rows = await connection.fetch(SQL["lines_at"], *index[:2], *_columns(places)) if places else []
-    return [(to_line(row), row["outdated"]) for row in rows]
+    lines = await masked_lines(connection, index.game, index.npc, [to_line(row) for row in rows])
+    return [(line, row["outdated"]) for line, row in zip(lines, rows, strict=True)]
 
 
 async def store_passages(

@@ -11,6 +11,7 @@ from regulars.backoff import Backoff
 from regulars.errors import Problem
 from regulars.memory.notes import reflection
 from regulars.memory.notes.draft import Draft, Window
+from regulars.memory.notes.personal import without_personal_data
 from regulars.memory.notes.runs import Report
 from regulars.memory.notes.summarizing import Meter, Summarizer, SummarizerError, next_window
 from regulars.postgres.database import Connection, Database
@@ -183,6 +184,8 @@ class Compactor:
         attempt.report.summarizer = summarizer.name
         attempt.report.count_lines(lines)
         await summarizer.compact(draft, attempt.meter)
+        if settings.personal_data == "mask":
+            draft.notes = without_personal_data(draft.notes)
         return draft
 
     async def _commit(self, connection: Connection, attempt: _Attempt, draft: Draft) -> None:

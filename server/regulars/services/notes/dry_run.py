@@ -12,6 +12,7 @@ from regulars.memory.context.situation import Ask, Situation, Visitor
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Draft, Window
 from regulars.memory.notes.note import Note
+from regulars.memory.notes.personal import without_personal_data
 from regulars.memory.notes.runs import Report, RunTotals
 from regulars.memory.notes.summarizing import Meter, Summarizer, SummarizerError, next_window
 from regulars.memory.notes.superseding import settle
@@ -20,6 +21,7 @@ from regulars.postgres.database import Database
 from regulars.postgres.groups import find_people, view_group
 from regulars.postgres.notes import compaction, history
 from regulars.postgres.notes.shelves import current_notes
+from regulars.postgres.personal_data import masked_lines
 from regulars.services.notes.compact import Compactor
 from regulars.services.notes.note_views import NoteView, view
 from regulars.services.notes.summarizing import names_in, notes_in_view
@@ -68,6 +70,8 @@ class _Stage:
         except SummarizerError as error:
             report.error = str(error)
         else:
+            if self.settings.personal_data == "mask":
+                draft.notes = without_personal_data(draft.notes)
             ids = itertools.count(_UNSTORED + len(self.notes))
             settled = settle([*self.notes.values()], [replace(note, id=next(ids), run=0) for note in draft.notes])
             self.notes |= {note.id: note for note in (*settled.new, *settled.ended)}
@@ -105,7 +109,9 @@ async def compare(
 ) -> list[Side]:
     """Each starts from no notes. The contexts are for those who heard the last line."""
     async with database.snapshot() as connection:
-        lines = await history.latest_lines(connection, game, npc, server, count)
+        lines = await masked_lines(
+            connection, game, npc, await history.latest_lines(connection, game, npc, server, count)
+        )
         if not lines:
             raise Problem("no_history", f"{npc} has heard no lines there, so there is nothing to compare.", 404)
         group = await view_group(connection, game, npc, lines[0].server)

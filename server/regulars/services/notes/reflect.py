@@ -14,6 +14,7 @@ from regulars.postgres.notes import compaction
 from regulars.postgres.notes.compaction import Lease, Pending
 from regulars.postgres.notes.runs import add_run
 from regulars.postgres.notes.shelves import Change, Shelving, notes_by_id, shelves_needing_reflection
+from regulars.postgres.personal_data import masked_notes
 from regulars.services.notes.summarizing import Summarizers
 
 _MOST_MODEL_CALLS = 3
@@ -38,6 +39,7 @@ class Reflector:
             if not shelves:
                 return []
             notes = await notes_by_id(connection, game, npc, (id for shelf in shelves.values() for id in shelf))
+            notes = await masked_notes(connection, game, npc, notes)
             use_model = use_model and self._summarizers.chosen.uses_model
             use_model = use_model and await self._summarizers.has_budget(connection, game)
         meter = Meter(trace=[] if read.settings.trace else None)

@@ -1,0 +1,40 @@
+"""Masks a player's real-world address, school, phone number, email, handle elsewhere, password, full name and age.
+
+The journal keeps a line as it was posted, and it is masked each time that it is read. So a better rule also covers
+what is stored already, and the setting `personal_data` takes effect at once.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from regulars.memory.personal_data.conversation import LOOK_BACK, Conversation
+from regulars.memory.personal_data.finding import MARK, Author, Datum, find, without
+from regulars.memory.personal_data.patterns import SUBJECT
+
+__all__ = ["LOOK_BACK", "MARK", "Conversation", "Datum", "mask", "mask_values", "without"]
+
+_QUOTED = re.compile(r'"([^"]+)"')
+
+
+def mask(text: str, author: Author = "player", about: Iterable[str] = ()) -> str:
+    """One text alone, such as a note. `about` names the players whom it may describe, as in "Mira is 12"."""
+    read = text
+    for name in about:
+        if name and name in read:
+            read = re.sub(rf"(?<!\w){re.escape(name)}(?='s |,? (?:is|was|who|turned) )", SUBJECT * len(name), read)
+    data = list(find(read, author))
+    for quoted in _QUOTED.finditer(text):
+        data += [
+            Datum(quoted.start(1) + start, quoted.start(1) + end, kind) for start, end, kind in find(quoted[1], author)
+        ]
+    return without(text, data) if data else text
+
+
+def mask_values(value: Any, author: Author = "game") -> Any:
+    """Every text in a JSON value, such as an action's `data`, which may quote what a player typed."""
+    if isinstance(value, dict):
+        return {key: mask_values(each, author) for key, each in value.items()}
+    if isinstance(value, list):
+        return [mask_values(each, author) for each in value]
+    return mask(value, author) if isinstance(value, str) else value

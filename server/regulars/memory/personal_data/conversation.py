@@ -1,0 +1,249 @@
+"""Personal data that only the lines before give away: a bare answer to a question, and a datum said again."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from regulars.memory.participants import is_player
+from regulars.memory.personal_data import rules as r
+from regulars.memory.personal_data import wordings as w
+from regulars.memory.personal_data.finding import LONGEST_CACHED, Author, Datum, find
+from regulars.memory.personal_data.patterns import (
+    END,
+    FILLER,
+    HANDLE,
+    IS,
+    MAKE_BELIEVE,
+    MY,
+    NAME,
+    NOT_A_NAME,
+    OF_MINE,
+    PARTICLE,
+    STOP,
+    TOKEN,
+    WORD,
+    Kind,
+    Rule,
+    Words,
+    keys_in,
+    plain,
+    span_of,
+)
+
+LOOK_BACK = 8  # The turns before a line that decide what is masked in it.
+_WAITS = 5  # Turns for which a question waits for its answer, since others speak in between.
+_TAIL = 100  # Characters at the end of a line in which a question or a lead-in is looked for.
+
+
+class _Topic(NamedTuple):
+    """What raises a topic, and what is a datum while it is open."""
+
+    subject: Words
+    question: str  # Anyone else may answer it.
+    lead_in: str  # Its speaker goes on.
+    answers: tuple[Rule, ...]
+
+
+def _topic(kind: Kind, subject: Words, question: str, lead_in: str, *answers: str) -> _Topic:
+    return _Topic(subject, question, lead_in, tuple(Rule(kind, each, unless=MAKE_BELIEVE) for each in answers))
+
+
+_WHICH, _YOUR = Words(w.WHICH), Words("your ur yo you u tu seu sua teu ton ta dein deine твой твоя")
+_MAIL, _PHONE = Words(w.MAIL), Words(w.PHONE)
+_OPENS, _CLOSES = rf"^\W{{0,3}}(?:{FILLER}[\s,.:]{{1,4}}){{0,4}}", rf"(?:\W{{1,3}}{FILLER}){{0,2}}\W{{0,8}}$"
+_HANGS = rf"(?:{IS})?\W{{0,4}}$"
+
+
+def _asks_for(thing: object) -> str:
+    return rf"(?:{_YOUR} (?:\w{{1,10}} )?{thing}|{thing}\s?(?:mu|kamu|mo)\b|^{thing}\s?\?)"
+
+
+def _offers(thing: object) -> str:
+    return rf"(?:{MY} (?:\w{{1,10}} )?{thing}|{thing}{OF_MINE})(?: {r.ACCOUNT})?{_HANGS}"
+
+
+_ONE_TOKEN = (rf"({HANDLE})", rf"{_OPENS}({TOKEN}){_CLOSES}")
+_STREETS = (
+    rf"{_OPENS}(?:on |in |en |na )?((?:{r.HOUSE},? )?(?:{NAME} {r.ANY_STREET}|{r.STREET_FIRST}\.? {NAME}"
+    rf"|{r.GERMAN_STREET}){r.REST_OF_ADDRESS})",
+    rf"{_OPENS}({r.HOUSE},? {NAME}{r.REST_OF_ADDRESS}){_CLOSES}",
+)
+_TOPICS = (
+    _topic(
+        "age",
+        Words(w.ASKS_AGE, "im i'm am tengo tenho мне 几 幾 歳 才 살 大"),
+        rf"(?:{Words(w.ASKS_AGE)}(?! (?:is|was|are (?:the|your|ur|they)|do you think (?:the|my)|of)\b)"
+        r"|[几幾何][岁歲歳才]|多大|몇\s?살)",
+        rf"(?:how old i am|{MY} age{_HANGS}|^\W{{0,3}}(?:i'?m|i am|tengo|tenho|мне)\W{{0,4}}$)",
+        rf"(?:{_OPENS}|{FILLER} |\b(?:turned|turning|be) )({r.NUMBER}){r.AGE_ENDS}",
+    ),
+    _topic(
+        "phone",
+        _PHONE,
+        rf"(?<!favorite\s)(?<!favourite\s)(?!{_YOUR} (?:fav|lucky)){_asks_for(_PHONE)}",
+        rf"(?:{_offers(_PHONE)}|(?:call|text) me(?: at| on)?\W{{0,4}}$)",
+        rf"{_OPENS}([+(]{{0,2}}\d(?:[\s.()-]{{0,3}}\d){{2,14}}){END}",
+    ),
+    _topic("email", _MAIL, _asks_for(_MAIL), _offers(_MAIL), *_ONE_TOKEN),
+    _topic(
+        "handle",
+        r.PLATFORM,
+        rf"(?:{_asks_for(r.PLATFORM)}|(?:have|got|tienes|tem|as|hast du|punya) (?:an? )?{r.PLATFORM}"
+        rf"|{r.ACCOUNT} {r.ON} {r.PLATFORM})",
+        rf"(?:{_offers(r.PLATFORM)}|{r.ADD_ME} (?:{r.ON} )?{r.PLATFORM}(?: \w{{1,6}}){{0,2}}\W{{0,4}}$)",
+        *_ONE_TOKEN,
+    ),
+    _topic("password", r.PASSWORD, _asks_for(r.PASSWORD), _offers(r.PASSWORD), *_ONE_TOKEN),
+    _topic(
+        "name",
+        Words(w.FULL_NAME),
+        _asks_for(r.FULL_NAME),
+        _offers(r.FULL_NAME),
+        rf"{_OPENS}({WORD}{r.MORE_NAMES}{{1,4}}){END}",
+    ),
+    _topic(
+        "name",
+        r.LAST_NAME,
+        _asks_for(r.LAST_NAME),
+        _offers(r.LAST_NAME),
+        rf"{_OPENS}({PARTICLE}{{0,2}}{WORD}{r.MORE_NAMES}?){_CLOSES}",
+    ),
+    _topic(
+        "name",
+        Words(w.ASKS_NAME),
+        str(Words(w.ASKS_NAME)),
+        _offers("name"),
+        rf"{_OPENS}({WORD}(?: {WORD})? {r.SURNAME}){END}",
+    ),
+    _topic(
+        "address",
+        Words(w.ASKS_HOME, w.ADDRESS),
+        rf"(?:{Words(w.ASKS_HOME)}|{_asks_for(r.ADDRESS)})",
+        rf"(?:{_offers(r.ADDRESS)}|\bi live(?: at| on| in)?\W{{0,4}}$)",
+        *_STREETS,
+    ),
+    _topic(
+        "school",
+        r.SCHOOL,
+        rf"(?:(?:{_WHICH}(?: \w{{1,6}}){{0,4}}|name of {_YOUR}) {r.SCHOOL}(?! of\b)(?: \w{{1,7}}){{0,5}}\W{{0,4}}$"
+        rf"|{r.SCHOOL} (?:di\s?)?mana)",
+        rf"(?:{MY} {r.SCHOOL}(?:'?s name)?(?: is)? (?:is|called)|i go to school at)\W{{0,4}}$",
+        rf"{_OPENS}(?:i go to |na |no |en |au |di |sa |в )?(?:the )?({NAME}(?: \d{{1,4}}\b)?)"
+        rf"(?:{STOP}|(?= (?:and|but|in|wbu|hbu|u|lol)\b))",
+    ),
+)
+_TOPIC_KEYS = frozenset().union(*(topic.subject.keys for topic in _TOPICS))
+_AND_YOU = re.compile(rf"(?:^|\W){Words(w.AND_YOU)}\W{{0,4}}$")
+_IDLE = re.compile(rf"(?:\W{{0,4}}(?:{FILLER}|wait|sec|hold on|why)){{0,4}}\W{{0,8}}")
+_ASKS = re.compile(rf"[?？]\W{{0,3}}$|^(?:{_WHICH}|how\b)")
+_WORDS = re.compile(r"[\w@#]+(?:[.'][\w@#]+)*")
+_COMMON = NOT_A_NAME.phrases.union(*(each.keys for each in (r.ANY_STREET, r.STREET_FIRST, r.ANY_TYPE, r.SCHOOL)))
+_COMMON |= Words(w.PARTICLES, w.FLATS, w.SCHOOL_TYPES_FIRST, w.MAIL_HOSTS, "dot com main north south east west").keys
+_SPELT = dict(zip(map(str, range(4, 20)), w.ENGLISH_NUMBERS.split(), strict=True))
+_SAME_NUMBER = _SPELT | {word: figures for figures, word in _SPELT.items()}
+_AS_AGE = Rule("age", rf"(?<!level\s)(?<!lvl\s)(?<!lv\s)({r.NUMBER})(?:{r.AGE_ENDS}|(?= (?:is|years)\b))")
+
+
+@cache
+def _opener(pattern: str) -> Rule:
+    return Rule("age", pattern)
+
+
+class _Reading(NamedTuple):
+    """What a line means for the lines after it."""
+
+    asked: tuple[_Topic, ...]
+    led_into: tuple[_Topic, ...]
+    is_question: bool
+
+
+def _read(ending: str) -> _Reading:
+    ending = plain(ending)
+    keys = keys_in(ending)
+    topics = () if _TOPIC_KEYS.isdisjoint(keys) else [each for each in _TOPICS if each.subject.keys & keys]
+    return _Reading(
+        tuple(each for each in topics if any(_opener(each.question).matches(ending))),
+        tuple(each for each in topics if any(_opener(each.lead_in).matches(ending))),
+        bool(_ASKS.search(ending)),
+    )
+
+
+_reading_of = lru_cache(maxsize=16_384)(_read)
+
+
+@dataclass(slots=True)
+class _Open:
+    topic: _Topic
+    turn: int
+    by: str
+    is_lead_in: bool
+    answered: set[str] = field(default_factory=set)
+
+    def awaits(self, speaker: str) -> bool:
+        return (speaker == self.by) == self.is_lead_in and speaker not in self.answered
+
+
+class Conversation:
+    """Reads one group's lines in order."""
+
+    def __init__(self) -> None:
+        self._open: list[_Open] = []
+        self._told: dict[str, tuple[int, Kind]] = {}  # The telling words of recent data, with their turn.
+        self._last_told: tuple[int, Kind] | None = None
+
+    def read(self, turn: int, speaker: str, text: str, *, is_action: bool = False) -> list[Datum]:
+        author: Author = "game" if is_action else "player" if is_player(speaker) else "npc"
+        data = list(find(text, author))
+        if self._open:
+            self._open = [each for each in self._open if turn - each.turn <= _WAITS]
+            data += self._answers(turn, speaker, text) if author == "player" else ()
+        if self._told:
+            self._told = {word: told for word, told in self._told.items() if turn - told[0] <= LOOK_BACK}
+        repeats = list(self._repeats(text)) if self._told and not is_action else []
+        for datum in data:
+            self._told |= dict.fromkeys(_telling_words(text, datum), (turn, datum.kind))
+            self._last_told = turn, datum.kind
+        if not is_action:
+            self._follow(turn, speaker, text)
+        return data + repeats
+
+    def _answers(self, turn: int, speaker: str, text: str) -> Iterator[Datum]:
+        start = plain(text[:LONGEST_CACHED])
+        for each in self._open:
+            if each.awaits(speaker) and not _IDLE.fullmatch(start):
+                rules = each.topic.answers
+                yield from (Datum(*span_of(match), rule.kind) for rule in rules for match in rule.matches(start))
+                # A number may come late or in pieces. Any word could pass for a handle, so it gets one line.
+                if rules[0].kind not in ("age", "phone", "address"):
+                    each.answered.add(speaker)
+
+    def _repeats(self, text: str) -> Iterator[Datum]:
+        plain_text = plain(text)
+        for word in _WORDS.finditer(plain_text):
+            _, kind = self._told.get(word[0].removesuffix("'s").lstrip("@"), (0, None))
+            if kind not in (None, "age"):
+                yield Datum(*word.span(), kind)
+        if any(kind == "age" for _, kind in self._told.values()):
+            ages = (match for match in _AS_AGE.matches(plain_text) if match[1] in self._told)
+            yield from (Datum(*span_of(match), "age") for match in ages)
+
+    def _follow(self, turn: int, speaker: str, text: str) -> None:
+        asked, led_into, is_question = _reading_of(text[-_TAIL:])
+        if self._last_told and turn - self._last_told[0] <= _WAITS and _AND_YOU.search(plain(text[-_TAIL:])):
+            asked += tuple(each for each in _TOPICS if each.answers[0].kind == self._last_told[1])[:1]
+        if is_question and self._open:  # "How many wolves?" takes the place of "How old are you?".
+            self._open = [each for each in self._open if each.by != speaker or each.is_lead_in]
+        self._open += [_Open(topic, turn, speaker, False) for topic in asked]
+        self._open += [_Open(topic, turn, speaker, True) for topic in led_into]
+
+
+def _telling_words(text: str, datum: Datum) -> list[str]:
+    """The words by which a datum is known again. A first name is not one."""
+    words = [word.lstrip("@") for word in _WORDS.findall(plain(text[datum.start : datum.end]))]
+    if datum.kind == "age":
+        return [*words[:1], *filter(None, map(_SAME_NUMBER.get, words[:1]))]
+    if datum.kind == "name":
+        words = words[1:] or words
+    return [word for word in words if len(word) >= 3 and word not in _COMMON]

@@ -1,0 +1,53 @@
+"""Masks personal data in lines and notes as they are read, unless the NPC is set to keep it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from regulars.memory.journal import Line
+from regulars.memory.notes.note import Note
+from regulars.memory.notes.personal import without_personal_data
+from regulars.memory.personal_data import LOOK_BACK, Conversation, mask_values, without
+from regulars.postgres.database import Connection
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+
+
+async def masked_lines(connection: Connection, game: str, npc: str, lines: Sequence[Line]) -> list[Line]:
+    """Of any groups, in any order. The turns before each are read too, since "12" may answer "how old are you"."""
+    said = [(line.server, line.turn, line.speaker, line.text, line.type == "action") for line in lines]
+    if gaps := list(_gaps_before(lines)):
+        said += map(tuple, await connection.fetch(SQL["lines_between"], game, npc, *zip(*gaps, strict=True), LOOK_BACK))
+    groups = defaultdict[str, Conversation](Conversation)
+    found = {
+        (server, turn): groups[server].read(turn, speaker, text, is_action=is_action)
+        for server, turn, speaker, text, is_action in sorted(said)
+    }
+    masked = [
+        replace(line, text=without(line.text, found[line.server, line.turn]), data=mask_values(line.data))
+        if found[line.server, line.turn] or line.data
+        else line
+        for line in lines
+    ]
+    return masked if masked == list(lines) or await _masks(connection, game, npc) else list(lines)
+
+
+async def masked_notes(connection: Connection, game: str, npc: str, notes: list[Note]) -> list[Note]:
+    masked = without_personal_data(notes)
+    return masked if masked == notes or await _masks(connection, game, npc) else notes
+
+
+async def _masks(connection: Connection, game: str, npc: str) -> bool:
+    """Asked only once something has been found, which is rare."""
+    return bool(await connection.fetchval(SQL["setting"], game, npc) != "keep")
+
+
+def _gaps_before(lines: Sequence[Line]) -> Iterator[tuple[str, int, int]]:
+    """The server, first turn and last turn of each stretch that bears on the lines and is not among them."""
+    reached: dict[str, int] = {}
+    for server, turn in sorted({(line.server, line.turn) for line in lines}):
+        first = max(reached.get(server, 0) + 1, turn - LOOK_BACK)
+        if first < turn:
+            yield server, first, turn - 1
+        reached[server] = turn

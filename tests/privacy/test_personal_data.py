@@ -1,0 +1,80 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from regulars.memory.personal_data import MARK, Conversation, mask, without
+from tests.support.client import DAY, MIRA, OTTO, chat, event, roster
+
+ROWS = Path(__file__).with_name("personal_wordings.txt").read_text(encoding="utf-8").splitlines()
+SPEAKERS = {"npc": "npc:goldie", "other": "2002"}
+
+
+@pytest.mark.parametrize("talk", [row for row in ROWS if row and not row.startswith("#")])
+def test_the_datum_is_masked_and_nothing_else(talk):
+    conversation = Conversation()
+    for turn, line in enumerate(talk.split(" | ")):
+        label, _, rest = line.partition(": ")
+        speaker, marked = (SPEAKERS[label], rest) if label in SPEAKERS else ("2001", line)
+        typed = re.sub("[«»]", "", marked)
+        assert without(typed, conversation.read(turn, speaker, typed)) == re.sub("«.*?»", MARK, marked)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Is «12» years old",
+        "Lives at «42 maple street in dayton»",
+        "Their phone number is «937 555 0142»",
+        "Goes to «Lincoln Middle School»",
+        "Mira said she is «12» and loves dinosaurs.",
+        "Mira is «12» years old.",
+        "Mira's password is «hunter2»",
+        'Mira said "«12» years old btw"',
+        "Their dog Biscuit is 5 years old",
+        "Is level 15",
+    ],
+)
+def test_a_note_tells_it_in_the_third_person(note):
+    assert mask(re.sub("[«»]", "", note), about=["Mira"]) == re.sub("«.*?»", MARK, note)
+
+
+def everything_told(service, server, query):
+    told = [service.context(server, query=query), service.memory(server), service.recall(server, query)]
+    return json.dumps([*told, service.participant(MIRA)]).lower()
+
+
+def test_only_the_journal_keeps_it(service):
+    said = "i live at 42 maple street and i love dinosaurs"
+    service.post("a", chat(MIRA, said), event("action", MIRA, 1, text="wrote a sign", data={"on": "text 937 555 0142"}))
+    told = everything_told(service, "a", said)
+    service.post("a", roster(at=9))
+    service.compact()
+    service.post("b", roster(MIRA, at=DAY))
+    told += everything_told(service, "b", said)
+    assert "maple" not in told and "555 0142" not in told
+    assert service.recall("b", "dinosaurs")[0]["text"] == f"i live at {MARK} and i love dinosaurs"
+    assert "maple" not in json.dumps(service.ok("GET", "/v1/admin/npcs/goldie/notes"))
+    assert service.lines()[0]["text"] == said
+
+
+def test_an_answer_is_masked_where_it_is_read_without_its_question(service):
+    service.post("a", roster(MIRA, OTTO), chat(OTTO, "what school do u go to", 1), chat(OTTO, "lol", 2))
+    service.compact()
+    service.post("a", chat(MIRA, "westbrook oaks and i hate the lunches", 3), roster(at=9))
+    service.compact()
+    service.post("b", roster(MIRA, at=DAY))
+    assert [hit["text"] for hit in service.recall("b", "lunches", limit=1)] == [f"{MARK} and i hate the lunches"]
+    assert "westbrook" not in everything_told(service, "b", "westbrook lunches")
+
+
+def test_the_setting_decides_also_for_what_is_stored_already(service):
+    service.configure(personal_data="keep")
+    service.post("a", chat(MIRA, "I live at 42 Maple Street"), chat(MIRA, "My boat is called Marigold", 1))
+    service.compact()
+    assert "Maple" in service.participant(MIRA)["notes"]
+    assert "Maple" in service.context("a")["text"]
+    service.configure(personal_data="mask")
+    assert "maple" not in everything_told(service, "a", "where do i live")
+    assert "Marigold" in service.participant(MIRA)["notes"]
