@@ -1,11 +1,14 @@
 import json
 import re
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from regulars.memory.personal_data import MARK, Conversation, mask, without
+from tests.replies.steps import reply
 from tests.support.client import DAY, MIRA, OTTO, chat, event, roster
+from tests.support.scripted_model import Scripted, fact, finishing
 
 ROWS = Path(__file__).with_name("personal_wordings.txt").read_text(encoding="utf-8").splitlines()
 SPEAKERS = {"npc": "npc:goldie", "other": "2002"}
@@ -78,3 +81,22 @@ def test_the_setting_decides_also_for_what_is_stored_already(service):
     service.configure(personal_data="mask")
     assert "maple" not in everything_told(service, "a", "where do i live")
     assert "Marigold" in service.participant(MIRA)["notes"]
+
+
+def test_a_voice_sees_neither_the_datum_nor_the_npc_repeating_it(with_model, model):
+    service = with_model()
+    service.post("a", chat(MIRA, "my last name is okafor"), chat(("npc:goldie", "Goldie"), "Okafor! And your age?", 1))
+    reply(service, "a", chat(MIRA, "eleven and i love dinosaurs", 2))
+    assert f"{MARK} and i love dinosaurs" in model.last
+    assert "okafor" not in model.last.lower() and "eleven" not in model.last
+
+
+def test_the_summarizing_agent_is_not_shown_it_and_cannot_note_it(start_service, cleanup):
+    agent = cleanup.enter_context(closing(Scripted()))
+    written = {"age": "is 12 years old", "home": f"lives at {MARK}", "dinosaurs": "loves dinosaurs"}
+    agent.script = [finishing(*(fact(text, 1, topic=topic) for topic, text in written.items()))]
+    service = start_service(summarizer="claude", anthropic_base_url=agent.url, anthropic_api_key="dummy")
+    service.post("a", chat(MIRA, "i live at 42 maple street and i love dinosaurs"))
+    service.compact()
+    assert "maple" not in json.dumps(agent.requests)
+    assert [note["text"] for note in service.ok("GET", "/v1/admin/npcs/goldie/notes")["notes"]] == ["loves dinosaurs"]

@@ -8,6 +8,7 @@ from regulars.memory.context.visits import Visit, joined
 from regulars.postgres.database import Connection
 from regulars.postgres.groups import GroupView
 from regulars.postgres.journal import to_line
+from regulars.postgres.personal_data import masked_lines
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -33,4 +34,8 @@ async def earlier_visits(
     )
     outdated = frozenset(row["ref"] for row in rows if row["outdated"])
     by_stay = groupby(rows, lambda row: (row["player"], row["first"], row["server"], row["first_turn"]))
-    return joined(Visit(player, list(map(to_line, each)), outdated, first) for (player, first, *_), each in by_stay)
+    read = {row["ref"]: to_line(row) for row in rows}
+    masked = {line.ref: line for line in await masked_lines(connection, group.game, group.npc, list(read.values()))}
+    return joined(
+        Visit(player, [masked[row["ref"]] for row in each], outdated, first) for (player, first, *_), each in by_stay
+    )

@@ -15,6 +15,7 @@ from regulars.memory.voice.speech import LONGEST_QUESTION, asking, fingerprint, 
 from regulars.postgres.database import Database
 from regulars.postgres.groups import GroupView, view_group
 from regulars.postgres.journal import find_line
+from regulars.postgres.personal_data import masked_lines
 from regulars.postgres.replies.replies import AnswerKey
 from regulars.services.recall.recall import Recall
 
@@ -59,6 +60,8 @@ async def read_question(database: Database, key: AnswerKey, cue: Cue) -> Questio
     async with database.connection() as connection:
         group = await view_group(connection, key.game, key.npc, key.server)
         line = None if cue.newcomer else await find_line(connection, key.game, key.npc, key.server, cue.id)
+        if line:
+            (line,) = await masked_lines(connection, key.game, key.npc, [line])
     asker = line.speaker if line else cue.newcomer
     if asker is None:
         raise Skipped("erased", "No line has this id. It was erased, or the id belongs to another event.")

@@ -32,7 +32,8 @@ What to leave out
 - Greetings, chatter, questions, jokes, suppositions, and text filtered to ####.
 - Anything that no line says. Do not guess at motives, feelings or traits.
 - What the NPC itself says about a player: it may have made it up.
-- Real-world names, addresses, schools and ways to contact anyone.
+- Real-world names, ages, addresses, schools, passwords and ways to contact anyone. [redacted] stands where one was \
+said: a note that holds it is thrown away, so note only the rest of that line.
 - Lines marked as milestones, which are already kept word for word.
 - What a note already says, unless a line tells it again.
 
