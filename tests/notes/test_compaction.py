@@ -9,7 +9,7 @@ from tests.support.client import DAY, MIRA, OTTO, ZOE, chat, event, eventually, 
 from tests.support.scripted_model import fact, finishing
 
 
-def talk(count, start=0, who=MIRA, who=MIRA):
+def talk(count, start=0, who=MIRA):
     return [
         chat(who, f"crate {turn} holds rope, tar and {turn * 7} nails", turn) for turn in range(start, start + count)
     ]
