@@ -40,7 +40,7 @@ async def read(service: Service) -> Totals:
     figures = await asyncio.to_thread(service.figures)
     connection = await asyncpg.connect(service.database_url)
     try:
-        sizes = {table: size for table, size in await connection.fetch(SIZES)}
+        sizes = {row[0]: row[1] for row in await connection.fetch(SIZES)}
     finally:
         await connection.close()
     cpu_s = sum(psutil.Process(service.pid).cpu_times()[:2]), database_cpu_s(await find_postmaster(service))

@@ -32,7 +32,7 @@ def said(service):
 
 
 def commits(service):
-    return service.sql("select count(distinct xmin::text) from regulars.entries")[0][0]
+    return service.sql("select count(distinct received) from regulars.entries")[0][0]
 
 
 def test_batches_that_wait_together_share_a_commit_and_keep_their_own_rows_and_answers(service):
@@ -136,7 +136,7 @@ STORED = {
     "people": "people",
     "stays": "stays",
     "entries": "npc, server, type, turn, scene, at, participant, audience, private_to, body",
-    "receipts": "npc, server, digest, turn, arrivals",
+    "receipts": "npc, server, key, turn, arrivals",
 }
 
 

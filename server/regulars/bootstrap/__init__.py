@@ -1,5 +1,6 @@
 """The one place where the parts are built and joined."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -18,9 +19,9 @@ from regulars.settings import Settings
 
 
 @asynccontextmanager
-async def open_runtime(settings: Settings) -> AsyncIterator[Runtime]:
+async def open_runtime(settings: Settings, stop: asyncio.Event | None = None) -> AsyncIterator[Runtime]:
     async with AsyncExitStack() as stack:
-        database = await stack.enter_async_context(open_database(settings))
+        database = await stack.enter_async_context(open_database(settings, stop))
         recall = await build_recall(stack, settings, database)
         compactor = await build_compactor(stack, settings, database)
         voices = await build_voices(stack, settings, database, recall)

@@ -48,7 +48,7 @@ def serve(
 
     async def main(listener: socket.socket) -> None:
         stop = _stop_on_signals()
-        async with open_runtime(settings) as runtime, serving(runtime, listener, not no_worker):
+        async with open_runtime(settings, stop) as runtime, serving(runtime, listener, not no_worker):
             if demo:
                 await play_demo(runtime)
             say(_welcome(settings, host, listener.getsockname()[1]))
@@ -68,7 +68,7 @@ def worker(data_dir: DataDir = None) -> None:
 
     async def main() -> None:
         stop = _stop_on_signals()
-        async with open_runtime(settings) as runtime, in_background(runtime, "worker", worker_jobs(runtime)):
+        async with open_runtime(settings, stop) as runtime, in_background(runtime, "worker", worker_jobs(runtime)):
             say("The worker is running. Ctrl-C stops it.")
             await stop.wait()
 

@@ -8,7 +8,7 @@ from regulars.memory.audience import Hearing
 from regulars.memory.journal import Line
 from regulars.memory.records.changes import QuestChange
 from regulars.postgres.database import Connection
-from regulars.postgres.ingest.batches import digest
+from regulars.postgres.ingest.batches import receipt_key
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -38,7 +38,7 @@ def to_line(row: Record) -> Line:
 
 async def find_line(connection: Connection, game: str, npc: str, server: str, event_id: str) -> Line | None:
     """The line that an event became, while the event's id is remembered."""
-    row = await connection.fetchrow(SQL["line_of_event"], game, npc, server, digest(event_id))
+    row = await connection.fetchrow(SQL["line_of_event"], game, npc, server, receipt_key(server, event_id))
     return to_line(row) if row else None
 
 

@@ -1,7 +1,7 @@
 -- name: line_of_event
 select * from regulars.entries
 where game = $1 and npc = $2 and server = $3 and audience is not null
-  and turn = (select turn from regulars.receipts where game = $1 and npc = $2 and server = $3 and digest = $4);
+  and turn = (select turn from regulars.receipts where game = $1 and npc = $2 and key = $4);
 
 -- name: latest
 -- A group's newest entries that are not archived, oldest first.

@@ -1,6 +1,7 @@
 """Brings the schema up to date from the numbered files in `migrations/`."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +11,17 @@ import asyncpg
 from regulars import resources
 from regulars.errors import Problem
 from regulars.postgres.database import Connection, Database
+from regulars.postgres.sizes import table_sizes
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
 LONGEST_S = 6 * 3600
+BYTES_A_SECOND = 20_000_000  # How fast a small host rewrites a table with its indexes. Building one index is faster.
+
+# The statements that go through a whole table: building an index, updating rows, and converting a column.
+_TABLE_PASS = re.compile(
+    r"^(?:create (?:unique )?index \w+\s+on|update|alter table(?=[^;]*\busing\b))\s+(regulars\.\w+)", re.M
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +33,10 @@ class Migration:
     @property
     def checksum(self) -> str:
         return hashlib.sha256(self.sql.encode()).hexdigest()
+
+    @property
+    def tables_passed(self) -> set[str]:
+        return set(_TABLE_PASS.findall(self.sql))
 
 
 def read_migrations(folder: Path | None = None) -> list[Migration]:
@@ -47,6 +59,13 @@ async def pending(connection: Connection, known: Sequence[Migration]) -> list[Mi
             )
             raise Problem("changed_migration", message)
     return [each for each in known if each.version not in applied]
+
+
+async def seconds_needed(connection: Connection, due: Sequence[Migration]) -> float:
+    """A generous estimate, from the sizes of the tables that the migrations go through."""
+    tables = [table for migration in due for table in migration.tables_passed]
+    sizes = await table_sizes(connection)
+    return sum(sizes.get(table.removeprefix("regulars."), 0) for table in tables) / BYTES_A_SECOND
 
 
 async def migrate(database: Database, known: Sequence[Migration]) -> list[Migration]:

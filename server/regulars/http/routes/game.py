@@ -42,9 +42,9 @@ class BatchAnswer:
     warnings: list[Ignored]
 
 
-async def apply_events(call: Call, server_id: str, raws: Sequence[Any]) -> BatchAnswer:
+async def apply_events(call: Call, server_id: str, raws: Sequence[Any], *, may_wait: bool = False) -> BatchAnswer:
     events, rejected = read_events(raws, time.time())
-    outcome = await call.runtime.ingest.apply(call.game, server_id, events)
+    outcome = await call.runtime.ingest.apply(call.game, server_id, events, may_wait=may_wait)
     rejected = all_rejected(events, rejected, outcome)
     call.runtime.tally.count_events(call.game, events, outcome, len(rejected))
     messages = dict.fromkeys(event.warning for event in events if event.warning)
@@ -58,7 +58,7 @@ async def post_events(call: Call, form: EventsRequest) -> BatchAnswer:
 
     200 means committed. A bad event is rejected alone, and an event whose id was seen before changes nothing.
     """
-    answer = await apply_events(call, form.server_id, form.events)
+    answer = await apply_events(call, form.server_id, form.events, may_wait=True)
     if form.model_extra and "events" not in form.model_fields_set:
         fields = ", ".join(name[:64] for name in list(form.model_extra)[:5])
         message = (

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from hashlib import blake2b
+from functools import cached_property, lru_cache
+from hashlib import blake2b, sha256
 from typing import NamedTuple
 
 from asyncpg import Record
@@ -77,12 +77,18 @@ class BatchLookup(NamedTuple):
     people_npcs: list[str]
     people: list[str]
     people_lacking: int
-    digest_npcs: list[str]
-    digests: list[int]
+    receipt_npcs: list[str]
+    receipt_keys: list[int]
 
 
-def digest(event_id: str) -> int:
-    return int.from_bytes(blake2b(event_id.encode(), digest_size=8).digest(), signed=True)
+def receipt_key(server_id: str, event_id: str) -> int:
+    """A stored format. It is a hash because receipts outlive erasure, and an event's id can hold a player's."""
+    return int.from_bytes(blake2b(event_id.encode(), digest_size=8).digest(), signed=True) ^ _server_hash(server_id)
+
+
+@lru_cache(maxsize=4096)
+def _server_hash(server_id: str) -> int:
+    return int.from_bytes(sha256(server_id.encode()).digest()[:8], signed=True)
 
 
 async def lock_server(connection: Connection, game: str, server_id: str) -> None:
@@ -110,8 +116,8 @@ def _lookup(batch: Batch) -> BatchLookup:
         people_npcs=[npc for npc, _ in people],
         people=[participant for _, participant in people],
         people_lacking=len(may_arrive),
-        digest_npcs=[npc for npc, _ in batch.looked_up],
-        digests=[digest(id) for _, id in batch.looked_up],
+        receipt_npcs=[npc for npc, _ in batch.looked_up],
+        receipt_keys=[receipt_key(batch.server_id, id) for _, id in batch.looked_up],
     )
 
 

@@ -36,10 +36,10 @@ select s.version, s.last_at, s.closed_at, s.quits,
     ) as people,
     array(
         select (wanted.position, r.turn, r.arrivals)::regulars.receipt_found
-        from unnest(b.digest_npcs, b.digests) with ordinality wanted (npc, digest, position),
+        from unnest(b.receipt_npcs, b.receipt_keys) with ordinality wanted (npc, key, position),
         lateral (
             select turn, arrivals from regulars.receipts
-            where game = $1 and npc = wanted.npc and server = b.server and digest = wanted.digest limit 1
+            where game = $1 and npc = wanted.npc and key = wanted.key limit 1
         ) r
     ) as receipts,
     b.has_departure and (

@@ -1,5 +1,8 @@
 """Silent servers, and event ids that need not be remembered any longer."""
 
+from collections import defaultdict
+from datetime import datetime
+
 from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
@@ -10,15 +13,28 @@ async def beat(connection: Connection, just_started: bool, longest_gap_s: float)
     await connection.execute(SQL["beat"], just_started, longest_gap_s)
 
 
-async def silent_servers(connection: Connection, ttl_s: float, limit: int) -> list[tuple[str, str]]:
-    return [(game, server) for game, server in await connection.fetch(SQL["silent_servers"], ttl_s, limit)]
+async def silence_cutoff(connection: Connection, ttl_s: float) -> datetime | None:
+    """None until the service has been up for longer than `ttl_s`."""
+    cutoff: datetime | None = await connection.fetchval(SQL["silence_cutoff"], ttl_s)
+    return cutoff
 
 
-async def claim_silent_server(connection: Connection, game: str, server: str, ttl_s: float) -> float | None:
+async def silent_servers(connection: Connection, cutoff: datetime, limit: int) -> list[tuple[str, str]]:
+    return [(game, server) for game, server in await connection.fetch(SQL["silent_servers"], cutoff, limit)]
+
+
+async def claim_silent_server(connection: Connection, game: str, server: str, cutoff: datetime) -> float | None:
     """Locks the server if it is still silent, and gives its last `at`."""
-    last_at: float | None = await connection.fetchval(SQL["claim_silent_server"], game, server, ttl_s)
+    last_at: float | None = await connection.fetchval(SQL["claim_silent_server"], game, server, cutoff)
     return last_at
 
 
 async def drop_receipts(connection: Connection, limit: int) -> int:
-    return int(await connection.fetchval(SQL["drop_receipts"], limit))
+    """Gives the number that had expired."""
+    expired = await connection.fetch(SQL["expired_receipts"], limit)
+    by_game: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
+    for game, npc, key in expired:
+        by_game[game].append((npc, key))
+    for game, keys in by_game.items():
+        await connection.execute(SQL["drop_receipts"], game, *zip(*keys, strict=True))
+    return len(expired)

@@ -4,26 +4,25 @@ insert into regulars.uptime as u (since, beat) values (now(), now())
 on conflict (only_row) do update
 set beat = now(), since = case when $1 or u.beat < now() - $2::float8 * interval '1 second' then now() else u.since end;
 
+-- name: silence_cutoff
+-- A server last heard before this time has died. It counts back from the service's last beat, not from now, so that a
+-- worker left running while no service takes events does not expire every server.
+select beat - $1::float8 * interval '1 second' from regulars.uptime where beat - since > $1::float8 * interval '1 second';
+
 -- name: silent_servers
--- Measured up to the last beat, so that a worker that runs alone buries nobody.
-select s.game, s.server
-from regulars.servers s, regulars.uptime u
-where s.alive and u.beat - greatest(s.heard, u.since) > $1::float8 * interval '1 second'
-limit $2;
+select game, server from regulars.servers where alive and heard < $1 limit $2;
 
 -- name: claim_silent_server
-select s.last_at
-from regulars.servers s, regulars.uptime u
-where s.game = $1 and s.server = $2
-  and s.alive and u.beat - greatest(s.heard, u.since) > $3::float8 * interval '1 second'
-for update of s skip locked;
+select last_at from regulars.servers where game = $1 and server = $2 and alive and heard < $3 for update skip locked;
+
+-- name: expired_receipts
+select game, npc, key from regulars.receipts where expires < now() limit $1;
 
 -- name: drop_receipts
-with old as (
-    select game, npc, server, digest from regulars.receipts where expires < now() limit $1 for update skip locked
-), gone as (
-    delete from regulars.receipts r using old
-    where (r.game, r.npc, r.server, r.digest) = (old.game, old.npc, old.server, old.digest)
-    returning 1
-)
-select count(*) from gone;
+delete from regulars.receipts r using (
+    select found.* from unnest($2::text[], $3::bigint[]) wanted (npc, key), lateral (
+        select npc, key from regulars.receipts where game = $1 and npc = wanted.npc and key = wanted.key
+        limit 1 for update skip locked
+    ) found
+) old
+where r.game = $1 and r.npc = old.npc and r.key = old.key;

@@ -16,7 +16,7 @@ import orjson
 
 from regulars.postgres.database import Connection
 from regulars.postgres.groups import to_state
-from regulars.postgres.ingest.batches import Batch, digest
+from regulars.postgres.ingest.batches import Batch, receipt_key
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -86,7 +86,7 @@ class EntryRow(NamedTuple):
 class ReceiptRow(NamedTuple):
     server: str
     npc: str
-    digest: int
+    key: int
     turn: int | None
     arrivals: list[dict[str, Any]] | None
     for_good: bool
@@ -149,7 +149,8 @@ def _receipts(batch: Batch) -> Iterator[ReceiptRow]:
         if event.id is not None:
             turn, arrivals = batch.server.receipts[event.npc, event.id]
             stored = [{name: getattr(each, name) for name in _STORED_OF_AN_ARRIVAL} for each in arrivals]
-            yield ReceiptRow(batch.server_id, event.npc, digest(event.id), turn, stored or None, batch.keep_ids)
+            key = receipt_key(batch.server_id, event.id)
+            yield ReceiptRow(batch.server_id, event.npc, key, turn, stored or None, batch.keep_ids)
 
 
 def _array_literal(ids: Sequence[str]) -> str:

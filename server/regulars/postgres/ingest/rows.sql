@@ -55,6 +55,8 @@ insert into regulars.entries (game, server, npc, type, turn, scene, at, particip
 select $1, server, npc, type, turn, scene, at, participant, audience::text[], private_to, body from {rows} r;
 
 -- name: receipts
-insert into regulars.receipts (game, server, expires, npc, digest, turn, arrivals)
-select $1, server, case when for_good then 'infinity' else now() + interval '25 hours' end, npc, digest, turn, arrivals
+-- Equal times take a third of the room in the index, so they are rounded.
+insert into regulars.receipts (game, npc, key, turn, arrivals, server, expires)
+select $1, npc, key, turn, arrivals, case when arrivals is not null then server end,
+       case when for_good then 'infinity' else date_trunc('minute', now()) + interval '25 hours' end
 from {rows} r;

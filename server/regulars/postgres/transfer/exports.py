@@ -42,7 +42,7 @@ LASTING = {
     "aliases": Table("npc participant name", ""),
     "stays": Table("npc participant server first_turn", "last_turn at"),
     "entries": Table("npc ref", "server type turn scene at received participant audience private_to body run archived"),
-    "receipts": Table("npc server digest", "expires turn arrivals"),
+    "receipts": Table("npc key", "server expires turn arrivals"),
     "runs": Table("npc id", "server first_turn last_turn involved status started report trace"),
     "notes": Table(
         "npc id",
@@ -111,7 +111,14 @@ async def pass_counters(connection: Connection, counters: Mapping[str, int]) -> 
 
 
 def can_restore(name: str, columns: Sequence[str]) -> bool:
+    if _are_first_receipts(name, columns):
+        return True
     return name in LASTING and 0 < len(columns) == len(set(LASTING[name].columns).intersection(columns))
+
+
+def _are_first_receipts(name: str, columns: Sequence[str]) -> bool:
+    """As release 0.1.0 wrote them, with the server apart from the key."""
+    return name == "receipts" and sorted(columns) == ["arrivals", "digest", "expires", "npc", "server", "turn"]
 
 
 async def restore_rows(
@@ -120,7 +127,8 @@ async def restore_rows(
     if not can_restore(name, columns):
         raise ValueError("The names come from a file, and go into SQL.")
     source = f"json_populate_recordset(null::regulars.{name}, $2::text::json)"
-    statement = SQL.get(f"restore_{name}", SQL["restore"]).format(table=name, columns=", ".join(columns), rows=source)
+    template = "restore_first_receipts" if _are_first_receipts(name, columns) else f"restore_{name}"
+    statement = SQL.get(template, SQL["restore"]).format(table=name, columns=", ".join(columns), rows=source)
     await connection.execute(statement, game, f"[{','.join(rows)}]")
 
 

@@ -92,6 +92,13 @@ where r.origin <> 'environment' or r.revoked is not null or not exists (
 )
 on conflict do nothing;
 
+-- name: restore_first_receipts
+-- The same conversion as the migration that made receipts smaller.
+insert into regulars.receipts (game, npc, key, server, expires, turn, arrivals)
+select $1, npc, digest # ('x' || encode(substr(sha256(convert_to(server, 'UTF8')), 1, 8), 'hex'))::bit(64)::bigint,
+       case when arrivals is not null then server end, expires, turn, arrivals
+from json_to_recordset($2::text::json) r (npc text, server text, digest bigint, expires timestamptz, turn int, arrivals jsonb);
+
 -- name: restore_summarizer_spending
 insert into regulars.summarizer_spending as s (game, {columns}) select $1, {columns} from {rows}
 on conflict (game, npc, day) do update set tokens = greatest(s.tokens, excluded.tokens);

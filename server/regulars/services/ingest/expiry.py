@@ -1,5 +1,6 @@
-"""Dissolves the groups of servers that have died without a word."""
+"""Dissolves the groups of servers that have stopped posting without a `shutdown`, and forgets old event ids."""
 
+from datetime import datetime
 from functools import partial
 
 from regulars.memory.events import Event
@@ -37,9 +38,11 @@ def jobs(database: Database, ttl_s: float) -> list[Job]:
 
 async def expire_servers(database: Database, ttl_s: float) -> bool:
     async with database.connection() as connection:
-        silent = await store.silent_servers(connection, ttl_s, SERVERS_A_STEP)
+        if (cutoff := await store.silence_cutoff(connection, ttl_s)) is None:
+            return False
+        silent = await store.silent_servers(connection, cutoff, SERVERS_A_STEP)
     for game, server in silent:
-        await database.atomically(partial(_shut_down, game, server, ttl_s))
+        await database.atomically(partial(_shut_down, game, server, cutoff))
     return len(silent) == SERVERS_A_STEP
 
 
@@ -48,6 +51,6 @@ async def expire_receipts(database: Database) -> bool:
         return await store.drop_receipts(connection, RECEIPTS_A_STEP) == RECEIPTS_A_STEP
 
 
-async def _shut_down(game: str, server: str, ttl_s: float, connection: Connection) -> None:
-    if (last_at := await store.claim_silent_server(connection, game, server, ttl_s)) is not None:
+async def _shut_down(game: str, server: str, cutoff: datetime, connection: Connection) -> None:
+    if (last_at := await store.claim_silent_server(connection, game, server, cutoff)) is not None:
         await apply_within(connection, game, server, [Event("shutdown", last_at)])

@@ -17,7 +17,7 @@ MOST_KEPT = 30_000  # Groups, members and leavers, over all snapshots: about 10 
 
 
 class _Snapshots:
-    """Those of the servers that posted last. They only save reading: losing one costs nothing else."""
+    """A cache of the groups of the servers that posted last. A miss costs a read and nothing else."""
 
     def __init__(self) -> None:
         self._kept: dict[tuple[str, str], tuple[Snapshot, int]] = {}
@@ -38,14 +38,16 @@ class _Snapshots:
 class Ingest:
     def __init__(self, database: Database) -> None:
         self._database, self._group_commit = database, GroupCommit(database)
-        self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        self._server_locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
         self._snapshots = _Snapshots()
 
-    async def apply(self, game: str, server_id: str, events: Sequence[Event]) -> Outcome:
+    async def apply(self, game: str, server_id: str, events: Sequence[Event], *, may_wait: bool = False) -> Outcome:
+        """`may_wait` is for events on which no player is waiting: see `GroupCommit.apply`."""
         # One server's batches wait for each other here, where they hold no connection.
-        async with self._turns.setdefault((game, server_id), asyncio.Lock()):
+        async with self._server_locks.setdefault((game, server_id), asyncio.Lock()):
             batch = Batch(server_id, events, self._snapshots.take((game, server_id)))
-            if needs_ledger(events) or (outcome := await self._group_commit.apply(game, batch)) is None:
+            outcome = None if needs_ledger(events) else await self._group_commit.apply(game, batch, may_wait=may_wait)
+            if outcome is None:
                 return await self._database.atomically(
                     lambda connection: apply_within(connection, game, server_id, events)
                 )
