@@ -7,9 +7,11 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from regulars.memory.participants import is_player
-from regulars.memory.personal_data import rules as r
 from regulars.memory.personal_data import wordings as w
+from regulars.memory.personal_data.ages import AGE_ENDS, NUMBER
+from regulars.memory.personal_data.contacts import ACCOUNT, ADD_ME, ON, PASSWORD, PLATFORM
 from regulars.memory.personal_data.finding import LONGEST_CACHED, Author, Datum, find
+from regulars.memory.personal_data.names import FULL_NAME, LAST_NAME, MORE_NAMES, SURNAME
 from regulars.memory.personal_data.patterns import (
     END,
     FILLER,
@@ -30,6 +32,16 @@ from regulars.memory.personal_data.patterns import (
     keys_in,
     plain,
     span_of,
+)
+from regulars.memory.personal_data.places import (
+    ADDRESS,
+    ANY_STREET,
+    ANY_TYPE,
+    GERMAN_STREET,
+    HOUSE,
+    REST_OF_ADDRESS,
+    SCHOOL,
+    STREET_FIRST,
 )
 
 LOOK_BACK = 8  # The turns before a line that decide what is masked in it.
@@ -61,23 +73,24 @@ def _asks_for(thing: object) -> str:
 
 
 def _offers(thing: object) -> str:
-    return rf"(?:{MY} (?:\w{{1,10}} )?{thing}|{thing}{OF_MINE})(?: {r.ACCOUNT})?{_HANGS}"
+    return rf"(?:{MY} (?:\w{{1,10}} )?{thing}|{thing}{OF_MINE})(?: {ACCOUNT})?{_HANGS}"
 
 
 _ONE_TOKEN = (rf"({HANDLE})", rf"{_OPENS}({TOKEN}){_CLOSES}")
+_A_HANDLE = (_ONE_TOKEN[0], rf"{_OPENS}(?=[^\s]{{5}})({TOKEN}){_CLOSES}")  # A shorter word is more often chatter.
 _STREETS = (
-    rf"{_OPENS}(?:on |in |en |na )?((?:{r.HOUSE},? )?(?:{NAME} {r.ANY_STREET}|{r.STREET_FIRST}\.? {NAME}"
-    rf"|{r.GERMAN_STREET}){r.REST_OF_ADDRESS})",
-    rf"{_OPENS}({r.HOUSE},? {NAME}{r.REST_OF_ADDRESS}){_CLOSES}",
+    rf"{_OPENS}(?:on |in |en |na )?((?:{HOUSE},? )?(?:{NAME} {ANY_STREET}|{STREET_FIRST}\.? {NAME}"
+    rf"|{GERMAN_STREET}){REST_OF_ADDRESS})",
+    rf"{_OPENS}({HOUSE},? {NAME}{REST_OF_ADDRESS}){_CLOSES}",
 )
 _TOPICS = (
     _topic(
         "age",
-        Words(w.ASKS_AGE, "im i'm am tengo tenho мне 几 幾 歳 才 살 大"),
+        Words(w.ASKS_AGE, "几 幾 歳 才 살 大"),
         rf"(?:{Words(w.ASKS_AGE)}(?! (?:is|was|are (?:the|your|ur|they)|do you think (?:the|my)|of)\b)"
         r"|[几幾何][岁歲歳才]|多大|몇\s?살)",
-        rf"(?:how old i am|{MY} age{_HANGS}|^\W{{0,3}}(?:i'?m|i am|tengo|tenho|мне)\W{{0,4}}$)",
-        rf"(?:{_OPENS}|{FILLER} |\b(?:turned|turning|be) )({r.NUMBER}){r.AGE_ENDS}",
+        rf"(?:how old i am|{MY} age{_HANGS})",
+        rf"(?:{_OPENS}|{FILLER} |\b(?:turned|turning|be) )({NUMBER}){AGE_ENDS}",
     ),
     _topic(
         "phone",
@@ -89,61 +102,63 @@ _TOPICS = (
     _topic("email", _MAIL, _asks_for(_MAIL), _offers(_MAIL), *_ONE_TOKEN),
     _topic(
         "handle",
-        r.PLATFORM,
-        rf"(?:{_asks_for(r.PLATFORM)}|(?:have|got|tienes|tem|as|hast du|punya) (?:an? )?{r.PLATFORM}"
-        rf"|{r.ACCOUNT} {r.ON} {r.PLATFORM})",
-        rf"(?:{_offers(r.PLATFORM)}|{r.ADD_ME} (?:{r.ON} )?{r.PLATFORM}(?: \w{{1,6}}){{0,2}}\W{{0,4}}$)",
-        *_ONE_TOKEN,
+        PLATFORM,
+        rf"(?:{_asks_for(PLATFORM)}|(?:have|got|tienes|tem|as|hast du|punya) (?:an? )?{PLATFORM}"
+        rf"|{ACCOUNT} {ON} {PLATFORM})",
+        rf"(?:{_offers(PLATFORM)}|{ADD_ME} (?:{ON} )?{PLATFORM}(?: \w{{1,6}}){{0,2}}\W{{0,4}}$)",
+        *_A_HANDLE,
     ),
-    _topic("password", r.PASSWORD, _asks_for(r.PASSWORD), _offers(r.PASSWORD), *_ONE_TOKEN),
+    _topic("password", PASSWORD, _asks_for(PASSWORD), _offers(PASSWORD), *_ONE_TOKEN),
     _topic(
         "name",
         Words(w.FULL_NAME),
-        _asks_for(r.FULL_NAME),
-        _offers(r.FULL_NAME),
-        rf"{_OPENS}({WORD}{r.MORE_NAMES}{{1,4}}){END}",
+        _asks_for(FULL_NAME),
+        _offers(FULL_NAME),
+        rf"{_OPENS}({WORD}{MORE_NAMES}{{1,4}}){END}",
     ),
     _topic(
         "name",
-        r.LAST_NAME,
-        _asks_for(r.LAST_NAME),
-        _offers(r.LAST_NAME),
-        rf"{_OPENS}({PARTICLE}{{0,2}}{WORD}{r.MORE_NAMES}?){_CLOSES}",
+        LAST_NAME,
+        _asks_for(LAST_NAME),
+        _offers(LAST_NAME),
+        rf"{_OPENS}({PARTICLE}{{0,2}}{WORD}{MORE_NAMES}?){_CLOSES}",
     ),
     _topic(
         "name",
         Words(w.ASKS_NAME),
         str(Words(w.ASKS_NAME)),
         _offers("name"),
-        rf"{_OPENS}({WORD}(?: {WORD})? {r.SURNAME}){END}",
+        rf"{_OPENS}({WORD}(?: {WORD})? {SURNAME}){END}",
     ),
     _topic(
         "address",
         Words(w.ASKS_HOME, w.ADDRESS),
-        rf"(?:{Words(w.ASKS_HOME)}|{_asks_for(r.ADDRESS)})",
-        rf"(?:{_offers(r.ADDRESS)}|\bi live(?: at| on| in)?\W{{0,4}}$)",
+        rf"(?:{Words(w.ASKS_HOME)}|{_asks_for(ADDRESS)})",
+        rf"(?:{_offers(ADDRESS)}|\bi live(?: at| on| in)?\W{{0,4}}$)",
         *_STREETS,
     ),
     _topic(
         "school",
-        r.SCHOOL,
-        rf"(?:(?:{_WHICH}(?: \w{{1,6}}){{0,4}}|name of {_YOUR}) {r.SCHOOL}(?! of\b)(?: \w{{1,7}}){{0,5}}\W{{0,4}}$"
-        rf"|{r.SCHOOL} (?:di\s?)?mana)",
-        rf"(?:{MY} {r.SCHOOL}(?:'?s name)?(?: is)? (?:is|called)|i go to school at)\W{{0,4}}$",
+        SCHOOL,
+        rf"(?:(?:{_WHICH}(?: \w{{1,6}}){{0,4}}|name of {_YOUR}) {SCHOOL}(?! of\b)(?: \w{{1,7}}){{0,5}}\W{{0,4}}$"
+        rf"|{SCHOOL} (?:di\s?)?mana)",
+        rf"(?:{MY} {SCHOOL}(?:'?s name)?(?: is)? (?:is|called)|i go to school at)\W{{0,4}}$",
         rf"{_OPENS}(?:i go to |na |no |en |au |di |sa |в )?(?:the )?({NAME}(?: \d{{1,4}}\b)?)"
         rf"(?:{STOP}|(?= (?:and|but|in|wbu|hbu|u|lol)\b))",
     ),
 )
+_AGE = _TOPICS[0]
+_I_AM_ALONE = re.compile(r"(?:i'?m|i am|tengo|tenho|мне)\W{0,4}")
 _TOPIC_KEYS = frozenset().union(*(topic.subject.keys for topic in _TOPICS))
 _AND_YOU = re.compile(rf"(?:^|\W){Words(w.AND_YOU)}\W{{0,4}}$")
 _IDLE = re.compile(rf"(?:\W{{0,4}}(?:{FILLER}|wait|sec|hold on|why)){{0,4}}\W{{0,8}}")
-_ASKS = re.compile(rf"[?？]\W{{0,3}}$|^(?:{_WHICH}|how\b)")
+_ASKS = re.compile(rf"{_WHICH}|how\b")
 _WORDS = re.compile(r"[\w@#]+(?:[.'][\w@#]+)*")
-_COMMON = NOT_A_NAME.phrases.union(*(each.keys for each in (r.ANY_STREET, r.STREET_FIRST, r.ANY_TYPE, r.SCHOOL)))
+_COMMON = NOT_A_NAME.phrases.union(*(each.keys for each in (ANY_STREET, STREET_FIRST, ANY_TYPE, SCHOOL)))
 _COMMON |= Words(w.PARTICLES, w.FLATS, w.SCHOOL_TYPES_FIRST, w.MAIL_HOSTS, "dot com main north south east west").keys
 _SPELT = dict(zip(map(str, range(4, 20)), w.ENGLISH_NUMBERS.split(), strict=True))
 _SAME_NUMBER = _SPELT | {word: figures for figures, word in _SPELT.items()}
-_AS_AGE = Rule("age", rf"(?<!level\s)(?<!lvl\s)(?<!lv\s)({r.NUMBER})(?:{r.AGE_ENDS}|(?= (?:is|years)\b))")
+_AS_AGE = Rule("age", rf"(?<!level\s)(?<!lvl\s)(?<!lv\s)({NUMBER})(?:{AGE_ENDS}|(?= (?:is|years)\b))")
 
 
 @cache
@@ -162,11 +177,13 @@ class _Reading(NamedTuple):
 def _read(ending: str) -> _Reading:
     ending = plain(ending)
     keys = keys_in(ending)
-    topics = () if _TOPIC_KEYS.isdisjoint(keys) else [each for each in _TOPICS if each.subject.keys & keys]
+    topics = [] if _TOPIC_KEYS.isdisjoint(keys) else [each for each in _TOPICS if each.subject.keys & keys]
+    if _I_AM_ALONE.fullmatch(ending):
+        return _Reading((), (_AGE,), False)
     return _Reading(
         tuple(each for each in topics if any(_opener(each.question).matches(ending))),
         tuple(each for each in topics if any(_opener(each.lead_in).matches(ending))),
-        bool(_ASKS.search(ending)),
+        "?" in ending[-4:] or bool(_ASKS.match(ending)),
     )
 
 

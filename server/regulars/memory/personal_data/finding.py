@@ -6,14 +6,19 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from regulars.memory.personal_data import wordings
+from regulars.memory.personal_data.ages import AGES
+from regulars.memory.personal_data.contacts import EMAILS, HANDLES, PASSWORDS, PHONES
+from regulars.memory.personal_data.names import NAMES
 from regulars.memory.personal_data.patterns import Kind, Rule, Words, keys_in, plain, span_of
-from regulars.memory.personal_data.rules import RULES
+from regulars.memory.personal_data.places import ADDRESSES, SCHOOLS
+from regulars.memory.personal_data.unspaced import WITHOUT_SPACES
 
 MARK = "[redacted]"
 
 # An NPC's own age and address are fiction, and so is an address in what the game wrote.
 Author = Literal["player", "npc", "game"]
 
+RULES = (*AGES, *PHONES, *EMAILS, *HANDLES, *PASSWORDS, *NAMES, *ADDRESSES, *SCHOOLS, *WITHOUT_SPACES)
 LONGEST_CACHED = 400
 
 _FIRST_PERSON = Words(wordings.FIRST_PERSON).phrases

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
+from string import ascii_lowercase, ascii_uppercase
 from typing import Literal
 
 from regulars.memory.personal_data import wordings
@@ -16,6 +17,10 @@ SUBJECT = "§"  # Stands for the name of the player whom a note is about.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 
 _KEYS = re.compile(rf"[^\W\d_{UNSPACED}]+|[\d@#{UNSPACED}]")
+_UNUSUAL = re.compile("[^ -~]+")
+_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
+_ONLY_LETTERS = {code: code if chr(code).isalpha() else " " for code in range(128)}
+_FREQUENT = frozenset(wordings.NOT_A_NAME.split()) - {"old", "live"}
 
 
 @lru_cache(maxsize=4096)
@@ -26,12 +31,20 @@ def _plain_character(character: str) -> str:
 
 def plain(text: str) -> str:
     """Without case, accents and full-width forms, and with every character still in its place."""
-    return text.lower() if text.isascii() and text.isprintable() else "".join(map(_plain_character, text))
+    if text.isascii() and text.isprintable():
+        return text.lower()
+    return _UNUSUAL.sub(lambda run: "".join(map(_plain_character, run[0])), text).translate(_LOWER)
 
 
 def keys_in(plain_text: str) -> set[str]:
     """Its words, digits and signs, by which the few rules worth trying are chosen."""
+    if plain_text.isascii():  # The same, five times as fast.
+        return {*plain_text.translate(_ONLY_LETTERS).split(), *filter(plain_text.__contains__, "0123456789@#")}
     return set(_KEYS.findall(plain_text))
+
+
+def _rarest(phrase: str) -> str:
+    return max(reversed(_KEYS.findall(phrase)), key=lambda key: (key not in _FREQUENT, len(key)))
 
 
 class Words:
@@ -40,7 +53,7 @@ class Words:
     def __init__(self, *lists: str) -> None:
         spelt = plain(" ".join(lists)).split()
         self.phrases = frozenset(spelt) | {phrase.replace("'", "") for phrase in spelt}
-        self.keys = frozenset(max(_KEYS.findall(phrase), key=len) for phrase in self.phrases)
+        self.keys = frozenset(map(_rarest, self.phrases))
         # Grouped by first letter, which spares the search most of the alternatives.
         groups = groupby(sorted(self.phrases, key=lambda phrase: (phrase[0], -len(phrase), phrase)), lambda p: p[0])
         choices = "|".join(f"{first}(?:{'|'.join(re.escape(each[1:]) for each in rest)})" for first, rest in groups)

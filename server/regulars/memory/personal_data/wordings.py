@@ -20,14 +20,14 @@ NOT_A_NAME = """
     open empty full lagging laggy go goes going went get gets got getting come came make made add follow dm text call
     called named tell told ask said say says know think guess want wanna need love loves hate hates play plays playing
     live lives use used using forgot lost changed change start started starts finish finished leave left teach sucks
-    maybe later soon irl everyone anyone someone something stuff thing things people friends guys min mins
+    kind sort maybe later soon irl everyone anyone someone something stuff thing things people friends guys min mins
     y e o pero que es soy mi tu su yo en con por para porque si muy jaja jajaja hola tengo
     eu meu minha sou mas nao sim com em muito kkk kkkk oi vc voce tenho
     et je j'ai mon ma est c'est mais pas non oui toi moi avec tres mdr salut dans
     und ich bin mein meine ist aber nicht nein ja du mit sehr auch hallo
     dan aku saya gue gw kamu tapi gak ga tidak yang di ini itu wkwk sih dong nih
     ako ko ikaw ka ay po na ba ang ng sa pero hindi oo lang
-    и а но я мой моя ты не нет да в на с это очень привет
+    кстати уже тоже и а но я мой моя ты не нет да в на с это очень привет
 """
 # What may follow a bare number and leave it an age. In "im 12 hp" or "im 5 in the queue" it is not.
 AFTER_AN_AGE = """
@@ -36,10 +36,11 @@ AFTER_AN_AGE = """
     when then eh huh wow right really actually yet as_well in_real_life in_a_week in_a_month in_a_few in_january
     in_february in_march in_april in_may in_june in_july in_august in_september in_october in_november in_december
     on_monday on_tuesday on_wednesday on_thursday on_friday on_saturday on_sunday years_old f m male female boy girl
-    y pero jaja e mas kkk et mais mdr und aber geworden dan kak nih kok na pa po lang palang и а но уже
+    y pero jaja e mas kkk et mais mdr und aber geworden dan kak nih kok na pa po lang palang и а но уже кстати
 """
 FILLERS = """
-    um umm uh hmm oh ok okay k sure yes yeah yea yep ya well so and just only like about almost actually it's its it_is
+    um umm uh hmm oh ok okay k fine sure yes yeah yea yep ya well so and just only like about almost actually it's its
+    it_is
     i'm i_am am mine_is mine's that's is at lol haha xd btw tho lmao pls wbu hbu
     es soy tengo e sou tenho c'est j'ai ich_bin ist aku saya po ako мне это
 """
@@ -57,7 +58,7 @@ IS = "is are was it's its would_be es e eh est c'est ist lautet adalah itu ay э
 
 I_AM = """
     i'm i_m i_am am u_r ur you're you_are u_are i_turned i_turn i'll_be i_will_be i'll_turn turning just_turned
-    you_turned you_turn ich_bin du_bist ich_werde ich_wurde bin мне тебе
+    i'ma_be imma_be you_turned you_turn ich_bin du_bist ich_werde ich_wurde bin мне тебе
 """
 ADVERBS = """
     only just like almost nearly about actually really literally already still now also legit turning gonna_be
@@ -67,7 +68,7 @@ ADVERBS = """
 I_HAVE_YEARS = """
     tengo tienes cumplo cumpli cumplir tenho tem to_com faco fiz fazer j'ai jai g t'as tu_as j'aurai aku saya gue gw
 """
-YEARS = "years year yrs yr anos anios ans jahre jahren j tahun thn taun th anyos taon taong лет года год"
+YEARS = "years year yrs yr anos anios anitos aninhos ans jahre jahren j tahun thn taun th anyos taon taong лет года год"
 YEARS_OLD = """
     years_old year_old yrs_old yr_old yearsold years_of_age yo y.o y/o anos_de_edad anos_de_idade jahre_alt
     taong_gulang anyos
@@ -194,6 +195,12 @@ SCHOOL_TYPES_FIRST = """
     realschule gesamtschule sd sdn smp smpn sma sman smk mts школе школу школа гимназии гимназию лицее лицей
 """
 
+# "I go to cooking school" names none.
+KINDS_OF_SCHOOL = """
+    public online summer boarding night law med medical nursing art grad graduate dance music driving sunday home local
+    community culinary cooking trade business film photography beauty flight
+"""
+
 ASKS_AGE = """
     how_old hw_old your_age ur_age what_age age asl cuantos_anos que_edad tu_edad quantos_anos qnts_anos sua_idade
     quel_age ton_age wie_alt umur umurmu usia berapa_tahun ilang_taon edad сколько_лет сколько_тебе возраст
@@ -204,11 +211,12 @@ ASKS_HOME = """
     где_живешь где_ты_живешь
 """
 ASKS_NAME = """
-    your_name ur_name who_are_you como_te_llamas tu_nombre seu_nome t'appelles wie_heißt wie_heisst nama_kamu namamu
+    your_name ur_name como_te_llamas tu_nombre seu_nome t'appelles wie_heißt wie_heisst nama_kamu namamu
     pangalan_mo тебя_зовут
 """
 WHICH = """
-    what what's wat wats which where give tell send got have cual que cuales donde dame pasame qual onde passa quel
+    what what's wat wats which where where's give tell send got have cual que cuales donde dame pasame qual onde passa
+    quel
     quelle ou c'est_quoi donne was wie welche welcher gib apa mana dimana berapa minta ano anong saan какой какая
     какую как где дай скинь
 """
