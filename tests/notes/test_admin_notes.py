@@ -48,7 +48,8 @@ def test_a_long_paragraph_is_cut_and_nothing_is_lost(sentence):
 
 def test_lore_is_told_to_anyone_and_taught_once(service):
     assert service.ok("POST", TEACH, {"text": MARKDOWN})["added"] == 4
-    assert service.ok("POST", TEACH, {"text": MARKDOWN}) == {"added": 0, "known": 4, "outdated": 0, "retired": 0}
+    again = service.ok("POST", TEACH, {"text": MARKDOWN})
+    assert again == {"added": 0, "known": 4, "outdated": 0, "retired": 0, "notices": []}
     assert "kraken" in service.context("empty", query="kraken")["text"]
 
 

@@ -12,7 +12,7 @@ from regulars.files.documents import read_documents
 from regulars.files.names import Names, read_names
 from regulars.files.replays import check_replay
 from regulars.files.text import TextFile
-from regulars.files.times import Clock, read_zone
+from regulars.files.times import TimeReader, read_zone
 from regulars.memory.groups.imported_logs import as_events
 from regulars.services.admin.backup import check_export
 from tests.transfer.samples import FILES
@@ -38,7 +38,7 @@ def read_every_way(raw):
 
 
 def read_as_import(file):
-    reading = Reading("goldie", Names(), Clock())
+    reading = Reading("goldie", Names(), TimeReader())
     material = read_documents(file, reading)
     servers = as_events(material.steps if material else read_chat_log(file, reading), 1.75e9, True, ())
     for event in (event for events in servers.values() for event in events):
@@ -85,7 +85,7 @@ def test_json_of_any_shape_never_gives_a_traceback(document, indent):
 @seeded
 @given(st.lists(st.sampled_from([*"0123456789-/.:,+ TZ", "2025", "12", "99", "Jan", "pm", "utc", "e", "²", "٣"])))
 def test_a_time_is_read_within_bounds_or_refused(pieces):
-    text, clock = "".join(pieces), Clock()
+    text, clock = "".join(pieces), TimeReader()
     clock.learn_order([text])
     with suppress(ValueError):
         assert 0 < clock.read(text) < 1e10

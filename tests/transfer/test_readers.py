@@ -12,8 +12,8 @@ from regulars.files.documents import read_documents
 from regulars.files.env import read_env_file
 from regulars.files.names import Names, read_names
 from regulars.files.records import json_records
-from regulars.files.text import LONGEST_LINE, TextFile, read_text
-from regulars.files.times import Clock, read_zone
+from regulars.files.text import LONGEST_LINE, TextFile, document_at
+from regulars.files.times import TimeReader, read_zone
 from regulars.settings import load_settings
 
 LOG = 'time,user_id,name,text\n2025-01-25 13:36:00,7123456789,Zoë,"Hello, café"\n2025-02-03 09:00:00,2001,Mira,Bye\n'
@@ -62,7 +62,7 @@ def file(content, encoding=None):
 
 
 def lines_in(content, encoding=None, **clock):
-    steps = read_chat_log(file(content, encoding), Reading("goldie", Names(), Clock(**clock)))
+    steps = read_chat_log(file(content, encoding), Reading("goldie", Names(), TimeReader(**clock)))
     return [(step.at, step.who.id, step.who.name, step.text) for step in steps]
 
 
@@ -106,7 +106,7 @@ def test_a_log_reads_the_same_however_it_was_laid_out(way):
     ],
 )
 def test_every_spelling_of_a_time_gives_that_time(spelling):
-    clock = Clock()
+    clock = TimeReader()
     clock.learn_order([spelling])
     assert clock.read(spelling) == FIRST
 
@@ -116,7 +116,7 @@ def test_every_spelling_of_a_time_gives_that_time(spelling):
 )
 def test_what_is_no_whole_time_is_refused(spelling):
     with pytest.raises(ValueError, match="is not a time"):
-        Clock(order="day-first").read(spelling)
+        TimeReader(order="day-first").read(spelling)
 
 
 def test_a_date_that_could_be_two_days_needs_the_user_to_say_which():
@@ -151,9 +151,12 @@ def test_a_time_with_no_zone_is_in_the_zone_given():
         (TYPED["json lines"] + '\n{"text": "cut', "Line 3 of log: it is not valid JSON"),
         (TYPED["a json list"][:-2], "no closing ]"),
         (TYPED["json lines"] + "\n" + "x" * (LONGEST_LINE + 1), "Line 3 of log: it is longer than 2 MiB"),
-        (LOG.encode() + b"2025-02-04,2001,Mira,caf\xe9", "Line 4 of log is not UTF-8"),
-        ("name,text\nMira,Привет".encode("cp1251"), "Line 2 of log is in an old code page"),
-        ("name,text\nMira,Dziękuję, miło".encode("cp1250"), "Line 2 of log is in an old code page"),
+        (LOG.encode() + b"2025-02-04,2001,Mira,caf\xe9", "cannot be read as utf-8.*--encoding"),
+        ("name,text\nMira,Ђак".encode("cp1251") + b"\x81", "cannot be read as cp1252.*--encoding"),
+        ('{"guild": {}, "messages": [{"content": "Hi"}]}', "is JSON with the fields guild, messages, a kind that"),
+        ('{"entries": {"0": {"key": [], "content": "Hi"}}}', "is a lorebook, not a chat log"),
+        (b"SQLite format 3\0" + bytes(100), "is not text but application/x-sqlite3"),
+        (b"\x89PNG\r\n\x1a\n\0", "is a PNG image"),
         (LOG.encode("utf-16")[:-1], "damaged"),
         (gzip.compress(LOG.encode())[:-9], "cut short"),
         (b"PK\x03\x04xl/workbook.xml", "is a workbook"),
@@ -167,7 +170,7 @@ def test_a_fault_is_named_with_its_line(content, message):
 
 def test_a_row_can_hold_a_line_and_the_npcs_reply():
     log = "user_id,player_message,npc_response,to,private\n1,Hi,Hello,all,yes"
-    said, reply = read_chat_log(file(log), Reading("goldie", Names(), Clock()))
+    said, reply = read_chat_log(file(log), Reading("goldie", Names(), TimeReader()))
     assert (said.to, reply.who.id, reply.text, reply.to.id, reply.private_to.id) == (
         None,
         "npc:goldie",
@@ -175,6 +178,27 @@ def test_a_row_can_hold_a_line_and_the_npcs_reply():
         "1",
         "1",
     )
+
+
+@pytest.mark.parametrize(
+    ("content", "shown"),
+    [
+        (LOG.encode("cp1252"), "Zoë café"),
+        (b"name,text\n" + b"Mira,Hi\n" * 50_000 + b"Mira,caf\xe9\n", "café"),
+        ("name,text\nMira,Привет".encode("cp1251"), "Ïðèâåò"),
+        ("name,text\nMira,Dziękuję, miło".encode("cp1250"), "Dziêkujê mi³o"),
+        (LOG.encode() + b"2025-02-04,2001,Mira,caf\xe9 noir\n", "ZoÃ« cafÃ© café"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_guess_at_a_code_page_is_shown_with_the_flag_that_corrects_it(content, shown):
+    (notice,) = file(content).notices
+    assert f'read as cp1252, which gives "{shown}"' in notice and "--encoding" in notice
+
+
+@pytest.mark.parametrize("text", ["name,text\nMira,Hi", "BMW,é", "A \x1b[2J\x07 B", ""])
+def test_plain_utf_8_needs_no_guess(text):
+    assert (file(text).whole(), file(text).notices) == (text, [])
 
 
 def test_a_code_page_can_be_stated():
@@ -187,7 +211,7 @@ def test_a_code_page_can_be_stated():
 def test_a_file_that_cannot_be_opened_is_named(tmp_path):
     for path in (tmp_path / "missing.csv", tmp_path):
         with pytest.raises(Problem, match="Cannot read"):
-            read_text(path)
+            document_at(path)
 
 
 def test_a_line_separator_in_a_players_text_does_not_end_the_record():
@@ -229,4 +253,4 @@ def test_a_number_in_a_column_of_names_is_a_name():
 )
 def test_a_fault_in_a_document_is_named_with_its_line(document, message):
     with pytest.raises(Problem, match=message):
-        read_documents(file(json.dumps(document, indent=1)), Reading("goldie", Names(), Clock()))
+        read_documents(file(json.dumps(document, indent=1)), Reading("goldie", Names(), TimeReader()))

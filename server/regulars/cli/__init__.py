@@ -22,6 +22,7 @@ from regulars.cli import (
     replay,
     retention,
     serve,
+    teach,
     transfer,
 )
 from regulars.cli.common import inert
@@ -37,6 +38,7 @@ for module in (
     groups,
     players,
     notes,
+    teach,
     records,
     news,
     replay,

@@ -1,4 +1,4 @@
-"""Options and plumbing that the commands share."""
+"""Options and helpers that the commands share."""
 
 import asyncio
 import gc
@@ -51,6 +51,9 @@ Game = Annotated[str, typer.Option("--game", parser=checked(label), help="The ga
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would be done, and change nothing.")]
+Encoding = Annotated[
+    str | None, typer.Option("--encoding", metavar="NAME", help="The file's code page, if it is not Unicode: cp1251.")
+]
 Npc = Annotated[str, typer.Argument(metavar="NPC", parser=checked(label), help="The NPC's id.")]
 Player = Annotated[str, typer.Argument(metavar="PLAYER", parser=checked(participant_id), help="The player's UserId.")]
 

@@ -1,17 +1,20 @@
 """Groups of commands that list something when no command is named, and the tables that they print."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
 import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 from typer.core import TyperGroup
 
 from regulars.cli.common import as_typed, inert, say
 
 After = Annotated[str, typer.Option(parser=as_typed, metavar="ID", help="Go on after this id.", show_default=False)]
 Limit = Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="The most to list.")]
+_WIDEST = 1_000_000
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
@@ -32,19 +35,15 @@ def command_group(parent: typer.Typer, name: str, help: str) -> typer.Typer:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], empty: str, next: object = None) -> None:
     """No cell is cut or wrapped, so that an id can be copied."""
-    cells = [[inert("-" if each in (None, "") else str(each)) for each in row] for row in rows]
+    cells = list(rows)
     if not cells:
         return say(empty)
-    widths = [max(map(_width, column)) for column in zip(header, *cells, strict=True)]
-    for row in (header, *cells):
-        say("  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip())
+    _print(Table(*header, box=None, pad_edge=False), cells)
     return say(inert(f"There are more. Add: --after {next}")) if next is not None else None
 
 
 def print_fields(fields: dict[str, object]) -> None:
-    width = max(map(len, fields))
-    for name, value in fields.items():
-        say(inert(f"{name:{width}}  {'-' if value in (None, '') else value}"))
+    _print(Table.grid(padding=(0, 2)), fields.items())
 
 
 def when(seconds: float | None) -> str:
@@ -52,5 +51,9 @@ def when(seconds: float | None) -> str:
     return "" if seconds is None else f"{_EPOCH + timedelta(seconds=seconds):%Y-%m-%d %H:%M}"
 
 
-def _width(text: str) -> int:
-    return sum(0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+def _print(table: Table, rows: Iterable[Sequence[object]]) -> None:
+    for row in rows:
+        table.add_row(*(Text(inert("-" if each in (None, "") else str(each))) for each in row))  # Text is not markup.
+    console = Console(width=_WIDEST)
+    for line in console.render_lines(table, pad=False):
+        say("".join(segment.text for segment in line).rstrip())

@@ -1,8 +1,7 @@
-"""Commands for compaction, runs and lore."""
+"""Commands for compaction and runs."""
 
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,7 +17,6 @@ from regulars.cli.common import (
     Game,
     Npc,
     Yes,
-    as_typed,
     checked,
     confirm,
     counted,
@@ -26,25 +24,20 @@ from regulars.cli.common import (
     print_json,
     run,
     say,
-    warn,
 )
 from regulars.errors import Problem
-from regulars.files.text import read_text
 from regulars.memory.context.situation import Ask
 from regulars.memory.notes.runs import RunTotals
 from regulars.services.keys import DEFAULT_GAME
-from regulars.services.notes import admin_notes
 from regulars.services.notes import dry_run as dry_runs
 from regulars.services.notes import runs as run_records
 from regulars.services.notes.note_views import NoteView
-from regulars.services.npcs import has_npc
 from regulars.services.runtime import Runtime
-from regulars.wire.fields import LONGEST_ID, label
+from regulars.wire.fields import label
 
 app = typer.Typer()
 
 _LARGEST_ID = 2**63 - 1
-_MOST_LORE_BYTES = 4 * admin_notes.MOST_LORE_CHARACTERS
 
 
 @app.command(epilog="Example: regulars compact goldie --dry-run")
@@ -161,44 +154,6 @@ def compare(
         Console().print(table)
     if errors := [side.outcome.error for side in sides if side.outcome.error]:
         raise Problem("compaction_failed", f"The model's side is incomplete. {errors[0]}")
-
-
-@app.command(epilog="Example: regulars teach goldie harbour.md")
-def teach(
-    npc: Npc,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Plain text or Markdown.")],
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Retire what an earlier file of this name said and this one does not.")
-    ] = False,
-    dry_run: DryRun = False,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
-) -> None:
-    """Give an NPC lore, which it may tell anyone."""
-    text, title = _read_lore(file), as_typed(file.name)[:LONGEST_ID]
-
-    async def work(runtime: Runtime) -> admin_notes.Taught:
-        if not await has_npc(runtime.database, game, npc):
-            warn(f"{npc} is a new NPC in the game {game}.")
-        return await admin_notes.teach(runtime.database, game, npc, text, title, replacing=replace, dry_run=dry_run)
-
-    taught = run(data_dir, work, game)
-    if as_json:
-        return print_json(taught)
-    counts = f"{counted(taught.added, 'new passage')}, {taught.known} known already, {taught.retired} retired"
-    say(f"{'This would teach' if dry_run else 'Taught'} {npc}: {counts}.")
-    if taught.outdated > taught.retired:
-        say(f"It still knows {counted(taught.outdated, 'passage')} from an earlier {title}. --replace retires them.")
-    return None
-
-
-def _read_lore(file: Path) -> str:
-    if file.is_file() and file.stat().st_size > _MOST_LORE_BYTES:
-        raise Problem("too_much_lore", f"{file} is over {admin_notes.MOST_LORE_CHARACTERS:,} characters. Shorten it.")
-    if file.suffix.lower() in (".doc", ".docx", ".odt", ".pdf", ".rtf"):
-        raise Problem("unreadable_file", f"{file} is not plain text. Save it as .txt or .md.")
-    return read_text(file)
 
 
 def _print_runs(page: run_records.RunPage) -> None:

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, Game, Npc, as_typed, print_json, run
+from regulars.cli.common import AsJson, DataDir, Encoding, Game, Npc, as_typed, print_json, run, warn
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
-from regulars.files.text import read_text
+from regulars.files.text import document_at
 from regulars.memory.npcs import NpcSettings
 from regulars.services.admin import directory
 from regulars.services.keys import DEFAULT_GAME
@@ -49,10 +49,15 @@ def show_npc(npc: Npc, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_
 
 @npcs.command("set", epilog="Example: regulars npcs set goldie name=Goldie discretion=strict persona=@goldie.txt")
 def set_npc(
-    npc: Npc, changes: Changes, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None
+    npc: Npc,
+    changes: Changes,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+    game: Game = DEFAULT_GAME,
+    data_dir: DataDir = None,
 ) -> None:
     """Change an NPC's settings. It is created if need be."""
-    wanted = dict(map(_change, changes))
+    wanted = dict(_change(each, encoding) for each in changes)
     _print_settings(run(data_dir, lambda runtime: change_settings(runtime.database, game, npc, wanted), game), as_json)
 
 
@@ -64,10 +69,14 @@ def show_defaults(as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: 
 
 @defaults.command("set", epilog="Example: regulars defaults set discretion=strict archive_after_days=14")
 def set_defaults(
-    changes: Changes, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None
+    changes: Changes,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+    game: Game = DEFAULT_GAME,
+    data_dir: DataDir = None,
 ) -> None:
     """Change settings for all of a game's NPCs, but those that set their own."""
-    wanted = dict(map(_change, changes))
+    wanted = dict(_change(each, encoding) for each in changes)
     _print_settings(run(data_dir, lambda runtime: change_settings(runtime.database, game, None, wanted), game), as_json)
 
 
@@ -76,13 +85,16 @@ async def _read(runtime: Runtime, game: str, npc: str | None) -> NpcSettings:
         return await read_settings(connection, game, npc)
 
 
-def _change(given: str) -> tuple[str, Any]:
+def _change(given: str, encoding: str | None) -> tuple[str, Any]:
     name, equals, value = as_typed(given).partition("=")
     name = name.strip().replace("-", "_")
     if not equals:
         raise typer.BadParameter(f"{given!r} should look like NAME=VALUE. Put quotes around a value with spaces")
     if name == "persona" and value.startswith("@"):
-        return name, read_text(Path(value[1:])).strip()
+        file = document_at(Path(value[1:]), encoding)
+        for notice in file.notices:
+            warn(notice)
+        return name, file.whole().strip()
     if name == "letta" and value:
         raise typer.BadParameter("letta is set by `regulars letta link`")
     return name, value or None

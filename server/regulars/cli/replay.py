@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, DryRun, Game, counted, print_json, run, run_loop, say
+from regulars.cli.common import AsJson, DataDir, DryRun, Encoding, Game, counted, print_json, run, run_loop, say, warn
 from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
 from regulars.files.replays import ReplayContents, check_replay
@@ -19,10 +19,6 @@ from regulars.services.runtime import Runtime
 from regulars.settings import load_settings
 
 app = typer.Typer()
-
-Encoding = Annotated[
-    str | None, typer.Option("--encoding", metavar="NAME", help="The file's code page, if it is not Unicode: cp1251.")
-]
 
 
 @dataclass(slots=True)
@@ -60,6 +56,8 @@ def replay(
         raise Problem("bad_option", "With --url the key decides the game. Leave out --game.")
     began, source = time.monotonic(), TextFile.at(file, encoding)
     contents = check_replay(source)
+    for notice in source.notices:
+        warn(notice)
     summary = _Summary(contents.events, len(contents.npcs), len(contents.servers))
     if url is not None and not dry_run:
         run_loop(_play_remotely(source, summary, url, key or _key_from_settings(data_dir)))
@@ -113,4 +111,4 @@ def _tell(summary: _Summary, dry_run: bool) -> None:
         return
     say(f"Played {scope} in {summary.seconds} s: {summary.accepted:,} new, {summary.duplicates:,} seen before.")
     if compacted := summary.compacted.lines:
-        say(f"ReplayCompaction {counted(compacted, 'line')} in {counted(summary.compacted.runs, 'run')}.")
+        say(f"Compacted {counted(compacted, 'line')} in {counted(summary.compacted.runs, 'run')}.")

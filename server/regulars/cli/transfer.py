@@ -12,13 +12,26 @@ from typing import IO, Annotated
 import typer
 
 from regulars.bootstrap.dumps import restore_dump
-from regulars.cli import replay
-from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, counted, print_json, run, say
+from regulars.cli.common import (
+    AsJson,
+    DataDir,
+    DryRun,
+    Encoding,
+    Game,
+    Yes,
+    as_typed,
+    checked,
+    confirm,
+    counted,
+    print_json,
+    run,
+    say,
+)
 from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
 from regulars.files.exports import ExportWriter, is_export
 from regulars.files.names import read_names
-from regulars.files.text import DUMP, TextFile
+from regulars.files.text import DUMP, TextFile, document_at
 from regulars.files.times import DateOrder
 from regulars.private_files import written_privately
 from regulars.services.admin.backup import Export, Restored, check_export, export_game, restore_game, zipped
@@ -47,7 +60,13 @@ def import_(
     overheard: Annotated[
         bool, typer.Option("--overheard", help="The chat was public: whoever has just spoken hears the others.")
     ] = False,
-    encoding: replay.Encoding = None,
+    private_channel: Annotated[
+        list[str] | None, typer.Option("--private-channel", metavar="NAME", help="Take this channel as private.")
+    ] = None,
+    public_channel: Annotated[
+        list[str] | None, typer.Option("--public-channel", metavar="NAME", help="Take this channel as public.")
+    ] = None,
+    encoding: Encoding = None,
     replace: Annotated[bool, typer.Option("--replace", help="For an export: delete what the game holds now.")] = False,
     game: Annotated[
         str | None, typer.Option("--game", parser=checked(label), help="Otherwise default, or an export's own game.")
@@ -63,7 +82,9 @@ def import_(
     """
     source = TextFile.at(file, encoding)
     is_dump = source.head().startswith(DUMP)
-    if (is_dump or is_export(source)) and (npc or names or timezone or dates or overheard or (is_dump and game)):
+    channels = [[as_typed(name) for name in given or ()] for given in (private_channel, public_channel)]
+    is_for_a_part = any((npc, names, timezone, dates, overheard, *channels, is_dump and game))
+    if (is_dump or is_export(source)) and is_for_a_part:
         raise Problem("bad_option", f"{file} is a backup, which is restored whole. Leave out the options for a part.")
     done: Restored | Imported | dict[str, Path]
     if is_dump:
@@ -79,8 +100,9 @@ def import_(
     else:
         if replace:
             raise Problem("bad_option", f"--replace is for an export, and {file} is not one.")
-        mapping = TextFile.at(names, encoding) if names else None
-        options = ImportOptions(npc, read_names(mapping) if mapping else None, timezone, dates, overheard, dry_run)
+        mapping = document_at(names, encoding) if names else None
+        known = read_names(mapping) if mapping else None
+        options = ImportOptions(npc, known, timezone, dates, overheard, dry_run, *channels)
         done = run(data_dir, partial(_import, game or DEFAULT_GAME, source, options), game or DEFAULT_GAME)
         done.notices += mapping.notices if mapping else []
         report = _tell_imported(done, dry_run)

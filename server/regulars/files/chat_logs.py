@@ -4,10 +4,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from regulars.errors import Problem
-from regulars.files.names import ID_COLUMNS, Names, read_id, read_name
+from regulars.files.channels import Channels
+from regulars.files.lore import kind_of_lore
+from regulars.files.names import ID_COLUMNS, Names, looks_like_discords, read_id, read_name
+from regulars.files.records import is_json, json_records, keys_of
 from regulars.files.tables import Columns, plain, rows
 from regulars.files.text import TextFile
-from regulars.files.times import Clock
+from regulars.files.times import TimeReader
 from regulars.memory.events import Who
 from regulars.memory.groups.imported_logs import NO_ID, LogStep, StepType
 from regulars.memory.participants import as_participant, is_player
@@ -16,7 +19,8 @@ from regulars.wire.fields import LONGEST_TEXT, label
 SPELLINGS = {
     "text": "text message content msg message_text chat player_message user_message body line said prompt",
     "reply": "npc_reply npc_response reply response answer",
-    "id": f"{ID_COLUMNS} speaker_id sender_id author_id who_id from_id participant_id",
+    "id": f"{ID_COLUMNS} speaker_id sender_id who_id from_id participant_id",
+    "author_id": "author_id",  # As in exports from Discord.
     "name": "name speaker_name player_name sender_name author_name who_name display_name username from_name nick",
     "speaker": "speaker player user sender author who from participant",
     "role": "role",
@@ -38,7 +42,6 @@ _TYPES: dict[str, StepType] = {
 }
 _NPC_ROLES = ("assistant", "npc", "bot", "agent", "ai", "model")
 _YES, _NO = ("true", "yes", "y", "1", "x"), ("false", "no", "n", "0", "")
-_PRIVATE_WORDS = ("whisper", "private", "team", "direct")
 
 
 @dataclass(slots=True)
@@ -47,7 +50,10 @@ class Reading:
 
     npc: str | None
     names: Names
-    clock: Clock
+    times: TimeReader
+    channels: Channels = field(default_factory=Channels)
+    discord_ids: set[str] = field(default_factory=set)  # Those that were not taken as UserIds.
+    long_ids: set[str] = field(default_factory=set)  # Those that were, though they may be Discord's.
     notices: list[str] = field(default_factory=list)
 
     def the_npc(self) -> str:
@@ -59,10 +65,11 @@ class Reading:
 def read_chat_log(file: TextFile, reading: Reading) -> list[LogStep]:
     columns = Columns(
         SPELLINGS,
-        lambda found: "text" in found and not found.isdisjoint(("id", "name", "speaker")),
+        lambda found: "text" in found and not found.isdisjoint(("id", "author_id", "name", "speaker")),
         "a speaker (user_id or name) and a text, and if it can a time",
     )
-    reading.clock.learn_order(_time_in(row) for _, row in rows(file, columns))
+    _check_kind(file, columns)
+    reading.times.learn_order(_time_in(row) for _, row in rows(file, columns))
     exchanges, undated = [], []
     for line, row in rows(file, columns):
         try:
@@ -88,6 +95,19 @@ def read_text_field(value: Any) -> str:
     return text
 
 
+def _check_kind(file: TextFile, columns: Columns) -> None:
+    if not is_json(file) or any("text" in row or "type" in row for _, row in rows(file, columns)):
+        return
+    if (record := next(json_records(file), (1, None))[1]) is None:
+        return
+    if kind := kind_of_lore(record):
+        raise Problem("bad_file", f"{file.name} is a {kind}, not a chat log. Give it to `regulars teach`.")
+    kinds = "chat logs with a speaker and a text in each record, players' notes from Letta, and exports"
+    raise Problem(
+        "bad_file", f"{file.name} is JSON with {keys_of(record)}, a kind that import does not read. It reads {kinds}."
+    )
+
+
 def _time_in(row: dict[str, Any]) -> Any:
     time, day = row.get("at", ""), row.get("date", "")
     is_only_a_clock = isinstance(time, str) and ":" in time[:3]
@@ -108,17 +128,17 @@ def _step(row: dict[str, Any], reading: Reading) -> LogStep | None:
     if is_line and not text:
         return None
     npc = _npc(row, reading)
-    who, to = _speaker(row, npc, reading.names), _party(row.get("to"), npc, reading.names)
+    who, to = _speaker(row, npc, reading), _party(row.get("to"), npc, reading.names)
     if to and to.id.startswith(NO_ID) and _word(row, "to") in ("all", "everyone"):
         to = None
     if role in _NPC_ROLES:  # In such a log, the id is that of the player in the conversation.
-        to = to or (Who(who.id) if who and row.get("id") and is_player(who.id) else None)
+        to = to or (Who(who.id) if who and (row.get("id") or row.get("author_id")) and is_player(who.id) else None)
         who = Who(as_participant(npc))
     if who is None:
         raise ValueError("it has no speaker")
     time = _time_in(row)
-    step = LogStep(_TYPES[kind], npc, who, None if time == "" else reading.clock.read(time), text, to)
-    step.private_to = _secret_of(step, row, reading.names)
+    step = LogStep(_TYPES[kind], npc, who, None if time == "" else reading.times.read(time), text, to)
+    step.private_to = _private_to(step, row, reading)
     step.conversation = str(row.get("conversation", ""))
     return step
 
@@ -144,29 +164,47 @@ def _npc(row: dict[str, Any], reading: Reading) -> str:
     return reading.npc or own
 
 
-def _speaker(row: dict[str, Any], npc: str, names: Names) -> Who | None:
-    name, speaker = read_name(row.get("name", "")), _party(row.get("speaker"), npc, names)
-    if row.get("id", "") != "":
-        return Who(read_id(row["id"]), name or (speaker.name if speaker else None))
+def _speaker(row: dict[str, Any], npc: str, reading: Reading) -> Who | None:
+    name, speaker = read_name(row.get("name", "")), _party(row.get("speaker"), npc, reading.names)
+    for column in ("id", "author_id"):
+        if row.get(column, "") != "":
+            who = Who(read_id(row[column]), name or (speaker.name if speaker else None))
+            return _from_discord(who, column == "author_id", npc, reading) if looks_like_discords(who.id) else who
     if speaker and speaker.name is None:
         return Who(speaker.id, name or None)
-    return speaker or (names.who(name, npc) if name else None)
+    return speaker or (reading.names.who(name, npc) if name else None)
+
+
+def _from_discord(who: Who, is_certain: bool, npc: str, reading: Reading) -> Who:
+    """The list of names gives the UserId, by Discord's id or else by the name."""
+    listed = reading.names.listed(who.id) or (reading.names.listed(who.name) if who.name else None)
+    if listed is None and not is_certain:
+        reading.long_ids.add(who.id)
+        return who
+    found = listed or reading.names.who(who.name or who.id, npc)
+    if found.id != who.id:
+        reading.discord_ids.add(who.id)
+    return who._replace(id=found.id)
 
 
 def _party(value: Any, npc: str, names: Names) -> Who | None:
     """A field that can hold a name or an id."""
     if value is None or value == "":
         return None
-    return Who(read_id(value)) if type(value) in (int, float) else names.who(read_name(value), npc, may_be_id=True)
+    if type(value) not in (int, float):
+        return names.who(read_name(value), npc, may_be_id=True)
+    id = read_id(value)
+    listed = names.listed(id) if looks_like_discords(id) else None
+    return Who(listed.id if listed else id)
 
 
-def _secret_of(step: LogStep, row: dict[str, Any], names: Names) -> Who | None:
+def _private_to(step: LogStep, row: dict[str, Any], reading: Reading) -> Who | None:
     flag = _word(row, "private")
     if flag not in (*_YES, *_NO):
         raise ValueError("private should be true or false")
-    named = _party(row.get("private_to"), step.npc, names)
-    marks = _word(row, "channel") + _word(row, "type")
-    if not (named or flag in _YES or any(word in marks for word in _PRIVATE_WORDS)):
+    named = _party(row.get("private_to"), step.npc, reading.names)
+    in_private_channel = reading.channels.is_private(str(row.get("channel", "")).strip())
+    if not (named or flag in _YES or in_private_channel or _word(row, "type") in ("whisper", "private")):
         return None
     for who in (named, step.who, step.to):
         if who and is_player(who.id):

@@ -77,7 +77,7 @@ class _Reader:
 
     def _read_group(self, memory: dict[str, Any]) -> None:
         entries, start = _list(memory.get("journal")), len(self.material.steps)
-        self.reading.clock.learn_order(entry.get("timestamp") for entry in entries if isinstance(entry, dict))
+        self.reading.times.learn_order(entry.get("timestamp") for entry in entries if isinstance(entry, dict))
         for index, entry in enumerate(entries):
             self.path = ("journal", index)
             self.material.steps += self._steps_of(_object(entry))
@@ -110,7 +110,7 @@ class _Reader:
         self.path = (part,)
         people = _object(parent.get(part))
         times = (each.get(name) for each in people.values() if isinstance(each, dict) for name in _TIMES)
-        self.reading.clock.learn_order(times)
+        self.reading.times.learn_order(times)
         for key, given in people.items():
             self.path = (part, key)
             person = {"notes": given} if isinstance(given, str) else _object(given)
@@ -144,7 +144,7 @@ class _Reader:
         return who._replace(name=given or who.name)
 
     def _time(self, holder: dict[str, Any], name: str) -> float | None:
-        return self.reading.clock.read(holder[name]) if holder.get(name) else None
+        return self.reading.times.read(holder[name]) if holder.get(name) else None
 
 
 def _object(value: Any) -> dict[str, Any]:

@@ -23,7 +23,7 @@ _ROUNDED = re.compile(r"[0-9][.,]?[0-9]*[eE]\+[0-9]+")
 
 
 def read_id(value: Any) -> str:
-    """Also as a spreadsheet dresses it."""
+    """Also as a spreadsheet formats it."""
     if isinstance(value, str):
         value = value.strip().removeprefix("=").strip("'\"")
         if _ROUNDED.fullmatch(value):
@@ -37,6 +37,11 @@ def read_id(value: Any) -> str:
         raise ValueError(f"{str(value)[:40]!r} {error}") from None
 
 
+def looks_like_discords(id: str) -> bool:
+    """Discord's ids have 17 to 19 digits. A UserId may be as long, so this alone does not settle it."""
+    return id.isdecimal() and 17 <= len(id) <= 19
+
+
 def read_name(value: Any) -> str:
     if type(value) not in (str, int) or len(name := str(value).strip()) > LONGEST_ID:
         raise ValueError(f"a name should be text of up to {LONGEST_ID} characters")
@@ -45,12 +50,18 @@ def read_name(value: Any) -> str:
 
 @dataclass(slots=True)
 class Names:
+    """The user's list. A name on it may also be another platform's id, such as Discord's."""
+
     _exact: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     _folded: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
     def add(self, name: str, id: str) -> None:
         self._exact[name].add(id)
         self._folded[_fold(name)].add(id)
+
+    def listed(self, name: str) -> Who | None:
+        ids = self._exact.get(name) or self._folded.get(_fold(name), set())
+        return Who(next(iter(ids)), name) if len(ids) == 1 else None
 
     def who(self, name: str, npc: str, may_be_id: bool = False) -> Who:
         """Two players can share a name, and then it has no id either."""

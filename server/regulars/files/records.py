@@ -13,7 +13,7 @@ from regulars.wire.body import decode
 Record = tuple[int, Any]  # With the number of its first line.
 
 # A comment, or the fence of Markdown. No line of JSON starts so.
-_ASIDE = re.compile(r"^[ \t]*(?:#|//|```).*", re.M)
+_COMMENT = re.compile(r"^[ \t]*(?:#|//|```).*", re.M)
 _SPACE = re.compile(r"\s*")
 _SPACE_AND_COMMAS = re.compile(r"[\s,]*")
 _JSON_START = re.compile(r"\{|\[\s*(?:[]{]|$)")
@@ -22,7 +22,7 @@ _SCANNER = json.JSONDecoder(strict=False)
 
 def first_line(file: TextFile) -> str:
     """The first that says anything."""
-    return next(filter(None, (_ASIDE.sub("", line).strip() for line in file.lines(LONGEST_DOCUMENT))), "")
+    return next(filter(None, (_COMMENT.sub("", line).strip() for line in file.lines(LONGEST_DOCUMENT))), "")
 
 
 def is_json(file: TextFile) -> bool:
@@ -33,6 +33,13 @@ def json_records(file: TextFile) -> Iterator[Record]:
     first = first_line(file)
     is_whole_record = first.startswith("{") and first.endswith(("}", "},")) and len(first) < LONGEST_LINE
     return _one_a_line(file) if is_whole_record else _in_document(file)
+
+
+def keys_of(record: Any) -> str:
+    """Words for a message about JSON of a kind that is not read."""
+    if not isinstance(record, dict) or not record:
+        return "no named fields"
+    return f"the fields {', '.join(name[:40] for name in list(record)[:6])}{', …' * (len(record) > 6)}"
 
 
 def line_of(file: TextFile, first: int, path: Sequence[str | int]) -> int:
@@ -53,12 +60,12 @@ def line_of(file: TextFile, first: int, path: Sequence[str | int]) -> int:
 
 def _one_a_line(file: TextFile) -> Iterator[Record]:
     for number, line in enumerate(file.lines(), 1):
-        if text := _ASIDE.sub("", line).strip().removesuffix(","):
+        if text := _COMMENT.sub("", line).strip().removesuffix(","):
             yield number, _parse(file, number, text)
 
 
 def _in_document(file: TextFile) -> Iterator[Record]:
-    text = _ASIDE.sub("", file.whole())
+    text = _COMMENT.sub("", file.whole())
     position = _skip(_SPACE, text, 0)
     in_array = text.startswith("[", position)
     position, line, counted = position + in_array, 1, 0

@@ -9,7 +9,7 @@ import orjson
 from pydantic import ValidationError
 
 from regulars.errors import Problem
-from regulars.files.records import json_records
+from regulars.files.records import first_line, is_json, json_records
 from regulars.files.text import MIB, TextFile
 from regulars.memory.events import Event
 from regulars.wire.events import read_event
@@ -41,6 +41,8 @@ class ReplayContents:
 
 def check_replay(file: TextFile) -> ReplayContents:
     """Reads it all, so that a fault on the last line is found before the first is played."""
+    if first_line(file) and not is_json(file):
+        raise Problem("bad_file", f"{file.name} is not JSON Lines of events. A chat log goes to `regulars import`.")
     contents = ReplayContents()
     for each in _recorded(file):
         contents.events += 1

@@ -1,17 +1,24 @@
 """Text files, as editors on any system save them."""
 
+import codecs
 import gzip
 import io
+import json
+import locale
+import re
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Self, cast
 
+import chardet
+
 from regulars.errors import Problem
-from regulars.files.encodings import detect_encoding
 from regulars.wire.body import clean_text
 
 MIB = 1024 * 1024
@@ -19,24 +26,44 @@ LONGEST_LINE = 2 * MIB
 LONGEST_DOCUMENT = 32 * MIB
 
 DUMP = b"PGDMP"  # How the files of pg_dump start.
+PNG = b"\x89PNG"
 _GZIP = b"\x1f\x8b"
-_NOT_TEXT = {
-    b"PK\x03\x04": "is a workbook, a document or a zip file. Save or unpack it as CSV or plain text",
-    b"\xd0\xcf\x11\xe0": "is an Office file. Save it as CSV or plain text",
-    b"{\\rtf": "is rich text. Save it as plain text",
-    b"%PDF-": "is a PDF. Save its text as plain text",
+_AS_TEXT = "Regulars does not read that kind of file. Save its content as plain text or CSV"
+_OTHER_KINDS = {
+    b"PK\x03\x04": f"is a workbook, a document or a zip file. {_AS_TEXT}",
+    b"\xd0\xcf\x11\xe0": f"is an Office file. {_AS_TEXT}",
+    b"%PDF-": f"is a PDF. {_AS_TEXT}",
+    b"{\\rtf": f"is rich text. {_AS_TEXT}",
+    b"<roblox": f"is a Roblox model or place. {_AS_TEXT}",
+    b"<?xml": f"is XML. {_AS_TEXT}",
+    **dict.fromkeys((b"<!DOCTYPE html", b"<!doctype html", b"<!DOCTYPE HTML", b"<html"), f"is a web page. {_AS_TEXT}"),
+    PNG: "is a PNG image. If it is a character card, give it to `regulars teach`",
     DUMP: "is a dump of a whole database. Give it to `regulars import`, with a new --data-dir",
 }
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
+# One code page only, because chardet misreads short files when it may choose among many. Excel and PowerShell write
+# the machine's own.
+_CODE_PAGE = locale.getencoding() if sys.platform == "win32" and locale.getencoding() != "cp65001" else "cp1252"
+_CANDIDATES = (*_UNICODE, "utf-16-le", "utf-16-be", _CODE_PAGE)
+_WORD = re.compile(r'[^\s,;|"]+')
+_NAME_IT = "Name its encoding with --encoding (such as cp1251), or save it as UTF-8"
 
 
 @dataclass(frozen=True)
 class TextFile:
-    """Can be read any number of times, zipped with gzip or not, and is never held whole."""
+    """Can be read any number of times, zipped with gzip or not, a line at a time."""
 
     name: str
     opener: Callable[[], BinaryIO]
     stated_encoding: str | None = None  # In case it is not Unicode.
     most_bytes: int | None = None  # Once unzipped.
+
+    def __post_init__(self) -> None:
+        try:
+            "a".encode(self.stated_encoding or "utf-8")
+        except (LookupError, ValueError):
+            message = f"{self.stated_encoding!r:.40} is not an encoding. Try utf-8, cp1252 or cp1251."
+            raise Problem("bad_encoding", message) from None
 
     @classmethod
     def at(cls, path: Path, encoding: str | None = None) -> Self:
@@ -57,21 +84,47 @@ class TextFile:
 
     @cached_property
     def encoding(self) -> str:
-        return detect_encoding(self.name, self._chunks, self.stated_encoding)
+        sample = self._sample()
+        found = chardet.detect(
+            sample,
+            max_bytes=len(sample) + 1,
+            include_encodings=_CANDIDATES,
+            no_match_encoding=_CODE_PAGE,
+            compat_names=False,
+        )
+        encoding = found["encoding"]
+        if self.stated_encoding and encoding not in _UNICODE:
+            return self.stated_encoding
+        if encoding is None and b"\0" in sample:
+            raise Problem("bad_file", f"{self.name} is not text but {found['mime_type']}. {_AS_TEXT}.")
+        if encoding in ("utf-16-le", "utf-16-be"):  # chardet swaps the byte order of text that is full of digits.
+            return json.detect_encoding(sample)
+        return "utf-8" if encoding in (None, "ascii") else encoding
 
     @property
     def notices(self) -> list[str]:
-        is_sure = self.stated_encoding or self.encoding.startswith("utf")
-        return [] if is_sure else [f"{self.name} is not Unicode, and was read as {self.encoding}."]
+        """Shows a guess at a code page on the file's own words, so that the user can see whether it was right."""
+        if self.stated_encoding or self.encoding.startswith("utf"):
+            return []
+        words = (word for line in self.lines(LONGEST_DOCUMENT) if not line.isascii() for word in _WORD.findall(line))
+        example = " ".join(word[:30] for word in islice((word for word in words if not word.isascii()), 3))
+        guess = f'{self.name} is not Unicode, and was read as {self.encoding}, which gives "{example}".'
+        return [f"{guess} If that is wrong, name its code page with --encoding."]
 
     def head(self) -> bytes:
         """Enough to look for an ASCII word in, whatever the encoding, with no pass over the rest."""
         with self._unzipped() as stream:
             return stream.read(200).replace(b"\0", b"")
 
+    def raw(self) -> bytes:
+        with self._unzipped() as stream:
+            if len(raw := stream.read(LONGEST_DOCUMENT + 1)) > LONGEST_DOCUMENT:
+                raise _too_large(self.name, LONGEST_DOCUMENT)
+            return raw
+
     def lines(self, longest: int = LONGEST_LINE) -> Iterator[str]:
         """Each ends in one line feed, but perhaps the last. Characters that PostgreSQL cannot store are gone."""
-        encoding, number = self.encoding, 0
+        encoding = self.encoding
         with self._unzipped() as stream, io.TextIOWrapper(stream, encoding) as text:
             try:
                 for number, line in enumerate(iter(partial(text.readline, longest + 1), ""), 1):
@@ -80,8 +133,8 @@ class TextFile:
                     # Files joined by `copy` or `cat` have a mark at each seam.
                     yield clean_text(line).lstrip("\ufeff").removesuffix("\x1a")
             except UnicodeError:
-                reason = f"cannot be read as {encoding} past line {number}. It is damaged, or has another encoding"
-                raise Problem("bad_file", f"{self.name} {reason}.") from None
+                reason = f"cannot be read as {encoding}. It is damaged, or has another encoding"
+                raise Problem("bad_file", f"{self.name} {reason}. {_NAME_IT}.") from None
 
     def whole(self) -> str:
         text = io.StringIO()
@@ -91,17 +144,18 @@ class TextFile:
                 raise _too_large(self.name, LONGEST_DOCUMENT)
         return text.getvalue()
 
-    def _chunks(self) -> Iterator[bytes]:
-        size = 0
+    def _sample(self) -> bytes:
+        """Reads on to the end, so that a file that is cut or too large is refused before any of it is used."""
         with self._unzipped() as stream:
-            while chunk := stream.read(MIB):
-                for start, complaint in _NOT_TEXT.items():
-                    if not size and chunk.startswith(start):
-                        raise Problem("bad_file", f"{self.name} {complaint}.")
-                size += len(chunk)
-                if self.most_bytes and size > self.most_bytes:
-                    raise _too_large(self.name, self.most_bytes)
-                yield chunk
+            sample = stream.read(LONGEST_DOCUMENT)
+            for start, complaint in _OTHER_KINDS.items():
+                if sample.startswith((start, codecs.BOM_UTF8 + start)):
+                    raise Problem("bad_file", f"{self.name} {complaint}.")
+            while stream.read(MIB) and not (self.most_bytes and stream.tell() > self.most_bytes):
+                pass
+            if self.most_bytes and stream.tell() > self.most_bytes:
+                raise _too_large(self.name, self.most_bytes)
+        return sample
 
     @contextmanager
     def _unzipped(self) -> Iterator[BinaryIO]:
@@ -123,8 +177,9 @@ class TextFile:
             yield stream
 
 
-def read_text(path: Path) -> str:
-    return replace(TextFile.at(path), most_bytes=LONGEST_DOCUMENT).whole()
+def document_at(path: Path, encoding: str | None = None) -> TextFile:
+    """A file that will be read whole, and so has a limit."""
+    return replace(TextFile.at(path, encoding), most_bytes=LONGEST_DOCUMENT)
 
 
 def _too_large(name: str, most_bytes: int) -> Problem:

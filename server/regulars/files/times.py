@@ -8,12 +8,13 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
+from dateutil import parser
+
 from regulars.errors import Problem
 from regulars.wire.fields import moment
 
 DateOrder = Literal["day-first", "month-first"]
 
-_MONTHS = "january february march april may june july august september october november december"
 _SPREADSHEET_ZERO = datetime(1899, 12, 30)
 _SPREADSHEET_DAYS = (36_526, 73_051)  # The years 2000 to 2099.
 _EARLIEST, _LATEST = 1e8, 1e10  # 1973 and 2286. A smaller number is more likely a count than a time.
@@ -22,9 +23,11 @@ _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
 _GROUPED = re.compile(r"[0-9]{1,3}([,. '’])[0-9]{3}(?:\1[0-9]{3}){2,}(?:[.,][0-9]+)?")
 _ROUNDED = re.compile(r"[0-9][.,][0-9]{1,8}e\+?[0-9]+")
 _CLOCK = re.compile(
-    r"t?(?<![0-9])([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}(?:[.,][0-9]+)?))? ?(?:([ap])\.?m\.?)? ?"
-    r"(z|utc|gmt)? ?([+-][0-9]{1,2}(?::?[0-9]{2})?)?(?: \(.*\))?"
+    r"t?(?<![0-9])([0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? ?(?:[ap]\.?m\.?)? ?"
+    r"(?:z|utc|gmt)? ?(?:[+-][0-9]{1,2}(?::?[0-9]{2})?)?)(?: \(.*\))?"
 )
+# The year first, or a month by name. dateutil would fill in what is missing from today's date.
+_WHOLE_DATE = re.compile(r"[0-9]{4}\W*(?:[0-9]+\W+|[a-z]+\W*)[0-9]+|(?:[a-z]+\W*[0-9]+\W+|[0-9]+\W*[a-z]+\W*)[0-9]+")
 _NOISE = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=[0-9])(?:st|nd|rd|th)\b|\b(?:at|of)\b")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{2})(?![0-9])")
 _OFFSET = re.compile(r"(?:utc|gmt)?([+-])([0-9]{1,2})(?::?([0-9]{2}))?")
@@ -41,7 +44,7 @@ def read_zone(name: str) -> tzinfo:
 
 
 @dataclass(slots=True)
-class Clock:
+class TimeReader:
     """Reads the times of one file."""
 
     zone: tzinfo | None = None
@@ -63,8 +66,8 @@ class Clock:
         """Seconds since 1970, or a ValueError that says what is wrong."""
         try:
             seconds = self._from_text(_tidy(value)) if isinstance(value, str) else self._from_number(value)
-        except _Unclear as doubt:
-            raise ValueError(f"{str(value)[:40]!r} {doubt}") from None
+        except _Ambiguous as reason:
+            raise ValueError(f"{str(value)[:40]!r} {reason}") from None
         except (ValueError, OverflowError, OSError, Problem):
             seconds = 0
         if not _EARLIEST <= seconds < _LATEST:
@@ -74,46 +77,44 @@ class Clock:
     def _from_number(self, value: Any) -> float:
         number = moment(value)
         if _SPREADSHEET_DAYS[0] <= number < _SPREADSHEET_DAYS[1]:
-            return round(self._placed(_SPREADSHEET_ZERO + timedelta(days=number)))
+            return round(self._timestamp(_SPREADSHEET_ZERO + timedelta(days=number)))
         return self._from_text(str(int(number))) if 19_730_000 < number < 22_860_000 else number
 
     def _from_text(self, text: str) -> float:
         if _ROUNDED.fullmatch(text):
-            raise _Unclear("has been rounded by a spreadsheet. Format the column as a number, and save it again")
+            raise _Ambiguous("has been rounded by a spreadsheet. Format the column as a number, and save it again")
         if grouped := _GROUPED.fullmatch(text):
             text = text.replace(grouped[1], "")
         is_number = _NUMBER.fullmatch(text)
         if is_number and not (text.isdecimal() and len(text) == 8):
             return self._from_number(float(text.replace(",", ".")))
         with suppress(ValueError):
-            return self._placed(datetime.fromisoformat(text.upper()))
-        return self._placed(_with_clock(self._day(_date_part(text)), _CLOCK.search(text)))
+            return self._timestamp(datetime.fromisoformat(text.upper()))
+        return self._timestamp(self._parsed(text))
 
-    def _day(self, text: str) -> datetime:
-        if found := _YEAR_LAST.fullmatch(text):
-            first, second = int(found[1]), int(found[3])
+    def _parsed(self, text: str) -> datetime:
+        date, clock = _date_part(text), _CLOCK.search(text)
+        if found := _YEAR_LAST.fullmatch(date):  # Put in order here, as dateutil would guess.
+            first, second, year = int(found[1]), int(found[3]), found[4]
             if self.order is None and first != second:
-                raise _Unclear("could have the day or the month first. Say which: dates day-first or month-first")
+                raise _Ambiguous("could have the day or the month first. Say which: dates day-first or month-first")
             month, day = (first, second) if self.order == "month-first" else (second, first)
-            return datetime(_year(found[4]), month, day)
-        parts = re.findall(r"[0-9]+|[^\W\d]+", text)
-        if len(parts) != 3:
+            date = datetime(int(year) + 2000 * (len(year) == 2), month, day).date().isoformat()
+        elif not _WHOLE_DATE.fullmatch(date):
             raise ValueError
-        if len(parts[0]) == 4 and parts[0].isdecimal():
-            return datetime(int(parts[0]), _month(parts[1]), int(parts[2]))
-        if parts[0].isalpha() == parts[1].isalpha():
-            raise ValueError
-        name, number = parts[:2] if parts[0].isalpha() else parts[1::-1]
-        return datetime(_year(parts[2]), _month(name), int(number))
+        # dateutil reads GMT+1 as POSIX does, as an hour behind.
+        time = re.sub(r"(?:utc|gmt|z) ?(?=[+-])", "", clock[1]) if clock else ""
+        # It takes the M of "P.M." for a zone.
+        return parser.parse(f"{' '.join(re.findall(r'[0-9]+|[a-z]+', date))} {time.replace('.m', 'm')}".upper())
 
-    def _placed(self, time: datetime) -> float:
+    def _timestamp(self, time: datetime) -> float:
         if time.tzinfo is None:
             self.assumed_utc = self.zone is None
             time = time.replace(tzinfo=self.zone or UTC)
         return time.timestamp()
 
 
-class _Unclear(Exception):
+class _Ambiguous(Exception):
     pass
 
 
@@ -122,27 +123,4 @@ def _tidy(text: str) -> str:
 
 
 def _date_part(text: str) -> str:
-    return _NOISE.sub("", _CLOCK.sub(" ", text, count=1)).strip(" ,.-")
-
-
-def _year(digits: str) -> int:
-    return int(digits) + (2000 if len(digits) == 2 else 0)
-
-
-def _month(word: str) -> int:
-    if word.isdecimal():
-        return int(word)
-    (number,) = (number for number, name in enumerate(_MONTHS.split(), 1) if len(word) > 2 and name.startswith(word))
-    return number
-
-
-def _with_clock(day: datetime, clock: re.Match[str] | None) -> datetime:
-    if clock is None:
-        return day
-    hour, minute, second, half, utc, offset = clock.groups()
-    seconds = float((second or "0").replace(",", "."))
-    if seconds >= 61 or (half and int(hour) > 12):
-        raise ValueError
-    zone = read_zone(offset or utc) if offset or utc else None
-    hours = int(hour) % 12 + (12 if half == "p" else 0) if half else int(hour)
-    return day.replace(hour=hours, minute=int(minute), tzinfo=zone) + timedelta(seconds=seconds)
+    return _NOISE.sub("", _CLOCK.sub(" ", text, count=1)).strip(" ,.-:")

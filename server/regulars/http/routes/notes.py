@@ -4,12 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from regulars.files.text import TextFile
 from regulars.http.api import Call, Routes, Trial, whole_number
 from regulars.memory.notes.draft import LONGEST_ADMIN_NOTE, LONGEST_MATTER, Relationship, Update
 from regulars.memory.notes.note import NoteKind, QuestState
 from regulars.memory.notes.runs import RunStatus
-from regulars.services.notes import admin_notes, dry_run, note_views, runs
+from regulars.services.notes import admin_notes, dry_run, note_views, runs, teaching
 from regulars.services.notes.note_views import NoteView
+from regulars.services.records.lore import Taught
 from regulars.wire.fields import Form, Label, Object, ParticipantId
 
 routes = Routes()
@@ -36,9 +38,12 @@ class NoteQuery(NotePaging):
 
 
 class Lesson(Trial):
-    text: str = Field(description="Plain text or Markdown.")
+    text: str = Field(description="Plain text, Markdown, or the JSON of a SillyTavern lorebook or character card.")
     title: Label = Field(default="lore", description="What `replace` goes by, such as the file's name.")
     replace: bool = Field(default=False, description="Retire what was taught under this title and is not in this text.")
+
+    def as_file(self) -> TextFile:
+        return TextFile.of(self.text.encode(), "the text")
 
 
 class Ends(Form):
@@ -90,10 +95,16 @@ async def roll_back(call: Call, form: Trial) -> runs.RolledBack:
 
 
 @routes.add("POST", "/v1/admin/npcs/{npc_id}/teach", "admin")
-async def teach(call: Call, form: Lesson) -> admin_notes.Taught:
+async def teach(call: Call, form: Lesson) -> Taught:
     """Give an NPC lore, which it may tell anyone. Teaching the same text again changes nothing."""
-    return await admin_notes.teach(
-        call.runtime.database, call.game, call.npc, form.text, form.title, replacing=form.replace, dry_run=form.dry_run
+    return await teaching.teach(
+        call.runtime.database,
+        call.game,
+        call.npc,
+        form.as_file(),
+        form.title,
+        replacing=form.replace,
+        dry_run=form.dry_run,
     )
 
 

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 from regulars.http.api import Call, Routes, Trial
 from regulars.http.routes.notes import Lesson
 from regulars.memory.records.changes import LONGEST_TEXT
-from regulars.services.notes.admin_notes import passages_to_teach
+from regulars.services.notes import teaching
 from regulars.services.records import lore, news, records
 from regulars.wire.fields import Form, OptionalLabel, label
 from regulars.wire.records import Key, NewsFields, RecordFields
@@ -70,9 +70,8 @@ async def remove_news(call: Call, form: Trial) -> news.NewsView:
 @routes.add("POST", "/v1/admin/teach", "admin")
 async def teach_every_npc(call: Call, form: Lesson) -> lore.Taught:
     """Give lore to every NPC of the game, those to come included."""
-    passages, database = await passages_to_teach(form.text), call.runtime.database
-    return await lore.teach_every_npc(
-        database, call.game, passages, form.title, replacing=form.replace, dry_run=form.dry_run
+    return await teaching.teach(
+        call.runtime.database, call.game, None, form.as_file(), form.title, replacing=form.replace, dry_run=form.dry_run
     )
 
 

@@ -19,7 +19,7 @@ from regulars.files.times import DateOrder
 from regulars.http.api import Call, Routes
 from regulars.services.admin.backup import Restored, check_export, export_game, restore_game, zipped
 from regulars.services.transfer.importing import Imported, ImportOptions, import_file
-from regulars.wire.fields import Form, Label, Name, Object, ParticipantId
+from regulars.wire.fields import Form, Label, List, Name, Object, ParticipantId
 
 routes = Routes()
 
@@ -34,6 +34,8 @@ class ImportForm(Form):
     timezone: Name | None = Field(default=None, description="Of times that name none. Absent: UTC.")
     dates: DateOrder | None = Field(default=None, description="For dates such as 01/02/2025.")
     overheard: bool = Field(default=False, description="Whoever has just spoken also hears the others.")
+    private_channels: List[Name] = Field(default=[], description="Channels that are private, whatever their names.")
+    public_channels: List[Name] = Field(default=[], description="Channels that are public, whatever their names.")
     dry_run: bool = False
 
 
@@ -72,7 +74,8 @@ async def import_log(call: Call, form: ImportForm) -> Imported:
     names = Names()
     for name, id in form.names.items():
         names.add(name.strip(), id)
-    options = ImportOptions(form.npc_id, names, form.timezone, form.dates, form.overheard, form.dry_run)
+    channels = form.private_channels, form.public_channels
+    options = ImportOptions(form.npc_id, names, form.timezone, form.dates, form.overheard, form.dry_run, *channels)
     return await import_file(call.runtime.database, call.game, TextFile.of(form.text.encode(), "text"), options)
 
 

@@ -7,18 +7,21 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-LONGEST_PASSAGE, _LONGEST_HEADING = 600, 150
+LONGEST_PASSAGE, _LONGEST_HEADING, _LONGEST_PARENT = 600, 150, 80
+_WORDS_IN_A_LABEL = 3
 
 _FRONT_MATTER = re.compile(r"\A---\n[\w-]+:[^\n]*\n(?:[^\n]+\n)*?---\n")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.*?%%", re.DOTALL)  # The second form is Obsidian's, as is the next.
+_WIKI_LINK = re.compile(r"(!?)\[\[(?:[^][|\n]*\|)?([^][|\n]*)\]\]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 
 def passages(text: str) -> list[str]:
-    """Each paragraph, list item and table row, after the headings above it. Repeats are given once."""
+    """Each paragraph, list item and table row, after the headings and list items above it. Repeats are given once."""
     text = _COMMENT.sub("", _FRONT_MATTER.sub("", text.replace("\r\n", "\n").strip() + "\n"))
+    text = _WIKI_LINK.sub(lambda link: "" if link[1] else link[2], text)
     # Without code blocks, an indented paragraph of plain text is still a paragraph.
-    tokens = MarkdownIt("commonmark", {"html": False}).enable("table").disable("code").parse(text)
+    tokens = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("code").parse(text)
     found = (
         f"{heading}: {piece}" if heading else piece for heading, block in _blocks(tokens) for piece in _pieces(block)
     )
@@ -29,10 +32,12 @@ def _blocks(tokens: list[Token]) -> Iterator[tuple[str, str]]:
     headings: dict[str, str] = {}
     columns: list[str] = []
     cells: list[str] = []
-    heading = ""
-    for before, token in zip([Token("", "", 0), *tokens], tokens, strict=False):
+    parents: list[str] = []  # What introduces each list that is open.
+    heading = latest = ""
+    for index, (before, token) in enumerate(zip([Token("", "", 0), *tokens], tokens, strict=False)):
         if before.type == "heading_open":
             headings = {tag: words for tag, words in headings.items() if tag < before.tag} | {before.tag: _plain(token)}
+            latest = ""
             heading = ", ".join(filter(None, list(headings.values())[-2:]))[-_LONGEST_HEADING:]
         elif before.type in ("th_open", "td_open"):
             (columns if before.type == "th_open" else cells).append(_plain(token))
@@ -41,13 +46,37 @@ def _blocks(tokens: list[Token]) -> Iterator[tuple[str, str]]:
             cells = []
         elif token.type == "table_close":
             columns = []
+        elif token.type.endswith("list_open"):
+            parents.append(_shortened(latest.rstrip(".: ")))
+            latest = ""
+        elif token.type.endswith("list_close"):
+            parents.pop()
         elif token.type in ("inline", "fence"):
-            yield heading, _plain(token)
+            words = _plain(token)
+            before_a_list = any(each.type.endswith("list_open") for each in tokens[index + 2 : index + 3])
+            latest = words if before_a_list and (parents or words.endswith(":")) else ""
+            if not (latest and _is_label(words)):
+                yield ", ".join(filter(None, [heading.rstrip(":"), *parents])), words
+
+
+def _shortened(parent: str) -> str:
+    return parent if len(parent) <= _LONGEST_PARENT else parent[:_LONGEST_PARENT].rsplit(" ", 1)[0] + "…"
+
+
+def _is_label(words: str) -> bool:
+    """Such as "Shops", which says nothing without the items under it."""
+    is_short = words.endswith(":") or (len(words.split()) <= _WORDS_IN_A_LABEL and words[-1] not in ".!?。！？")
+    return is_short and len(words) <= _LONGEST_PARENT
 
 
 def _plain(token: Token) -> str:
-    parts = token.children or [token]
-    return " ".join("".join(" " if part.type.endswith("break") else part.content for part in parts).split())
+    """Without images and text that is struck out."""
+    kept, struck = [], 0
+    for part in token.children or [token]:
+        struck += part.nesting * (part.tag == "s")
+        if not struck and part.type != "image":
+            kept.append(" " if part.type.endswith("break") else part.content)
+    return " ".join("".join(kept).split())
 
 
 def _pieces(block: str) -> Iterator[str]:

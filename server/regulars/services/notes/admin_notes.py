@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from regulars.errors import Problem
 from regulars.memory.notes.draft import Draft, Update, UpdateError, Window
-from regulars.memory.notes.lore import passages
 from regulars.memory.notes.note import MOST_ON_OWN_SHELF, OWN_SHELF, Note, QuestState
 from regulars.memory.notes.relabelling import relabelled
 from regulars.memory.notes.tombstones import is_tombstone, tombstone
@@ -17,9 +16,8 @@ from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction, history
 from regulars.postgres.notes.rollback import drop_summaries_of
 from regulars.postgres.notes.shelves import Change, current_notes, ensure_npc, notes_by_id, rivals_of
-from regulars.services.records.lore import Taught as Taught
+from regulars.services.records.lore import Taught
 
-MOST_LORE_CHARACTERS = 500_000
 _PARTICIPANT_ID = re.compile(r"-?[0-9]+|npc:.+")
 
 
@@ -111,39 +109,24 @@ async def retire_note(database: Database, game: str, npc: str, id: int) -> Note:
     return await database.atomically(retire)
 
 
-async def passages_to_teach(text: str) -> list[str]:
-    if len(text) > MOST_LORE_CHARACTERS:
-        raise Problem("too_much_lore", f"The text is over {MOST_LORE_CHARACTERS:,} characters. Shorten it.", 413)
-    found = await asyncio.to_thread(passages, text)
-    if not found:
-        raise Problem("no_lore", "The text has nothing to teach: it is empty, or only headings and comments.")
-    return found
-
-
-async def teach(
-    database: Database, game: str, npc: str, text: str, title: str, *, replacing: bool = False, dry_run: bool = False
+async def add_lore(
+    connection: Connection, game: str, npc: str, passages: Sequence[str], title: str, *, replacing: bool
 ) -> Taught:
     """Lore may be told to anyone. With `replacing`, what was taught under this title and is gone from it is retired."""
-    found = await passages_to_teach(text)
-    _check_room(len(found))
-    updates = [Update("lore", passage, "", details={"title": title}) for passage in found]
+    _check_room(len(passages))
+    updates = [Update("lore", passage, "", details={"title": title}) for passage in passages]
     notes = await asyncio.to_thread(_apply, updates, Draft(Window(npc, (), {}), admin_at=time.time()))
     notes = list({note.key: note for note in notes}.values())
-
-    async def work(connection: Connection) -> Taught:
-        change = await (Change.begin(connection, game, npc) if dry_run else _begin(connection, game, npc, len(notes)))
-        shelved = await current_notes(connection, game, npc, [])
-        # A passage that an admin has corrected keeps its key, so teaching the file again leaves the correction.
-        new, keys = _without(notes, shelved, corrected_too=True), {note.key for note in notes}
-        outdated = [note for note in shelved if note.details.get("title") == title and note.key not in keys]
-        retired = outdated if replacing else []
-        _check_room(len(shelved) - len(retired) + len({note.key for note in new} - {note.key for note in shelved}))
-        if not dry_run:
-            await history.retire(change, retired, time.time())
-            await _store(change, new)
-        return Taught(len(new), len(notes) - len(new), len(outdated), len(retired))
-
-    return await database.atomically(work)
+    change = await _begin(connection, game, npc, len(notes))
+    shelved = await current_notes(connection, game, npc, [])
+    # A passage that an admin has corrected keeps its key, so teaching the file again leaves the correction.
+    new, keys = _without(notes, shelved, corrected_too=True), {note.key for note in notes}
+    outdated = [note for note in shelved if note.details.get("title") == title and note.key not in keys]
+    retired = outdated if replacing else []
+    _check_room(len(shelved) - len(retired) + len({note.key for note in new} - {note.key for note in shelved}))
+    await history.retire(change, retired, time.time())
+    await _store(change, new)
+    return Taught(len(new), len(notes) - len(new), len(outdated), len(retired))
 
 
 async def _drafted(

@@ -1,7 +1,7 @@
 """Lore that is taught once to every NPC of a game, those to come included."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from regulars.errors import Problem
 from regulars.memory.notes.note import MOST_ON_OWN_SHELF
@@ -17,6 +17,7 @@ class Taught:
     known: int  # Passages that were known already.
     outdated: int  # Passages taught before under this title that are not in this text.
     retired: int
+    notices: list[str] = field(default_factory=list)  # How the file was read.
 
 
 @dataclass(frozen=True, slots=True)

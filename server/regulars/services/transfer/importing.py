@@ -4,16 +4,17 @@ import asyncio
 import textwrap
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from regulars.errors import Problem
+from regulars.files.channels import Channels
 from regulars.files.chat_logs import Reading, read_chat_log
 from regulars.files.documents import ImportedMemory, Noted, read_documents
 from regulars.files.exports import is_export
 from regulars.files.names import Names
 from regulars.files.text import LONGEST_DOCUMENT, TextFile
-from regulars.files.times import Clock, DateOrder, read_zone
+from regulars.files.times import DateOrder, TimeReader, read_zone
 from regulars.memory.events import Event
 from regulars.memory.groups.imported_logs import NO_ID, LogStep, as_events
 from regulars.memory.notes.draft import LONGEST_ADMIN_NOTE, Update
@@ -39,6 +40,8 @@ class ImportOptions:
     dates: DateOrder | None = None
     overheard: bool = False
     dry_run: bool = False
+    private_channels: Sequence[str] = ()
+    public_channels: Sequence[str] = ()
 
 
 @dataclass(slots=True)
@@ -66,7 +69,7 @@ async def import_file(
         raise Problem("bad_file", f"{file.name} holds nothing to import.")
     if unknown and not any(map(is_player, mentions.keys() - unknown)):
         message = f"No UserId is known for {listed(blank.unknown_names)}. List them in a file of names (--names)."
-        raise Problem("unknown_names", message)
+        raise Problem("unknown_names", " ".join([message, *(each for each in notices if "Discord" in each)]))
 
     async def work(connection: Connection) -> Imported:
         await _check_npcs(connection, game, npcs)
@@ -92,14 +95,31 @@ def _read(file: TextFile, options: ImportOptions) -> tuple[ImportedMemory, list[
     file = replace(file, most_bytes=LONGEST_DOCUMENT)
     if is_export(file):
         raise Problem("bad_file", f"{file.name} is an export. Send it to /v1/admin/restore.")
-    clock = Clock(read_zone(options.timezone) if options.timezone else None, options.dates)
-    reading = Reading(options.npc, options.names or Names(), clock)
+    times = TimeReader(read_zone(options.timezone) if options.timezone else None, options.dates)
+    reading = Reading(
+        options.npc, options.names or Names(), times, Channels(options.private_channels, options.public_channels)
+    )
     material = read_documents(file, reading) or ImportedMemory("chat_log", read_chat_log(file, reading))
     if options.overheard and any(step.at is None and step.text for step in material.steps):
         raise Problem("bad_option", f"Who overheard a line is judged by its time, and {file.name} has none.")
-    if clock.assumed_utc:
-        reading.notices.append("Times with no zone were read as UTC.")
-    return material, reading.notices + file.notices
+    if absent := reading.channels.not_seen():
+        raise Problem("bad_option", f"{file.name} has no channel {listed(absent)}. Check the spelling.")
+    return material, [*reading.notices, *_assumptions(reading), *file.notices]
+
+
+def _assumptions(reading: Reading) -> Iterator[str]:
+    if reading.times.assumed_utc:
+        yield "Times with no zone were read as UTC."
+    for kind, other in (("private", "public"), ("public", "private")):
+        if names := reading.channels.taken_as(kind == "private"):
+            yield f"Channels taken as {kind}: {listed(names)}. --{other}-channel NAME changes one."
+    if reading.discord_ids:
+        yield "The speakers' ids are Discord's, so their UserIds come from the list of names."
+    if reading.long_ids:
+        yield (
+            f"Taken as UserIds, though as long as Discord's ids: {listed(sorted(reading.long_ids))}. "
+            "If they are Discord's, give each one's UserId with --names."
+        )
 
 
 async def _check_npcs(connection: Connection, game: str, npcs: Sequence[str]) -> None:
