@@ -66,43 +66,8 @@ BASE_FORMS = _forms("""
 FRAMING_WORDS = _words("""
     remember recall remind forget know think tell say mention talk ask describe call happen feel want need get go make
     take use like kind type sort thing something anything someone many much long often likely ever still recently
-    earlier time guess please hi hello bye thanks
+    earlier time guess please hi hello bye thanks discuss regarding besides except main currently specific
 """)
-
-# A question names a kind ("my pet"), and the line that answers it names one of that kind ("my dog").
-KINDS = {
-    kind: members.split()
-    for kinds, members in (
-        row.split(":")
-        for row in """
-    pet animal: dog cat bird parrot hamster rabbit bunny fish turtle snake lizard horse pony frog owl fox wolf dragon
-    food meal dish eat snack: pizza pasta burger taco sushi soup salad rice noodle chicken bread cheese sandwich fries
-    dessert treat sweet: cake pie cookie chocolate candy cream pudding brownie muffin donut
-    fruit: apple banana orange mango berry strawberry grape peach melon cherry
-    drink: tea coffee juice soda milk lemonade
-    color: red orange yellow green blue purple pink black white brown gray grey teal
-    weapon: sword axe bow dagger spear staff wand hammer blade katana gun knife
-    armor gear: helmet shield boots gloves cloak cape chestplate
-    vehicle ride: car truck bike boat ship plane motorcycle scooter van
-    sport exercise workout: soccer football basketball baseball tennis hockey swim run yoga gym boxing skate surf hike
-    instrument music: guitar piano violin drums flute trumpet ukulele song band sing
-    hobby activity interest: draw paint read write cook bake dance sing fish hike camp garden craft collect game
-    family relative: mother father parent brother sister son daughter child wife husband aunt uncle cousin grandmother
-    sibling: brother sister
-    job career profession: work teacher nurse doctor farmer blacksmith merchant guard engineer artist
-    country city travel: trip visit vacation abroad
-    book novel: read author series
-    movie film: watch cinema
-    afraid fear scared: afraid fear scared terrified phobia
-    favorite: love best
-    name: call
-    call: name
-    age old: years turned birthday
-    live: home house town move
-""".strip().splitlines()
-    )
-    for kind in kinds.split()
-}
 
 # Words that place something in time, and so answer a "when".
 TIME_WORDS = _words("""

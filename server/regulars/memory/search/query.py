@@ -1,12 +1,15 @@
 """What a question asks for: its terms with their near forms, whom it is about, and when."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain
 
 from regulars.memory.search.date_ranges import split_period
+from regulars.memory.search.kinds import KINDS
 from regulars.memory.text import asks, misspellings, name_terms, opening, speaks_of_self, terms, terms_of, words
-from regulars.memory.vocabulary import FRAMING_WORDS, KINDS
+from regulars.memory.vocabulary import FRAMING_WORDS
 
 # A longer question is searched by its first characters and terms, so that its cost is bounded.
 LONGEST_READ, MOST_TERMS = 1000, 32
@@ -16,8 +19,8 @@ SHORTEST_ROOT, LONGEST_ROOT = 4, 5
 SAME_ROOT, SAME_KIND, TYPO, UNLIKELY_TYPO = 0.6, 0.7, 0.7, 0.3
 
 _FRAMING = frozenset(terms(" ".join(FRAMING_WORDS)))
-_KINDS = {terms(kind)[0]: frozenset(terms(" ".join(members))) for kind, members in KINDS.items()}
 _ASKING_WORDS = frozenset(words("what whats wat wut where wheres who whos why which remember remind recall tell"))
+_ALIKE, _UNSOUNDED = str.maketrans("cqzy", "kksi"), re.compile(r"(?<=.)[aeiou]|(?<=(.))\1")
 _ASKS_WHEN = re.compile(r"\b(?:when|how long|what (?:day|date|time|month|year))\b")
 _ASKS_THE_NPC = re.compile(r"\b(?:did (?:you|u)|(?:you|u) (?:said|told|promised|gave))\b")
 
@@ -40,7 +43,7 @@ class Sought:
 
     @property
     def kin(self) -> frozenset[str]:
-        return _KINDS.get(self.term, frozenset())
+        return KINDS.get(self.term, frozenset())
 
     @property
     def typos(self) -> frozenset[str]:
@@ -98,14 +101,27 @@ class Query:
         address = name_terms(self.names.get(self.npc or "", ""))
         return self.period is not None or any(not each.frames and each.term not in address for each in self.sought)
 
-    def named(self, names: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
-        """Those among (participant, name) whom the question names, in its order, with the terms that name them."""
+    def named(
+        self, names: Iterable[tuple[str, str]], is_used: Callable[[str], object] = lambda term: True
+    ) -> dict[str, set[str]]:
+        """Those among (participant, name) whom the question names, in its order, with the terms that name them.
+
+        A word that sounds like a name counts as a misspelling of it if it has a capital or no line `is_used` it.
+        """
+        people = (*self.names.items(), *names)
         asked = {each.term for each in self.sought if not each.frames}
-        fits = [
-            (participant, found, len(found) / len(called))
-            for participant, name in (*self.names.items(), *names)
-            if (found := asked & (called := name_terms(name)))
-        ]
+        exact = asked.intersection(chain.from_iterable(name_terms(name) for _, name in people))
+        capitals = words(" ".join(word for word in self.text.split()[1:] if word[0].isupper()))
+        sounds = {
+            each.term: _sound(each.word)
+            for each in self.sought
+            if each.term in asked - exact and (each.word in capitals or not is_used(each.term))
+        }
+        fits = []
+        for participant, name in people:
+            called = name_terms(name)
+            if found := exact & called | {term for term, sound in sounds.items() if sound in _name_sounds(name)}:
+                fits.append((participant, found, len(found) / (len(called) or 1)))
         named: dict[str, set[str]] = {}
         for each in self.sought:
             # "Ross Geller" means Ross, and not also Monica Geller.
@@ -125,3 +141,14 @@ class Query:
         if _ASKS_THE_NPC.search(self._rest):
             return self.npc
         return self.speaker if speaks_of_self(self._words) else None
+
+
+def _sound(word: str) -> str:
+    """Its first letter and its consonants, which most ways to spell a name have in common."""
+    return _UNSOUNDED.sub("", word.replace("ph", "f").translate(_ALIKE))
+
+
+@lru_cache(maxsize=4096)
+def _name_sounds(name: str) -> frozenset[str]:
+    """Of its longer words only: short ones sound like too much else."""
+    return frozenset(sound for word in words(name) if len(word) > SHORTEST_ROOT and len(sound := _sound(word)) > 2)

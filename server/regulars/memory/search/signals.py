@@ -69,7 +69,7 @@ class Matches:
         self._people: list[tuple[float, int]] = []  # The rarity of each, and their lines.
         self._scene, self._cast, self._company = (defaultdict[int, float](float) for _ in range(3))
         self._meanings = _standardized(transcript.by_position(meanings or {}))
-        named = query.named(sorted(transcript.speakers()))
+        named = query.named(sorted(transcript.speakers()), transcript.holding)
         self._subject = transcript.spoken_by(query.subject(named))
         for who, called in named.items():
             if who != query.npc:  # It is in every scene.
