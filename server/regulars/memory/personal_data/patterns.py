@@ -44,7 +44,8 @@ def keys_in(plain_text: str) -> set[str]:
 
 
 def _rarest(phrase: str) -> str:
-    return max(reversed(_KEYS.findall(phrase)), key=lambda key: (key not in _FREQUENT, len(key)))
+    keys: list[str] = _KEYS.findall(phrase)
+    return max(reversed(keys), key=lambda key: (key not in _FREQUENT, len(key)))
 
 
 class Words:
