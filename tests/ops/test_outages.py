@@ -44,7 +44,7 @@ def test_an_absent_database_gives_503_and_its_return_needs_no_restart(
 
 
 def test_a_slow_statement_is_not_taken_for_a_hung_database(service, monkeypatch):
-    monkeypatch.setattr(database_module, "SUSPICIOUS_S", 0.0)
+    monkeypatch.setattr(database_module, "PROBE_AFTER_S", 0.0)
 
     async def slow(runtime):
         async with runtime.database.connection() as connection:

@@ -10,6 +10,7 @@ import typer
 from regulars.cli import (
     bridge,
     chat,
+    db,
     doctor,
     games,
     groups,
@@ -31,6 +32,7 @@ from regulars.errors import Problem
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for module in (
     serve,
+    db,
     bridge,
     doctor,
     chat,

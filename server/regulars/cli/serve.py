@@ -1,4 +1,4 @@
-"""The commands that run until they are stopped, and `db url`."""
+"""The commands that run until they are stopped."""
 
 import asyncio
 import logging
@@ -15,7 +15,6 @@ from regulars.bootstrap.background import in_background
 from regulars.bootstrap.service import listen, serving
 from regulars.cli.common import DataDir, run_loop, say, warn
 from regulars.cli.demo import play_demo
-from regulars.errors import Problem
 from regulars.logs import logging_to_stderr, report_stray_error
 from regulars.postgres.embedded import Embedded
 from regulars.services.keys import keys_file
@@ -26,8 +25,6 @@ SECOND_PRESS_S = 1.0  # A launcher may pass on a Ctrl-C that this process has al
 log = logging.getLogger(__name__)
 
 app = typer.Typer()
-db = typer.Typer(help="The database.", no_args_is_help=True)
-app.add_typer(db, name="db")
 
 
 @app.command()
@@ -74,22 +71,6 @@ def worker(data_dir: DataDir = None) -> None:
 
     with _logging(settings):
         run_loop(main())
-
-
-@db.command()
-def url(data_dir: DataDir = None) -> None:
-    """Print the running database's URL, password and all.
-
-    Example: psql "$(regulars db url)"
-    """
-    settings = load_settings(data_dir)
-    embedded = Embedded(settings.data_dir)
-    if settings.database_url:
-        print(settings.database_url.get_secret_value())
-    elif embedded.postmaster():
-        print(embedded.url())
-    else:
-        raise Problem("not_running", f"No database is running in {embedded.folder}. Start it with `regulars serve`.")
 
 
 def _logging(settings: Settings) -> AbstractContextManager[None]:

@@ -1,4 +1,4 @@
-"""The connection pool. A database that is away is a `Problem` with status 503."""
+"""The connection pool. A database that cannot be reached is a `Problem` with status 503."""
 
 import asyncio
 import logging
@@ -24,8 +24,8 @@ else:
 OLDEST_VERSION = 15
 CONNECT_S = 10.0
 WAIT_FOR_A_CONNECTION_S = 5.0
-LET_GO_S = 2.0
-SUSPICIOUS_S = 1.0
+CLOSE_S = 2.0
+PROBE_AFTER_S = 1.0
 PROBE_S = 2.5
 STATEMENT_S = 60.0
 TRIES = 5
@@ -34,14 +34,15 @@ UNAVAILABLE = "database_unavailable"
 
 log = logging.getLogger(__name__)
 
-# The part of the pool that the running task is kept to, and on whose behalf it works. None is the whole pool.
+# The semaphore that limits the running task's connections, and the owner that it counts as. None is no limit.
 connection_quota: ContextVar[tuple[FairSemaphore, str] | None] = ContextVar("connection_quota", default=None)
 
-# Hot statements look up keys. One plan serves them all, and it must not be a scan chosen while the table was empty.
-_PLANNER = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off", "jit": "off"}
+# Frequent statements look up keys. Their cached plan must not be a scan that was chosen while the table was empty.
+_PLANNER = {"enable_seqscan": "off", "jit": "off"}
+_ONE_PLAN = {"plan_cache_mode": "force_generic_plan"}  # Not for Citus, which needs the game to choose a shard.
 # Without these, the locks of a machine that has vanished would be held for two hours.
 _KEEPALIVES = {"tcp_keepalives_idle": "15", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "3"}
-_AWAY = (
+_OUTAGE = (
     ConnectionError,
     TimeoutError,
     asyncpg.PostgresConnectionError,
@@ -62,40 +63,40 @@ def unavailable() -> Problem:
 
 
 class Database:
-    def __init__(self, url: str, behind_pooler: bool, size: int) -> None:
-        self.url, self.behind_pooler, self.size = url, behind_pooler, size
-        self._pool = asyncpg.create_pool(min_size=0, max_size=size, connect=self._connect, reset=_leave_as_is)
+    def __init__(self, url: str, size: int, behind_pooler: bool, has_citus: bool) -> None:
+        self.url, self.size, self.behind_pooler, self.has_citus = url, size, behind_pooler, has_citus
+        self._pool = asyncpg.create_pool(min_size=0, max_size=size, connect=self._connect, reset=_skip_reset)
         self._connections: WeakSet[Connection] = WeakSet()
         self._callers = 0
-        self._quiet_since = 0.0  # Since when callers have waited with no sign of life.
-        self._hangs = self._reported_away = False
+        self._quiet_since = 0.0  # Since when callers have waited with no statement finishing.
+        self._hangs = self._outage_reported = False
 
     @classmethod
     @asynccontextmanager
     async def open(cls, url: str, size: int) -> AsyncIterator["Database"]:
-        database = cls(url, await _is_behind_pooler(url), size)
+        database = cls(url, size, *await _inspect(url))
         await database._pool
         try:
             yield database
         finally:
             try:
-                await asyncio.wait_for(database._pool.close(), LET_GO_S)
+                await asyncio.wait_for(database._pool.close(), CLOSE_S)
             except _CANNOT_CONNECT:
                 database._pool.terminate()
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
         """A connection on which each statement commits by itself."""
-        if share := connection_quota.get():
-            await share[0].acquire(share[1])
+        if quota := connection_quota.get():
+            await quota[0].acquire(quota[1])
         if not self._callers:
             self._quiet_since = time.monotonic()
         self._callers += 1
         connection = None
         try:
             yield (connection := await self._acquire())
-            self._note_life()
-        except _AWAY as error:
+            self._note_success()
+        except _OUTAGE as error:
             raise unavailable() from error
         except (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
             if connection is not None and _is_lost(connection):
@@ -103,8 +104,8 @@ class Database:
             raise
         finally:
             self._callers -= 1
-            if share:
-                share[0].release(share[1])
+            if quota:
+                quota[0].release(quota[1])
             if connection is not None:
                 await self._release(connection)
 
@@ -140,16 +141,16 @@ class Database:
     async def watch(self) -> bool:
         """A job's step. Tells a database that hangs from a statement that is slow, by asking on a new connection.
 
-        While it hangs, those who were waiting are let go, and new callers are refused at once.
+        While it hangs, open connections are closed, so their callers get 503, and new callers are refused at once.
         """
-        if not (self._hangs or (self._callers and time.monotonic() > self._quiet_since + SUSPICIOUS_S)):
+        if not (self._hangs or (self._callers and time.monotonic() > self._quiet_since + PROBE_AFTER_S)):
             return False
         asked = time.monotonic()
         if await _answers(self.url):
             self._hangs, self._quiet_since = False, time.monotonic()
         elif self._quiet_since < asked:
             self._hangs = True
-            self._note_absence("it does not answer")
+            self._report_outage("it does not answer")
             for connection in list(self._connections):
                 connection.terminate()
         return False
@@ -165,17 +166,17 @@ class Database:
 
     async def _release(self, connection: Connection) -> None:
         with suppress(*_CANNOT_CONNECT):  # The pool has then closed it.
-            await self._pool.release(cast(Any, connection), timeout=LET_GO_S)
+            await self._pool.release(cast(Any, connection), timeout=CLOSE_S)
 
-    def _note_life(self) -> None:
+    def _note_success(self) -> None:
         self._quiet_since = time.monotonic()
-        if self._reported_away and not self._hangs:
-            self._reported_away = False
+        if self._outage_reported and not self._hangs:
+            self._outage_reported = False
             log.info("The database is back.")
 
-    def _note_absence(self, why: str) -> None:
-        if not self._reported_away:
-            self._reported_away = True
+    def _report_outage(self, why: str) -> None:
+        if not self._outage_reported:
+            self._outage_reported = True
             log.warning("The database is away: %s. Callers get 503 until it is back.", why)
 
     async def _connect(self, *_: Any, **options: Any) -> Connection:
@@ -184,7 +185,7 @@ class Database:
             options["statement_cache_size"] = 0
         else:
             options |= {"max_cached_statement_lifetime": 0, "statement_cache_size": 256}
-            options["server_settings"] = _PLANNER | _KEEPALIVES
+            options["server_settings"] = _PLANNER | _KEEPALIVES | ({} if self.has_citus else _ONE_PLAN)
         try:
             if self._hangs:  # For those who were already waiting for the pool.
                 raise TimeoutError
@@ -192,7 +193,7 @@ class Database:
                 self.url, timeout=CONNECT_S, command_timeout=STATEMENT_S, **options
             )
         except _CANNOT_CONNECT as error:
-            self._note_absence(_why(error))
+            self._report_outage(_why(error))
             raise
         self._connections.add(connection)
         await connection.set_type_codec(
@@ -209,7 +210,7 @@ def _from_jsonb(raw: bytes) -> Any:
     return orjson.loads(raw[1:])
 
 
-async def _leave_as_is(_: Any) -> None:
+async def _skip_reset(_: Any) -> None:
     """No session state is ever set, so the pool's reset query would be a wasted round trip."""
 
 
@@ -248,8 +249,8 @@ async def _probe(url: str) -> bool:
     return True
 
 
-async def _is_behind_pooler(url: str) -> bool:
-    """Also the first contact, so it says plainly what is wrong with the URL."""
+async def _inspect(url: str) -> tuple[bool, bool]:
+    """Whether it is behind a pooler, and whether it has Citus. As the first contact, it explains a bad URL."""
     try:
         connection = await asyncpg.connect(url, timeout=CONNECT_S, statement_cache_size=0)
     except (*_CANNOT_CONNECT, ValueError, OverflowError) as error:
@@ -259,8 +260,10 @@ async def _is_behind_pooler(url: str) -> bool:
             raise Problem("old_database", f"This is PostgreSQL {major}; Regulars needs {OLDEST_VERSION} or later.")
         if (encoding := connection.get_settings().server_encoding) != "UTF8":
             raise Problem("wrong_encoding", f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
-        # A pooler announces a process id of its own making.
-        return bool(await connection.fetchval("select pg_backend_pid()") != connection.get_server_pid())
+        ((pid, has_citus),) = await connection.fetch(
+            "select pg_backend_pid(), exists (select from pg_extension where extname = 'citus')"
+        )
+        return pid != connection.get_server_pid(), has_citus  # A pooler announces a process id of its own making.
     finally:
         await connection.close()
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from regulars.postgres.database import Connection
+from regulars.postgres.sizes import table_sizes
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -41,6 +42,6 @@ async def game_levels(connection: Connection, game: str) -> list[Figure]:
 
 
 async def installation_levels(connection: Connection, seen_within_s: float) -> list[Figure]:
-    """In these rows the first column is a label, and each of the others a level."""
-    rows = await connection.fetch(SQL["process_levels"], seen_within_s) + await connection.fetch(SQL["storage_levels"])
-    return [Figure(name, (row[0],), float(value)) for row in rows for name, value in list(row.items())[1:]]
+    rows = await connection.fetch(SQL["process_levels"], seen_within_s)
+    levels = [Figure(name, (row[0],), float(value)) for row in rows for name, value in list(row.items())[1:]]
+    return levels + [Figure("storage_bytes", (table,), size) for table, size in (await table_sizes(connection)).items()]

@@ -46,7 +46,3 @@ from (
 -- name: process_levels
 select role, count(*) as processes, max(memory) as process_memory_bytes
 from regulars.processes where seen > now() - $1::float8 * interval '1 second' group by role;
-
--- name: storage_levels
-select relname::text, coalesce(pg_total_relation_size(oid), 0) as storage_bytes
-from pg_class where relnamespace = 'regulars'::regnamespace and relkind = 'r';

@@ -10,6 +10,7 @@ import asyncpg
 
 from regulars import resources
 from regulars.errors import Problem
+from regulars.postgres import cluster
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.sizes import table_sizes
 from regulars.postgres.sql import statements
@@ -68,15 +69,25 @@ async def seconds_needed(connection: Connection, due: Sequence[Migration]) -> fl
     return sum(sizes.get(table.removeprefix("regulars."), 0) for table in tables) / BYTES_A_SECOND
 
 
+async def take_turn(connection: Connection) -> None:
+    """Waits for any other process that is changing the schema."""
+    await connection.execute(SQL["take_turn"], timeout=LONGEST_S)
+
+
 async def migrate(database: Database, known: Sequence[Migration]) -> list[Migration]:
-    """Applies all that is pending or nothing, one process at a time."""
+    """Applies all that is pending or nothing, one process at a time. On a sharded cluster, it shards new tables."""
     try:
         async with database.transaction() as connection:
-            await connection.execute(SQL["take_turn"], timeout=LONGEST_S)
+            await take_turn(connection)
             await connection.execute(SQL["create_ledger"])
+            is_sharded = (found := await cluster.describe(connection)) is not None and found.sharded > 0
+            if is_sharded:
+                await cluster.prepare_for_schema_changes(connection)
             for migration in (due := await pending(connection, known)):
                 await connection.execute(migration.sql, timeout=LONGEST_S)
                 await connection.execute(SQL["record"], migration.version, migration.name, migration.checksum)
+            if is_sharded and due:
+                await cluster.distribute(connection)
             return due
     except asyncpg.InsufficientPrivilegeError:
         message = "The database user may not create or change the schema `regulars`. Connect as the database's owner."
