@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.scripted_model import Scripted
+from tests.support.voice_model import settings_for
 
 
 @pytest.fixture
@@ -11,9 +12,15 @@ def model(cleanup):
 
 
 @pytest.fixture
-def start_with_model(start_service, model):
+def api():
+    return "anthropic"
+
+
+@pytest.fixture
+def start_with_model(start_service, model, api):
     def start(**settings):
-        return start_service(summarizer="claude", anthropic_base_url=model.url, anthropic_api_key="dummy", **settings)
+        summarizer = "claude" if api == "anthropic" else "model"
+        return start_service(summarizer=summarizer, **settings_for(api, model.url), **settings)
 
     return start
 

@@ -9,19 +9,18 @@ from tests.notes.support import facts, make_due, notes, pending, runs, step, vis
 from tests.support.client import MIRA, chat
 from tests.support.processes import free_port
 from tests.support.scripted_model import answer, fact, finishing, refusing, says, use
+from tests.support.voice_model import settings_for
 
 BOAT = "My boat is called Marigold"
 FAULTS = [
     (refusing(400), "credit"),
-    (refusing(401), "ANTHROPIC_API_KEY"),
+    (refusing(401), "_API_KEY"),
     (refusing(404), "REGULARS_MODEL"),
     (refusing(429), "rate limit"),
     (refusing(529), "overloaded"),
     (answer(stop_reason="refusal"), "refused"),
     (answer(fact("sails", 1), stop_reason="max_tokens"), "cut short"),
-    (answer(stop_reason="model_context_window_exceeded"), "did not fit"),
     (answer(stop_reason="something_new"), "unknown reason"),
-    (answer(stop_reason="pause_turn"), "after 3 rounds"),
     (answer(use("nope")), "after 3 rounds"),
     (answer(fact("sails", 1)), "after 6 rounds"),
     (answer({"type": "tool_use"}), "not a model's"),
@@ -32,6 +31,22 @@ FAULTS = [
     ((200, "{}", {}), "not a model's"),
     ((200, "[1]", {}), "not a model's"),
 ]
+OWN_FAULTS = {
+    "anthropic": [
+        (answer(stop_reason="model_context_window_exceeded"), "did not fit"),
+        (answer(stop_reason="pause_turn"), "after 3 rounds"),
+    ],
+    "openai": [
+        (answer(stop_reason="error"), "broke off"),
+        ((200, '{"error": {"code": 502, "message": "Marigold"}}', {}), "broke off"),
+        ((200, '{"choices": []}', {}), "not a model's"),
+    ],
+}
+
+
+@pytest.fixture(params=["anthropic", "openai"])
+def api(request):
+    return request.param
 
 
 def waiting_s(service):
@@ -42,16 +57,17 @@ def five_lines(service, server="a"):
     service.post(server, *(chat(MIRA, BOAT, turn) for turn in range(5)))
 
 
-def test_no_fault_marks_a_line_or_puts_chat_in_a_log_or_report(with_model, model, caplog):
+def test_no_fault_marks_a_line_or_puts_chat_in_a_log_or_report(with_model, model, api, caplog):
+    faults = FAULTS + OWN_FAULTS[api]
     caplog.set_level(logging.INFO)
     with_model.post("a", *(chat(MIRA, BOAT, turn) for turn in range(12)))
-    for fault, reason in FAULTS:
+    for fault, reason in faults:
         model.script = [fault]
         report = with_model.compact()
         assert report["status"] == "failed"
         assert reason in report["error"]
     assert (pending(with_model), notes(with_model), len(with_model.context("a")["sources"])) == (12, [], 12)
-    assert len(runs(with_model, status="failed")) == len(FAULTS)
+    assert len(runs(with_model, status="failed")) == len(faults)
     assert "failed" in caplog.text
     assert "Marigold" not in caplog.text + json.dumps(runs(with_model))
 
@@ -61,14 +77,26 @@ def test_a_stalled_model_is_given_up_on(start_with_model, model):
     assert "REGULARS_SUMMARIZER_TIMEOUT_S" in visit(start_with_model(summarizer_timeout_s=0.2), BOAT)["error"]
 
 
-def test_a_model_that_is_not_there_is_named(start_service):
-    service = start_service(summarizer="claude", anthropic_base_url=f"http://127.0.0.1:{free_port()}")
-    assert "ANTHROPIC_BASE_URL" in visit(service, BOAT)["error"]
+def test_a_model_that_is_not_there_is_named(start_service, api):
+    service = start_service(summarizer="model", **settings_for(api, f"http://127.0.0.1:{free_port()}"))
+    assert f"{api.upper()}_BASE_URL" in visit(service, BOAT)["error"]
 
 
-def test_the_agent_needs_a_key_or_a_server_of_ones_own(start_service):
-    with pytest.raises(Problem, match="ANTHROPIC_API_KEY"):
-        start_service(summarizer="claude")
+def test_the_agent_needs_a_key_or_a_server_of_ones_own(start_service, api):
+    with pytest.raises(Problem, match=f"{api.upper()}_API_KEY"):
+        start_service(summarizer="claude", model_api=api)
+
+
+@pytest.mark.parametrize("api", ["openai"])
+def test_a_wrong_call_is_answered_and_geminis_signature_is_sent_back(with_model, model):
+    signed = {"extra_content": {"google": {"thought_signature": "abc"}}}
+    model.script = [answer(fact("sails", 9) | {"id": "", "extras": signed}), finishing(fact("has a boat", 1))]
+    assert visit(with_model, BOAT)["tokens"] == 200
+    called, result = model.requests[1]["messages"][-2:]
+    assert called["tool_calls"][0].items() >= signed.items()
+    assert (result["role"], result["tool_call_id"]) == ("tool", called["tool_calls"][0]["id"])
+    assert "from 1 to 1" in result["content"]
+    assert "has a boat" in facts(with_model)
 
 
 def test_retries_back_off_with_smaller_windows_until_one_succeeds(with_model, model):
@@ -146,8 +174,8 @@ def test_a_spent_budget_goes_to_the_builtin_summarizer_until_the_next_day(start_
     assert visit(service, BOAT, day=2)["fallback"] is None
 
 
-def test_the_doctor_tries_the_model_on_a_made_up_line(with_model, model):
+def test_the_doctor_tries_the_model_on_a_made_up_line(with_model, model, api):
     model.script = [refusing(401), finishing(), finishing(fact("has a boat", 1))]
     refused, idle, well = (with_model.call(lambda runtime: runtime.compactor.checks())[0] for _ in range(3))
     assert (refused.ok, idle.ok, well.ok) == (False, False, True)
-    assert "ANTHROPIC_API_KEY" in refused.fix
+    assert f"{api.upper()}_API_KEY" in refused.fix

@@ -1,6 +1,12 @@
 """What the tests of replies and of Letta do to a service."""
 
 TABLES = ("letta_links", "letta_conversations", "reply_claims", "reply_rates", "reply_budgets")
+ITEM = {"type": "object", "properties": {"item": {"enum": ["rope", "lamp"]}}, "required": ["item"]}
+OFFER = [
+    {"name": "sell", "description": "Sell an item to the speaker.", "parameters": ITEM},
+    {"name": "follow", "description": "Walk with the speaker."},
+]
+ROPE = {"name": "sell", "arguments": {"item": "rope"}}
 
 
 def reply(service, server, line=None, npc="goldie", **fields):

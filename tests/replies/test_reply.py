@@ -87,6 +87,38 @@ def test_the_answer_is_heard_by_those_who_heard_the_line_and_not_by_who_came_mea
     assert "Fair winds" in service.context("a")["text"]
 
 
+@pytest.mark.parametrize("discretion", ["strict", "witnessed"])
+def test_one_who_left_between_the_line_and_its_answer_did_not_hear_the_answer(service, model, discretion):
+    service.configure(discretion=discretion)
+    line, model.says = chat(MIRA, "Where is my key?", 2), "Under the anvil."
+    service.post("a", chat(MIRA, "My key is under the anvil"), event("enter", OTTO, 1), line, event("leave", OTTO, 3))
+    assert reply(service, "a", line)["audience"] == ["2001"]
+    service.post("a", roster(OTTO, at=60))
+    assert "anvil" not in service.context("a", query="key anvil")["text"]
+
+
+@pytest.mark.parametrize(
+    ("says", "text", "skipped"),
+    [("", None, "max_tokens"), ("Well, the", None, "max_tokens"), ("Fair winds. And the", "Fair winds.", None)],
+)
+def test_a_stop_at_max_tokens_is_named_and_only_whole_sentences_are_spoken(service, model, says, text, skipped):
+    model.says, model.stop_reason = says, "max_tokens"
+    answer = reply(service, "a", chat(MIRA, "Hello"))
+    assert (answer["text"], answer["skipped"], "max_tokens" in answer["detail"]) == (text, skipped, True)
+
+
+def test_an_npc_may_name_its_own_model(service, model):
+    service.configure("pip", voice="model", model="large")
+    for npc in ("goldie", "pip"):
+        reply(service, "a", chat(MIRA, "Hello", npc=npc), npc)
+    assert [prompt["model"] for prompt in model.prompts] == ["claude-haiku-5-5", "large"]
+
+
+def test_an_npc_greets_another(service, model):
+    answer = reply(service, "a", greet={"id": "g", "who": {"id": PIP[0]}}, events=[roster(PIP)])
+    assert (answer["text"], answer["audience"], "Pip has just come" in model.last) == ("Fair winds.", [PIP[0]], True)
+
+
 def test_the_answer_to_a_whisper_is_private(service, model):
     whisper = chat(MIRA, "The key is under the anvil", 1, private_to=MIRA[0])
     assert reply(service, "a", whisper, events=[roster(MIRA, OTTO)])["private"]

@@ -1,10 +1,12 @@
-"""A server that speaks Anthropic's Messages API and gives the answers that it is told to."""
+"""A server that gives the answers that it is told to. They are written for Anthropic's API, and put into OpenAI's."""
 
 import itertools
 import json
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.voice_model import FINISH_REASONS
 
 _ids = itertools.count()
 
@@ -35,6 +37,26 @@ def refusing(status, **headers):
     return status, json.dumps({"type": "error", "error": {"type": "api_error", "message": "Marigold"}}), headers
 
 
+def as_chat_completion(body):
+    """Whatever is not a message passes unchanged."""
+    if '"stop_reason"' not in body:
+        return body
+    written = json.loads(body)
+    blocks, stop = written["content"], written["stop_reason"]
+    calls = [
+        {"id": each.get("id"), "function": {"name": each.get("name"), "arguments": json.dumps(each.get("input"))}}
+        | each.get("extras", {})
+        for each in blocks
+        if each["type"] == "tool_use"
+    ]
+    text = "".join(each["text"] for each in blocks if each["type"] == "text")
+    message = {"role": "assistant", "content": text or None, "tool_calls": calls or None}
+    usage = {"prompt_tokens": 170, "completion_tokens": 20, "prompt_tokens_details": {"cached_tokens": 100}}
+    return json.dumps(
+        {"choices": [{"message": message, "finish_reason": FINISH_REASONS.get(stop, stop)}], "usage": usage}
+    )
+
+
 class Scripted(ThreadingHTTPServer):
     """Gives `script` in order, and its last answer from then on. An answer may be a function of the request."""
 
@@ -47,7 +69,9 @@ class Scripted(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def briefing(self, request=-1):
-        return json.loads(self.requests[request]["messages"][0]["content"])
+        return json.loads(
+            next(each for each in self.requests[request]["messages"] if each["role"] == "user")["content"]
+        )
 
     def close(self):
         self.may_answer.set()
@@ -62,6 +86,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.requests.append(request)
         self.server.may_answer.wait(60)
         status, body, headers = reply(request) if callable(reply) else reply
+        if self.path.endswith("/chat/completions"):
+            body = as_chat_completion(body)
         with suppress(OSError):  # The caller may have given up.
             self.send_response(status)
             for name, value in {"Content-Type": "application/json", **headers}.items():
