@@ -1,11 +1,21 @@
 """Files that hold keys or chat: readable by their owner alone, and never left half written."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+
+
+def make_private_folder(path: Path) -> None:
+    """On Windows it inherits its permissions, which under the user's profile admit that user alone.
+
+    There, 0o700 admits only the owner. In an elevated terminal that is the group Administrators, which PostgreSQL's
+    programs give up.
+    """
+    path.mkdir(mode=0o777 if sys.platform == "win32" else 0o700, parents=True, exist_ok=True)
 
 
 @contextmanager

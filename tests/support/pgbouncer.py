@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from regulars.postgres.binaries import hand_over, stand_in_user
+from regulars.postgres.binaries import hand_over, unprivileged_user
 from tests.ops.steps import listens
 from tests.support.client import eventually
 from tests.support.processes import free_port
@@ -45,7 +45,7 @@ def program():
 @contextmanager
 def pgbouncer(database_url):
     """Gives the URL that leads through it."""
-    command, target, port, user = program(), urlsplit(database_url), free_port(), stand_in_user()
+    command, target, port, user = program(), urlsplit(database_url), free_port(), unprivileged_user()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "users.txt").write_text(f'"{unquote(target.username)}" "{unquote(target.password or "")}"\n')

@@ -171,7 +171,7 @@ def audiences(*lines, overheard=False):
     steps = [
         LogStep(kind, "goldie", Who(who), T0 + at, "Hi") for at, who, kind in ((*line, "chat")[:3] for line in lines)
     ]
-    events = [event for each in as_events(steps, T0, overheard, ()).values() for event in each if event.is_line]
+    events = [event for each in as_events(steps, T0 + DAY, overheard, ()).values() for event in each if event.is_line]
     return ["".join(sorted({*event.audience, event.who.id} - {NPC})) for event in events]
 
 

@@ -15,6 +15,7 @@ import orjson
 from regulars.backoff import Backoff
 from regulars.errors import Problem
 from regulars.fair_semaphore import FairSemaphore
+from regulars.postgres.urls import for_asyncpg
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]
@@ -74,6 +75,7 @@ class Database:
     @classmethod
     @asynccontextmanager
     async def open(cls, url: str, size: int) -> AsyncIterator["Database"]:
+        url = for_asyncpg(url)
         database = cls(url, size, *await _inspect(url))
         await database._pool
         try:

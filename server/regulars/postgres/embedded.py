@@ -16,10 +16,11 @@ from filelock import FileLock
 
 from regulars.errors import Problem
 from regulars.postgres import binaries
-from regulars.private_files import write_private
+from regulars.private_files import make_private_folder, write_private
 
 PORTS = range(20_000, 30_000)  # Below those that systems hand out to outgoing connections.
 START_S = 600  # Recovery after a crash can be long.
+_NOT_YET_UTF8 = "regulars-new"  # A file that marks a cluster whose first start is not finished.
 
 _CONFIGURATION = """
 listen_addresses = '127.0.0.1'
@@ -39,35 +40,37 @@ class Embedded:
         self.folder = data_dir.expanduser().absolute()
         self.cluster = self.folder / "postgres"
         self._access = self.folder / "postgres.json"
-        self._claim = self.folder / "users" / f"{os.getpid()}-{secrets.token_hex(4)}"
+        self._user_file = self.folder / "users" / f"{os.getpid()}-{secrets.token_hex(4)}"
 
     def acquire(self) -> str:
         """Creates, starts or adopts the database, and gives its URL."""
         try:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private_folder(self.folder)
             with self._lock():
-                self._claim.parent.mkdir(exist_ok=True)
-                self._claim.write_text(str(psutil.Process().create_time()))
+                self._user_file.parent.mkdir(exist_ok=True)
+                self._user_file.write_text(str(psutil.Process().create_time()))
                 if not self.cluster.exists():
                     self._create()
                 if self.postmaster() is None:
                     self._start()
                 self._wait_until_ready()
+                if (self.cluster / _NOT_YET_UTF8).exists():
+                    self._switch_to_utf8()
                 return self.url()
         except OSError as error:
             message = f"Cannot use the data folder {self.folder} ({error.strerror}). Choose another with --data-dir."
             raise Problem("data_folder", message) from error
 
     def release(self) -> None:
-        if not self._claim.exists():
+        if not self._user_file.exists():
             return
         with self._lock():
-            self._claim.unlink()
+            self._user_file.unlink()
             if not self._has_users() and self.postmaster() is not None:
                 binaries.run_in(self.cluster, "pg_ctl", "stop", "--mode=fast", "--wait")
 
     def is_in_use(self) -> bool:
-        if not self._claim.parent.is_dir():
+        if not self._user_file.parent.is_dir():
             return False
         with self._lock():
             return self._has_users()
@@ -87,7 +90,7 @@ class Embedded:
     def back_up(self, label: str) -> Path:
         port, password = self._read_access()
         target = self.folder / "backups" / f"{time.strftime('%Y%m%d-%H%M%S')}-{label}.dump"
-        target.parent.mkdir(mode=0o700, exist_ok=True)
+        make_private_folder(target.parent)
         place = f"--dbname=postgresql://regulars@127.0.0.1:{port}/postgres"
         binaries.run_client("pg_dump", place, "--schema=regulars", "-Fc", f"--file={target}", password=password)
         return target
@@ -113,22 +116,38 @@ class Embedded:
             raise Problem("data_folder", message) from None
 
     def _create(self) -> None:
-        """Builds the cluster aside, so that an interrupted first start leaves nothing half made."""
+        """Builds the cluster under another name, so that an interrupted first start leaves nothing half made."""
         draft, password = self.folder / f"postgres.new-{secrets.token_hex(4)}", secrets.token_hex(24)
         for abandoned in self.folder.glob("postgres.new-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
-        draft.mkdir(mode=0o700)
-        with tempfile.TemporaryDirectory() as secret_folder:
-            secret = Path(secret_folder, "password")
-            secret.write_text(password)
-            for path in (draft, secret.parent, secret):
+        make_private_folder(draft)
+        # Not in a temporary folder of its own, which on Windows initdb may not be let into.
+        handle, secret = tempfile.mkstemp()
+        try:
+            with os.fdopen(handle, "w") as target:
+                target.write(password)
+            for path in (draft, Path(secret)):
                 binaries.hand_over(path)
-            options = ("--username=regulars", "--auth=scram-sha-256", "--locale=C", "--encoding=UTF8")
+            options = ("--username=regulars", "--auth=scram-sha-256", "--locale=C", "--encoding=SQL_ASCII")
             binaries.run_in(draft, "initdb", *options, f"--pwfile={secret}")
+        finally:
+            Path(secret).unlink()
+        (draft / _NOT_YET_UTF8).touch()
         with (draft / "postgresql.conf").open("a", encoding="utf-8") as configuration:
             configuration.write(_CONFIGURATION)
         write_private(self._access, json.dumps({"port": random.choice(PORTS), "password": password}))
         draft.rename(self.cluster)
+
+    def _switch_to_utf8(self) -> None:
+        """initdb puts its own path into SQL, on Windows in the machine's code page, so under UTF8 it fails for José.
+
+        A new cluster holds only ASCII and has the C locale, so its encoding is no more than a label.
+        """
+        port, password = self._read_access()
+        place = f"--dbname=postgresql://regulars@127.0.0.1:{port}/postgres"
+        relabel = "--command=update pg_database set encoding = pg_char_to_encoding('UTF8')"
+        binaries.run_client("psql", place, "--no-psqlrc", relabel, password=password)
+        (self.cluster / _NOT_YET_UTF8).unlink()
 
     def _start(self) -> None:
         if (version := (self.cluster / "PG_VERSION").read_text().strip()) != binaries.VERSION:
@@ -157,15 +176,15 @@ class Embedded:
         raise Problem("embedded_database", f"The embedded database hangs. See {self.cluster / 'server.log'}.")
 
     def _has_users(self) -> bool:
-        for claim in list(self._claim.parent.iterdir()):
+        for user_file in list(self._user_file.parent.iterdir()):
             with suppress(psutil.Error, ValueError):
-                process = psutil.Process(int(claim.name.partition("-")[0]))
+                process = psutil.Process(int(user_file.name.partition("-")[0]))
                 if (
                     process.status() != psutil.STATUS_ZOMBIE
-                    and abs(process.create_time() - float(claim.read_text())) < 60
+                    and abs(process.create_time() - float(user_file.read_text())) < 60
                 ):
                     return True
-            claim.unlink()
+            user_file.unlink()
         return False
 
 

@@ -10,7 +10,7 @@ from regulars.errors import Problem
 from regulars.postgres import keys as store
 from regulars.postgres.database import Database
 from regulars.postgres.keys import Grant, Role
-from regulars.private_files import write_private
+from regulars.private_files import make_private_folder, write_private
 from regulars.settings import Settings
 
 DEFAULT_GAME = "default"
@@ -74,7 +74,7 @@ async def set_up_default_keys(database: Database, settings: Settings) -> None:
 
 def _write_down(path: Path, made: dict[Role, str]) -> None:
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(path.parent)
         earlier = path.read_text("utf-8", errors="replace") if path.exists() else ""
         # The folder may have served another database, whose keys stand nowhere else.
         kept = [row if row.startswith("#") else f"# earlier: {row}" for row in earlier.splitlines()]

@@ -50,9 +50,7 @@ async def check_cluster(runtime: Runtime, game: str) -> list[Check]:
         if not cluster.is_coordinator:
             return [Check("cluster", False, "This is a Citus worker.", "Set REGULARS_DATABASE_URL to the coordinator.")]
         if not cluster.workers and not cluster.sharded:
-            return [
-                Check("cluster", True, f"Citus {cluster.version} is installed, but has no workers.")
-            ]
+            return [Check("cluster", True, f"Citus {cluster.version} is installed, but has no workers.")]
         if cluster.waiting:
             finding = f"Tables that are not sharded, and so use no worker: {len(cluster.waiting)}."
             return [Check("cluster", False, finding, "Run `regulars db distribute`.")]

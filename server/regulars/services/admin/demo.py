@@ -13,7 +13,7 @@ from regulars.memory.records.changes import QuestChange, RecordChange
 from regulars.postgres import keys
 from regulars.postgres.keys import Grant
 from regulars.postgres.transfer import exports
-from regulars.private_files import write_private
+from regulars.private_files import make_private_folder, write_private
 from regulars.services.keys import keys_file, new_key
 from regulars.services.notes.compact import Compactor
 from regulars.services.notes.summarizing import Summarizers
@@ -88,7 +88,7 @@ async def admin_key(runtime: Runtime) -> str:
         key = new_key("admin")
         await keys.add_key(connection, grant, key, "created", "demo")
         with suppress(OSError):  # A host may have no data folder. The key works all the same.
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private_folder(path.parent)
             write_private(path, f"{key}\n")
     return key
 
