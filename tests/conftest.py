@@ -9,6 +9,8 @@ from tests.support.service import Service
 
 pytest_plugins = ["tests.support.voice_fixtures"]
 
+SLOW_FIXTURES = {"browser", "app_server"}  # Chromium, and Letta's App Server.
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -27,6 +29,18 @@ def pytest_configure():
     # Without cached bytecode, each process that a test starts takes three times as long.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
+
+
+def pytest_xdist_auto_num_workers(config):
+    """The quick tests spend half their time waiting for a service to start or stop."""
+    return min(2 * (os.cpu_count() or 1), 12) if config.option.numprocesses == "auto" else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not SLOW_FIXTURES.isdisjoint(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,9 @@ concurrency:
   group: ${{ github.workflow }}-${{ github.ref }}
   cancel-in-progress: true
 
+env:
+  UV_NO_SYNC: "1" # Keeps `uv run` to the versions in constraints.txt.
+
 defaults:
   run:
     shell: bash
@@ -24,7 +27,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: astral-sh/setup-uv@v6
       - uses: mamba-org/setup-micromamba@v2
-      - run: uv sync --all-extras
+      - run: bash .ci/install
       - run: uv run ruff check
       - run: uv run ruff format --check
       - run: uv run mypy
@@ -39,17 +42,39 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.14"]
         postgres: [embedded]
         include:
           # PostgreSQL 15, the oldest that Regulars serves on.
-          - { os: ubuntu-latest, python: "3.12", postgres: testcontainers }
+          - { os: ubuntu-latest, python: "3.13", postgres: testcontainers }
+
+  first-run:
+    name: The README's first command on ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    env:
+      UV_NO_SYNC: "0"
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          path: José
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.14"
+      - run: |
+          python -m pip install uv
+          python -m uv run regulars npcs set goldie name=Goldie
+        working-directory: José
     steps:
       - uses: actions/checkout@v5
       - uses: astral-sh/setup-uv@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: uv sync --all-extras
+      - run: bash .ci/install
       - name: Install PgBouncer and Letta's App Server
         if: runner.os == 'Linux'
         run: |
@@ -57,8 +82,10 @@ jobs:
           sudo apt-get install -y -qq --no-install-recommends pgbouncer
           letta=$(bash .ci/letta)
           echo "LETTA_COMMAND=$letta" >> "$GITHUB_ENV"
-      # Under CI=true, a test whose program is missing fails instead of being skipped.
-      - run: CI=${{ runner.os == 'Linux' }} uv run pytest --postgres ${{ matrix.postgres }}
+      # Under CI=true, a test whose program is missing fails instead of being skipped. Python 3.14 has no Luau VM.
+      - run: >-
+          CI=${{ runner.os == 'Linux' && matrix.python != '3.14' }}
+          uv run pytest -n logical --postgres ${{ matrix.postgres }}
 
   compose:
     runs-on: ubuntu-latest
