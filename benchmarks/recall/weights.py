@@ -19,7 +19,9 @@ from regulars.memory.search.ranking import WEIGHTS, candidates
 from regulars.memory.search.signals import Signals
 from regulars.services.recall.meaning import Embedder
 
-FOLDS, STEPS, STEP = 5, 12, 0.6
+FOLDS, STEPS, STEP, CASES_A_SET = 5, 12, 0.6, 500
+# A full page calls for the odds per character, which would be 1. Less does better, since evidence is often long.
+PER_CHARACTER = 0.75
 LENGTH = Signals._fields.index("length")
 
 Numbers = NDArray[np.float64]
@@ -40,28 +42,30 @@ class Case:
 def cases_of(dialogue: Dialogue, embedder: Embedder | None) -> Iterator[Case]:
     searchable = Searchable(dialogue, embedder)
     for question in dialogue.questions:
-        found = dict(candidates(searchable.matches(question)))
+        scored, echoes = candidates(searchable.matches(question))
+        found = {position: (*signals, echoes.get(position, 0)) for _, _, position, signals in scored}
         lines = [dialogue.lines[position] for position in found]
         wanted = np.array([line.id in question.evidence for line in lines]) / len(question.evidence)
         yield Case(np.array(list(found.values())).reshape(-1, len(WEIGHTS)), lines, question.evidence, wanted)
 
 
-def fit(cases: Sequence[Case]) -> Numbers:
-    """Newton's method from zero, with a little pull towards zero."""
+def fit(sets: Sequence[Sequence[Case]]) -> Numbers:
+    """Newton's method from zero, with a little pull towards zero. Each set counts the same, whatever its size."""
+    cases = [(case, CASES_A_SET / len(each)) for each in sets for case in each]
     weights = np.zeros(len(WEIGHTS))
     for _ in range(STEPS):
         slope, curve = weights.copy(), np.eye(len(weights))
-        for case in cases:
-            if share := case.wanted.sum():
+        for case, worth in cases:
+            if share := worth * case.wanted.sum():
                 scores = case.signals @ weights
                 odds = np.exp(scores - scores.max())
                 chances = odds / odds.sum()
                 centred = case.signals - chances @ case.signals
-                slope -= case.wanted @ centred
+                slope -= worth * case.wanted @ centred
                 curve += share * (centred.T * chances) @ centred
         change = np.linalg.solve(curve, slope)
         weights -= STEP * change / max(1, np.abs(change).max() / 2)
-    weights[LENGTH] -= 1  # What counts in a full page is the odds for each character.
+    weights[LENGTH] -= PER_CHARACTER
     return weights
 
 
@@ -76,7 +80,7 @@ def main() -> None:
     arguments = parser.parse_args()
     embedder = embedder_for(arguments.model)
     sets = {path: [case for each in load_part(path) for case in cases_of(each, embedder)] for path in arguments.paths}
-    folds = [fit([case for cases in sets.values() for case in fold_of(cases, fold, False)]) for fold in range(FOLDS)]
+    folds = [fit([fold_of(cases, fold, False) for cases in sets.values()]) for fold in range(FOLDS)]
     for path, cases in sets.items():
         crossed = mean(case.found(weights) for fold, weights in enumerate(folds) for case in fold_of(cases, fold, True))
         in_use = mean(case.found(np.array(WEIGHTS)) for case in cases)

@@ -1,7 +1,7 @@
 """Passages laid end to end, so that a line is a position and a set of lines is one long integer."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ class Stretch(NamedTuple):
     lead: int
     start: int
     end: int
+    opening: int  # Where its scene begins.
 
     @property
     def length(self) -> float:
@@ -47,7 +48,7 @@ class Transcript:
         self.news: list[int] = []
         self.stretch_of: list[int] = []
         self.stretches: list[Stretch] = []
-        self.usable = self.questions = self.first_person = self.dated = 0
+        self.usable = self.questions = self.first_person = self.dated = self.specific = 0
         self._placed: list[_Placed] = []
         self._last_scene: tuple[str, int, int] | None = None
         for passage in sorted(passages, key=lambda each: each.address):
@@ -62,6 +63,23 @@ class Transcript:
 
     def spoken_by(self, who: str | None) -> int:
         return sum((each.spoken[who] & usable) << start for each, start, usable in self._placed if who in each.spoken)
+
+    def terms_in(self, lines: int) -> dict[str, int]:
+        """The terms of these lines, each with those of the lines that have it."""
+        found: dict[str, int] = {}
+        for passage, start, usable in self._placed:
+            if wanted := lines >> start & usable:
+                for term, held in [each for each in passage.terms.items() if each[1] & wanted]:
+                    found[term] = found.get(term, 0) | (held & wanted) << start
+        return found
+
+    def holding_each(self, terms: Set[str]) -> dict[str, int]:
+        """As `holding`, for many terms in one pass."""
+        found = dict.fromkeys(terms, 0)
+        for passage, start, usable in self._placed:
+            for term in passage.terms.keys() & terms:
+                found[term] |= (passage.terms[term] & usable) << start
+        return found
 
     def speakers(self) -> set[tuple[str, str]]:
         """Each with every name that they have had."""
@@ -91,6 +109,7 @@ class Transcript:
         self.questions |= passage.questions << start
         self.first_person |= passage.first_person << start
         self.dated |= passage.dated << start
+        self.specific |= passage.specific << start
         self.servers += [passage.server] * len(passage.turns)
         self.turns += passage.turns
         self.times += passage.times
@@ -103,9 +122,9 @@ class Transcript:
     def _extend(self, lines: int, goes_on: bool) -> None:
         start = len(self.stretch_of)
         if not goes_on:
-            self.stretches.append(Stretch(start, start, start + lines))
+            self.stretches.append(Stretch(start, start, start + lines, start))
         elif start + lines - (last := self.stretches[-1]).start <= TURNS:
             self.stretches[-1] = last._replace(end=start + lines)
         else:
-            self.stretches.append(Stretch(max(last.start, start - LEAD_IN), start, start + lines))
+            self.stretches.append(Stretch(max(last.start, start - LEAD_IN), start, start + lines, last.opening))
         self.stretch_of += [len(self.stretches) - 1] * lines

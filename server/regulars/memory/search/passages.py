@@ -4,6 +4,7 @@ A set of lines is an integer with one bit for each line. Passages are stored, so
 fields mean needs a migration that empties the index.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,8 @@ from regulars.memory.vocabulary import TIME_WORDS
 TURNS = 64  # The schema has this number too.
 # Of one passage. Past it, the longest lines are indexed only by their starts, so that a flood costs no more.
 MOST_CHARACTERS = 24_000
+
+_SPECIFIC = re.compile(r'(?<=[^.!?\s] )[A-Z][a-z]{2,}|"\w|\d+')
 
 Address = tuple[str, int]  # A server, and a turn divided by TURNS.
 
@@ -41,6 +44,7 @@ class Passage:
     questions: int = 0
     first_person: int = 0
     dated: int = 0
+    specific: int = 0  # Those with a name, a title or a number. Passages stored by the first release have none.
     names: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -93,6 +97,7 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
     passage = Passage(*address)
     hearings: defaultdict[Hearing, int] = defaultdict(int)
     in_scene: set[str] = set()
+    called = {part for line in lines for part in line.name.split()}  # To address someone tells nothing.
     longest = even_cap([folded_size(line.text) for line in lines], MOST_CHARACTERS)
     for position, line in enumerate(lines):
         bit, said = 1 << position, words(opening(line.text, longest))
@@ -112,6 +117,7 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
         hearings[line.hearing] |= bit
         passage.questions |= bit * asks(line.text)
         passage.first_person |= bit * (line.type == "action" or speaks_of_self(said))
+        passage.specific |= bit * any(each not in called for each in _SPECIFIC.findall(line.text, 0, longest))
         passage.dated |= bit * (not TIME_WORDS.isdisjoint(said))
     for hearing, heard in hearings.items():
         _mark(passage.heard, hearing.audience, heard)

@@ -1,7 +1,8 @@
 """Which lines and notes bear on a question."""
 
+import heapq
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import mul
@@ -15,23 +16,35 @@ from regulars.memory.text import opening, terms
 
 # Chosen by `python -m benchmarks.recall.weights`. A line's score is the log of its odds of being needed, by its size.
 WEIGHTS = Signals(
-    words=0.27,
+    words=0.1,
+    any_word=0.55,
+    best_words=0.8,
+    names=0.3,
     nearby=0.6,
-    answer=0.27,
-    scene=0.6,
-    speaker=1.35,
-    own_account=0.6,
-    company=0.25,
-    cast=1.35,
-    date=3.9,
-    when=1.3,
-    news=1.7,
+    answer=0.2,
+    scene=0.55,
+    speaker=0.9,
+    any_speaker=0.75,
+    own_account=0.9,
+    company=0.2,
+    cast=1.1,
+    date=3.7,
+    when=1.05,
+    news=1.4,
+    specific=0.5,
+    lateness=-0.1,
     question=-0.3,
-    length=-0.9,
-    scene_length=-1.1,
+    length=-1.15,
+    scene_length=-0.6,
     meaning=0.6,
+    echo=0.55,
 )
 MOST_SCORED = 500  # Lines. Scoring more finds hardly any more.
+ECHOED_LINES = 6
+_VARIANTS = ("any_word", "best_words", "any_speaker")
+_LENGTH = Signals._fields.index("length")
+
+Candidate = tuple[float, int, int, tuple[float, ...]]  # A line's score, time, position and signals, all without `echo`.
 
 
 class Ranked(NamedTuple):
@@ -61,32 +74,33 @@ class Hit:
     def reasons(self) -> list[str]:
         """The signals that tie it to the question, strongest first."""
         gains = sorted(zip(map(mul, WEIGHTS, self.signals), Signals._fields, strict=False), reverse=True)
-        return [name for gain, name in gains if gain > 0 and name != "news"]
+        names = (name.rpartition("_")[2] if name in _VARIANTS else name for gain, name in gains if gain > 0)
+        return [name for name in dict.fromkeys(names) if name not in ("news", "specific", "word")]
 
 
 def rank_lines(matches: Matches, limit: int) -> list[Ranked]:
     """The lines that bear on the question, best first, and the newer of two that are as good."""
-    text = matches.transcript
-    scored = sorted(
-        ((_weigh(signals), text.times[position], position, signals) for position, signals in candidates(matches)),
-        reverse=True,
-    )
+    text, (found, echoes) = matches.transcript, candidates(matches)
+    scored = sorted(((each[0] + WEIGHTS.echo * echoes.get(each[2], 0), *each[1:]) for each in found), reverse=True)
     return [
-        Ranked(text.servers[position], text.turns[position], math.exp(score - scored[0][0]), signals)
-        for score, _, position, signals in scored[:limit]
+        Ranked(text.servers[at], text.turns[at], math.exp(score - scored[0][0]), (*signals, echoes.get(at, 0)))
+        for score, _, at, signals in scored[:limit]
     ]
 
 
-def candidates(matches: Matches) -> Iterator[tuple[int, tuple[float, ...]]]:
-    """The lines of the likeliest scenes, by position, with their signals."""
-    text, room = matches.transcript, MOST_SCORED
+def candidates(matches: Matches) -> tuple[list[Candidate], dict[int, float]]:
+    """The lines of the likeliest scenes, and by position the `echo` of the best of them."""
+    text, found = matches.transcript, list[Candidate]()
     promises = (
         (_weigh(best), text.times[text.stretches[number].start], number) for number, best in matches.promising()
     )
     for _, _, number in sorted(promises, reverse=True):
-        yield from matches.signals(number)
-        if (room := room - (text.stretches[number].end - text.stretches[number].start)) <= 0:
-            return
+        found += [(_weigh(signals), text.times[at], at, signals) for at, signals in matches.signals(number)]
+        if len(found) >= MOST_SCORED:
+            break
+    # A line's worth as a source of words does not fall with its length.
+    best = heapq.nlargest(ECHOED_LINES, found, key=lambda each: each[0] - WEIGHTS.length * each[3][_LENGTH])
+    return found, matches.echoes(each[2] for each in best)
 
 
 def _weigh(signals: tuple[float, ...]) -> float:

@@ -1,0 +1,119 @@
+"""A context's time over HTTP against an earlier release, on the same histories and in alternating requests.
+
+git worktree add ../release a2c06b9
+python -m benchmarks.recall.against_release ../release
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any, NamedTuple
+
+from benchmarks.recall.cost import LINES_A_VISIT, NPC, START, Talk
+from benchmarks.support.harness import Service, temporary_service
+
+NOW = START + 31e6
+VISITS = {1: 1000} | dict.fromkeys(range(2, 9), 10)  # By player.
+COMPANIONS = {"npc:new_friend": 200, "npc:old_friend": 2000}  # The servers on which each has met the NPC.
+FLOODS = {"words": lambda talk: " ".join(talk.words(1500))[:8000], "U+FDFA": lambda _: "\ufdfa" * 8000}
+
+Event = dict[str, Any]
+
+
+class Case(NamedTuple):
+    name: str
+    server: str
+    asks: bool
+    share: float = 1  # Of the usual number of requests.
+
+
+CASES = [
+    Case("A greeting, 500 lines", "greeting", False),
+    Case("Five players in talk, 2,500 lines", "five", False),
+    Case("A question, 500 lines", "one", True),
+    Case("A question, five players", "five", True),
+    Case("A greeting, 50,000 lines", "regular", False),
+    Case("A question, 50,000 lines", "regular", True),
+    *(Case(f"A question, a companion of {count:,} servers", who, True, 0.25) for who, count in COMPANIONS.items()),
+    *(Case(f"A question, 63 lines of 8,000 characters of {kind}", kind, True, 0.01) for kind in FLOODS),
+]
+
+
+def visit(people: Sequence[int | str], at: float, texts: Sequence[str]) -> list[Event]:
+    members: list[Event] = [{"id": each, "name": f"Player{each}".replace("Playernpc:", "")} for each in people]
+    speakers = [*members, {"id": f"npc:{NPC}"}]
+    lines = [
+        {"npc_id": NPC, "type": "chat", "who": speakers[turn % len(speakers)], "text": text, "at": at + turn}
+        for turn, text in enumerate(texts)
+    ]
+    return [{"npc_id": NPC, "type": "roster", "members": members, "at": at}, *lines]
+
+
+def history(talk: Talk) -> Iterator[tuple[str, list[Event]]]:
+    """Each past visit is on a server of its own."""
+
+    def lines(count: int) -> list[str]:
+        return [talk.line() for _ in range(count)]
+
+    for who, visits in (*VISITS.items(), *COMPANIONS.items()):
+        for number in range(visits):
+            at, length = START + number * 15_000, LINES_A_VISIT if who in VISITS else 2
+            yield f"past-{who}-{number}", [*visit([who], at, lines(length)), {"type": "shutdown", "at": at + length}]
+    yield "greeting", visit([8], NOW, [])
+    for server, people in {"one": [2], "five": [3, 4, 5, 6, 7], "regular": [1]}.items():
+        yield server, visit(people, NOW, lines(20))
+    for who in COMPANIONS:
+        yield who, visit([who], NOW, lines(2))
+    for player, (kind, make) in enumerate(FLOODS.items(), 100):
+        yield kind, visit([player], NOW, [make(talk) for _ in range(63)])
+
+
+def fill(service: Service) -> None:
+    """The first question of each group builds the index."""
+    for server, events in history(Talk()):
+        service.ok("POST", "/v1/events", {"server_id": server, "events": events})
+    service.ok("POST", f"/v1/admin/npcs/{NPC}/compact", {})
+
+
+def wait_ms(service: Service, server: str, query: str | None) -> float:
+    began = time.perf_counter()
+    service.ok("POST", f"/v1/npcs/{NPC}/context", {"server_id": server, "query": query})
+    return (time.perf_counter() - began) * 1000
+
+
+def compare(release: Service, ours: Service, requests: int, cases: Sequence[Case] = CASES) -> None:
+    talk = Talk()
+    figures: dict[str, Callable[[list[float]], float]] = {
+        "median": median,
+        "p99": lambda waits: quantiles(waits, n=100, method="inclusive")[98],
+    }
+    print("| Context | Median ms | Against the release | 99th percentile ms | Against the release |")
+    for case in cases:
+        waits: defaultdict[int, list[float]] = defaultdict(list)
+        for number in range(-2, max(int(requests * case.share), 2)):  # The first two warm up.
+            query = talk.question() if case.asks else None
+            for service in (release, ours) if number % 2 else (ours, release):
+                took = wait_ms(service, case.server, query)
+                waits[service.port] += [took] * (number >= 0)
+        cells = ((each(waits[ours.port]), each(waits[release.port])) for each in figures.values())
+        print(f"| {case.name} | {' | '.join(f'{now:.1f} | {now / was:.2f}' for now, was in cells)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("release", type=Path, help="a checkout of the release to compare with")
+    parser.add_argument("--requests", type=int, default=400, help="for each case")
+    arguments = parser.parse_args()
+    if not ((source := arguments.release.resolve() / "server") / "regulars").is_dir():
+        parser.error(f"{arguments.release} is not a checkout of Regulars: it has no server/regulars")
+    with temporary_service("--no-worker", PYTHONPATH=str(source)) as release, temporary_service("--no-worker") as ours:
+        fill(release)
+        fill(ours)
+        compare(release, ours, arguments.requests)
+
+
+if __name__ == "__main__":
+    main()
