@@ -15,9 +15,7 @@ def _pluau() -> Any:
     package = importlib.util.find_spec("pluau")
     if package is None:
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop(
-            "The Luau VM, pluau, has no wheels for Python 3.14 or for Windows on ARM. Use Python 3.13."
-        )
+        stop("The Luau VM, pluau, has no wheels for Python 3.14 or for Windows on ARM. Use Python 3.13.")
     spec = importlib.machinery.PathFinder.find_spec("_pluau", package.submodule_search_locations)
     assert spec is not None and spec.loader is not None
     module = importlib.util.module_from_spec(spec)

@@ -118,3 +118,27 @@ def test_notes_rank_by_their_words_and_by_whom_they_are_about():
     tides = lore("Boats may not leave at low tide.")
     found = rank_notes(Query("what is my boat", NOW, OTTO), [hers, his, tides, note("likes tea")])
     assert found[0] == (his, 1) and {each.id for each, _ in found} == {hers.id, his.id, tides.id}
+
+
+@pytest.mark.parametrize("when", ["on 6.5.2025", "on 05/06/2025", "on 2025-05-06"])
+def test_a_date_in_figures_is_a_date(when):
+    lines = [line("i caught a fish", scene=ago, at=NOW - ago * DAY) for ago in (60, 40, 1)]
+    assert ranked(f"what did i catch {when}", *lines)[0].at == NOW - 40 * DAY
+
+
+@pytest.mark.parametrize("spelt", ["Kathrin", "catharine", "Katheryn"])
+def test_a_name_is_known_by_its_sound(spelt):
+    hers, his = line("a horse kicked", MIRA, scene=1), line("a horse kicked", OTTO, scene=2, at=NOW + 1)
+    assert ranked(f"what about {spelt} and a horse", hers, his, names={MIRA: "Catherine"})[0] is hers
+
+
+def test_a_word_that_the_lines_use_is_not_taken_for_a_name():
+    hers, his = line("the mirror broke", MIRA, scene=1), line("the mirror broke", OTTO, scene=2, at=NOW + 1)
+    assert ranked("what about the mirror", hers, his, names={MIRA: "Mararo"})[0] is his
+
+
+def test_a_line_that_shares_a_rare_word_with_the_best_match_comes_before_its_neighbours():
+    opening = line("my boat is the marigold")
+    before, same, after = line("the lantern sank too", OTTO), line("the marigold sank too", OTTO), chatter(40)
+    found = ranked("boat", opening, *chatter(4), before, same, *after)
+    assert found.index(same) < found.index(before)

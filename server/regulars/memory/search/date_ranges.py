@@ -21,6 +21,9 @@ _NAMED = [
     re.compile(rf"\b{pattern}\b")
     for pattern in (
         rf"{_YEAR}-(?P<month>\d\d)-(?P<day>\d\d)",
+        rf"(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
+        rf"(?P<month>\d\d?)/(?P<day>\d\d?)/{_YEAR}",  # With a month over 12 it is no date, and the next is tried.
+        rf"(?P<day>\d\d?)/(?P<month>\d\d?)/{_YEAR}",
         rf"{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?",
         rf"{_MONTH} (?:the )?{_DAY}(?:(?:, ?| ){_YEAR})?",
         rf"{_MONTH},? (?:of )?{_YEAR}",
