@@ -29,7 +29,7 @@ export function signOut(why = "") {
 export async function openDemo() {
   const { key } = await send("POST", "admin/console/demo");
   sessionStorage.setItem(OWN_KEY, sessionStorage.getItem(STORED_KEY));
-  switchTo(key, { npc: "goldie", view: "timeline", server: "server-1" });
+  switchTo(key, { npc: "goldie", view: "timeline", server: "server-1", side: "after", turn: 0, ref: 0 });
 }
 
 export function leaveDemo() {

@@ -11,7 +11,7 @@ import { lineRoute, remember } from "./route.js";
 import { listGroups } from "./timeline.js";
 import { avatar, badge, empty, link } from "./widgets.js";
 
-const USUAL_SIZE = 4000;
+export const USUAL_SIZE = 4000;
 const MOST_SUGGESTED = 8;
 const MOST_UNFOLDED = 40;
 const OUTCOMES = [

@@ -8,7 +8,7 @@ import { field } from "./forms.js";
 import { go } from "./route.js";
 import { button, prose, stat } from "./widgets.js";
 
-export async function erase(npc, { id, name }) {
+export async function erase({ id, name }, nextRoute) {
   const route = path`admin/players/${id}`;
   const plan = await send("DELETE", route, { query: { dry_run: true } });
   const typed = h("input", { required: true, autocomplete: "off", inputmode: "numeric" });
@@ -24,7 +24,7 @@ export async function erase(npc, { id, name }) {
     kind: "danger",
     work,
   });
-  if (receipt) showReceipt(npc, receipt);
+  if (receipt) showReceipt(receipt, nextRoute);
 }
 
 function removed(receipt) {
@@ -32,7 +32,7 @@ function removed(receipt) {
   return h("dl.stats.inset", figures);
 }
 
-function showReceipt(npc, receipt) {
+function showReceipt(receipt, nextRoute) {
   const dialog = openDialog(
     "modal",
     "Erased",
@@ -51,7 +51,7 @@ function showReceipt(npc, receipt) {
       button("Save the receipt", () => save(receipt), { symbol: "download" }),
     ),
   );
-  dialog.addEventListener("close", () => go({ npc: npc.id, view: "players" }));
+  dialog.addEventListener("close", () => go(nextRoute));
 }
 
 function save(receipt) {

@@ -20,6 +20,8 @@ export const moment = formatter({ dateStyle: "medium", timeStyle: "short" });
 
 export const number = (value) => (value < 10_000 ? Math.round(value).toLocaleString("en") : COMPACT.format(value));
 export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
+export const signed = (value) => value.toLocaleString("en", { signDisplay: "exceptZero" }).replace("-", "−");
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const words = (code) => code.replaceAll("_", " ");
 
 export function duration(seconds) {

@@ -48,11 +48,12 @@ export function form(selector, submit, ...children) {
 
 /** The service begins a refusal with a field's name. An input of that `name` gets the focus, and lends its label. */
 export function showFault(element, message) {
-  const [name] = message.match(/^[\w.]*/);
-  const input = element.elements.namedItem(name);
+  const input = [...element.elements].find(
+    ({ name }) => name && [" ", ":"].some((next) => message.startsWith(name + next)),
+  );
   for (const each of element.elements) each.ariaInvalid = each === input ? "true" : null;
   const label = input?.labels[0]?.querySelector("span")?.textContent;
-  fill(element.querySelector(".fault"), prose(label ? message.replace(name, () => `“${label}”`) : message));
+  fill(element.querySelector(".fault"), prose(label ? message.replace(input.name, () => `“${label}”`) : message));
   input?.focus();
 }
 

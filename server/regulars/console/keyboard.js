@@ -4,7 +4,7 @@ import { openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 
 const HELP = [
-  ["1 to 8", "Open one of the NPC's tabs"],
+  ["1 to 9", "Open one of the NPC's tabs"],
   ["0", "Open the overview"],
   ["n", "Go to the list of NPCs"],
   ["/", "Go to the search or question box"],
@@ -51,7 +51,7 @@ function shortcutFor(key) {
   const find = (selector) => document.querySelector(selector);
   if (/^\d$/.test(key)) return () => open(find(`[aria-keyshortcuts="${key}"]`));
   if (key === "n") return () => (find(".npcs [aria-current]") ?? find(".npcs a"))?.focus();
-  if (key === "/") return () => (find("main [type=search]") ?? find("[type=search]"))?.focus();
+  if (key === "/") return () => (find("main :is([type=search], .composer > input)") ?? find("[type=search]"))?.focus();
   return key === "?" && showHelp;
 }
 

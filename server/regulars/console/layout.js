@@ -19,7 +19,10 @@ export function arrange(count, edges) {
     .map((row) => points.filter((_, other) => Number.isFinite(row[other])));
   islands.forEach(layFlat);
   pack(islands.sort((a, b) => b.length - a.length));
-  return points;
+  // A screen is wider than it is high, and so is a label.
+  const { width, height } = bounds(points);
+  const stretch = Math.min(ASPECT, Math.max(1, (ASPECT * height) / width || 1));
+  return points.map(({ x, y }) => ({ x: x * stretch, y }));
 }
 
 export function bounds(points) {

@@ -16,6 +16,7 @@ import { button, empty } from "./widgets.js";
 const app = document.getElementById("app");
 let shell = null;
 let latest = 0;
+let placedAt = null;
 
 async function navigate({ oldURL }) {
   if (await mayLeave()) await show();
@@ -60,11 +61,14 @@ function place(page) {
   showOutage(null);
   closeDialogs();
   const main = shell?.main ?? app;
-  const listScroll = main.querySelector(".picker")?.scrollTop ?? 0;
+  // A list keeps its place from page to page, and the other panes when the same page is drawn again.
+  const panes = location.hash === placedAt ? ".picker, .fitted > *" : ".picker";
+  const scrolled = [...main.querySelectorAll(panes)].map((pane) => pane.scrollTop);
+  placedAt = location.hash;
   const wasInPage = main.contains(document.activeElement);
   keepingFocus(() => fill(main, page));
   if (wasInPage && document.activeElement === document.body) main.focus();
-  main.querySelector(".picker")?.scrollTo(0, listScroll);
+  main.querySelectorAll(panes).forEach((pane, index) => pane.scrollTo(0, scrolled[index] ?? 0));
   announcePlaced(main);
   showPause();
   document.title = [main.querySelector("h1")?.textContent, "Regulars"].filter(Boolean).join(" · ");

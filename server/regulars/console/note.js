@@ -3,12 +3,13 @@
 import { get, path, send } from "./api.js";
 import { closeDialogs, confirm, openDialog } from "./dialogs.js";
 import { fill, h, keepingFocus } from "./dom.js";
-import { count, moment } from "./format.js";
+import { capital, count, day, moment } from "./format.js";
 import { countedField, field, select } from "./forms.js";
 import { lineRoute, refresh } from "./route.js";
-import { avatar, badge, button, link, named, privateBadge, toast, when } from "./widgets.js";
+import { avatar, badge, button, link, named, privateBadge, stateBadge, toast, when } from "./widgets.js";
 
 export const LONGEST_NOTE = 2000;
+const DAY_S = 86_400;
 export const KINDS = {
   participant: "Fact",
   quest: "Quest",
@@ -23,15 +24,16 @@ export const KINDS = {
   place: "Place",
   lore: "Lore",
 };
-const QUEST_STATES = ["open", "done", "failed"].map((state) => [state, state]);
+const QUEST_STATES = ["open", "done", "failed"].map((state) => [state, capital(state)]);
 
 export const kindBadge = (kind) => badge(KINDS[kind] ?? kind, kind);
 
-export function noteList(npc, notes, open = (id) => openNote(npc, id)) {
+/** With `open`, the list is inside a note's drawer, which shows the chosen note in its own place. */
+export function noteList(npc, notes, open = null) {
   const row = (note) =>
     h(
       note.ended ? "button.note.ended" : "button.note",
-      { type: "button", "data-key": `note ${note.id}`, onclick: () => open(note.id) },
+      { type: "button", "data-key": `note ${note.id}`, onclick: () => (open ? open(note.id) : openNote(npc, note.id)) },
       kindBadge(note.kind),
       h("div.marks", statement(note), marks(note)),
       when(note.edited ?? note.at),
@@ -39,7 +41,7 @@ export function noteList(npc, notes, open = (id) => openNote(npc, id)) {
   return h(
     "ul.notes",
     { "data-arrows": true },
-    notes.map((note) => h("li", row(note))),
+    notes.map((note) => h("li", row(note), isOpen(note) && !open && markDone(npc, note, refresh))),
   );
 }
 
@@ -66,12 +68,24 @@ export async function openNote(npc, id) {
 
 const statement = (note) => h("p.said", note.about && [named(note.about), ": "], note.wording);
 
+const isOpen = (note) => note.state === "open" && !note.ended;
+
+/** `due` is the end of the last day. */
+const dueBadge = (due) => (due * 1000 < Date.now() ? badge("Overdue", "bad") : badge(`Due ${day(due - DAY_S / 2)}`));
+
+function markDone(npc, note, changed) {
+  const route = path`admin/npcs/${npc.id}/notes/${note.id}`;
+  const work = async () => changed(await send("PATCH", route, { body: { state: "done" } }));
+  return button("Mark done", work, { symbol: "check", "data-key": `done ${note.id}` });
+}
+
 function marks(note) {
   return [
-    note.ended && badge(note.ended[0].toUpperCase() + note.ended.slice(1)),
+    note.ended && badge(capital(note.ended)),
     note.pinned && badge("Pinned", "accent", "pin"),
     note.private && privateBadge(),
-    note.state && badge(`State: ${note.state}`),
+    note.state && stateBadge(note.state),
+    isOpen(note) && note.due && dueBadge(note.due),
     note.told_by && badge(`Hearsay from ${note.told_by.name}`),
     note.run === null && badge(note.inherits.length ? "Corrected" : "By an admin"),
   ];
@@ -157,6 +171,7 @@ function actions(npc, note, changed) {
     work: () => send("DELETE", route),
   });
   return [
+    isOpen(note) && markDone(npc, note, changed),
     button("Correct", asking(correct), { symbol: "edit" }),
     button(note.pinned ? "Unpin" : "Pin", pin, { symbol: "pin", "data-key": "pin" }),
     button("Retire", asking(retire), { symbol: "trash", kind: "risky" }),

@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { count } from "./format.js";
 import { checkbox, countedField, field, select } from "./forms.js";
 import { livePages } from "./live.js";
+import { newsSection } from "./news.js";
 import { KINDS, LONGEST_NOTE, noteList } from "./note.js";
 import { refresh, remember } from "./route.js";
 import { button, choices, empty, heading, toast } from "./widgets.js";
@@ -15,7 +16,25 @@ const AGES = [
   ["1", "With history"],
 ];
 
-export const notesView = (route, npc) => notesSection(route, npc, null);
+export async function notesView(route, npc) {
+  return h("div.stack.roomy", await Promise.all([newsSection(npc), notesSection(route, npc, null), gameLore()]));
+}
+
+async function gameLore() {
+  const { lore } = await get("admin/lore");
+  const title = ({ title, passages }) =>
+    h(
+      "details",
+      h("summary", h("bdi", title), " ", h("small", count(passages.length, "passage"))),
+      h(
+        "ul.rows",
+        passages.map((passage) => h("li", h("span.said", passage))),
+      ),
+    );
+  return (
+    lore.length > 0 && h("section.stack", heading("Lore that every NPC knows"), h("div.card.stack", lore.map(title)))
+  );
+}
 
 /** All of an NPC's notes, or those about `person`. */
 export async function notesSection(route, npc, person) {

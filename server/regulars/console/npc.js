@@ -13,6 +13,7 @@ import { playersView } from "./players.js";
 import { runsView } from "./runs.js";
 import { settingsView } from "./settings.js";
 import { listNpcs } from "./sidebar.js";
+import { talkView } from "./talk.js";
 import { timelineView } from "./timeline.js";
 import { avatar, badge, empty, link } from "./widgets.js";
 
@@ -21,6 +22,7 @@ const TABS = [
   ["players", "Players", playersView],
   ["notes", "Notes", notesView],
   ["relationships", "Relationships", graphView],
+  ["talk", "Talk", talkView],
   ["ask", "Ask", askView],
   ["runs", "Runs", runsView],
   ["activity", "Activity", chartsView],

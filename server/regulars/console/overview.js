@@ -6,6 +6,7 @@ import { openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 import { count, nameOfNpc, number } from "./format.js";
 import { OFTEN_MS, live, waitingFor } from "./live.js";
+import { newsSection } from "./news.js";
 import { listNpcs } from "./sidebar.js";
 import { DEMO_GAME, demoButton, firstSteps } from "./welcome.js";
 import { avatar, badge, button, heading, link, prose, stat, when } from "./widgets.js";
@@ -18,7 +19,7 @@ export async function overviewPage(route, game) {
   const content = await Promise.all(
     isNew
       ? [waitingFor(hasNpcs, [h("h2", "No NPCs yet. Start here"), firstSteps(game)])]
-      : [live(h("div.stack"), OFTEN_MS, listNpcs, drawNpcs), chartsView(route)],
+      : [live(h("div.stack"), OFTEN_MS, listNpcs, drawNpcs), newsSection(null), chartsView(route)],
   );
   const title = h("div", h("h1", "Overview"), h("p.muted", "Game ", h("code", game.id)));
   const tools = h(

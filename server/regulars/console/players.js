@@ -8,6 +8,7 @@ import { icon } from "./icons.js";
 import { OFTEN_MS, SELDOM_MS, live, waitingFor } from "./live.js";
 import { notesSection } from "./notes.js";
 import { findPerson, findPlayers } from "./people.js";
+import { recordsSection } from "./records.js";
 import { playerRoute, remember } from "./route.js";
 import { avatar, button, empty, link, stat, when } from "./widgets.js";
 
@@ -48,7 +49,7 @@ async function profile(route, npc) {
   const person = await load();
   if (!person) return h("div.card", stranger());
   const card = live(h("section.card.stack"), OFTEN_MS, load, (now) => (now ? drawPerson(npc, now) : stranger()));
-  return h("div.stack.roomy", await Promise.all([card, notesSection(route, npc, person)]));
+  return h("div.stack.roomy", await Promise.all([card, recordsSection(npc, person), notesSection(route, npc, person)]));
 }
 
 function drawPerson(npc, person) {
@@ -62,7 +63,8 @@ function drawPerson(npc, person) {
         "div.tools",
         link("a.button", { npc: npc.id, view: "timeline", by: id }, {}, icon("timeline"), "Their lines"),
         link("a.button", { npc: npc.id, view: "ask", players: id }, {}, icon("ask"), "If they walked up"),
-        !isNpc(id) && button("Erase", () => erase(npc, person), { symbol: "trash", kind: "risky" }),
+        !isNpc(id) &&
+          button("Erase", () => erase(person, { npc: npc.id, view: "players" }), { symbol: "trash", kind: "risky" }),
       ),
     ),
     appearance && h("p.muted.said", appearance),

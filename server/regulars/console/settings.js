@@ -20,7 +20,7 @@ const oneOf = (options) => (name, label, value, hint) =>
   field(label, select(Object.entries(options), String(value ?? ""), { name }), hint);
 const onOrOff = oneOf({ false: "Off", true: "On" });
 
-const VOICES = { "": "The default", model: "A model", letta: "A Letta agent" };
+const VOICES = { "": "None, or the game's default", model: "A model", letta: "A Letta agent" };
 const DISCRETIONS = {
   witnessed: "Witnessed: someone heard",
   strict: "Strict: everyone heard",

@@ -1,13 +1,14 @@
 // A group's entries as a chat log, with each run after the last line that it compacted.
 
 import { h } from "./dom.js";
-import { clock, count, day, listOf, moment, placeOf, words } from "./format.js";
+import { clock, count, day, listOf, moment, placeOf, signed, words } from "./format.js";
 import { icon } from "./icons.js";
 import { kindBadge, openNote } from "./note.js";
 import { showPeople } from "./people.js";
 import { openRun } from "./run.js";
 import { avatar, avatars, badge, hue, named, privateBadge } from "./widgets.js";
 
+const MOST_NOTES = 4;
 const SCENE_REASONS = {
   silence: "after a long silence",
   ends_scene: "a chapter ended",
@@ -52,6 +53,10 @@ function line(npc, entry, nameOf) {
         lineMarks(entry, nameOf),
       ),
       h("p.said", text),
+      h(
+        "div.marks",
+        recordChanges(entry).map((change) => badge(change)),
+      ),
       entry.data && h("code.clipped", JSON.stringify(entry.data)),
     ),
     hearers.length > 0 &&
@@ -69,6 +74,15 @@ export function lineMarks({ private_to, milestone, archived }, nameOf) {
     milestone && badge("Milestone", "accent", "flag"),
     archived && badge("Archived"),
   ];
+}
+
+function recordChanges({ standing, quest, set = {}, add = {} }) {
+  return [
+    standing && `Standing ${signed(standing)}`,
+    quest && `Quest ${quest.title ?? quest.id}: ${quest.state}`,
+    ...Object.entries(set).map(([key, value]) => (value === "" ? `${key} removed` : `${key} = ${value}`)),
+    ...Object.entries(add).map(([key, value]) => `${key} ${signed(value)}`),
+  ].filter(Boolean);
 }
 
 function happening(entry, nameOf) {
@@ -114,6 +128,8 @@ function compaction(npc, { id, report, notes }, nameOf) {
       h("b", `${count(report.lines, "line")} became ${count(report.notes_added, "note")}`),
       h("small", `run ${id} · ${report.summarizer}`),
     ),
-    notes.map(made),
+    notes.slice(0, MOST_NOTES).map(made),
+    notes.length > MOST_NOTES &&
+      h("button", { onclick: () => openRun(npc, id) }, h("small.link", "Show all its notes")),
   );
 }

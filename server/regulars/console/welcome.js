@@ -3,13 +3,14 @@
 import { openDemo, send } from "./api.js";
 import { h } from "./dom.js";
 import { go } from "./route.js";
+import { TESTER } from "./talk.js";
 import { button, prose, toast } from "./widgets.js";
 
 export const DEMO_GAME = "regulars-demo";
 
 const SAMPLE = {
   server_id: "sample",
-  events: [{ npc_id: "goldie", type: "chat", who: { id: -1, name: "Player1" }, text: "hi! my dog is called Rocky" }],
+  events: [{ npc_id: "goldie", type: "chat", who: TESTER, text: "hi! my dog is called Rocky" }],
 };
 
 export const demoButton = (game, kind = "plain") =>
@@ -57,14 +58,10 @@ function commands() {
 function command([shell, text]) {
   const code = h("pre.inset", text);
   const copy = async () => {
-    getSelection().selectAllChildren(code);
     // Browsers keep the clipboard from a page that is on neither HTTPS nor this computer.
-    await navigator.clipboard?.writeText(text);
-    toast(
-      navigator.clipboard
-        ? "Copied. Put your game key in it."
-        : "It is selected. Copy it, and put your game key in it.",
-    );
+    if (navigator.clipboard) await navigator.clipboard.writeText(text);
+    else getSelection().selectAllChildren(code);
+    toast(`${navigator.clipboard ? "Copied" : "Selected, for you to copy"}. Put your game key in it.`);
   };
   return h("div.command", h("div.row", h("small", shell), button("Copy", copy, { "data-key": `copy ${shell}` })), code);
 }

@@ -1,7 +1,7 @@
 // Small pieces that every view uses.
 
 import { fill, h } from "./dom.js";
-import { ago, isNpc, moment } from "./format.js";
+import { ago, capital, isNpc, moment } from "./format.js";
 import { icon } from "./icons.js";
 import { href } from "./route.js";
 
@@ -33,6 +33,7 @@ export const prose = (text) => text.split("`").map((part, index) => (index % 2 ?
 
 export const badge = (text, tone = "plain", symbol = null) => h(`span.badge.${tone}`, symbol && icon(symbol), text);
 export const privateBadge = (text = "Private") => badge(text, "secret", "lock");
+export const stateBadge = (state) => badge(capital(state), { open: "accent", done: "good", failed: "bad" }[state]);
 export const named = ({ id, name }) => h("bdi.name", { "--hue": hue(id) }, name);
 export const when = (seconds) => h("time", { title: moment(seconds) }, ago(seconds));
 export const empty = (title, advice) => h("div.empty", h("strong", title), advice && h("p", prose(advice)));

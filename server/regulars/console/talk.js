@@ -1,0 +1,102 @@
+// Talking to an NPC as a test player, through the routes that a game uses.
+
+import { get, path, send } from "./api.js";
+import { USUAL_SIZE, contextCard } from "./ask.js";
+import { erase } from "./erase.js";
+import { fill, h } from "./dom.js";
+import { namer, words } from "./format.js";
+import { checkbox, form } from "./forms.js";
+import { OFTEN_MS, live, updateNow } from "./live.js";
+import { keepReadingPosition } from "./scrolling.js";
+import { transcript } from "./transcript.js";
+import { button, empty, link, prose } from "./widgets.js";
+
+const SERVER = "console";
+// No real player has a negative UserId, and Studio's test players count down from -1.
+export const TESTER = { id: "-1000", name: "Tester" };
+
+export async function talkView(route, npc) {
+  const [log, context] = [h("div.log"), h("div.told")];
+  const text = h("input", {
+    type: "text",
+    required: true,
+    autocomplete: "off",
+    "aria-label": "Your line",
+    placeholder: `Say something to ${npc.name}`,
+  });
+  const whisper = h("input", { type: "checkbox" });
+  const status = h("p.status", { role: "status" });
+  let asked = null;
+  let unanswered = null; // Sent again under the same id, a line whose request failed is not said twice.
+
+  const update = () => Promise.all([updateNow(log), updateNow(context)]);
+  const say = async () => {
+    const said = { text: text.value, private_to: whisper.checked ? TESTER.id : null };
+    if (JSON.stringify(unanswered?.said) !== JSON.stringify(said)) unanswered = { said, id: `console-${Date.now()}` };
+    const line = { id: unanswered.id, who: TESTER, to: `npc:${npc.id}`, ...said };
+    fill(status, `${npc.name} is thinking…`);
+    const answer = await send("POST", path`npcs/${npc.id}/reply`, { body: { server_id: SERVER, line } }).finally(() =>
+      fill(status),
+    );
+    [asked, unanswered] = [said.text, null];
+    if (text.value === said.text) text.value = "";
+    fill(status, answer.skipped && whySilent(npc, answer));
+    await update();
+  };
+  const move = (event) => async () => {
+    await send("POST", "events", {
+      body: { server_id: SERVER, events: [{ npc_id: npc.id, who: TESTER, type: event }] },
+    });
+    asked = null;
+    fill(status);
+    await update();
+  };
+  const tools = h("div.tools");
+  const drawLog = (page) => {
+    const isThere = page.present.includes(TESTER.id);
+    fill(
+      tools,
+      isThere
+        ? button("Walk away", move("leave"), { symbol: "left" })
+        : button("Walk up", move("enter"), { symbol: "joined" }),
+      page.entries.length > 0 && button("Erase Tester", () => erase(TESTER, route), { symbol: "trash", kind: "risky" }),
+    );
+    if (page.entries.length) return transcript(route, npc, page, namer(page.names));
+    return empty("Say hello", `Tell ${npc.name} about yourself, walk away, and come back to see what is remembered.`);
+  };
+  const preview = () =>
+    send("POST", path`admin/npcs/${npc.id}/preview`, {
+      body: { server_id: SERVER, query: asked, max_chars: USUAL_SIZE },
+    });
+  keepReadingPosition(log);
+  await Promise.all([
+    live(log, OFTEN_MS, () => get(path`admin/console/npcs/${npc.id}/timeline`, { server_id: SERVER }), drawLog),
+    live(
+      context,
+      OFTEN_MS,
+      async () => (await preview()).text,
+      (told) => contextCard(`What ${npc.name} is told`, told, USUAL_SIZE),
+    ),
+  ]);
+  const about = h(
+    "small",
+    `As ${TESTER.name}, UserId ${TESTER.id}. It is remembered like any talk, and a voice may cost money.`,
+  );
+  return h(
+    "div.talk.fitted",
+    h(
+      "section.card.history",
+      h("header.heading", h("div", h("h2", `Talk to ${npc.name}`), about), tools),
+      log,
+      form("form.composer", say, status, text, checkbox("Whisper", whisper), h("button.button.primary", "Say")),
+    ),
+    context,
+  );
+}
+
+function whySilent(npc, { skipped, detail }) {
+  if (skipped !== "no_voice")
+    return prose(`${npc.name} heard you, but gave no answer. ${detail ?? `The reason: ${words(skipped)}.`}`);
+  const settings = link("a.link", { npc: npc.id, view: "settings" }, {}, "Choose a voice");
+  return [`${npc.name} heard you, but has no voice to answer with. `, settings, "."];
+}
