@@ -52,7 +52,7 @@ def test_each_digit_opens_its_tab_and_back_returns(page, inn):
     open_at(page, inn, npc="goldie")
     current = page.locator(".tabs [aria-current]")
     names = page.locator(".tabs a").all_inner_texts()
-    assert len(names) == 8
+    assert len(names) == 9
     for digit, name in enumerate(names, 1):
         press(page, str(digit))
         expect(current).to_have_text(name)

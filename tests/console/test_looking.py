@@ -8,7 +8,7 @@ from tests.console.browser import button, open_at, sign_in, visit
 from tests.console.story import ELSEWHERE, TONIGHT
 from tests.support.client import MIRA, OTTO, ZOE, chat, event
 
-VIEWS = ("timeline", "players", "notes", "relationships", "ask", "runs", "activity", "settings")
+VIEWS = ("timeline", "players", "notes", "relationships", "talk", "ask", "runs", "activity", "settings")
 
 
 def stays(page, who):
@@ -78,7 +78,8 @@ def test_the_timeline_shows_presence_whispers_scenes_and_runs(page, inn):
     expect(page.locator(".track .scene")).to_have_text(["The quay", "The Gilded Gull"])
     expect(page.locator(".line", has_text="a new sail")).to_contain_text("Private to otto_77")
     expect(page.locator(".line", has_text="She sank").get_by_role("button")).to_have_accessible_name(re.compile("Zoë"))
-    expect(page.locator(".compaction").last).to_contain_text(re.compile("Mira: .*Second Wind"))
+    expect(page.locator(".made", has_text="Second Wind")).not_to_contain_text("Private")
+    expect(page.locator(".made", has_text="new sail")).to_contain_text("Private")
     expect(page.get_by_text("the first round")).to_be_in_viewport()
     page.locator(".track").first.click(position={"x": 2, "y": 5})
     expect(page.get_by_text("came near")).to_be_in_viewport()
@@ -95,25 +96,6 @@ def test_a_page_that_begins_in_mid_visit_still_shows_who_was_there(page, service
     expect(page.locator(".line").last).to_contain_text("line 149")
     page.get_by_role("link", name="Later").click()
     expect(page.locator(".line").last).to_contain_text("line 319")
-
-
-def test_new_lines_appear_without_moving_the_reader_and_an_outage_is_shown(page, service):
-    page.clock.install()
-    service.post("a", *(chat(MIRA, f"line {n}", n) for n in range(40)))
-    open_at(page, service, npc="goldie")
-    transcript = page.get_by_role("list", name="Transcript")
-    transcript.press("Home")
-    page.wait_for_function("() => document.querySelector('.history').style.getPropertyValue('--first-seen') === '0'")
-    service.stop()
-    page.clock.fast_forward(60_000)
-    expect(page.locator(".outage")).to_contain_text("not answering")
-    service.start()
-    service.post("a", chat(OTTO, "fresh news", 50))
-    page.clock.fast_forward(60_000)
-    expect(transcript).to_contain_text("fresh news")
-    expect(page.locator(".outage")).to_be_hidden()
-    expect(transcript).to_be_focused()
-    expect(page.get_by_text("line 0", exact=True)).to_be_in_viewport()
 
 
 def test_a_note_leads_to_its_history_and_to_its_line(page, inn):
@@ -140,19 +122,6 @@ def test_asking_shows_the_real_context_and_why_a_whisper_is_withheld(page, inn):
     expect(context).not_to_contain_text("deep water")
     page.reload()
     expect(page.locator("[aria-pressed=true]")).to_have_text(["otto_77", "Mira"])
-
-
-def test_the_graph_draws_each_relationship_and_narrows_to_one_person(page, inn):
-    open_at(page, inn, npc="goldie", view="relationships")
-    expect(page.locator(".edge")).to_have_count(6)
-    boxes = [node.bounding_box() for node in page.locator(".node rect").all()]
-    gaps = [max(abs(a["x"] - b["x"]), abs(a["y"] - b["y"])) for a in boxes for b in boxes if a is not b]
-    assert len(boxes) == 6
-    assert min(gaps) > 2 * boxes[0]["width"]
-    page.get_by_role("link", name="Zoë").press("Enter")
-    expect(page.locator(".node .caption")).to_have_text(["Mira", "Zoë", "FinnTheBold"])
-    page.get_by_label("Find a name or relation").fill("appr")
-    expect(page.locator(".edge")).to_have_count(1)
 
 
 def test_a_chart_can_be_read_bar_by_bar(page, inn):

@@ -11,7 +11,7 @@ import { button, prose, stat } from "./widgets.js";
 export async function erase({ id, name }, nextRoute) {
   const route = path`admin/players/${id}`;
   const plan = await send("DELETE", route, { query: { dry_run: true } });
-  const typed = h("input", { required: true, autocomplete: "off", inputmode: "numeric" });
+  const typed = h("input", { required: true, autocomplete: "off" });
   const work = () => {
     if (typed.value.trim() !== id) throw new Error(`That is not their UserId, ${id}. Nothing was erased.`);
     return send("DELETE", route);

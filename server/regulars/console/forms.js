@@ -52,7 +52,7 @@ export function showFault(element, message) {
     ({ name }) => name && [" ", ":"].some((next) => message.startsWith(name + next)),
   );
   for (const each of element.elements) each.ariaInvalid = each === input ? "true" : null;
-  const label = input?.labels[0]?.querySelector("span")?.textContent;
+  const label = input?.ariaLabel ?? input?.labels[0]?.querySelector("span")?.textContent;
   fill(element.querySelector(".fault"), prose(label ? message.replace(input.name, () => `“${label}”`) : message));
   input?.focus();
 }

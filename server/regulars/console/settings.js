@@ -26,7 +26,8 @@ const DISCRETIONS = {
   strict: "Strict: everyone heard",
   open: "Open: all but whispers",
 };
-const SPANS = { lasting: "Lasting", session: "Session: until they quit" };
+const SPANS = { lasting: "Lasting", records: "Records: only those last", session: "Session: until they quit" };
+const PERSONAL_DATA = { mask: "Mask it", keep: "Keep it" };
 
 const SECTIONS = {
   Character: [
@@ -39,6 +40,7 @@ const SECTIONS = {
   "What it remembers": [
     ["discretion", "Discretion", oneOf(DISCRETIONS), "Who of those present must have heard a line for it to come up."],
     ["memory_span", "Memory", oneOf(SPANS), "How long it knows a player."],
+    ["personal_data", "Personal data", oneOf(PERSONAL_DATA), "A player's real address, school, age and the like."],
     ["standing_half_life_days", "Standing halves after", amount, "Days. 0: it never fades."],
   ],
   Greetings: [
@@ -111,6 +113,8 @@ function losses(npc, { memory_span, prune_after_days }) {
   return [
     memory_span === "session" &&
       `${npc.name} will erase each player when they quit, with all that they have said so far.`,
+    memory_span === "records" &&
+      `${npc.name} will forget what each player said when they quit, and keep only their records.`,
     prune_after_days > 0 && `Lines older than ${prune_after_days} days will be deleted for good. Their notes stay.`,
   ].filter(Boolean);
 }

@@ -18,7 +18,7 @@ export const TESTER = { id: "-1000", name: "Tester" };
 export async function talkView(route, npc) {
   const [log, context] = [h("div.log"), h("div.told")];
   const text = h("input", {
-    type: "text",
+    name: "In line: text", // As the service calls it in a refusal.
     required: true,
     autocomplete: "off",
     "aria-label": "Your line",
