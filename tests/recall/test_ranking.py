@@ -137,8 +137,10 @@ def test_a_word_that_the_lines_use_is_not_taken_for_a_name():
     assert ranked("what about the mirror", hers, his, names={MIRA: "Mararo"})[0] is his
 
 
-def test_a_line_that_shares_a_rare_word_with_the_best_match_comes_before_its_neighbours():
-    opening = line("my boat is the marigold")
-    before, same, after = line("the lantern sank too", OTTO), line("the marigold sank too", OTTO), chatter(40)
-    found = ranked("boat", opening, *chatter(4), before, same, *after)
-    assert found.index(same) < found.index(before)
+def test_a_line_gains_by_sharing_a_rare_word_with_the_best_match():
+    def place(boat):
+        said = [line(f"my boat is the {boat}"), *chatter(20), line("the marigold sank"), line("the lantern sank")]
+        found = ranked("boat", *said, *chatter(40))
+        return found.index(said[-2])
+
+    assert place("marigold") < place("petrel")

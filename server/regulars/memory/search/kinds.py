@@ -12,8 +12,8 @@ _PLACES = """
     australia zealand europe asia africa hawaii california florida texas london paris rome tokyo york island
 """
 _FOODS = """
-    pizza pasta spaghetti burger taco burrito sushi ramen soup stew salad rice noodle curry chicken steak beef pork bacon
-    meat salmon seafood egg bread cheese sandwich fries nuggets potato vegetables veggies pancake cereal cake
+    pizza pasta spaghetti burger taco burrito sushi ramen soup stew salad rice noodle curry chicken steak beef pork
+    bacon meat salmon seafood egg bread cheese sandwich fries nuggets potato vegetables veggies pancake cereal cake
 """
 _PASTIMES = """
     draw paint art read write cook bake dance sing fish hike camp garden craft collect game photography music piano
@@ -24,7 +24,8 @@ _PASTIMES = """
 _ROWS = f"""
     pet animal: dog cat bird parrot hamster rabbit bunny fish turtle snake lizard gecko horse pony frog owl fox wolf
         dragon;
-    food meal dish eat snack cuisine culinary: {_FOODS} food eat cook recipe breakfast lunch dinner restaurant delicious;
+    food meal dish eat snack cuisine culinary: {_FOODS} food eat cook recipe breakfast lunch dinner restaurant
+        delicious;
     cook prepare recipe: {_FOODS} cook bake recipe homemade dinner;
     dessert treat sweet: cake pie cookie chocolate candy cream pudding brownie muffin donut;
     fruit: apple banana orange mango berry strawberry grape peach melon cherry lemon pineapple;
