@@ -1,4 +1,4 @@
-"""Faults that a user can act on."""
+"""Errors that a user can act on."""
 
 
 class Problem(Exception):

@@ -11,7 +11,7 @@ LONGEST_QUEUE = 1000  # For each owner.
 class FairSemaphore:
     """No owner may hold more than `each`, so one whose work is stuck leaves room for the others.
 
-    A place that comes free goes to the waiting owner who holds fewest, however long another's queue is.
+    A free slot goes to the waiting owner who holds the fewest, however long another's queue is.
     """
 
     def __init__(self, size: int, wait_s: float, each: int | None = None, queue: int = LONGEST_QUEUE) -> None:
@@ -35,35 +35,35 @@ class FairSemaphore:
         while waiting := [other for other in self._queues if self._held[other] < self._each]:
             chosen = min(waiting, key=self._held.__getitem__)
             queue = self._queues.pop(chosen)
-            turn = queue.popleft()
+            waiter = queue.popleft()
             if queue:
                 self._queues[chosen] = queue  # Now the last, so that equals take turns.
-            if not turn.done():
+            if not waiter.done():
                 self._free -= 1
                 self._held[chosen] += 1
-                return turn.set_result(True)
+                return waiter.set_result(True)
         return None
 
     async def _wait(self, owner: str) -> bool:
         loop = asyncio.get_running_loop()
-        turn: asyncio.Future[bool] = loop.create_future()
-        self._queues.setdefault(owner, deque()).append(turn)
-        timer = loop.call_later(self._wait_s, self._leave, owner, turn)
+        waiter: asyncio.Future[bool] = loop.create_future()
+        self._queues.setdefault(owner, deque()).append(waiter)
+        timer = loop.call_later(self._wait_s, self._stop_waiting, owner, waiter)
         try:
-            return await turn
+            return await waiter
         except asyncio.CancelledError:
-            if not turn.cancelled() and turn.result():
+            if not waiter.cancelled() and waiter.result():
                 self.release(owner)
             else:
-                self._leave(owner, turn)
+                self._stop_waiting(owner, waiter)
             raise
         finally:
             timer.cancel()
 
-    def _leave(self, owner: str, turn: asyncio.Future[bool]) -> None:
-        if turn in (queue := self._queues.get(owner, deque())):
-            queue.remove(turn)
+    def _stop_waiting(self, owner: str, waiter: asyncio.Future[bool]) -> None:
+        if waiter in (queue := self._queues.get(owner, deque())):
+            queue.remove(waiter)
             if not queue:
                 del self._queues[owner]
-        if not turn.done():
-            turn.set_result(False)
+        if not waiter.done():
+            waiter.set_result(False)

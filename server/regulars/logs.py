@@ -15,7 +15,7 @@ from datetime import UTC, datetime
 from logging.handlers import QueueHandler, QueueListener
 from typing import Any
 
-WAITING_LINES = 10_000
+LONGEST_LOG_QUEUE = 10_000
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 log = logging.getLogger(__name__)
@@ -25,7 +25,7 @@ _DATABASE_DETAILS = ("sqlstate", "table_name", "column_name", "constraint_name")
 _PLACEHOLDER = re.compile(r"%[-#.\d]*[a-z]")
 
 
-class Lines(logging.Formatter):
+class LineFormatter(logging.Formatter):
     """A record's `fields`, given as `extra={"fields": {...}}`, are printed after its message."""
 
     def __init__(self, as_json: bool, secrets: Sequence[str]) -> None:
@@ -52,7 +52,7 @@ def logging_to_stderr(level: str, form: str, secrets: Sequence[str]) -> Iterator
     """A thread does the writing: a click in a Windows console blocks whoever prints to it."""
     waiting: queue.Queue[Any] = queue.Queue()
     handler, writer = _Handler(waiting), QueueListener(waiting, logging.StreamHandler())
-    handler.setFormatter(Lines(form == "json" or (form == "auto" and not sys.stderr.isatty()), secrets))
+    handler.setFormatter(LineFormatter(form == "json" or (form == "auto" and not sys.stderr.isatty()), secrets))
     # Below a warning, some libraries print whole requests, and variables of their own can turn that on.
     handler.addFilter(lambda record: record.levelno >= logging.WARNING or _is_ours(record))
     logging.getLogger("regulars").setLevel(level.upper())
@@ -70,7 +70,7 @@ def logging_to_stderr(level: str, form: str, secrets: Sequence[str]) -> Iterator
 def report_stray_error(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
     """For `set_exception_handler`. The loop's own report quotes the task, with its arguments and its result."""
     error = context.get("exception")
-    # On Windows, the loop reports every client that hangs up without a goodbye.
+    # On Windows, the loop reports every client that disconnects abruptly.
     level = logging.DEBUG if isinstance(error, ConnectionError) else logging.ERROR
     log.log(level, "A task or callback failed with nobody waiting for it.", exc_info=error)
 
@@ -81,7 +81,7 @@ class _Handler(QueueHandler):
         self._waiting = waiting
 
     def enqueue(self, record: logging.LogRecord) -> None:
-        if self._waiting.qsize() < WAITING_LINES:
+        if self._waiting.qsize() < LONGEST_LOG_QUEUE:
             self._waiting.put(record)
 
     def handleError(self, record: logging.LogRecord) -> None:
@@ -99,7 +99,7 @@ def _message(record: logging.LogRecord) -> str:
 
 
 def _trace(error: BaseException | None, depth: int = 8) -> list[str]:
-    """Types and places, causes first. An exception's own words often quote the value that it choked on."""
+    """A traceback without the exceptions' messages, which often quote the value that caused them."""
     if error is None or not depth:
         return []
     causes = [

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def working(jobs: Iterable[Job]) -> AsyncIterator[None]:
-    """On the way out, steps under way get a few seconds to finish."""
+    """On exit, steps in progress get a few seconds to finish."""
     stop = asyncio.Event()
     tasks = [asyncio.create_task(_repeat(job, stop), name=job.name) for job in jobs for _ in range(job.copies)]
     try:

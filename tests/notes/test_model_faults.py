@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from regulars.errors import Problem
-from regulars.services.circuit_breaker import Breaker
+from regulars.services.circuit_breaker import CircuitBreaker
 from tests.notes.support import facts, make_due, notes, pending, runs, step, visit
 from tests.support.client import MIRA, chat
 from tests.support.processes import free_port
@@ -132,7 +132,7 @@ def test_an_outage_is_not_hammered(with_model, model):
 
 def test_the_breaker_lets_one_call_through_after_a_rest():
     now = [0]
-    breaker = Breaker(faults=2, rest_s=30, clock=lambda: now[0])
+    breaker = CircuitBreaker(faults=2, rest_s=30, clock=lambda: now[0])
     breaker.failed()
     assert breaker.allows()
     breaker.failed()

@@ -49,7 +49,7 @@ def test_a_proxys_request_id_is_kept(service):
 
 def test_a_flood_of_refusals_makes_few_lines_that_count_them_all(service, caplog, monkeypatch):
     caplog.set_level(logging.INFO, "regulars")
-    monkeypatch.setattr(middleware, "SAME_LINE_EVERY_S", 0.5)
+    monkeypatch.setattr(middleware, "REPEAT_LOG_EVERY_S", 0.5)
     sent = []
     eventually(lambda: sent.append(service.send("POST", "/v1/events", key="wrong")) or len(caplog.records) == 2)
     assert caplog.records[1].fields["code"] == "wrong_key"

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from regulars.errors import Problem
-from regulars.files.chat_logs import Reading, read_chat_log
+from regulars.files.chat_logs import ImportContext, read_chat_log
 from regulars.files.documents import read_documents
 from regulars.files.env import read_env_file
 from regulars.files.names import Names, read_names
@@ -62,7 +62,7 @@ def file(content, encoding=None):
 
 
 def lines_in(content, encoding=None, **clock):
-    steps = read_chat_log(file(content, encoding), Reading("goldie", Names(), TimeReader(**clock)))
+    steps = read_chat_log(file(content, encoding), ImportContext("goldie", Names(), TimeReader(**clock)))
     return [(step.at, step.who.id, step.who.name, step.text) for step in steps]
 
 
@@ -170,7 +170,7 @@ def test_a_fault_is_named_with_its_line(content, message):
 
 def test_a_row_can_hold_a_line_and_the_npcs_reply():
     log = "user_id,player_message,npc_response,to,private\n1,Hi,Hello,all,yes"
-    said, reply = read_chat_log(file(log), Reading("goldie", Names(), TimeReader()))
+    said, reply = read_chat_log(file(log), ImportContext("goldie", Names(), TimeReader()))
     assert (said.to, reply.who.id, reply.text, reply.to.id, reply.private_to.id) == (
         None,
         "npc:goldie",
@@ -253,4 +253,4 @@ def test_a_number_in_a_column_of_names_is_a_name():
 )
 def test_a_fault_in_a_document_is_named_with_its_line(document, message):
     with pytest.raises(Problem, match=message):
-        read_documents(file(json.dumps(document, indent=1)), Reading("goldie", Names(), TimeReader()))
+        read_documents(file(json.dumps(document, indent=1)), ImportContext("goldie", Names(), TimeReader()))

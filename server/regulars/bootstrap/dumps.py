@@ -17,7 +17,7 @@ def restore_dump(settings: Settings, dump: Path, dry_run: bool) -> Path:
     embedded, source = Embedded(settings.data_dir), str(dump.expanduser().absolute())
     if embedded.cluster.exists():
         raise Problem("bad_option", f"{embedded.folder} has a database. Name a new folder with --data-dir.")
-    run_client("pg_restore", f"--file={os.devnull}", source, password="")  # A damaged one must leave no folder.
+    run_client("pg_restore", f"--file={os.devnull}", source, password="")  # Checks the dump before a folder is made.
     if not dry_run:
         try:
             url = urlsplit(embedded.acquire())

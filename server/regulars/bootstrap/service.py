@@ -1,4 +1,4 @@
-"""The HTTP service as a running thing: its socket, its server and its jobs."""
+"""Runs the HTTP service: its socket, its server and its background jobs."""
 
 import asyncio
 import errno
@@ -16,7 +16,7 @@ from regulars.bootstrap.background import in_background, with_connection_quota
 from regulars.errors import Problem
 from regulars.http.admission import third_of
 from regulars.http.app import create_app
-from regulars.http.connections import KEEP_ALIVE_S, Connection, sweep
+from regulars.http.connections import KEEP_ALIVE_S, LimitedProtocol, close_stalled
 from regulars.services.admin.activity import saving_context_sizes
 from regulars.services.ingest.expiry import heartbeat
 from regulars.services.jobs import Job
@@ -37,17 +37,17 @@ def listen(host: str, port: int) -> socket.socket:
         else:
             message = f"Cannot listen on {host}, port {port}. Check --host and --port."
         raise Problem("cannot_listen", message) from error
-    # asyncio's own loop leaves this out for such a socket, and each answer would then wait 40 ms for its body.
+    # asyncio does not set this on a socket that it is given, and without it each answer is 40 ms late.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
 @asynccontextmanager
 async def serving(runtime: Runtime, listener: socket.socket, with_worker: bool) -> AsyncIterator[None]:
-    """On the way out, requests under way are answered first."""
+    """On exit, requests in progress are answered first."""
     await set_up_default_keys(runtime.database, runtime.settings)
     await runtime.voices.load()
-    server, beat = _Server(runtime), heartbeat(runtime.database)
+    server, beat = _HttpServer(runtime), heartbeat(runtime.database)
     await beat.step()
     sizes = saving_context_sizes(runtime.database, runtime.recall.observers)
     work = with_connection_quota(
@@ -62,12 +62,12 @@ async def serving(runtime: Runtime, listener: socket.socket, with_worker: bool) 
             await task
 
 
-class _Server(uvicorn.Server):
+class _HttpServer(uvicorn.Server):
     def __init__(self, runtime: Runtime) -> None:
-        self._patience_s = runtime.settings.client_timeout_s
+        self._timeout_s = runtime.settings.client_timeout_s
         config = uvicorn.Config(
             create_app(runtime),
-            http=cast(Any, partial(Connection, most=_room_for_connections())),
+            http=cast(Any, partial(LimitedProtocol, most=_connection_limit())),
             lifespan="off",
             ws="none",
             log_config=None,
@@ -80,17 +80,17 @@ class _Server(uvicorn.Server):
         super().__init__(config)
 
     async def drop_stalled(self) -> bool:
-        sweep(self.server_state.connections, self._patience_s)
+        close_stalled(self.server_state.connections, self._timeout_s)
         return False
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals are the caller's, who has more to stop than this server."""
+        """The caller handles signals, since it has more to stop than this server."""
         yield
 
 
-def _room_for_connections() -> int:
-    """Each is an open file, of which macOS allows only 256 until it is asked for more."""
+def _connection_limit() -> int:
+    """Each connection is an open file. This raises the limit on those, which on macOS starts at 256."""
     if sys.platform == "win32":
         return MOST_CONNECTIONS
     import resource

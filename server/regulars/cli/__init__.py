@@ -69,7 +69,7 @@ def _about(
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A redirected stream on Windows cannot spell every name.
+        if isinstance(stream, io.TextIOWrapper):  # A redirected stream on Windows cannot encode every character.
             stream.reconfigure(errors="replace")
     try:
         app(prog_name="regulars")

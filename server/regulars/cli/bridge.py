@@ -25,7 +25,7 @@ def bridge(
     out = out.expanduser()
     if out.is_dir():
         out /= FILE_NAME
-    # This also keeps a slip of the hand from overwriting a place file.
+    # This also keeps a typo from overwriting a place file.
     if out.suffix.lower() != ".rbxmx":
         raise typer.BadParameter(f"Studio needs a name that ends in .rbxmx, such as {FILE_NAME}.", param_hint="--out")
     model = model_xml(with_example=example)

@@ -28,14 +28,14 @@ _SHOWN_AS = {code: " " if chr(code).isspace() else "\ufffd" for code in _CONTROL
 
 
 def as_typed(argument: str) -> str:
-    """Under an ASCII locale, Python hands over the bytes of other letters one by one."""
+    """Repairs an argument: under an ASCII locale, Python splits other letters into their bytes."""
     with suppress(UnicodeError):
         argument = argument.encode(errors="surrogateescape").decode()
     return clean_text(argument)
 
 
 def checked(read: Callable[[str], _Result]) -> Callable[[str], _Result]:
-    """Makes a reader of the wire forms into a `parser` for an argument."""
+    """Turns a field validator of the HTTP API into a `parser` for an argument."""
 
     def text(value: str) -> _Result:
         try:
@@ -59,7 +59,7 @@ Player = Annotated[str, typer.Argument(metavar="PLAYER", parser=checked(particip
 
 
 def run_loop(main: Coroutine[Any, Any, _Result]) -> _Result:
-    # Requests make many short-lived objects and hardly a cycle, so collecting at the usual pace is wasted time.
+    # Requests make many short-lived objects and few reference cycles, so collect garbage less often.
     gc.freeze()
     gc.set_threshold(20_000)
     if sys.platform == "win32":
@@ -91,7 +91,7 @@ def run(
 
 
 def inert(text: str) -> str:
-    """One line that cannot steer a terminal."""
+    """One line, with no control characters for a terminal to act on."""
     return text.translate(_SHOWN_AS)
 
 

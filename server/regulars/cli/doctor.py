@@ -46,5 +46,5 @@ def _checks_of_this_machine(settings: Settings) -> Iterator[Check]:
     embedded = Embedded(settings.data_dir)
     with suppress(OSError):  # Opening the database then says what is wrong with the folder.
         if not settings.database_url and not embedded.is_in_use():
-            # No fault, as the commands need no service.
+            # Not a failure: the commands work without the service.
             yield Check("service", True, f"It is not running on {embedded.folder}. `regulars serve` starts it.")

@@ -20,7 +20,7 @@ from regulars.postgres.embedded import Embedded
 from regulars.services.keys import keys_file
 from regulars.settings import Settings, load_settings, misspelt_names
 
-SECOND_PRESS_S = 1.0  # A launcher may pass on a Ctrl-C that this process has also had.
+SECOND_PRESS_S = 1.0  # A launcher such as uv forwards Ctrl-C, so one press can arrive twice.
 
 log = logging.getLogger(__name__)
 

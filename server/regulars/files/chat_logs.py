@@ -45,8 +45,8 @@ _YES, _NO = ("true", "yes", "y", "1", "x"), ("false", "no", "n", "0", "")
 
 
 @dataclass(slots=True)
-class Reading:
-    """What it takes to read a file, and what the user should hear of how it was read."""
+class ImportContext:
+    """The options for reading a file, and what the user should be told about how it was read."""
 
     npc: str | None
     names: Names
@@ -62,7 +62,7 @@ class Reading:
         return self.npc
 
 
-def read_chat_log(file: TextFile, reading: Reading) -> list[LogStep]:
+def read_chat_log(file: TextFile, reading: ImportContext) -> list[LogStep]:
     columns = Columns(
         SPELLINGS,
         lambda found: "text" in found and not found.isdisjoint(("id", "author_id", "name", "speaker")),
@@ -114,7 +114,7 @@ def _time_in(row: dict[str, Any]) -> Any:
     return f"{day} {time}" if day and is_only_a_clock else time or day
 
 
-def _step(row: dict[str, Any], reading: Reading) -> LogStep | None:
+def _step(row: dict[str, Any], reading: ImportContext) -> LogStep | None:
     """None for a row that says nothing, or that holds a prompt."""
     kind, role = _word(row, "type"), _word(row, "role")
     if role in ("system", "tool") or kind == "system":
@@ -152,7 +152,7 @@ def _word(row: dict[str, Any], name: str) -> str:
     return plain(str(row.get(name, "")))
 
 
-def _npc(row: dict[str, Any], reading: Reading) -> str:
+def _npc(row: dict[str, Any], reading: ImportContext) -> str:
     if row.get("npc", "") == "":
         return reading.the_npc()
     try:
@@ -164,7 +164,7 @@ def _npc(row: dict[str, Any], reading: Reading) -> str:
     return reading.npc or own
 
 
-def _speaker(row: dict[str, Any], npc: str, reading: Reading) -> Who | None:
+def _speaker(row: dict[str, Any], npc: str, reading: ImportContext) -> Who | None:
     name, speaker = read_name(row.get("name", "")), _party(row.get("speaker"), npc, reading.names)
     for column in ("id", "author_id"):
         if row.get(column, "") != "":
@@ -175,7 +175,7 @@ def _speaker(row: dict[str, Any], npc: str, reading: Reading) -> Who | None:
     return speaker or (reading.names.who(name, npc) if name else None)
 
 
-def _from_discord(who: Who, is_certain: bool, npc: str, reading: Reading) -> Who:
+def _from_discord(who: Who, is_certain: bool, npc: str, reading: ImportContext) -> Who:
     """The list of names gives the UserId, by Discord's id or else by the name."""
     listed = reading.names.listed(who.id) or (reading.names.listed(who.name) if who.name else None)
     if listed is None and not is_certain:
@@ -198,7 +198,7 @@ def _party(value: Any, npc: str, names: Names) -> Who | None:
     return Who(listed.id if listed else id)
 
 
-def _private_to(step: LogStep, row: dict[str, Any], reading: Reading) -> Who | None:
+def _private_to(step: LogStep, row: dict[str, Any], reading: ImportContext) -> Who | None:
     flag = _word(row, "private")
     if flag not in (*_YES, *_NO):
         raise ValueError("private should be true or false")

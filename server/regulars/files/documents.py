@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from regulars.files.chat_logs import Reading, read_text_field
+from regulars.files.chat_logs import ImportContext, read_text_field
 from regulars.files.names import read_id, read_name
 from regulars.files.records import is_json, json_records, line_of
 from regulars.files.text import TextFile
@@ -22,7 +22,7 @@ _ENTRY_TYPES: dict[str, StepType] = {
 }
 
 
-class Noted(NamedTuple):
+class ImportedNotes(NamedTuple):
     who: Who
     texts: list[str]
     at: float | None
@@ -32,7 +32,7 @@ class Noted(NamedTuple):
 class ImportedMemory:
     kind: str
     steps: list[LogStep] = field(default_factory=list)
-    noted: list[Noted] = field(default_factory=list)
+    noted: list[ImportedNotes] = field(default_factory=list)
 
 
 def shape_of(record: Any) -> str | None:
@@ -43,7 +43,7 @@ def shape_of(record: Any) -> str | None:
     return next((shape for shape in ("human_blocks", "members") if shape in record and "type" not in record), None)
 
 
-def read_documents(file: TextFile, reading: Reading) -> ImportedMemory | None:
+def read_documents(file: TextFile, reading: ImportContext) -> ImportedMemory | None:
     """None if the file is something else."""
     shape = shape_of(next(json_records(file), (1, None))[1]) if is_json(file) else None
     if shape is None:
@@ -60,7 +60,7 @@ def read_documents(file: TextFile, reading: Reading) -> ImportedMemory | None:
 
 @dataclass(slots=True)
 class _Reader:
-    reading: Reading
+    reading: ImportContext
     npc: str
     material: ImportedMemory
     path: tuple[str | int, ...] = ()  # Of the part being read.
@@ -119,7 +119,7 @@ class _Reader:
                 who = Who(read_id(key), read_name(person.get("name") or "") or None)
             who = who._replace(appearance=read_text_field(person.get("appearance") or "") or None)
             at = met[who.id] if met and who.id in met else self._add_visits(who, person)
-            self.material.noted.append(Noted(who, _texts(person.get("notes")), at))
+            self.material.noted.append(ImportedNotes(who, _texts(person.get("notes")), at))
 
     def _add_visits(self, who: Who, person: dict[str, Any]) -> float | None:
         """Gives the time of the last. What they did has no time of its own, so it goes with the first."""
@@ -127,7 +127,7 @@ class _Reader:
         done = [] if type(person.get("interactions")) is int else _texts(person.get("interactions"))
         visits: Sequence[float | None] = times or (None,)
         for at in visits:
-            # Apart from that day's logs, after which it would count as late, and be ignored.
+            # A conversation of its own. Among that day's logs the visit would be a late event, and be ignored.
             step = partial(LogStep, npc=self.npc, who=who, at=at, conversation=self.material.kind)
             actions = [step("action", text=read_text_field(text)) for text in done]
             self.material.steps += [step("enter"), *actions, step("leave")]

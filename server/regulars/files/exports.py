@@ -1,4 +1,4 @@
-"""The export file, which every later release must open. docs/data.md describes it."""
+"""The export file, which every later release must open. docs/formats.md describes it."""
 
 import hashlib
 from collections import Counter
@@ -32,7 +32,7 @@ class _Version(BaseModel):
     regulars_export: int
 
 
-class _Section(BaseModel):
+class _TableHeader(BaseModel):
     table: str
     columns: list[str]
 
@@ -61,7 +61,7 @@ class ExportWriter:
         return self._lines([header.model_dump_json()])
 
     def add(self, table: str, columns: Sequence[str], rows: Sequence[str]) -> bytes:
-        section = [] if table in self.rows else [_Section(table=table, columns=list(columns)).model_dump_json()]
+        section = [] if table in self.rows else [_TableHeader(table=table, columns=list(columns)).model_dump_json()]
         self.rows[table] += len(rows)
         return self._lines([*section, *rows])
 
@@ -106,7 +106,7 @@ def read_batches(file: TextFile) -> Iterator[ExportBatch]:
             return
         digest.update(f"{line}\n".encode())
         if line.startswith(_SECTION):
-            section = _parsed(_Section, file, number, line)
+            section = _parsed(_TableHeader, file, number, line)
             batch = ExportBatch(number + 1, section.table, section.columns, [])
         elif is_row and batch:
             batch.rows.append(line)

@@ -21,7 +21,7 @@ _SCANNER = json.JSONDecoder(strict=False)
 
 
 def first_line(file: TextFile) -> str:
-    """The first that says anything."""
+    """The first that is neither blank nor a comment."""
     return next(filter(None, (_COMMENT.sub("", line).strip() for line in file.lines(LONGEST_DOCUMENT))), "")
 
 

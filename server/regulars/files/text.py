@@ -130,7 +130,7 @@ class TextFile:
                 for number, line in enumerate(iter(partial(text.readline, longest + 1), ""), 1):
                     if len(line) > longest:
                         raise self.fault(number, f"it is longer than {longest // MIB} MiB.")
-                    # Files joined by `copy` or `cat` have a mark at each seam.
+                    # Files joined by `copy` or `cat` have a byte-order mark at the start of each part.
                     yield clean_text(line).lstrip("\ufeff").removesuffix("\x1a")
             except UnicodeError:
                 reason = f"cannot be read as {encoding}. It is damaged, or has another encoding"

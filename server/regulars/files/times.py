@@ -1,4 +1,4 @@
-"""Times as logs and spreadsheets spell them. One that could mean two days is never guessed."""
+"""Times as logs and spreadsheets write them. A date with an ambiguous day and month is never guessed."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Which requests run now, which wait, and which are turned away."""
+"""Admission control: which requests run now, which wait, and which are refused."""
 
 import asyncio
 from collections import Counter
@@ -12,24 +12,26 @@ from regulars.http.api import Operation
 from regulars.wire.body import MOST_BYTES, too_large
 
 SMALL_BODY = 64 * 1024  # Some 300 events.
-HELD_BYTES = 32 * 1024 * 1024  # Of one game's larger bodies, arriving or waiting.
+HELD_BYTES = 32 * 1024 * 1024  # The memory that one game's large bodies may take while they arrive or wait.
 LIVE_S = 20.0  # Roblox gives up on a request after 30.
 
 
 @dataclass(frozen=True, slots=True)
 class Lane:
+    """The limits on one kind of request: how many run at once, with how many connections, and for how long."""
+
     requests: FairSemaphore | None = None
     connections: FairSemaphore | None = None  # None: it may use the whole pool.
     seconds: float | None = None
 
 
 class Lanes:
-    """Slow work has places of its own and only a part of the pool, so a game's live calls never wait behind it."""
+    """Each kind of request has its own limits, so that a game's live calls never wait behind slow work."""
 
     def __init__(self, connections: int) -> None:
         third = third_of(connections)
         shared = FairSemaphore(connections, wait_s=5)
-        # More requests than connections, because a game's batches share theirs.
+        # More requests than connections, because the group commit saves several batches on one.
         self.live = Lane(FairSemaphore(max(32, connections), wait_s=5), shared, LIVE_S)
         # Reading a large batch holds up the whole process, so few are let in at once.
         self.bulk = Lane(FairSemaphore(3, wait_s=10, each=2), shared, LIVE_S)
@@ -47,32 +49,32 @@ class Lanes:
         return self.bulk if body_bytes > SMALL_BODY else self.live
 
 
-class Bodies:
-    """Reads a body before its request takes a place, so that a slow sender holds nothing that others need."""
+class BodyReader:
+    """Reads a body before its request is admitted, so that a slow sender holds nothing that others need."""
 
-    def __init__(self, patience_s: float) -> None:
-        self._patience_s = patience_s
+    def __init__(self, timeout_s: float) -> None:
+        self._timeout_s = timeout_s
         self._held: Counter[str] = Counter()
 
     async def read(self, scope: Scope, receive: Receive, owner: str) -> bytes:
-        """The caller owes a `forget`, unless this raises."""
+        """The caller must call `release` afterwards, unless this raises."""
         declared = next((value for name, value in scope["headers"] if name == b"content-length"), b"")
         if declared.isdigit() and int(declared) > MOST_BYTES:
             raise too_large()
         body = bytearray()
         try:
-            async with asyncio.timeout(self._patience_s):
+            async with asyncio.timeout(self._timeout_s):
                 while await self._read_more(receive, owner, body):
                     pass
         except BaseException as error:
-            self.forget(owner, len(body))
+            self.release(owner, len(body))
             if isinstance(error, TimeoutError):
-                message = f"The body did not arrive within {self._patience_s:g} seconds. Send it again."
+                message = f"The body did not arrive within {self._timeout_s:g} seconds. Send it again."
                 raise Problem("slow_body", message, 408) from None
             raise
         return bytes(body)
 
-    def forget(self, owner: str, size: int) -> None:
+    def release(self, owner: str, size: int) -> None:
         if size > SMALL_BODY:
             self._held[owner] -= size - SMALL_BODY
 

@@ -73,7 +73,7 @@ class Operation:
 
     def _read(self, call: Call, form: type[BaseModel]) -> BaseModel:
         if self.takes_query:
-            # An empty value is an absent one, but for the server id of Studio.
+            # An empty value counts as absent, except for `server_id`, which is empty in Studio.
             query = call.request.query_params.items()
             given: Any = {name: wire_body.clean_text(value) for name, value in query if value or name == "server_id"}
         else:

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from regulars.errors import Problem
 from regulars.http.api import Call, Operation, Routes, as_json
-from regulars.http.middleware import Exchange, RequestMiddleware
+from regulars.http.middleware import RequestInfo, RequestMiddleware
 from regulars.http.openapi import describe_api
 from regulars.http.routes import (
     admin,
@@ -91,11 +91,11 @@ class _Endpoint:
 
 
 async def _no_route(middleware: RequestMiddleware, request: Request, error: Exception) -> Response:
-    exchange = Exchange(request, "no route")
+    info = RequestInfo(request, "no route")
     if isinstance(error, HTTPException) and error.status_code == 405:
         wrong = Problem("wrong_method", "This route takes another method; see /openapi.json.", 405)
-        return middleware.refuse(exchange, wrong, error.headers)
-    return middleware.refuse(exchange, Problem("not_found", "There is no such route; see /openapi.json.", 404))
+        return middleware.refuse(info, wrong, error.headers)
+    return middleware.refuse(info, Problem("not_found", "There is no such route; see /openapi.json.", 404))
 
 
 @cache

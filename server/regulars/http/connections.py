@@ -7,12 +7,15 @@ from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-KEEP_ALIVE_S = 130  # Longer than a proxy's, so that it is never we who close a connection that is about to be used.
+KEEP_ALIVE_S = 130  # Longer than a proxy's, so that we never close a connection that it is about to use.
 LONGEST_HEAD = 64 * 1024
 
 
-class Connection(HttpToolsProtocol):
-    """Keeps the times by which `sweep` judges it, which is cheaper than a timer for each request."""
+class LimitedProtocol(HttpToolsProtocol):
+    """One client's connection. It keeps the times that `close_stalled` checks, which is cheaper than a timer each.
+
+    This extends a class that uvicorn may change, so pyproject.toml allows only the versions that have been tested.
+    """
 
     def __init__(self, *arguments: Any, most: int, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -52,30 +55,30 @@ class Connection(HttpToolsProtocol):
         self._idle, self._since = True, time.monotonic()
         super().on_response_complete()
 
-    def is_overdue(self, now: float, patience_s: float) -> bool:
+    def is_overdue(self, now: float, timeout_s: float) -> bool:
         if (unsent := self.transport.get_write_buffer_size()) != self._unsent:
             self._unsent, self._wrote = unsent, now
         if unsent:
-            return now - self._wrote > patience_s
-        return not self._is_served() and now - self._since > (KEEP_ALIVE_S if self._idle else patience_s)
+            return now - self._wrote > timeout_s
+        return not self._has_request() and now - self._since > (KEEP_ALIVE_S if self._idle else timeout_s)
 
-    def claim(self) -> tuple[bool, float]:
-        """The connection with the least is the first to go when there are too many."""
-        return self._is_served() and not self.cycle.more_body, self._since
+    def priority(self) -> tuple[bool, float]:
+        """When there are too many, the lowest go first: those with no request in progress, oldest first."""
+        return self._has_request() and not self.cycle.more_body, self._since
 
-    def _is_served(self) -> bool:
+    def _has_request(self) -> bool:
         return self.cycle is not None and not self.cycle.response_complete
 
 
-def sweep(connections: Collection[Any], patience_s: float) -> None:
+def close_stalled(connections: Collection[Any], timeout_s: float) -> None:
     """Drops clients that have stalled in sending their headers, or in reading their answer."""
     now = time.monotonic()
-    for connection in [each for each in connections if each.is_overdue(now, patience_s)]:
+    for connection in [each for each in connections if each.is_overdue(now, timeout_s)]:
         connection.transport.abort()
 
 
 def _make_room(connections: set[Any]) -> None:
     """Several at a time, so that a flood of connections does not mean a sort for each."""
-    for connection in sorted(connections, key=Connection.claim)[: len(connections) // 50 + 1]:
+    for connection in sorted(connections, key=LimitedProtocol.priority)[: len(connections) // 50 + 1]:
         connections.discard(connection)
         connection.transport.abort()

@@ -1,4 +1,4 @@
-"""What every request passes through: its id, its key, its place, its answer, and the record of it."""
+"""What is done for every request: give it an id, check its key, admit it, turn errors into JSON, and log it."""
 
 import asyncio
 import logging
@@ -13,7 +13,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from regulars.errors import Problem
-from regulars.http.admission import Bodies, Lane, Lanes, cut_off
+from regulars.http.admission import BodyReader, Lane, Lanes, cut_off
 from regulars.http.api import Call, Operation, as_json
 from regulars.http.auth import authorize
 from regulars.logs import request_id
@@ -23,13 +23,13 @@ from regulars.services.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
-SAME_LINE_EVERY_S = 5.0
+REPEAT_LOG_EVERY_S = 5.0
 MOST_KNOWN_KEYS = 10_000
 _TRACE_ID = re.compile(r"[0-9A-Fa-f-]{16,36}")  # A proxy's or a game's id is kept only if it cannot be a sentence.
 
 
-class Exchange:
-    """One request, from its headers to its answer."""
+class RequestInfo:
+    """What the log and the metrics record of one request."""
 
     __slots__ = ("began", "game", "id", "route")
 
@@ -44,23 +44,23 @@ class RequestMiddleware:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._lanes = Lanes(runtime.database.size)
-        self._bodies = Bodies(runtime.settings.client_timeout_s)
+        self._bodies = BodyReader(runtime.settings.client_timeout_s)
         self._known_keys: set[int] = set()
         self._logged: dict[tuple[str, str, str], tuple[float, int]] = {}
 
     async def serve(self, operation: Operation, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
-        exchange = Exchange(request, f"{operation.method} {operation.path}")
+        info = RequestInfo(request, f"{operation.method} {operation.path}")
         with ExitStack() as held:
             try:
-                response = self._finish(exchange, await self._run(operation, request, exchange, held))
+                response = self._finish(info, await self._run(operation, request, info, held))
             except (Exception, asyncio.CancelledError) as error:
-                response = self.refuse(exchange, _as_problem(error, exchange))
-            if not isinstance(response, StreamingResponse):  # Then a slow reader keeps no place.
+                response = self.refuse(info, _as_problem(error, info))
+            if not isinstance(response, StreamingResponse):  # So that a client that reads slowly holds no slot.
                 held.close()
             await response(scope, receive, send)
 
-    def refuse(self, exchange: Exchange, problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
+    def refuse(self, info: RequestInfo, problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
         headers = dict(headers or {})
         if problem.retry_after is not None:
             headers["Retry-After"] = str(problem.retry_after)
@@ -68,27 +68,27 @@ class RequestMiddleware:
             headers["WWW-Authenticate"] = "Bearer"
         if problem.status == 408:
             headers["Connection"] = "close"
-        return self._finish(exchange, as_json({"error": problem.as_json()}, problem.status, headers), problem.code)
+        return self._finish(info, as_json({"error": problem.as_json()}, problem.status, headers), problem.code)
 
-    async def _run(self, operation: Operation, request: Request, exchange: Exchange, held: ExitStack) -> Response:
+    async def _run(self, operation: Operation, request: Request, info: RequestInfo, held: ExitStack) -> Response:
         call = await self._authorize(operation, request)
-        exchange.game, owner = call.game, call.game or operation.path
+        info.game, owner = call.game, call.game or operation.path
         if not operation.takes_query:
             call.body = await self._bodies.read(request.scope, request.receive, owner)
-            held.callback(self._bodies.forget, owner, len(call.body))
+            held.callback(self._bodies.release, owner, len(call.body))
         lane = self._lanes.of(operation, len(call.body))
         if lane.requests:
             await lane.requests.acquire(owner)
             held.callback(lane.requests.release, owner)
-        _keep_to(lane, owner)
+        _use_quota_of(lane, owner)
         async with asyncio.timeout(lane.seconds):
             return await operation.run(call)
 
     async def _authorize(self, operation: Operation, request: Request) -> Call:
-        """A wrong key costs a lookup each time, so keys that have not worked before get little of the pool."""
+        """A wrong key costs a lookup each time, so keys that have not worked before get few connections."""
         key = hash(request.headers.get("authorization"))
         known = key in self._known_keys
-        _keep_to(self._lanes.live if known else self._lanes.keyless, "unknown keys")
+        _use_quota_of(self._lanes.live if known else self._lanes.keyless, "unknown keys")
         try:
             call = await authorize(request, self._runtime, operation.access)
         except Problem as problem:
@@ -99,34 +99,34 @@ class RequestMiddleware:
             self._known_keys.add(key)
         return call
 
-    def _finish(self, exchange: Exchange, response: Response, code: str = "") -> Response:
-        seconds, tally = time.monotonic() - exchange.began, self._runtime.tally
-        response.raw_headers.append((b"x-request-id", exchange.id.encode()))
-        tally.count(exchange.game, "requests", (exchange.route, str(response.status_code), code))
-        tally.time(exchange.game, "request_seconds", (exchange.route,), seconds)
+    def _finish(self, info: RequestInfo, response: Response, code: str = "") -> Response:
+        seconds, tally = time.monotonic() - info.began, self._runtime.tally
+        response.raw_headers.append((b"x-request-id", info.id.encode()))
+        tally.count(info.game, "requests", (info.route, str(response.status_code), code))
+        tally.time(info.game, "request_seconds", (info.route,), seconds)
         if code or log.isEnabledFor(logging.DEBUG):
-            self._log(exchange, response.status_code, code, seconds)
+            self._log(info, response.status_code, code, seconds)
         return response
 
-    def _log(self, exchange: Exchange, status: int, code: str, seconds: float) -> None:
+    def _log(self, info: RequestInfo, status: int, code: str, seconds: float) -> None:
         """Names the route and the code. A path can hold a player's id, and an error's message a piece of the body."""
-        like_it = 0
-        if code and not log.isEnabledFor(logging.DEBUG):  # A flood of refusals must not become one of lines.
-            kind, now = (exchange.game, exchange.route, code), time.monotonic()
-            quiet_until, like_it = self._logged.get(kind, (now, 0))
-            self._logged[kind] = (quiet_until, like_it + 1) if now < quiet_until else (now + SAME_LINE_EVERY_S, 0)
+        skipped = 0
+        if code and not log.isEnabledFor(logging.DEBUG):  # Repeated errors must not flood the log.
+            kind, now = (info.game, info.route, code), time.monotonic()
+            quiet_until, skipped = self._logged.get(kind, (now, 0))
+            self._logged[kind] = (quiet_until, skipped + 1) if now < quiet_until else (now + REPEAT_LOG_EVERY_S, 0)
             if now < quiet_until:
                 return
         level = logging.WARNING if status >= 500 or status == 429 else logging.INFO if code else logging.DEBUG
-        fields = {"status": status, "code": code or None, "game": exchange.game or None, "ms": round(seconds * 1000, 1)}
-        log.log(level, "%s", exchange.route, extra={"fields": fields | {"unlogged_like_it": like_it or None}})
+        fields = {"status": status, "code": code or None, "game": info.game or None, "ms": round(seconds * 1000, 1)}
+        log.log(level, "%s", info.route, extra={"fields": fields | {"unlogged_like_it": skipped or None}})
 
 
-def _keep_to(lane: Lane, owner: str) -> None:
+def _use_quota_of(lane: Lane, owner: str) -> None:
     connection_quota.set((lane.connections, owner) if lane.connections else None)
 
 
-def _as_problem(error: BaseException, exchange: Exchange) -> Problem:
+def _as_problem(error: BaseException, info: RequestInfo) -> Problem:
     match error:
         case Problem():
             return error
@@ -136,5 +136,5 @@ def _as_problem(error: BaseException, exchange: Exchange) -> Problem:
             return Problem("timed_out", "This took too long and was given up. Send it again.", 503, retry_after=2)
         case asyncio.CancelledError():
             return Problem("shutting_down", "Regulars is stopping. Try again shortly.", 503, retry_after=2)
-    log.error("%s failed.", exchange.route, exc_info=error)
-    return Problem("internal", f"Regulars failed on this request. Look in its log for {exchange.id}.", 500)
+    log.error("%s failed.", info.route, exc_info=error)
+    return Problem("internal", f"Regulars failed on this request. Look in its log for {info.id}.", 500)

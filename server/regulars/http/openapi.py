@@ -17,13 +17,13 @@ Schema = dict[str, Any]
 _NEEDS = {"open": "No key", "game": "Game key", "admin": "Admin key"}
 
 
-class Fault(BaseModel):
+class ErrorDetail(BaseModel):
     code: str
     message: str
 
 
 class Error(BaseModel):
-    error: Fault
+    error: ErrorDetail
 
 
 def describe_api(operations: Sequence[Operation]) -> Schema:

@@ -1,4 +1,4 @@
-"""The counters that all processes share, and the levels that are read off the data."""
+"""The counters that all processes share, and the gauges that are computed from the data."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

@@ -13,7 +13,7 @@ async def exists(connection: Connection, game: str, npc: str) -> bool:
 
 
 async def raise_epoch(connection: Connection, game: str, npc: str) -> None:
-    """For whoever takes lines or notes away: work that was begun on them can then no longer commit."""
+    """Call this when deleting lines or notes. Background work that read them earlier then cannot commit."""
     await connection.execute(SQL["raise_epoch"], game, npc)
 
 

@@ -20,7 +20,7 @@ select defaults from regulars.games where game = $1 for no key update;
 update regulars.games set defaults = $2 where game = $1;
 
 -- name: follow_settings
--- Lets workers see new settings. Switching compaction on or off sets or clears the marks of what is pending.
+-- Lets workers see new settings. Switching compaction on or off also queues or unqueues the groups that have pending lines.
 with concerned as (
     select g.npc, g.server, coalesce((m.defaults || n.settings) ->> 'compact_every', '') <> '0' as compacts
     from regulars.games m

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 
-class Breaker:
+class CircuitBreaker:
     def __init__(self, faults: int = 5, rest_s: float = 30, clock: Callable[[], float] = time.monotonic) -> None:
         self._most_faults, self._rest_s, self._clock = faults, rest_s, clock
         self._faults = 0

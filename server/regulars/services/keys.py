@@ -1,4 +1,4 @@
-"""Which game a key opens, and the keys of the game `default`."""
+"""Finds the game that a key belongs to, and sets up the keys of the game `default`."""
 
 import secrets
 import time
@@ -76,7 +76,7 @@ def _write_down(path: Path, made: dict[Role, str]) -> None:
     try:
         make_private_folder(path.parent)
         earlier = path.read_text("utf-8", errors="replace") if path.exists() else ""
-        # The folder may have served another database, whose keys stand nowhere else.
+        # The folder may have served another database, whose keys are written nowhere else.
         kept = [row if row.startswith("#") else f"# earlier: {row}" for row in earlier.splitlines()]
         rows = [f"REGULARS_{role.upper()}_KEY={key}" for role, key in made.items()]
         write_private(path, "\n".join([*rows, *kept, ""]))

@@ -1,1 +1,1 @@
-"""The forms in which games and scripts send things, and what they mean."""
+"""Parses and validates what games and scripts send."""

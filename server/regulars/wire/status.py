@@ -26,7 +26,7 @@ class StatusFields(Form):
     scene_id: Name | None = None
 
     def changes(self) -> tuple[dict[str, Any], str | None]:
-        """The fields to merge, and a warning if some cannot be used. Those never cost the rest, as they once passed."""
+        """The fields to merge, and a warning about the rest. Those are not refused, since 0.1.0 ignored them."""
         free: dict[str, Any] = {}
         faults = []
         for name, value in (self.model_extra or {}).items():

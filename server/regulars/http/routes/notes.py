@@ -37,7 +37,7 @@ class NoteQuery(NotePaging):
     history: bool = Field(default=False, description="Also the notes that were superseded, repeated or retired.")
 
 
-class Lesson(Trial):
+class TeachForm(Trial):
     text: str = Field(description="Plain text, Markdown, or the JSON of a SillyTavern lorebook or character card.")
     title: Label = Field(default="lore", description="What `replace` goes by, such as the file's name.")
     replace: bool = Field(default=False, description="Retire what was taught under this title and is not in this text.")
@@ -95,7 +95,7 @@ async def roll_back(call: Call, form: Trial) -> runs.RolledBack:
 
 
 @routes.add("POST", "/v1/admin/npcs/{npc_id}/teach", "admin")
-async def teach(call: Call, form: Lesson) -> Taught:
+async def teach(call: Call, form: TeachForm) -> Taught:
     """Give an NPC lore, which it may tell anyone. Teaching the same text again changes nothing."""
     return await teaching.teach(
         call.runtime.database,

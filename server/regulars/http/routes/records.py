@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from regulars.http.api import Call, Routes, Trial
-from regulars.http.routes.notes import Lesson
+from regulars.http.routes.notes import TeachForm
 from regulars.memory.records.changes import LONGEST_TEXT
 from regulars.services.notes import teaching
 from regulars.services.records import lore, news, records
@@ -68,7 +68,7 @@ async def remove_news(call: Call, form: Trial) -> news.NewsView:
 
 
 @routes.add("POST", "/v1/admin/teach", "admin")
-async def teach_every_npc(call: Call, form: Lesson) -> lore.Taught:
+async def teach_every_npc(call: Call, form: TeachForm) -> lore.Taught:
     """Give lore to every NPC of the game, those to come included."""
     return await teaching.teach(
         call.runtime.database, call.game, None, form.as_file(), form.title, replacing=form.replace, dry_run=form.dry_run

@@ -13,7 +13,7 @@ from regulars.memory.participants import as_participant
 from regulars.memory.text import terms
 from regulars.postgres.database import Connection
 from regulars.postgres.notes import compaction
-from regulars.services.circuit_breaker import Breaker
+from regulars.services.circuit_breaker import CircuitBreaker
 
 _MOST_BYSTANDERS = 40
 _KNOWN_BYTES = 8000
@@ -25,7 +25,7 @@ class Summarizers:
     builtin: Summarizer
     daily_tokens: int = 0  # For each game. 0 is no limit.
     fallback_s: float = 300
-    breaker: Breaker = field(default_factory=Breaker)
+    breaker: CircuitBreaker = field(default_factory=CircuitBreaker)
 
     async def has_budget(self, connection: Connection, game: str) -> bool:
         return not self.daily_tokens or await compaction.spent_today(connection, game) < self.daily_tokens

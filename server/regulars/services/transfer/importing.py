@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 
 from regulars.errors import Problem
 from regulars.files.channels import Channels
-from regulars.files.chat_logs import Reading, read_chat_log
-from regulars.files.documents import ImportedMemory, Noted, read_documents
+from regulars.files.chat_logs import ImportContext, read_chat_log
+from regulars.files.documents import ImportedMemory, ImportedNotes, read_documents
 from regulars.files.exports import is_export
 from regulars.files.names import Names
 from regulars.files.text import LONGEST_DOCUMENT, TextFile
@@ -96,7 +96,7 @@ def _read(file: TextFile, options: ImportOptions) -> tuple[ImportedMemory, list[
     if is_export(file):
         raise Problem("bad_file", f"{file.name} is an export. Send it to /v1/admin/restore.")
     times = TimeReader(read_zone(options.timezone) if options.timezone else None, options.dates)
-    reading = Reading(
+    reading = ImportContext(
         options.npc, options.names or Names(), times, Channels(options.private_channels, options.public_channels)
     )
     material = read_documents(file, reading) or ImportedMemory("chat_log", read_chat_log(file, reading))
@@ -107,7 +107,7 @@ def _read(file: TextFile, options: ImportOptions) -> tuple[ImportedMemory, list[
     return material, [*reading.notices, *_assumptions(reading), *file.notices]
 
 
-def _assumptions(reading: Reading) -> Iterator[str]:
+def _assumptions(reading: ImportContext) -> Iterator[str]:
     if reading.times.assumed_utc:
         yield "Times with no zone were read as UTC."
     for kind, other in (("private", "public"), ("public", "private")):
@@ -161,7 +161,12 @@ async def _add_events(
 
 
 async def _add_notes(
-    connection: Connection, game: str, npc: str, noted: Sequence[Noted], left_out: Collection[str], done: Imported
+    connection: Connection,
+    game: str,
+    npc: str,
+    noted: Sequence[ImportedNotes],
+    left_out: Collection[str],
+    done: Imported,
 ) -> None:
     for who, texts, at in noted:
         if texts and who.id not in left_out:
