@@ -109,7 +109,7 @@ class _Briefing:
             self._budget.fill(related)
             rest += weaker
         self._budget.fill(rest)
-        self._budget.fill([Part(self._write.line(line) for line in self._budget.shortened())])
+        self._budget.fill([Part(map(self._write.line, filter(self._budget.is_shortened, reversed(self._talk))))])
         return self._page
 
     def _fill(self, parts: Sequence[Part], share: float) -> None:

@@ -39,8 +39,8 @@ class Budget:
         self._notes: dict[int, Note] = {}  # By identity, since notes that are not stored all have the id 0.
         self._keys: set[object] = set()
 
-    def shortened(self) -> list[Line]:
-        return [row.source for row in self._lines.values() if not row.whole and isinstance(row.source, Line)]
+    def is_shortened(self, line: Line) -> bool:
+        return line.ref in self._lines and not self._lines[line.ref].whole
 
     def fill(self, parts: Sequence[Part], most: float | None = None) -> None:
         """Weighted fair queueing: the next row is always that of the part which would then have used least for its

@@ -10,7 +10,7 @@ from enum import Flag, auto
 from typing import NamedTuple
 
 from regulars.memory.small_talk import content
-from regulars.memory.text import opening, words
+from regulars.memory.text import LONGEST_WORD, opening, words
 
 LONGEST_READ = 300
 _SHORTEST_MISSPELT = 5
@@ -41,11 +41,11 @@ _IDEAS = {
     "know": "know kno knw knew learned learnt sabes sabe sais weisst tahu знаешь",
     "talk": """talk talked talking talkin tlk chat chatted chatting chattin discuss discussed discussing speak spoke
         spoken speaking say said saying sayin sed tell told telling ask asked asking mention mentioned conversation
-        convo discussion yap yapping yapped topic subject recap catch""",
-    "talked": """hablamos dije dijiste falamos conversamos falei disse parle gesprochen geredet gesagt ngobrol bahas
-        говорили обсуждали""",
+        convo discussion yap yapping yapped topic subject""",
+    "talked": """hablamos dije dijiste falamos conversamos conversou falou falei disse parle
+        gesprochen geredet gesagt ngobrol bahas говорили обсуждали""",
     "do": "do doing doin done happen happened give gave given bought buy get got went up",
-    "past": "did was were had didnt wasnt werent wuz ago",
+    "past": "did was were had didnt wasnt werent wuz ago said told met",
     "last": """last lst previous previously prev before b4 earlier yesterday yday recently recent latest prior
         ultima pasada passada ayer ontem derniere letztes letzte terakhir kemarin прошлыи вчера""",
     "time": "time times tiem visit visits visited day days night week session vez veces vezes fois mal kali раз",
@@ -57,18 +57,26 @@ _IDEAS = {
     "with": """with w wit wth wif together along else bring brought tagged beside next friend friends buddy buddies
         group party crew squad company accompanied hanging con com avec mit sama bareng conmigo comigo мнои""",
     "alone": "alone solo",
-    "here": "here there around been come came coming comin stop stopped back show showed dropped",
+    "here": "here there around been come came coming comin stop stopped back show showed dropped vine vim",
     "promise": """promise promised promises owe owed owes owing debt debts swore swear vow vowed agree agreed agreement
         supposed sposed unfinished pledged prometiste prometi prometeu promesa promessa debo debes devo deve promis
         versprochen schulde janji обещал обещала должен""",
     "task": "deal quest quests task tasks mission missions errand errands job favor favour word even",
-    "will": "would wud youd gonna going meant need needed wanted have left still",
+    "will": "would wud will gonna meant",
     "when": "when wen whens long cuando quando quand wann kapan когда",
-    "often": "often many regular cuantas quantas combien oft berapa сколько",
+    "often": "often many lot regular cuantas quantas combien oft berapa сколько",
     "am": "am name soy sou suis bin",
     "about": "about abt bout of sobre",
     "left_off": "leftoff",
-    "": """what wat wut wht how where which again ever exactly even still really actually thing things stuff other one
+    "know_me": "knowme stranger",
+    "what": "what whats wat wut wht which remember remind que",
+    "how": "how",
+    "where": "where",
+    "been": "been gone away",
+    "were": "were was",
+    "still": "still left again any unfinished going",
+    "name": "name",
+    "": """smth sth ever exactly really actually thing things stuff other one
         anything something everything all hey hi yo lol pls plz btw bro tho right much far became become each""",
 }
 _IDEAS_OF: dict[str, set[str]] = {}
@@ -81,16 +89,22 @@ _WORTH_A_SEARCH = frozenset(
     words(f"give gave given buy bought name friend friends buddy party crew {_IDEAS['promise']} {_IDEAS['task']}")
 )
 
+# Turns of phrase, each with plain words that mean the same.
 _PHRASES = [
     (re.compile(rf"\b(?:{pattern})\b"), replacement)
     for pattern, replacement in (
-        ("(?:leave|left) (?:it |things )?off|where were we|(?:catch|fill) me (?:up|in)", "we leftoff"),
+        ("(?:leave|left) (?:it |things )?off|where were we|(?:catch|fill) me (?:up|in)|recap", "leftoff"),
         ("by myself|on my own", "me alone"),
         ("(?:the )?other day|back then|that day", "last time"),
-        ("(?:know|tell|guess|idea) who (?:i am|this is)|who am i|its me|it s me", "remember me"),
-        ("whatd|whod|whered|whend|howd", "what did"),
-        ("(?:what|who|where|when|how) d", r"\g<0> did"),
+        ("(?:know|tell|guess|idea|remember) who (?:i am|this is|i m|im)|who am i", "knowme"),
+        ("it ?s me|guess who|rings? (?:a|any) bells?", "knowme"),
+        ("(?:remember|recall|recognize|recognise|know|forget|forgot|forgotten|miss|missed) (?:about )?me", "knowme"),
+        ("(what|who|where|when|how) ?d", r"\1 did"),
         ("i(?: a| )?m new|new here", "i first time here"),
+        ("(?:i|you|u) (?:d|ll)|id|youd|ud", "me would"),
+        ("(?:want|wanted|ask|asked|told|need|needed) me to|i (?:still )?(?:have|had|need|got) to do", "me supposed"),
+        ("be(?:c[oa]me|en) friends", "first meet"),
+        ("(?:do ?n ?t|dont|not) know|dunno", "idk"),
     )
 ]
 _STRETCHED = re.compile(r"(.)\1{2,}")
@@ -105,11 +119,13 @@ _UNSPACED = [
     )
 ]
 
-# A question is of a kind if it has all the ideas of one row. "a|b" is either, and "bare" means that it has no topic.
+# A question is of a kind if it has all the ideas of one row. "a|b" is either. "bare" means that it has no other
+# words that matter, and "spare" at most one.
 _RULES = [
     (asked, [frozenset(each.split("|")) for each in rule.split()])
     for asked, rules in {
         Asked.IDENTITY: [
+            "know_me",
             "bare remember",
             "bare know me|we",
             "bare me am",
@@ -119,37 +135,44 @@ _RULES = [
         Asked.LAST_TALK: [
             "me|we|you talk|talked|do|here|meet last",
             "bare last time|talk|talked|do",
-            "bare me|we|you talk|do past|remember",
-            "bare talked",
+            "spare what last time",
+            "bare me|we|you talk|do past|remember what",
+            "spare talked",
+            "spare me|you were talk",
             "we talk past",
             "left_off",
         ],
         Asked.COMPANY: [
             "who with me|we past|last|here",
+            "spare who with last",
             "bare who with me|we|past",
             "bare who here past|last",
+            "what name me were with",
             "bare me with past|last|been",
             "me alone past|last",
         ],
         Asked.PROMISES: [
             "promise me|we|you",
             "bare promise",
-            "bare task me|we|past",
-            "bare talk past will me|you",
+            "spare task me|we past|still",
+            "bare task we",
+            "spare talk will me|you past",
         ],
         Asked.FIRST_MEETING: [
             "bare first me|we|you|meet|time|talk",
+            "spare first me past",
             "first we meet|talk|time",
             "first me meet you",
-            "bare when|how meet we",
-            "bare when meet me you past",
-            "bare when start|know me|we",
+            "spare when|how|where|time meet we past",
+            "bare when meet we",
+            "bare when|how|where meet me you past",
+            "bare when start|know|know_me me|we|you",
             "bare when me here been",
         ],
         Asked.VISITS: [
-            "bare often me|we",
-            "often me|we time here|meet",
-            "bare me|we here|meet|talk last|been",
+            "bare often me|we|time",
+            "often me|we time here|meet|talk",
+            "bare me|we here|meet last|been|first",
             "bare when me|we here|meet|last|been",
             "bare me here past",
         ],
@@ -160,16 +183,15 @@ _RULES = [
 
 def memory_question(text: str, names: Collection[str] = ()) -> MemoryQuestion:
     """`names` are those by which the NPC may be addressed."""
-    said = _STRETCHED.sub(r"\1", " ".join(words(opening(text, LONGEST_READ))))
+    address = set[str]().union(*map(words, names))
+    spelt = [_as_meant(word) for word in words(opening(text, LONGEST_READ)) if word not in address]
+    said = " ".join(spelt)
     for pattern, replacement in _PHRASES:
         said = pattern.sub(replacement, said)
-    ideas: set[str] = set()
-    has_topic = False
-    for word in set(said.split()).difference(*map(words, names)):
-        known = _ideas_of(word)
-        ideas |= known
-        has_topic = has_topic or (not known and bool(content(word)))
-    ideas |= {word for word in ("how", "been") if word in said.split()} | (set() if has_topic else {"bare"})
+    distinct = set(said.split())
+    ideas = set[str]().union(*(_IDEAS_OF.get(word, ()) for word in distinct))
+    others = sum(bool(content(word)) for word in distinct - _IDEAS_OF.keys())
+    ideas.update(("bare", "spare")[others:])
     asked = Asked.NOTHING
     for kind, rule in _RULES:
         if not any(map(ideas.isdisjoint, rule)):
@@ -177,7 +199,7 @@ def memory_question(text: str, names: Collection[str] = ()) -> MemoryQuestion:
     for pattern, kind in _UNSPACED if not said.isascii() else ():
         if pattern.search(said):
             asked |= kind
-    return MemoryQuestion(asked, has_topic or not _WORTH_A_SEARCH.isdisjoint(said.split()))
+    return MemoryQuestion(asked, bool(others) or not _WORTH_A_SEARCH.isdisjoint(spelt))
 
 
 def _slips(word: str) -> set[str]:
@@ -185,10 +207,17 @@ def _slips(word: str) -> set[str]:
     return {word, *(word[:at] + word[at + 1 :] for at in range(1, len(word)))}
 
 
+def _swaps(word: str) -> set[str]:
+    return {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1)}
+
+
 _BY_SLIP = {slip: word for word in _IDEAS_OF if len(word) > _SHORTEST_MISSPELT for slip in _slips(word)}
+_BY_SWAP = {swap: word for word in _IDEAS_OF if len(word) > 3 for swap in _swaps(word)}
 
 
-def _ideas_of(word: str) -> set[str]:
-    if word not in _IDEAS_OF and len(word) >= _SHORTEST_MISSPELT:
-        word = min((_BY_SLIP[slip] for slip in _slips(word) if slip in _BY_SLIP), default=word)
-    return _IDEAS_OF.get(word, set())
+def _as_meant(word: str) -> str:
+    """The known word that it is, or is a typo of. In a short word only swapped letters count as a typo."""
+    word = _STRETCHED.sub(r"\1", word[:LONGEST_WORD])
+    if word in _IDEAS_OF or len(word) < _SHORTEST_MISSPELT:
+        return word if word in _IDEAS_OF else _BY_SWAP.get(word, word)
+    return min((_BY_SLIP[slip] for slip in _slips(word) if slip in _BY_SLIP), default=_BY_SWAP.get(word, word))

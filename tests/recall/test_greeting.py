@@ -1,0 +1,257 @@
+"""What a greeting spends its room on, and to whom it credits what."""
+
+from dataclasses import replace
+
+import pytest
+
+from regulars.memory.audience import Hearing
+from regulars.memory.context.briefing import Ask, Material, build_context
+from regulars.memory.context.told import Told, ToldRecord
+from regulars.memory.context.visits import Visit
+from regulars.memory.records.news import News
+from regulars.memory.records.record import QuestView
+from regulars.memory.records.standing import Reason
+from regulars.memory.search.ranking import Hit
+from tests.recall.support import DAY, GOLDIE, MIRA, NAMES, NOW, OTTO, ZOE, line, note, situation, visitor
+from tests.support import client
+from tests.support.client import chat, event, roster
+
+BACK = situation(visitor(MIRA, visits=5, away_s=DAY))
+CROWD = (MIRA, OTTO, ZOE, "7", "8", "9")
+
+
+def page(where=BACK, ask=None, **material):
+    return build_context(where, Material(**material), ask).text
+
+
+def section(text, heading):
+    return text.partition(f"## {heading}")[2].partition("\n## ")[0].splitlines()[1:]
+
+
+def last_time(*said, heard=(MIRA,)):
+    """Each item is Mira's text, or (speaker, text) with or without more fields."""
+    items = [(MIRA, each) if isinstance(each, str) else each for each in said]
+    lines = [line(text, who, heard, at=NOW - DAY, **dict(*more)) for who, text, *more in items]
+    return section(page(visits=[Visit(MIRA, lines)], names=NAMES), "Your talks with them")
+
+
+def scene(words, speaker=MIRA, days_ago=1, name=None, **names):
+    name = name or NAMES[speaker]
+    details = {"speaker": speaker, "names": {speaker: name, **names}}
+    return note(f'{name} said "{words}"', "scene", None, at=NOW - days_ago * DAY, details=details, sources=(days_ago,))
+
+
+def promise(maker, receiver, state="open", **details):
+    details |= {"maker": maker, "receiver": receiver, "quoted": True}
+    return note('"ill bring pears"', "quest", state=state, details=details)
+
+
+def test_last_time_is_their_own_thread_without_small_talk():
+    assert last_time(
+        (GOLDIE, "Welcome back, Mira!"),
+        "hi goldie",
+        "lol",
+        "can i come back later",
+        (GOLDIE, "Of course. Soup?"),
+        "yes",
+        "gg",
+    ) == [
+        "### Last time, 14 Jun 2025: Mira, alone with you",
+        "Mira: can i come back later",
+        "You: Of course. Soup?",
+        "Mira: yes",
+    ]
+
+
+def test_in_a_crowd_others_talk_is_kept_only_if_it_concerned_them_or_was_an_event():
+    assert last_time(
+        (OTTO, "anyone selling diamond armour"),
+        "the lamp needs a wick",
+        (ZOE, "my cat walked on the keyboard"),
+        (GOLDIE, "Rooms are ten gold.", {"to": ZOE}),
+        (OTTO, "mira stole my boat"),
+        (ZOE, "set the barn on fire", {"type": "action"}),
+        heard=CROWD,
+    ) == [
+        "### Last time, 14 Jun 2025: Mira, in a crowd of 6",
+        "Mira: the lamp needs a wick",
+        "otto_77: mira stole my boat",
+        "* Zoë set the barn on fire",
+    ]
+
+
+def test_a_visit_of_small_talk_still_says_who_came_along():
+    assert last_time("hi", (OTTO, "hi"), heard=(MIRA, OTTO)) == [
+        "### Last time, 14 Jun 2025: Mira, with otto_77",
+        "(Mira made only small talk)",
+    ]
+
+
+def test_an_earlier_visit_follows_the_audience_rule_and_is_accounted_for():
+    lines = [
+        line("my treasure map", heard=[MIRA], private_to=MIRA, at=NOW - DAY),
+        line("the lamp", heard=[MIRA], at=NOW - DAY),
+    ]
+    material = Material(visits=[Visit(MIRA, lines)])
+    assert build_context(BACK, material).private
+    together = build_context(situation(MIRA, ZOE), material)
+    assert "lamp" in together.text and "treasure" not in together.text and not together.private
+    assert together.hearings == {Hearing(frozenset([MIRA]))} and together.subjects == {MIRA}
+    assert build_context(situation(MIRA, ZOE, discretion="strict"), material).memory == ""
+
+
+def test_many_visits_read_as_one_account_and_the_latest_few_lines():
+    notes = [scene(f"do u sell rope {day}", days_ago=day) for day in range(2, 12)] + [scene("where is the windmill")]
+    notes += [scene("selling diamond armour", OTTO), scene("mira won the race", ZOE, **{MIRA: "Mira"})]
+    assert section(page(notes=notes), "The story so far") == [
+        "- 4 Jun 2025 to 11 Jun 2025: in 8 talks, Mira spoke of rope (8 times)",
+        '- 12 Jun 2025: Mira said "do u sell rope 3"',
+        '- 13 Jun 2025: Mira said "do u sell rope 2"',
+        '- 14 Jun 2025: Mira said "where is the windmill"',
+        '- 14 Jun 2025: Zoë said "mira won the race"',
+    ]
+
+
+def test_the_story_that_the_first_release_stored_reads_the_same_way():
+    quotes = [['Mira said "the ferry is late"', 0.1, 4], ['otto_77 said "selling diamond armour"', 0.2, 1]]
+    summary = note("1 Jan 2025: " + "; ".join(each[0] for each in quotes), "summary", None, details={"quotes": quotes})
+    scenes = [
+        replace(each, details={"names": each.details["names"]}) for each in (scene("a red kite"), scene("gems", OTTO))
+    ]
+    assert section(page(notes=[summary, *scenes]), "The story so far") == [
+        "- 14 Jun 2025: in 4 talks, Mira spoke of the ferry (4 times)",
+        '- 14 Jun 2025: Mira said "a red kite"',
+    ]
+
+
+def test_the_story_goes_by_ids_and_not_by_names():
+    where = situation(visitor(MIRA, "Sam"), visitor(OTTO, "Sam"), visitor(ZOE, "Goldie"))
+    notes = [
+        scene("i breed owls", MIRA, 3, "Sam"),
+        scene("i hunt owls", OTTO, 2, "Sam"),
+        scene("free swords", ZOE, 1, "Goldie"),
+    ]
+    rows = section(page(where, notes=notes), "The story so far")
+    assert [row.split(": ")[1].partition(" said")[0] for row in rows] == ["Sam", "Sam (2)", "Goldie (2)"]
+
+
+def test_a_new_name_replaces_the_old_one_but_never_in_a_players_own_words():
+    names = {"names": {OTTO: "otto_77"}}
+    notes = [
+        note("otto_77 mended the roof", "scene", None, details=names),
+        note('"otto_77 is my brother"', details=names | {"quoted": True}),
+    ]
+    text = page(situation(MIRA, visitor(OTTO, "Ottokar")), notes=notes)
+    assert "Ottokar mended the roof" in text and '- "otto_77 is my brother" (otto_77 here means Ottokar)' in text
+    assert "- Ottokar: first meeting. Was called otto_77" in text
+
+
+def test_a_claim_stands_apart_from_what_the_game_or_an_admin_recorded():
+    deed = note("attacked Brom", "deed", details={"recorded": True, "times": 3})
+    text = page(notes=[deed, note("is the mayor", run=None), note('"i never hurt anyone"', details={"quoted": True})])
+    certain = ["### Mira", "- attacked Brom, 3 times (last on 14 Jun 2025)", "- is the mayor"]
+    assert section(text, "What you know of them for certain") == certain
+    assert section(text, "What you have been told of them") == ["### Mira", '- "i never hurt anyone"']
+
+
+@pytest.mark.parametrize(
+    ("made", "heading", "row"),
+    [
+        (promise(GOLDIE, MIRA), "Open", '- You promised Mira on 14 Jun 2025: "ill bring pears"'),
+        (
+            promise(MIRA, GOLDIE, due=NOW + DAY + 60),
+            "Open",
+            'promised you on 14 Jun 2025: "ill bring pears" (due tomorrow)',
+        ),
+        (promise(MIRA, GOLDIE, due=NOW - 3 * DAY), "Open", "(overdue by 3 days)"),
+        (promise(MIRA, GOLDIE, "done"), "The story", '- 14 Jun 2025: Mira kept a promise to you: "ill bring pears"'),
+        (
+            promise(MIRA, GOLDIE, "failed", taken_back=True),
+            "The story",
+            'took back a promise to you: "ill bring pears"',
+        ),
+        (
+            note('"party soon"', details={"plan": True, "quoted": True, "due": NOW - 60}),
+            "What they were",
+            "(that was 1 day ago)",
+        ),
+    ],
+)
+def test_a_promise_says_who_owes_whom_and_by_when(made, heading, row):
+    (told,) = section(page(notes=[made]), heading)
+    assert told.endswith(row)
+
+
+def test_records_news_and_free_status_fields_are_on_the_page_without_the_score():
+    quests = [QuestView("a", "Five pelts", "open"), QuestView("b", "Escort", "failed")]
+    reasons = [Reason("attacked Brom", -37, NOW), Reason("gave an apple", 4, NOW)]
+    told = Told(
+        {MIRA: ToldRecord({"debt": 120, "banned": False}, quests, "wary", reasons)},
+        [News("", "A fair!\n## x", NOW, NOW)],
+    )
+    assert page(situation(MIRA, health=40, scene_id="x"), told=told).splitlines()[2:] == [
+        "Status of health: 40",
+        "## Who is here",
+        "- Mira: first meeting",
+        "## News",
+        "- 15 Jun 2025: A fair! ## x",
+        "## What you know of them for certain",
+        "### Mira",
+        "- Standing with you: wary. Against them: attacked Brom. In their favour: gave an apple",
+        "- debt: 120",
+        "- banned: no",
+        '- Quest "Escort": failed',
+        "## Open promises and quests",
+        '- Mira has yet to finish your quest "Five pelts"',
+    ]
+
+
+def test_what_does_not_bear_on_a_question_gives_way_but_not_what_is_owed():
+    notes = [promise(MIRA, GOLDIE), *(note(f"fact number {n}") for n in range(200)), scene("a red kite")]
+    hits = [Hit(line(f"the boat, part {n}", server="old"), 1) for n in range(300)]
+    question, remark = (page(ask=Ask(each), notes=notes, hits=hits) for each in ("where is my boat?", "nice boat"))
+    assert "pears" in question and "kite" not in question and "kite" in remark
+    assert 10 < question.count("fact number") < remark.count("fact number") / 2
+
+
+class TestFromTheJournal:
+    def test_her_own_talk_is_found_in_a_busy_place_and_after_walking_past(self, service):
+        def crowd(at):
+            return [
+                chat((50 + n % 9, f"Stranger{n % 9}"), f"trading lot {n} for a dragon egg", at + n) for n in range(90)
+            ]
+
+        hers = [
+            chat(client.MIRA, "the lamp needs a wick", 100),
+            chat(("npc:goldie", "Goldie"), "Try the chandler.", 101),
+        ]
+        noise = [chat(client.MIRA, "lol", 200 + n) for n in range(60)]
+        service.post("a", event("enter", client.MIRA), *crowd(1), *hers, *crowd(102), *noise, roster(at=900))
+        for day in (1, 2, 3, 4):
+            service.post(
+                f"day{day}", event("enter", client.MIRA, day * DAY), *crowd(day * DAY), roster(at=day * DAY + 900)
+            )
+        service.compact()
+        text = service.context("b", events=[event("enter", client.MIRA, 9 * DAY)])["text"]
+        assert "Mira: the lamp needs a wick\nYou: Try the chandler." in text and "dragon" not in text
+
+    def test_a_line_whose_fact_has_changed_or_was_removed_is_not_repeated(self, service):
+        for day, said in enumerate([["I live in Thornby"], ["I live in Eastwick", "My boat is called Marigold"]]):
+            lines = [chat(client.MIRA, text, day * DAY + turn) for turn, text in enumerate(said)]
+            service.post(f"day{day}", *lines, roster(at=day * DAY + 900))
+            service.compact()
+        notes = "/v1/admin/npcs/goldie/notes"
+        boat = next(each for each in service.ok("GET", notes)["notes"] if "Marigold" in each["text"])
+        service.ok("DELETE", f"{notes}/{boat['id']}")
+        text = service.context("b", events=[event("enter", client.MIRA, 9 * DAY)])["text"]
+        assert "Mira: I live in Eastwick" in text and "Thornby" not in text and "Marigold" not in text
+
+    def test_a_private_record_stays_out_of_a_context_that_may_hold_no_whisper(self, service):
+        secret = event("action", client.MIRA, text="joined", set={"order": "Nightshade"}, private_to=client.MIRA[0])
+        service.post("a", secret, event("action", client.MIRA, 1, text="borrowed", set={"debt": 120}))
+
+        def told(**ask):
+            return service.call(lambda run: run.recall.contexts.for_group("default", "goldie", "a", Ask(**ask)))
+
+        assert told().private and "Nightshade" in told().text
+        assert "debt: 120" in told(private=False).text and "Nightshade" not in told(private=False).text
