@@ -203,9 +203,11 @@ class TestARunInFlight:
         assert (pending(with_model), len(notes(with_model, history=True)), len(runs(with_model))) == (0, 1, 1)
 
     def test_cannot_commit_after_lines_were_taken_away(self, with_model, model, flight):
-        with_model.sql("update regulars.npcs set epoch = epoch + 1")
+        with_model.sql("delete from regulars.entries where turn = 5")
+        with_model.sql("update regulars.groups set epoch = epoch + 1")
         self.land(flight, model)
-        assert (pending(with_model), notes(with_model)) == (5, [])
+        assert (pending(with_model), notes(with_model)) == (4, [])
+        make_due(with_model)
         assert (step(with_model), pending(with_model)) == (True, 0)
 
     def test_is_waited_for_by_a_compaction_by_hand(self, with_model, model, flight):

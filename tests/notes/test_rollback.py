@@ -1,4 +1,3 @@
-from regulars.postgres.notes.rollback import forget_participant
 from tests.notes.support import NOTES, facts, notes, pending, runs, step, visit
 from tests.support.client import DAY, MIRA, OTTO, chat, event, roster
 from tests.support.scripted_model import fact, finishing
@@ -15,12 +14,7 @@ def shelved(service):
 
 
 def forget(service, who):
-    async def work(runtime):
-        async with runtime.database.transaction() as connection:
-            await connection.execute("delete from regulars.entries where participant = $1", str(who[0]))
-            return await forget_participant(connection, "default", "goldie", str(who[0]), names=[who[1]])
-
-    return service.call(work)
+    return service.ok("DELETE", f"/v1/admin/players/{who[0]}")
 
 
 def tables_with(service, *words):
@@ -102,16 +96,14 @@ def test_a_rollback_that_would_lose_memory_or_do_nothing_is_refused(service):
     assert (facts(service), roll_back(service, {"id": 999}).status_code) == ("loves fishing", 404)
 
 
-def test_forgetting_leaves_nothing_of_them_and_the_others_are_compacted_again(service):
+def test_forgetting_leaves_nothing_of_them_and_the_others_notes_stay(service):
     visit(service, (OTTO, "I love cards"), "My dragon is called Zorblatt", (OTTO, "Quillonar hates wolves"), who=QUILL)
     service.post("a", roster(QUILL, MIRA), chat(MIRA, "I breed owls"))
     service.compact()
     service.ok("POST", NOTES, {"participant": QUILL[0], "text": "is a moderator"})
-    undone = forget(service, QUILL)
-    assert (undone.lines, tables_with(service, *QUILL, "Zorblatt", "moderator")) == (2, [])
-    assert facts(service) == "breeds owls"
-    assert step(service)
-    assert facts(service, OTTO) == "loves cards"
+    forget(service, QUILL)
+    assert (pending(service), tables_with(service, *QUILL, "Zorblatt", "moderator")) == (0, [])
+    assert "owls" in facts(service) and "cards" in facts(service, OTTO)
 
 
 def test_forgetting_works_after_the_lines_were_pruned(service):
@@ -121,8 +113,8 @@ def test_forgetting_works_after_the_lines_were_pruned(service):
     service.compact()
     service.sql("delete from regulars.entries")
     forget(service, QUILL)
-    assert [note["text"] for note in notes(service)] == ["met Quillonar the Elder"], "another of that name, elsewhere"
-    assert tables_with(service, QUILL[0], "Zorblatt", "bridge") == []
+    assert "met [someone] the Elder" in facts(service)
+    assert tables_with(service, *QUILL, "Zorblatt") == []
 
 
 def test_forgetting_takes_heirs_and_traces_and_revives_no_superseded_fact(with_model, model):
@@ -137,4 +129,4 @@ def test_forgetting_takes_heirs_and_traces_and_revives_no_superseded_fact(with_m
     visit(with_model, "A red one", day=2)
     forget(with_model, QUILL)
     assert (notes(with_model), pending(with_model)) == ([], 2)
-    assert [run["traced"] for run in runs(with_model)] == [False]
+    assert {run["traced"] for run in runs(with_model)} == {False}

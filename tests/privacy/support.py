@@ -5,6 +5,7 @@ import hmac
 import json
 import time
 
+from regulars.services.privacy.purging import purge_next
 from regulars.services.recall.indexing import index_some
 from tests.support.client import OTTO, chat, event
 
@@ -56,6 +57,29 @@ def settle(service, npc="goldie"):
     service.compact(npc)
     while service.call(lambda runtime: index_some(runtime.database)):
         pass
+
+
+def purge(service):
+    """Does the purges that the worker would."""
+    while service.call(lambda runtime: purge_next(runtime.database)):
+        pass
+
+
+def prune(service):
+    service.ok("POST", "/v1/admin/prune", {"older_than_days": 0})
+
+
+def notes(service, npc="goldie"):
+    """The current ones."""
+    return service.ok("GET", f"/v1/admin/npcs/{npc}/notes", params={"limit": 1000})["notes"]
+
+
+def note_with(service, word, npc="goldie"):
+    return next(note for note in notes(service, npc) if word in note["text"])
+
+
+def is_stranger(service, who, npc="goldie"):
+    return service.send("GET", f"/v1/npcs/{npc}/participants/{who[0]}").status_code == 404
 
 
 def everyone_leaves(service, server="a", at=100):

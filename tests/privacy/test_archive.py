@@ -62,10 +62,11 @@ def test_a_line_is_archived_or_pruned_only_once_it_is_compacted(service):
 def test_a_line_that_is_compacted_again_is_archived_again(service):
     old_visit(service)
     archive(service)
-    erase(service)
-    assert active(service) == ["My favourite fish is the pike", "Hi [someone]!"]
+    (run,) = service.ok("GET", "/v1/admin/runs")["runs"]
+    service.ok("POST", f"/v1/admin/runs/{run['id']}/rollback", {})
+    assert len(active(service)) == 10
     settle(service)
-    assert archive(service)["archived"] == 2
+    assert archive(service)["archived"] == 10
 
 
 def test_dry_runs_count_and_change_nothing(service):
@@ -114,7 +115,8 @@ def test_a_player_can_still_be_erased_after_their_lines_are_pruned(service):
     everyone_leaves(service)
     prune(service)
     assert "Quillonar" in service.participant(OTTO)["notes"]
-    assert erase(service)["pruned_lines_affected"] == 3
+    assert erase(service)["pruned_lines_affected"] == 0
+    assert "[someone]" in service.participant(OTTO)["notes"]
     assert traces(service, *OF_QUILL, "Oldname") == []
 
 

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from regulars.errors import Problem
+from regulars.memory.privacy import purge
 from regulars.postgres.ingest import rows as ingest_store
-from regulars.postgres.privacy import erasure as erasure_store
 from regulars.services.privacy import erasure
 from regulars.wire.events import read_event
 from tests.privacy.support import GOLDIE, OF_QUILL, QUILL, erase, everyone_leaves, settle, stored, texts, traces, visit
@@ -17,19 +17,18 @@ def test_no_table_holds_an_erased_player_and_the_others_are_remembered(service):
     for server, npc in (("a", "goldie"), ("b", "goldie"), ("b", "pete")):
         visit(service, server, npc)
     service.post("b", event("quit", QUILL, 50))
-    everyone_leaves(service, "b")
+    service.post("b", event("leave", OTTO, 100), event("leave", OTTO, 100, "pete"))
     settle(service), settle(service, "pete")
-    held_in = {"entries", "groups", "notes", "passages", "people", "receipts", "runs", "servers", "shelves", "stays"}
+    held_in = {"entries", "groups", "notes", "passages", "people", "receipts", "servers", "shelves", "stays"}
     assert held_in <= set(traces(service, *OF_QUILL))
 
     receipt = erase(service)
 
     assert traces(service, *OF_QUILL) == []
     assert receipt["npcs"] == ["goldie", "pete"]
-    assert (receipt["removed"]["lines"], receipt["edited"]["entries"], receipt["lines_to_compact"]) == (24, 3, 6)
+    assert (receipt["removed"]["lines"], receipt["edited"]["entries"], receipt["lines_to_compact"]) == (24, 3, 0)
     assert texts(service, "pete") == ["My favourite fish is the pike", "Hi [someone]!"]
     assert service.present("a") == {"2002"}
-    settle(service)
     assert "pike" in service.participant(OTTO)["notes"]
     assert "pike" in service.recall("a", "favourite fish")[0]["text"]
     assert traces(service, *OF_QUILL) == []
@@ -86,19 +85,26 @@ def test_every_name_that_they_had_goes_even_one_that_only_another_npc_knew(servi
     assert texts(service) == ["were you not [someone]?"]
 
 
-def test_a_name_goes_from_the_whole_of_their_scene_and_from_no_other(service):
+def test_a_name_that_is_a_word_goes_only_where_it_names_them(service):
     rose = (QUILL[0], "Rose")
     service.post(
         "a",
         event("action", OTTO, 1, text="picked a rose", ends_scene=True),
-        chat(OTTO, "is Rose coming?", 2),
+        chat(OTTO, "I like my Rose", 2),
         event("enter", rose, 3),
+        chat(OTTO, "is Rose staying?", 3),
         event("leave", rose, 4),
         event("action", OTTO, 5, text="waved after Rose", ends_scene=True),
         chat(OTTO, "the sun rose", 6),
     )
     erase(service)
-    assert texts(service) == ["picked a rose", "is [someone] coming?", "waved after [someone]", "the sun rose"]
+    assert texts(service) == [
+        "picked a rose",
+        "I like my Rose",
+        "is [someone] staying?",
+        "waved after [someone]",
+        "the sun rose",
+    ]
 
 
 def test_a_shared_name_stays_where_it_means_its_other_bearer(service):
@@ -134,7 +140,7 @@ def test_what_the_npc_said_with_nobody_else_there_was_said_to_them(service):
 
 
 def test_a_long_journal_is_searched_to_its_end(service, monkeypatch):
-    monkeypatch.setattr(erasure_store, "TURNS_A_READ", 3)
+    monkeypatch.setattr(purge, "TURNS_A_STEP", 3)
     visit(service)
     everyone_leaves(service)
     erase(service)
@@ -203,15 +209,15 @@ def test_the_worker_finishes_an_erasure_that_was_cut_short(start_service, monkey
     service.post(
         "a", chat((QUILL[0], "Oldname"), "hello", 1, "abe"), event("enter", QUILL, 2), chat(OTTO, "Oldname!", 3)
     )
-    forget = erasure.forget
+    carry_out = erasure.carry_out
 
-    async def failing_at_goldie(link, game, npc, *arguments, **options):
-        if npc == "goldie":
+    async def failing_at_goldie(transact, purge, changes):
+        if purge.npc == "goldie":
             raise Problem("database_busy", "Busy.", 503)
-        return await forget(link, game, npc, *arguments, **options)
+        return await carry_out(transact, purge, changes)
 
     with monkeypatch.context() as patch:
-        patch.setattr(erasure, "forget", failing_at_goldie)
+        patch.setattr(erasure, "carry_out", failing_at_goldie)
         patch.setattr(erasure, "RETRY_S", 0)
         assert service.send("DELETE", f"/v1/admin/players/{QUILL[0]}").status_code == 503
     assert texts(service, "abe") == []

@@ -1,9 +1,22 @@
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.privacy.support import OF_QUILL, QUILL, everyone_leaves, settle, texts, traces, visit
-from tests.support.client import OTTO, chat, event, eventually
+from regulars.services.admin.doctor import diagnose
+from tests.privacy.support import (
+    OF_QUILL,
+    QUILL,
+    everyone_leaves,
+    is_stranger,
+    purge,
+    settle,
+    stored,
+    texts,
+    traces,
+    visit,
+)
+from tests.support.client import MIRA, OTTO, chat, event, eventually
 
 
 @pytest.fixture
@@ -13,6 +26,7 @@ def service(service):
 
 
 def remembered(service):
+    purge(service)
     return "My dragon is called Zorblatt" in texts(service)
 
 
@@ -21,6 +35,11 @@ def test_a_player_is_a_stranger_from_the_moment_that_they_quit(service):
     settle(service)
     answer = service.post("a", event("quit", QUILL, 60), event("enter", QUILL, 61))
     assert [each["first_meeting"] for each in answer["arrivals"]] == [True]
+    assert "Zorblatt" not in str(
+        [service.context("a", query="dragon"), service.recall("a", "dragon"), service.memory("a")]
+    )
+    assert "Zorblatt" not in str([service.participant(QUILL), service.journal()])
+    purge(service)
     assert traces(service, "Zorblatt") == []
     assert texts(service) == ["My favourite fish is the pike", "Hi [someone]!"]
 
@@ -37,6 +56,7 @@ def test_a_shutdown_forgets_everyone_also_those_who_had_walked_away(service):
     service.post("a", event("leave", QUILL, 20), event("quit", OTTO, 21), event("leave", (918273999, "Ghost"), 22))
     settle(service)
     everyone_leaves(service)
+    purge(service)
     assert traces(service, *OF_QUILL, OTTO[1], "pike", 918273999) == []
 
 
@@ -63,6 +83,7 @@ def test_one_who_has_moved_to_another_server_is_forgotten_when_that_session_ends
     everyone_leaves(service, "a")
     assert remembered(service)
     service.post("b", event(ending, QUILL if ending == "quit" else None, 200))
+    purge(service)
     assert traces(service, "Zorblatt") == service.sql("select from regulars.sessions_to_end") == []
 
 
@@ -84,12 +105,14 @@ def test_a_late_or_resent_quit_does_not_end_a_newer_session(service):
 def test_a_line_that_arrives_after_its_speakers_quit_goes_when_the_server_closes(service):
     service.post("a", event("enter", QUILL), event("quit", QUILL, 60), chat(QUILL, "Zorblatt", 59))
     everyone_leaves(service)
+    purge(service)
     assert traces(service, *OF_QUILL) == []
 
 
 def test_a_visitors_name_takes_no_admins_note_along(service):
     service.ok("POST", "/v1/admin/npcs/goldie/notes", {"text": "wants a sword", "participant": OTTO[0]})
     service.post("a", chat((QUILL[0], "Sword"), "hi"), event("quit", QUILL, 1), event("enter", OTTO, 2))
+    purge(service)
     assert service.participant(OTTO)["notes"] == "wants a sword"
 
 
@@ -105,4 +128,95 @@ def test_quits_on_many_servers_beside_the_compactor_all_take_effect(start_servic
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(play, range(4)))
-    assert traces(service, "Zorblatt", "Guest") == []
+    eventually(lambda: not traces(service, "Zorblatt", "Guest"))
+
+
+@pytest.mark.parametrize("discretion", ["witnessed", "strict", "open"])
+def test_before_the_purge_no_companion_brings_their_words_back(service, discretion):
+    service.configure(discretion=discretion)
+    visit(service)
+    settle(service)
+    service.post("a", event("quit", QUILL, 60))
+    service.post("b", event("enter", OTTO, 70))
+    assert is_stranger(service, QUILL)
+    for server in "ab":
+        told = str([service.context(server, query="dragon apples pike"), service.recall(server, "dragon apples")])
+        assert "Zorblatt" not in told and "pike" in told
+
+
+def test_a_purge_leaves_what_they_said_in_their_next_session(service):
+    visit(service)
+    settle(service)
+    service.post("a", event("quit", QUILL, 60), chat(QUILL, "My boat is called Marigold", 61))
+    service.compact()
+    purge(service)
+    assert traces(service, "Zorblatt") == []
+    assert service.present("a") == {"2002", str(QUILL[0])}
+    assert "Marigold" in service.participant(QUILL)["notes"]
+    service.post("a", event("quit", QUILL, 90))
+    everyone_leaves(service)
+    purge(service)
+    assert traces(service, *QUILL, "Marigold") == []
+
+
+def test_a_quit_leaves_the_others_notes_and_an_admins_edits_as_they_were(service):
+    service.post("a", chat(QUILL, "hi", 1), chat(MIRA, "I live in Thornby", 2), chat(OTTO, "My boat is called Gull", 3))
+    settle(service)
+    (home,) = service.ok("GET", "/v1/admin/npcs/goldie/notes", params={"participant": MIRA[0]})["notes"]
+    service.ok("PATCH", f"/v1/admin/npcs/goldie/notes/{home['id']}", {"text": "lives in Eastwick", "pinned": True})
+    before = service.participant(MIRA), service.participant(OTTO)
+    service.post("a", event("quit", QUILL, 60))
+    purge(service)
+    assert (service.participant(MIRA), service.participant(OTTO)) == before
+    assert "Eastwick" in before[0]["notes"] and "Gull" in before[1]["notes"]
+
+
+def test_a_quit_waits_for_no_lock_on_the_npc(service):
+    visit(service)
+
+    async def quit_while_held(runtime):
+        async with runtime.database.transaction() as connection:
+            await connection.execute("select from regulars.npcs for update")
+            await connection.execute("select pg_advisory_xact_lock(hashtext('default'), hashtext('goldie'))")
+            await asyncio.wait_for(asyncio.to_thread(service.post, "a", event("quit", QUILL, 60)), 20)
+
+    service.call(quit_while_held)
+    assert is_stranger(service, QUILL)
+
+
+def test_the_records_and_news_of_a_session_go_with_it(service):
+    service.post(
+        "a",
+        event("action", QUILL, 1, text="enlisted", set={"rank": "Zorblatt"}),
+        event("action", OTTO, 2, text="borrowed", add={"debt": 5}),
+        event("news", at=3, text="Zorblatt was seen", about=[QUILL[0]]),
+        event("news", at=3, text="The bridge is out"),
+    )
+    service.post("a", event("quit", QUILL, 60))
+    (arrival,) = service.post("b", event("enter", QUILL, 70))["arrivals"]
+    assert arrival["records"]["values"] == {}
+    service.post("b", event("quit", QUILL, 80))
+    purge(service)
+    assert traces(service, QUILL[1], "Zorblatt") == [] and traces(service, QUILL[0]) == ["servers"]
+    assert service.participant(OTTO)["records"]["values"] == {"debt": 5}
+    assert "bridge" in service.context("a")["text"]
+
+
+def test_a_backup_keeps_a_purge_that_is_waiting(service, start_service, tmp_path):
+    visit(service)
+    everyone_leaves(service)
+    assert service.cli("export", str(tmp_path / "game.jsonl.gz")).returncode == 0
+    restored = start_service()
+    assert restored.cli("import", str(tmp_path / "game.jsonl.gz"), "--yes").returncode == 0
+    assert stored(restored)["purges"] == stored(service)["purges"] != []
+    purge(restored)
+    assert traces(restored, *OF_QUILL) == []
+
+
+def test_purges_that_wait_show_in_the_metrics_and_the_doctor(service):
+    visit(service)
+    everyone_leaves(service)
+    assert "regulars_purges_waiting 2.0" in service.send("GET", "/metrics", key=service.admin_key).text
+    service.sql("update regulars.purges set queued = now() - interval '5 minutes'")
+    checks = service.call(lambda runtime: diagnose(runtime, "default", quick=True)).checks
+    assert [check.name for check in checks if not check.ok] == ["erasure"]

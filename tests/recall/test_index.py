@@ -80,19 +80,16 @@ def test_what_is_dropped_is_rebuilt_without_the_lines_that_went(service):
     assert "diamond" not in str(service.sql("select terms::text, digest from regulars.passages"))
 
 
-def test_a_passage_read_before_an_erasure_is_stored_neither_during_nor_after_it(service):
+def test_no_passage_is_stored_while_an_erasure_changes_its_group(service):
     talk(service, TURNS)
 
     async def race(runtime):
-        index, needed = search.Index("default", "goldie", 0), {("a", 0): TURNS - 1}
-        async with runtime.database.connection() as indexer, runtime.database.connection() as eraser:
-            passages = await indexing.read_afresh(indexer, index, needed)
-            async with eraser.transaction():
-                await take_away_the_needle(eraser)
-                during = await asyncio.wait_for(search.store_passages(indexer, index, passages, needed), 10)
-            return during, await search.store_passages(indexer, index, passages, needed)
+        index, needed = search.Index("default", "goldie"), {("a", 0): TURNS - 1}
+        async with runtime.database.connection() as indexer, runtime.database.transaction() as eraser:
+            await take_away_the_needle(eraser)
+            return await asyncio.wait_for(indexing.build(indexer, index, needed), 10)
 
-    assert service.call(race) == (False, False) and stored(service) == []
+    assert not service.call(race) and stored(service) == []
 
 
 def test_an_erasure_removes_a_passage_that_was_being_stored_as_it_began(service):
@@ -100,7 +97,7 @@ def test_an_erasure_removes_a_passage_that_was_being_stored_as_it_began(service)
 
     async def race(runtime):
         async with runtime.database.transaction() as indexer:
-            await indexing.build(indexer, search.Index("default", "goldie", 0), {("a", 0): TURNS - 1})
+            await indexing.build(indexer, search.Index("default", "goldie"), {("a", 0): TURNS - 1})
             erasing = asyncio.create_task(
                 runtime.database.atomically(
                     lambda connection: search.drop_index(connection, "default", "goldie", "a", 1, None)

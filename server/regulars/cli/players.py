@@ -32,6 +32,7 @@ from regulars.services.admin import directory
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.privacy import erasure
 from regulars.services.privacy.player_data import HeldByNpc, PlayerData, player_data_of
+from regulars.services.privacy.receipts import Receipt
 from regulars.services.runtime import Runtime
 from regulars.wire.fields import label
 
@@ -122,10 +123,10 @@ def erase(
 ) -> None:
     """Erase a player from every NPC of a game, for good. It prints a receipt."""
 
-    async def trial(runtime: Runtime) -> erasure.Receipt:
+    async def trial(runtime: Runtime) -> Receipt:
         return await erasure.try_erasing(runtime.database, game, player)
 
-    async def work(runtime: Runtime) -> erasure.Receipt:
+    async def work(runtime: Runtime) -> Receipt:
         with progress_bar("NPCs") as advance:
             return await erasure.erase(runtime.database, game, player, advance)
 
@@ -158,7 +159,7 @@ def _print_held(held: HeldByNpc) -> None:
             say(inert(f"  [{note.kind}{', private' if note.private else ''}] {about}{note.text}{teller}"))
 
 
-def _summary(receipt: erasure.Receipt) -> str:
+def _summary(receipt: Receipt) -> str:
     if not receipt.npcs:
         return f"No NPC holds anything on {receipt.player_id}."
     verb = "Would erase" if receipt.dry_run else "Erased"
@@ -168,7 +169,7 @@ def _summary(receipt: erasure.Receipt) -> str:
     )
 
 
-def _print_receipt(receipt: erasure.Receipt) -> None:
+def _print_receipt(receipt: Receipt) -> None:
     say(_summary(receipt))
     if receipt.npcs:
         print_fields(
@@ -176,11 +177,15 @@ def _print_receipt(receipt: erasure.Receipt) -> None:
                 "NPCs": ", ".join(receipt.npcs),
                 "Comings and goings removed": receipt.removed.other_entries,
                 "Others' entries edited": receipt.edited.entries,
+                "Others' notes edited": receipt.edited.notes,
+                "Records removed": receipt.removed.records,
                 "Others' lines to compact again": receipt.lines_to_compact,
                 "Pruned lines that lose their notes": receipt.pruned_lines_affected,
             }
         )
     for sentence in receipt.remains:
         say(sentence)
+    for named in receipt.still_named:
+        say(inert(f"  {named.npc_id or 'Every NPC'}: {named.kind} {named.id}"))
     for kept in receipt.letta.conversations_kept:
         say(inert(f"  {kept.conversation_id} of the agent {kept.agent_id} ({kept.npc_id})"))

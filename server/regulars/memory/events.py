@@ -8,7 +8,7 @@ from regulars.memory.records.changes import RecordChange
 from regulars.memory.records.news import News
 from regulars.memory.records.record import RecordView
 
-EventType = Literal["enter", "leave", "roster", "chat", "action", "status", "news", "quit", "shutdown"]
+EventType = Literal["enter", "leave", "roster", "chat", "action", "status", "news", "forget", "quit", "shutdown"]
 WHOLE_SERVER = ""
 MOST_AHEAD_S = 300.0  # An event dated further ahead than this is taken to have happened when it arrived.
 
@@ -37,6 +37,7 @@ class Event:
     left_out: frozenset[str] = frozenset()  # As in `Hearing`.
     change: RecordChange | None = None  # Of an action: what it does to the record of its `who`.
     news: News | None = None
+    records: bool = False  # Of a `forget`: whether the records go too.
     warning: str | None = None  # About a part of the event that was ignored.
     utc_offset: int = 0  # Seconds east of UTC, where `at` was sent with a zone.
     was_ahead: bool = False  # Whether `at` was replaced by `limit_time`.

@@ -23,7 +23,7 @@ class NpcSettings(_Strict):
     name: str | None = Field(default=None, max_length=128)
     persona: str = Field(default="", max_length=8000)
     discretion: Discretion = "witnessed"
-    memory_span: Literal["lasting", "session"] = "lasting"
+    memory_span: Literal["lasting", "records", "session"] = "lasting"
     personal_data: Literal["mask", "keep"] = Field(default="mask", description="A player's address, age and such.")
     grace_s: float = Field(default=10, ge=0, le=86_400)
     greet_cooldown_s: float = Field(default=30, ge=0, le=31_536_000, description="For players; twice this for NPCs.")

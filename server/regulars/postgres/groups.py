@@ -23,7 +23,7 @@ class GroupView:
     npc: str
     server: str
     settings: NpcSettings
-    epoch: int
+    epoch: int  # Rises when the NPC loses lines or notes that a reply in this group may have been given.
     roster: Roster
     stage: Stage
     turn: int

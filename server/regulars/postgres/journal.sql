@@ -1,10 +1,13 @@
 -- name: line_of_event
-select * from regulars.entries
-where game = $1 and npc = $2 and server = $3 and audience is not null
+select * from regulars.entries e
+where game = $1 and npc = $2 and server = $3 and audience is not null and not exists (
+    select from regulars.purges p where p.game = $1 and p.npc = $2 and p.last_ref >= e.ref
+      and p.participant = any(regulars.owners_of($2, e.type, e.participant, e.private_to, e.audience, e.body)) offset 0
+)
   and turn = (select turn from regulars.receipts where game = $1 and npc = $2 and key = $4);
 
 -- name: latest
--- A group's newest entries that are not archived, oldest first.
+-- A group's newest entries that are not archived and wait for no purge, oldest first.
 select * from (
     select * from (
         (select * from regulars.entries
@@ -12,12 +15,20 @@ select * from (
         union all
         (select * from regulars.entries
          where game = $1 and npc = $2 and server = $3 and audience is null order by turn desc, ref desc limit $4)
-    ) both_kinds
-    where not archived order by ref desc limit $4
+    ) e
+    where not archived and not exists (
+        select from regulars.purges p where p.game = $1 and p.npc = $2 and p.last_ref >= e.ref
+          and p.participant = any(regulars.owners_of($2, e.type, e.participant, e.private_to, e.audience, e.body)) offset 0
+    )
+    order by ref desc limit $4
 ) newest order by ref;
 
 -- name: page
-select * from regulars.entries where game = $1 and npc = $2 and ref > $3 order by ref limit $4;
+select * from regulars.entries e where game = $1 and npc = $2 and ref > $3 and not exists (
+    select from regulars.purges p where p.game = $1 and p.npc = $2 and p.last_ref >= e.ref
+      and p.participant = any(regulars.owners_of($2, e.type, e.participant, e.private_to, e.audience, e.body)) offset 0
+)
+order by ref limit $4;
 
 -- name: page_of_participant
 -- What they said or did, and their comings and goings. Their stays lead to it without a scan of the journal.

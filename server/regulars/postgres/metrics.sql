@@ -41,7 +41,10 @@ from (
     select greatest(extract(epoch from now() - min(behind_since)), 0) as letta_sync_lag_seconds,
            count(*) filter (where failures > 0) as letta_failing_npcs
     from regulars.letta_links where game = $1
-) letta;
+) letta, (
+    select count(*) as purges_waiting, greatest(extract(epoch from now() - min(queued)), 0) as purge_lag_seconds
+    from regulars.purges where game = $1
+) purges;
 
 -- name: process_levels
 select role, count(*) as processes, max(memory) as process_memory_bytes

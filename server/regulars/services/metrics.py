@@ -11,7 +11,7 @@ import psutil
 
 from regulars.errors import Problem
 from regulars.memory.events import Event, Outcome
-from regulars.memory.notes.runs import Report
+from regulars.memory.notes.runs import Discarded, Report
 from regulars.postgres import metrics as store
 from regulars.postgres.database import Database
 from regulars.postgres.metrics import Figure, Labels, Series
@@ -50,6 +50,9 @@ class Tally:
 
     def count_run(self, game: str, report: Report) -> None:
         outcome = "failed" if report.error else "fallback" if report.fallback else "done"
+        if isinstance(report, Discarded):
+            outcome = "discarded"
+            self.count(game, "discarded_tokens", amount=report.tokens)
         self.count(game, "runs", (report.kind, outcome))
         self.time(game, "run_seconds", (report.kind,), report.duration_ms / 1000)
         self.count(game, "summarizer_tokens", amount=report.tokens)

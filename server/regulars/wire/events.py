@@ -5,11 +5,11 @@ from itertools import count
 from typing import Annotated, Any, Literal, Self
 
 import orjson
-from pydantic import AfterValidator, Field, SkipValidation, ValidationError, model_validator
+from pydantic import AfterValidator, Field, SkipValidation, ValidationError, field_validator, model_validator
 from typing_extensions import TypedDict
 
 from regulars.errors import Problem
-from regulars.memory.events import Event, Outcome, Who
+from regulars.memory.events import WHOLE_SERVER, Event, Outcome, Who
 from regulars.memory.participants import is_player
 from regulars.wire.faults import describe
 from regulars.wire.fields import (
@@ -135,6 +135,26 @@ class StatusForm(_EventForm):
         return Event(self.type, self._time(now), self.id, self.npc_id, status=status, warning=warning)
 
 
+class ForgetForm(_EventForm):
+    """A player's "forget me": what they said goes, and the notes on them."""
+
+    type: Literal["forget"]
+    who: WhoForm
+    npc_id: OptionalLabel = Field(default=None, description="Absent: all of the game's NPCs.")
+    records: bool | None = Field(default=None, description="True also clears their values, quests and standing.")
+
+    @field_validator("who")
+    @classmethod
+    def _only_a_player(cls, who: WhoForm) -> WhoForm:
+        if not is_player(who.id):
+            raise ValueError("should be a player, with a UserId as its id")
+        return who
+
+    def as_event(self, now: float) -> Event:
+        npc, people = self.npc_id or WHOLE_SERVER, (self.who.as_who(),)
+        return Event(self.type, self._time(now), self.id, npc, people, records=bool(self.records))
+
+
 class QuitForm(_EventForm):
     type: Literal["quit"]
     who: WhoForm
@@ -150,7 +170,7 @@ class ShutdownForm(_EventForm):
         return Event(self.type, self._time(now), self.id)
 
 
-AnyForm = MoveForm | RosterForm | LineForm | ActionForm | NewsForm | StatusForm | QuitForm | ShutdownForm
+AnyForm = MoveForm | RosterForm | LineForm | ActionForm | NewsForm | StatusForm | ForgetForm | QuitForm | ShutdownForm
 # Described in full, but left for `read_events` to check.
 Events = List[Annotated[AnyForm, SkipValidation]]
 
@@ -162,6 +182,7 @@ _FORMS: dict[str, type[AnyForm]] = {
     "action": ActionForm,
     "news": NewsForm,
     "status": StatusForm,
+    "forget": ForgetForm,
     "quit": QuitForm,
     "shutdown": ShutdownForm,
 }

@@ -5,6 +5,7 @@ from pydantic import Field
 from regulars.http.api import Call, Routes, Trial
 from regulars.services.admin import webhook
 from regulars.services.privacy import archive, erasure, player_data
+from regulars.services.privacy.receipts import Receipt
 from regulars.wire.fields import OptionalLabel, label
 
 routes = Routes()
@@ -25,7 +26,7 @@ async def export_player(call: Call) -> player_data.PlayerData:
 
 
 @routes.add("DELETE", "/v1/admin/players/{id}", "admin")
-async def erase_player(call: Call, form: Trial) -> erasure.Receipt:
+async def erase_player(call: Call, form: Trial) -> Receipt:
     """Erase a player from every NPC. It is complete in the database when this answers."""
     erase = erasure.try_erasing if form.dry_run else erasure.erase
     return await erase(call.runtime.database, call.game, call.participant)

@@ -174,6 +174,9 @@ class Group:
                 self.stays[who.id, member.stay] = Stay(self.turn, member.since)
                 self._record("member_left", at, who.id, {"name": member.name})
                 self._compact_in(AFTER_LEAVING_S)
+            elif (leaver := self.roster.leavers.get(who.id)) and leaver.name is None:
+                # The roster now lists one who never entered. An empty stay lets an erasure find that.
+                self.stays[who.id, self.turn + 1] = Stay(self.turn, at)
         self.roster.trim(at, self.settings.grace_s)
         return anyone_left
 

@@ -62,7 +62,7 @@ class Server:
         self.applied.append(event)
         self.alive = event.type != "shutdown" or event.at < self.last_at
         self.last_at = max(self.last_at, event.at)
-        if event.npc == WHOLE_SERVER:
+        if event.npc == WHOLE_SERVER or event.type == "forget":
             if event.is_departure:
                 self._apply_to_all(event)
             return []
@@ -86,6 +86,7 @@ class Server:
     def _apply_to_all(self, event: Event) -> None:
         if event.type == "shutdown":
             self.closed_at = max(self.closed_at, event.at)
+            self.quits = {id: at for id, at in self.quits.items() if at > self.closed_at}  # The rest tell no more.
         else:
             self.quits[event.who.id] = max(event.at, self.quits.get(event.who.id, NEVER))
             if len(self.quits) > MOST_QUITS:

@@ -51,6 +51,17 @@ class Report(Figures):
 
 
 @dataclass(slots=True)
+class Discarded(Report):
+    """A run that stored nothing, because what it had read changed before it could commit."""
+
+    @classmethod
+    def of(cls, report: Report, meter: Meter, seconds: float) -> Self:
+        discarded = cls(kind=report.kind, summarizer=report.summarizer)
+        discarded.count_cost(meter, seconds)
+        return discarded
+
+
+@dataclass(slots=True)
 class RunTotals(Figures):
     """Several runs taken together."""
 
@@ -61,7 +72,7 @@ class RunTotals(Figures):
 
     @classmethod
     def of(cls, reports: Sequence[Report]) -> Self:
-        # Reflections and failures add to the cost alone.
+        # Reflections, failures and discarded runs add to the cost alone.
         done = [report for report in reports if report.kind == "compaction" and report.error is None]
         costs = ("duration_ms", "model_calls", "tokens")
         sums = {

@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from regulars.memory.privacy.ordinary_words import is_function_word, is_ordinary
+from regulars.memory.privacy.phrasing import names_a_thing, plainly_names_a_person
 from regulars.memory.text import fold
-from regulars.memory.vocabulary import STOP_WORDS
 
 NOBODY = "[someone]"
-SHORTEST_TELLING_ID = 6  # In a sentence, a shorter number is more likely a price than a UserId.
+SHORTEST_ID_IN_TEXT = 6  # In a sentence, a shorter number is more likely a price than a UserId.
 
 # What can continue a word. Scripts that are written without spaces have no whole words to go by.
 _LETTER = "(?:[^\\W\u0e00-\u109f\u1780-\u17ff\u3000-\ud7ff\U00020000-\U0002ffff]|[\u0900-\u0963\u0966-\u0dff])"
@@ -21,24 +22,23 @@ def name_key(name: str) -> str:
     return "".join(map(_fold_character, unicodedata.normalize("NFC", name.strip())))
 
 
-def is_common_word(name: str) -> bool:
-    key = name_key(name)
-    return key in STOP_WORDS or (key.isascii() and len(key) < 3)
-
-
 class Mentions:
-    """A name counts as a whole word, in any case. One that is a common word ("Will") counts only as it was spelt."""
+    """A name counts as a whole word, in any case. One that is an ordinary word counts only where it means a person."""
 
     def __init__(self, player: str, names: Iterable[str]) -> None:
         self.player = player
         self.names = frozenset(name.strip() for name in names if name_key(name))
         self.keys = frozenset(map(name_key, self.names))
-        self._in_any_case = {name_key(name) for name in self.names if not is_common_word(name)}
+        self.ordinary = frozenset(filter(is_ordinary, self.keys))
+        self.id_in_text = player if len(player) >= SHORTEST_ID_IN_TEXT else None
         patterns = [_whole_word(key) for key in sorted(self.keys, key=len, reverse=True)]
-        if len(player) >= SHORTEST_TELLING_ID:
-            self._in_any_case.add(player)
+        if self.id_in_text:
             patterns.append(rf"(?<![0-9]){re.escape(player)}(?![0-9])")
         self._pattern = re.compile("|".join(patterns) or "(?!)")
+
+    def could_be_in(self, text: str, spared: Collection[str] = ()) -> bool:
+        """Whether one of the names stands in the text, whatever it means there."""
+        return any(found not in spared for found in self._pattern.findall(_folded_with_origins(text)[0]))
 
     def are_in(self, text: str, spared: Collection[str] = ()) -> bool:
         return any(self._spans(unicodedata.normalize("NFC", text), spared))
@@ -52,14 +52,18 @@ class Mentions:
         return NOBODY.join([*kept, whole[start:]]) if kept else text
 
     def out_of_data(self, value: Any, spared: Collection[str] = ()) -> Any:
-        """For any JSON, its keys included. A value that is just the id goes, however short the id is."""
+        """For any JSON, its keys included. A value that is just the id or a name goes, however short that is."""
         match value:
             case dict():
-                return {self.out_of_data(key, spared): self.out_of_data(each, spared) for key, each in value.items()}
+                unlike_a_field = {*spared, *self.ordinary}
+                return {
+                    self.out_of_data(key, unlike_a_field): self.out_of_data(each, spared) for key, each in value.items()
+                }
             case list():
                 return [self.out_of_data(each, spared) for each in value]
             case str():
-                return NOBODY if value == self.player else self.out_of_text(value, spared)
+                is_a_name = value in self.names and value[0].isupper() and name_key(value) not in spared
+                return NOBODY if is_a_name or value == self.player else self.out_of_text(value, spared)
             case int() | float() if not isinstance(value, bool) and value == int(self.player):
                 return NOBODY
         return value
@@ -69,8 +73,13 @@ class Mentions:
         for found in self._pattern.finditer(folded):
             begin = origins[found.start()]
             end = max(origins[found.end()], origins[found.end() - 1] + 1)
-            if found[0] not in spared and (found[0] in self._in_any_case or text[begin:end] in self.names):
+            if found[0] not in spared and self._means_them(found[0], text, begin, end):
                 yield begin, end
+
+    def _means_them(self, key: str, text: str, begin: int, end: int) -> bool:
+        if key in self.ordinary:
+            return plainly_names_a_person(text, begin, end, function_word=is_function_word(key))
+        return not (key.isalpha() and names_a_thing(text, begin))
 
 
 def _whole_word(key: str) -> str:

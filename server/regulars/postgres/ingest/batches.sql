@@ -43,8 +43,8 @@ select s.version, s.last_at, s.closed_at, s.quits,
         ) r
     ) as receipts,
     b.has_departure and (
-        m.defaults @> '{"memory_span": "session"}'
-        or exists (select from regulars.npcs where game = $1 and settings @> '{"memory_span": "session"}')
+        coalesce(m.defaults ->> 'memory_span' <> 'lasting', false)
+        or exists (select from regulars.npcs where game = $1 and settings ->> 'memory_span' <> 'lasting')
     ) as has_session_memory,
     exists (select from regulars.records where game = $1) and exists (
         select from unnest(b.people_npcs, b.people) with ordinality wanted (npc, participant, position),

@@ -41,6 +41,10 @@ update regulars.letta_conversations set due = null
 where game = $1 and npc = $2 and agent = $3 and id = $4 and form <> 'api';
 
 -- name: forget
-update regulars.letta_conversations set players = array_remove(players, $3)
-where game = $1 and npc = any($2::text[]) and $3 = any(players)
+-- Ends those that saw the player. `npc || ''` keeps the planner to the GIN index.
+update regulars.letta_conversations
+set players = array_remove(players, $3), exposure = null,
+    due = case when exposure is null then due else greatest(clock.now, busy_until) end
+from (select now() as now) clock
+where game = $1 and npc || '' = any($2::text[]) and players @> array[$3::text collate "C"]
 returning npc, agent, id, form;

@@ -129,6 +129,6 @@ async def statuses(connection: Connection, has_blocks: bool, game: str, npc: str
     return await connection.fetch(_WITH_WANTED + SQL["statuses"], has_blocks, game, npc)
 
 
-async def forget(connection: Connection, game: str, npcs: Sequence[str], participant: str) -> int:
-    """Gives the number of blocks that held the participant."""
-    return sum(row[0] for row in await connection.fetch(SQL["forget"], game, npcs, participant))
+async def forget(connection: Connection, game: str, npcs: Sequence[str], participant: str, *, everywhere: bool) -> int:
+    """Gives the number of blocks that held the participant. `everywhere` also has those on other players checked."""
+    return sum(row[0] for row in await connection.fetch(SQL["forget"], game, npcs, participant, everywhere))

@@ -113,7 +113,7 @@ order by game, npc;
 -- Blocks that held the player are replaced, not rewritten, and a pass that is writing them loses its lease.
 with held as (
     select npc, $3 = any(players) as saw from regulars.letta_links
-    where game = $1 and npc = any($2::text[]) and (players <> '{}' or $3 = any(announced))
+    where game = $1 and npc = any($2::text[]) and (($4 and players <> '{}') or $3 = any(players || announced))
     order by npc for update
 )
 update regulars.letta_links l

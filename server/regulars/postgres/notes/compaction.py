@@ -1,7 +1,7 @@
 """Leases on groups, their pending lines, and the tokens spent on them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
@@ -37,8 +37,16 @@ class Pending:
     lines: list[Line]
     turn: int  # No pending line up to this turn is missing from `lines`.
     complete: bool
-    epoch: int
+    epoch: int  # The group's.
     settings: NpcSettings
+    redo_turn: int = 0  # An erasure took the notes of the pending lines up to this turn.
+
+    def to_redo(self) -> "Pending":
+        """With compaction off, only those lines are compacted. The group's mark stays before the others."""
+        lines = [line for line in self.lines if line.turn <= self.redo_turn]
+        if len(lines) == len(self.lines):
+            return self
+        return replace(self, lines=lines, turn=self.lines[len(lines)].turn - 1, complete=True)
 
 
 async def claim_due(connection: Connection, seconds: float) -> Claim | None:
@@ -69,7 +77,7 @@ async def pending(connection: Connection, game: str, npc: str, server: str, limi
     lines = await masked_lines(connection, game, npc, lines)
     complete = len(lines) < limit
     turn = first["group_turn"] if complete else lines[-1].turn
-    return Pending(lines, turn, complete, first["epoch"], parse_settings(first["settings"]))
+    return Pending(lines, turn, complete, first["epoch"], parse_settings(first["settings"]), first["redo_turn"])
 
 
 async def names(connection: Connection, game: str, npc: str, ids: Iterable[str]) -> dict[str, str]:
@@ -97,7 +105,8 @@ async def finish(
     more = bool(left) or not read.complete
     progress = left[0] - 1 if left else read.turn, more, failing and more
     return bool(
-        await connection.fetchval(SQL["finish"], *lease, *progress, run, sorted(turns), list(subjects)) == len(turns)
+        await connection.fetchval(SQL["finish"], *lease, *progress, run, sorted(turns), list(subjects), read.epoch)
+        == len(turns)
     )
 
 
@@ -115,3 +124,14 @@ async def spent_today(connection: Connection, game: str) -> int:
 
 async def spend(connection: Connection, game: str, npc: str, tokens: int) -> None:
     await connection.execute(SQL["spend"], game, npc, tokens)
+
+
+async def discard(connection: Connection, game: str, npc: str, tokens: int) -> None:
+    """Counts a model's run whose notes could not be stored. Its tokens have been spent already."""
+    await connection.execute(SQL["discard"], game, npc, tokens)
+
+
+async def discarded_today(connection: Connection, game: str) -> tuple[int, int]:
+    """How many such runs there were, and their tokens."""
+    ((runs, tokens),) = await connection.fetch(SQL["discarded_today"], game)
+    return runs, tokens

@@ -23,7 +23,7 @@ where game = $1 and npc = $2 and turn > compacted_turn order by changed;
 
 -- name: pending
 -- One statement, so that the epoch, the turn and the lines are of one moment. No lines gives one row of nulls.
-select g.turn as group_turn, n.epoch, (m.defaults || n.settings)::text as settings, e.*
+select g.turn as group_turn, g.epoch, g.redo_turn, (m.defaults || n.settings)::text as settings, e.*
 from regulars.groups g
 join regulars.npcs n on n.game = $1 and n.npc = $2
 join regulars.games m on m.game = $1
@@ -44,12 +44,15 @@ select nextval('regulars.run_ids'), set_config('synchronous_commit', 'off', true
 
 -- name: finish
 -- The group's row is locked last, so ingest waits for nothing but the commit. Gives the number of lines marked,
--- which is 0 if the lease has run out. Someone who has moved to another server is looked at again there.
+-- which is 0 if the lease has run out. A new epoch may mean that earlier lines are pending again.
+-- Someone who has moved to another server is looked at again there.
 with released as (
     update regulars.groups
-    set lease = null, held_until = null, compacted_turn = $5, changed = now(),
-        due = case when $6 then now() when turn > $5 then due end,
+    set lease = null, held_until = null, changed = clock.now,
+        compacted_turn = case when epoch = $11 then $5 else compacted_turn end,
+        due = case when $6 or epoch <> $11 then clock.now when turn > $5 then due end,
         failures = case when $7 then failures else 0 end, failing_since = case when $7 then failing_since end
+    from (select now() as now) clock
     where game = $1 and npc = $2 and server = $3 and lease = $4 and held_until > clock_timestamp()
     returning 1
 ), marked as (
@@ -72,13 +75,10 @@ with released as (
 select count(*) from marked;
 
 -- name: release_idle
--- With nothing pending, or with compaction off. The turn moves only if no line was taken away meanwhile.
+-- With nothing pending, or with compaction off. The turn moves only if no line became pending again meanwhile.
 update regulars.groups
 set lease = null, held_until = null, failures = 0, failing_since = null,
-    compacted_turn = coalesce(
-        (select $5::int from regulars.npcs where game = $1 and npc = $2 and epoch = $6 for share skip locked),
-        compacted_turn
-    )
+    compacted_turn = coalesce(case when epoch = $6 then $5::int end, compacted_turn)
 where game = $1 and npc = $2 and server = $3 and lease = $4;
 
 -- name: release_for_retry
@@ -94,3 +94,13 @@ where day = (now() at time zone 'utc')::date and game = $1;
 -- name: spend
 insert into regulars.summarizer_spending as s values ($1, $2, (now() at time zone 'utc')::date, $3)
 on conflict (game, npc, day) do update set tokens = s.tokens + excluded.tokens;
+
+-- name: discard
+insert into regulars.summarizer_spending as s (game, npc, day, tokens, discarded_runs, discarded_tokens)
+values ($1, $2, (now() at time zone 'utc')::date, 0, 1, $3)
+on conflict (game, npc, day) do update
+set discarded_runs = s.discarded_runs + 1, discarded_tokens = s.discarded_tokens + excluded.discarded_tokens;
+
+-- name: discarded_today
+select coalesce(sum(discarded_runs), 0)::bigint, coalesce(sum(discarded_tokens), 0)::bigint from regulars.summarizer_spending
+where day = (now() at time zone 'utc')::date and game = $1;

@@ -1,7 +1,7 @@
 -- Lateral lookups end in `limit` or `offset`, which keeps the planner from joining against all of an NPC's notes.
 
 -- name: current
--- The best of each shelf, as far as its bytes go, and all of the NPC's own.
+-- The best of each shelf, as far as its bytes go, and all of the NPC's own. Notes that wait for a purge are left out.
 select n.*
 from (
     select note from unnest($3::text[]) wanted (holder), lateral (
@@ -12,6 +12,10 @@ from (
     union
     (select note from regulars.shelves where game = $1 and npc = $2 and holder = '' order by note limit $6)
 ) shelved, lateral (select * from regulars.notes where game = $1 and npc = $2 and id = shelved.note limit 1) n
+where not exists (
+    select from regulars.purges p where p.game = $1 and p.npc = $2 and p.last_note >= n.id
+      and p.participant = any(array[n.subject, n.told_by, n.details ->> 'speaker']) offset 0
+)
 order by n.id;
 
 -- name: by_id

@@ -24,8 +24,15 @@ async def add_notice(connection: Connection, notice: Notice, due_in_s: float) ->
 
 
 async def claim_notice(connection: Connection, lease_s: float) -> Notice | None:
-    row = await connection.fetchrow(SQL["claim_notice"], lease_s)
-    return Notice(*row) if row else None
+    for game, player in await connection.fetch(SQL["due_notices"]):
+        if row := await connection.fetchrow(SQL["claim_notice"], game, player, lease_s):
+            return Notice(*row)
+    return None
+
+
+async def add_names(connection: Connection, game: str, player: str, names: Collection[str]) -> set[str]:
+    """Keeps the names with the player's notice, if there is one, and gives them with those of earlier tries."""
+    return {*names, *(await connection.fetchval(SQL["add_names"], game, player, list(names)) or ())}
 
 
 async def retry_notice(connection: Connection, notice: Notice, due_in_s: float) -> None:

@@ -3,13 +3,19 @@ insert into regulars.erasure_notices as n (game, participant, origin, due)
 values ($1, $2, $3, now() + $4 * interval '1 second')
 on conflict (game, participant) do update set due = least(n.due, excluded.due);
 
+-- name: due_notices
+select game, participant from regulars.erasure_notices where due <= now() order by due limit 8;
+
 -- name: claim_notice
 -- If this worker dies, the notice comes due again. Erasing twice does no harm.
-update regulars.erasure_notices set due = now() + $1 * interval '1 second'
-where (game, participant) = (
-    select game, participant from regulars.erasure_notices where due <= now() order by due limit 1 for update skip locked
-)
+update regulars.erasure_notices set due = now() + $3 * interval '1 second'
+where game = $1 and participant = $2 and due <= now()
 returning game, participant, origin;
+
+-- name: add_names
+update regulars.erasure_notices set names = array(select distinct unnest(names || $3::text[]))
+where game = $1 and participant = $2
+returning names;
 
 -- name: retry_notice
 update regulars.erasure_notices set due = now() + $3 * interval '1 second' where game = $1 and participant = $2;
@@ -22,7 +28,8 @@ from regulars.erasure_notices where game = $1;
 select distinct salt from regulars.erasures where game = $1 order by salt;
 
 -- name: record
-with done as (delete from regulars.erasure_notices where game = $1 and participant = $2)
+with done as (delete from regulars.erasure_notices where game = $1 and participant = $2),
+unended as (delete from regulars.sessions_to_end where game = $1 and participant = $2)
 insert into regulars.erasures (game, salt, digest, origin, erased) values ($1, $3, $4, $5, clock_timestamp())
 on conflict (game, salt, digest) do update set erased = excluded.erased, origin = excluded.origin;
 

@@ -8,7 +8,7 @@ import orjson
 
 from regulars.memory.audience import Listeners
 from regulars.memory.journal import Line
-from regulars.memory.search.passages import Address, Passage
+from regulars.memory.search.passages import TURNS, Address, Passage
 from regulars.memory.search.shortlist import Listing, Pattern
 from regulars.postgres.database import Connection
 from regulars.postgres.journal import to_line
@@ -21,11 +21,10 @@ _MOST_TERMS = 10_000  # Of one passage, to stay within the megabyte that a tsvec
 
 
 class Index(NamedTuple):
-    """One NPC's index, as of the epoch in which its lines were read."""
+    """One NPC's index."""
 
     game: str
     npc: str
-    epoch: int
 
 
 class Backlog(NamedTuple):
@@ -39,6 +38,7 @@ class Unembedded(NamedTuple):
     of: Index
     address: Address
     upto: int
+    checksum: str  # Tells the passage from one built again after an erasure.
 
 
 async def latest_lines(
@@ -56,7 +56,7 @@ async def survey(
     everything = listeners.discretion == "open"
     witnesses = [] if everything else list(listeners.witnesses)
     rows: list[Any] = await connection.fetch(
-        SQL["survey"], *index[:2], witnesses, everything, list(map(_tsquery, patterns))
+        SQL["survey"], *index, witnesses, everything, list(map(_tsquery, patterns))
     )
     return list(map(Listing._make, rows))
 
@@ -65,13 +65,13 @@ async def read_passages(
     connection: Connection, index: Index, addresses: Collection[Address], model: str | None
 ) -> tuple[list[Passage], dict[Address, bytes]]:
     """The passages, and the vectors of those that `model` has embedded."""
-    rows = await connection.fetch(SQL["passages"], *index[:2], *_columns(addresses), model) if addresses else []
+    rows = await connection.fetch(SQL["passages"], *index, *_columns(addresses), model) if addresses else []
     vectors = {(server, number): found for server, number, _, found in rows if found}
     return [Passage(**orjson.loads(row[2])) for row in rows], vectors
 
 
 async def lines_of_passages(connection: Connection, index: Index, addresses: Collection[Address]) -> list[Line]:
-    rows = await connection.fetch(SQL["lines_of_passages"], *index[:2], *_columns(addresses)) if addresses else []
+    rows = await connection.fetch(SQL["lines_of_passages"], *index, *_columns(addresses)) if addresses else []
     return list(map(to_line, rows))
 
 
@@ -79,15 +79,20 @@ async def lines_at(
     connection: Connection, index: Index, places: Collection[tuple[str, int]]
 ) -> list[tuple[Line, bool]]:
     """The lines at these (server, turn) in order, each with whether a fact that it told has been superseded."""
-    rows = await connection.fetch(SQL["lines_at"], *index[:2], *_columns(places)) if places else []
+    rows = await connection.fetch(SQL["lines_at"], *index, *_columns(places)) if places else []
     lines = await masked_lines(connection, index.game, index.npc, [to_line(row) for row in rows])
     return [(line, row["outdated"]) for line, row in zip(lines, rows, strict=True)]
 
 
+async def hold_lines(connection: Connection, index: Index, servers: Iterable[str]) -> bool:
+    """Keeps `drop_index` of these groups waiting until the transaction ends. False if one is under way."""
+    return bool(await connection.fetchval(SQL["hold_lines"], *index, sorted(set(servers))))
+
+
 async def store_passages(
     connection: Connection, index: Index, passages: Sequence[Passage], needed: Mapping[Address, int]
-) -> bool:
-    """False if lines have been taken away since they were read."""
+) -> None:
+    """In the transaction of a `hold_lines` that came before the lines were read."""
     rows = [
         (
             *(each.server, each.number, max(needed[each.address], *each.turns, 0), len(each.turns)),
@@ -96,12 +101,12 @@ async def store_passages(
         )
         for each in passages
     ]
-    return bool(await connection.fetchval(SQL["store"], *index, *zip(*rows, strict=True)))
+    await connection.execute(SQL["store"], *index, *zip(*rows, strict=True))
 
 
 async def due_groups(connection: Connection, limit: int) -> list[Backlog]:
     rows = await connection.fetch(SQL["due"], limit)
-    return [Backlog(Index(game, npc, epoch), *rest) for game, npc, *rest, epoch in rows]
+    return [Backlog(Index(game, npc), *rest) for game, npc, *rest in rows]
 
 
 async def count_due_groups(connection: Connection) -> int:
@@ -111,33 +116,40 @@ async def count_due_groups(connection: Connection) -> int:
 async def unbuilt(connection: Connection, backlog: Backlog) -> dict[Address, int]:
     """The passages to build, each with the turn that it must reach."""
     index, server, indexed_turn, last_turn = backlog
-    rows = await connection.fetch(SQL["unbuilt"], *index[:2], server, indexed_turn + 1, last_turn)
+    rows = await connection.fetch(SQL["unbuilt"], *index, server, indexed_turn + 1, last_turn)
     return {(server, number): needed for number, needed in rows}
 
 
 async def mark_indexed(connection: Connection, backlog: Backlog) -> bool:
     index = backlog.of
-    return await connection.execute(SQL["mark_indexed"], *index[:2], *backlog[1:], index.epoch) == "UPDATE 1"
+    return await connection.execute(SQL["mark_indexed"], *index, *backlog[1:]) == "UPDATE 1"
 
 
 async def drop_index(
     connection: Connection, game: str, npc: str, server: str, first_turn: int, last_turn: int | None
 ) -> None:
-    """Removes all that was derived from these turns. Call it in the transaction that raises the NPC's epoch."""
-    await connection.execute(SQL["shut_out_indexers"], game, npc)
+    """Removes all that was derived from these turns. Call it in the transaction that changes their lines."""
+    await connection.execute(SQL["shut_out_indexers"], game, npc, [server])
     await connection.execute(SQL["drop"], game, npc, server, first_turn, last_turn)
+
+
+async def drop_index_of(connection: Connection, game: str, npc: str, lines: Iterable[tuple[str, int]]) -> None:
+    """The same for scattered lines, each given by its server and turn."""
+    starts = sorted({(server, turn // TURNS * TURNS) for server, turn in lines})
+    await connection.execute(SQL["shut_out_indexers"], game, npc, sorted({server for server, _ in starts}))
+    await connection.executemany(SQL["drop"], [(game, npc, server, turn, turn) for server, turn in starts])
 
 
 async def next_unembedded(connection: Connection) -> Unembedded | None:
     if row := await connection.fetchrow(SQL["unembedded"]):
-        game, npc, server, number, upto, epoch = row
-        return Unembedded(Index(game, npc, epoch), (server, number), upto)
+        game, npc, server, number, upto, checksum = row
+        return Unembedded(Index(game, npc), (server, number), upto, checksum)
     return None
 
 
 async def store_vectors(connection: Connection, work: Unembedded, model: str, vectors: bytes) -> bool:
     index = work.of
-    arguments = *index[:2], *work.address, work.upto, index.epoch, model, vectors
+    arguments = *index, *work.address, work.upto, work.checksum, model, vectors
     return await connection.execute(SQL["store_vectors"], *arguments) == "UPDATE 1"
 
 

@@ -1,7 +1,10 @@
 -- name: talk
--- A group's newest lines after a turn, newest first.
-select * from regulars.entries
-where game = $1 and npc = $2 and server = $3 and audience is not null and turn > $4
+-- A group's newest lines after a turn, newest first, but for those that wait for a purge.
+select * from regulars.entries e
+where game = $1 and npc = $2 and server = $3 and audience is not null and turn > $4 and not exists (
+    select from regulars.purges p where p.game = $1 and p.npc = $2 and p.last_ref >= e.ref
+      and p.participant = any(regulars.owners_of($2, e.type, e.participant, e.private_to, e.audience, e.body)) offset 0
+)
 order by turn desc limit $5;
 
 -- name: survey
@@ -56,29 +59,26 @@ from unnest($3::text[], $4::int[]) with ordinality wanted (server, turn, place),
     select * from regulars.entries
     where game = $1 and npc = $2 and server = wanted.server and audience is not null and turn = wanted.turn limit 1
 ) e
+where not exists (
+    select from regulars.purges p where p.game = $1 and p.npc = $2 and p.last_ref >= e.ref
+      and p.participant = any(regulars.owners_of($2, e.type, e.participant, e.private_to, e.audience, e.body)) offset 0
+)
 order by wanted.place;
 
 -- name: store
--- Stores nothing if lines were taken away since epoch $3, or are being taken now. It never waits for that.
-with unchanged as (
-    select from regulars.npcs where game = $1 and npc = $2 and epoch = $3 for share skip locked
-), stored as (
-    insert into regulars.passages as p (game, npc, server, number, upto, lines, first_at, last_at, terms, digest)
-    select $1, $2, server, number, upto, lines, first_at, last_at, array_to_tsvector(string_to_array(terms, ' ')), digest
-    from unchanged, unnest($4::text[], $5::int[], $6::int[], $7::int[], $8::float8[], $9::float8[], $10::text[], $11::bytea[])
-        u (server, number, upto, lines, first_at, last_at, terms, digest)
-    order by server, number
-    on conflict (game, npc, server, number) do update
-    set upto = excluded.upto, lines = excluded.lines, first_at = excluded.first_at, last_at = excluded.last_at,
-        terms = excluded.terms, digest = excluded.digest, model = null, vectors = null
-    where excluded.upto > p.upto
-)
-select exists (select from unchanged);
+insert into regulars.passages as p (game, npc, server, number, upto, lines, first_at, last_at, terms, digest)
+select $1, $2, server, number, upto, lines, first_at, last_at, array_to_tsvector(string_to_array(terms, ' ')), digest
+from unnest($3::text[], $4::int[], $5::int[], $6::int[], $7::float8[], $8::float8[], $9::text[], $10::bytea[])
+    u (server, number, upto, lines, first_at, last_at, terms, digest)
+order by server, number
+on conflict (game, npc, server, number) do update
+set upto = excluded.upto, lines = excluded.lines, first_at = excluded.first_at, last_at = excluded.last_at,
+    terms = excluded.terms, digest = excluded.digest, model = null, vectors = null
+where excluded.upto > p.upto;
 
 -- name: due
 -- Some groups with turns to index. Chosen by chance, so that workers seldom do the same one.
-select g.game, g.npc, g.server, g.indexed_turn, case when members = 0 then turn else (turn + 1) / 64 * 64 - 1 end,
-       (select epoch from regulars.npcs where game = g.game and npc = g.npc)
+select g.game, g.npc, g.server, g.indexed_turn, case when members = 0 then turn else (turn + 1) / 64 * 64 - 1 end
 from (select * from regulars.groups where index_due limit $1 * 10) g
 order by random() limit $1;
 
@@ -95,14 +95,19 @@ update regulars.groups set indexed_turn = $5
 where game = $1 and npc = $2 and server = (
     select server from regulars.groups where game = $1 and npc = $2 and server = $3 and indexed_turn = $4
     for no key update skip locked
-) and exists (select from regulars.npcs where game = $1 and npc = $2 and epoch = $6 for share skip locked);
+);
 
 -- name: backlog
 select count(*) from regulars.groups where index_due;
 
 -- name: shut_out_indexers
--- Waits for a store that is under way, so that the next statement sees what it stored.
-select from regulars.npcs where game = $1 and npc = $2 for no key update;
+-- Waits for those that are at work on these groups, so that the next statement sees what they stored.
+select pg_advisory_xact_lock(hashtextextended(concat_ws(' ', $1::text, $2::text, server), 0)) from unnest($3::text[]) server;
+
+-- name: hold_lines
+-- False while lines of one of these groups are being changed. It never waits for that.
+select bool_and(pg_try_advisory_xact_lock_shared(hashtextextended(concat_ws(' ', $1::text, $2::text, server), 0)))
+from unnest($3::text[]) server;
 
 -- name: drop
 with dropped as (
@@ -114,14 +119,13 @@ where game = $1 and npc = $2 and server = $3 and indexed_turn >= $4::int / 64 * 
 
 -- name: unembedded
 -- One of the newest passages with no vectors.
-select p.game, p.npc, p.server, p.number, p.upto, (select epoch from regulars.npcs where game = p.game and npc = p.npc)
-from (select game, npc, server, number, upto from regulars.passages where model is null order by last_at desc limit 16) p
+select p.game, p.npc, p.server, p.number, p.upto, md5(p.digest)
+from (select * from regulars.passages where model is null order by last_at desc limit 16) p
 order by random() limit 1;
 
 -- name: store_vectors
 update regulars.passages set model = $7, vectors = $8
-where game = $1 and npc = $2 and server = $3 and number = $4 and upto = $5
-  and exists (select from regulars.npcs where game = $1 and npc = $2 and epoch = $6 for share skip locked);
+where game = $1 and npc = $2 and server = $3 and number = $4 and upto = $5 and md5(digest) = $6;
 
 -- name: forget_other_models
 update regulars.passages set model = null, vectors = null

@@ -66,4 +66,8 @@ lateral (
     )
     limit $11
 ) e
+where not exists (
+    select from regulars.purges p where p.game = $1 and p.npc = $2 and p.last_ref >= e.ref
+      and p.participant = any(regulars.owners_of($2, e.type, e.participant, e.private_to, e.audience, e.body)) offset 0
+)
 order by who.player, s.first, s.at desc, e.server, s.first_turn desc, e.turn;

@@ -68,15 +68,15 @@ async def delete_records(connection: Connection, game: str, npc: str, participan
     return await connection.fetchval(SQL["delete"], game, npc, participant) is not None
 
 
+async def delete_records_of(connection: Connection, game: str, owners: Iterable[Owner]) -> None:
+    await connection.executemany(SQL["delete"], [(game, *owner) for owner in owners])
+
+
 async def drop_witness(connection: Connection, game: str, npc: str, participant: str) -> None:
     """Takes an erased player's id out of the audiences in the records of others."""
     rows = await connection.fetch(SQL["witnessed_by"], game, npc, participant)
     records = {(npc, owner): from_state(state).without_witness(participant) for owner, state in rows}
     await save_records(connection, game, records)
-
-
-async def npcs_with_records(connection: Connection, game: str, participant: str) -> list[str]:
-    return [npc for (npc,) in await connection.fetch(SQL["npcs_with_records"], game, participant)]
 
 
 def _witnesses(record: Record, owner: str) -> list[str]:

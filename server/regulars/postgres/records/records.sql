@@ -32,8 +32,3 @@ returning participant;
 select participant, state from regulars.records
 where game = $1 and npc || '' = $2 and witnesses <> '{}' and witnesses @> array[$3::text collate "C"]
 order by participant for update;
-
--- name: npcs_with_records
-select n.npc from regulars.npcs n
-where n.game = $1 and exists (select from regulars.records where game = $1 and npc = n.npc and participant = $2 offset 0)
-order by n.npc;

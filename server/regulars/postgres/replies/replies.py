@@ -52,8 +52,9 @@ async def voiced(connection: Connection, game: str) -> list[tuple[str, NpcSettin
     return [(npc, parse_settings(settings)) for npc, settings in await connection.fetch(SQL["voiced"], game)]
 
 
-async def require_epoch(connection: Connection, game: str, npc: str, epoch: int) -> None:
-    if (await connection.fetchval(SQL["epoch"], game, npc) or 0) != epoch:
+async def require_epoch(connection: Connection, game: str, npc: str, server: str | None, epoch: int) -> None:
+    """`epoch` is that of the server's GroupView, or with None the NPC's own."""
+    if (await connection.fetchval(SQL["epoch"], game, npc, server) or 0) != epoch:
         raise Outdated
 
 

@@ -36,8 +36,10 @@ select npc, (defaults || settings)::text from regulars.npcs join regulars.games 
 where game = $1 and (defaults || settings) ? 'voice' order by npc;
 
 -- name: epoch
--- An erasure that raises the epoch waits for this transaction, and so sees what it stores.
-select epoch from regulars.npcs where game = $1 and npc = $2 for share;
+-- The NPC's, plus that of its group on server $3. An erasure raises the first, so it waits for this transaction and
+-- sees what it stores.
+select epoch + coalesce((select epoch from regulars.groups where game = $1 and npc = $2 and server = $3), 0)
+from regulars.npcs where game = $1 and npc = $2 for share;
 
 -- name: sweep
 with claims as (delete from regulars.reply_claims where held_until <= now())

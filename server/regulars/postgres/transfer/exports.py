@@ -33,8 +33,8 @@ LASTING = {
     "keys": Table("id", "role digest origin label created revoked"),
     "groups": Table(
         "npc server",
-        "state members turn compacted_turn due",
-        "changed lease held_until failures failing_since indexed_turn index_due",
+        "state members turn compacted_turn due redo_turn",
+        "changed lease held_until failures failing_since indexed_turn index_due epoch",
     ),
     "people": Table(
         "npc participant", "name appearance first_met last_seen greeted_at visits interactions server entered_at"
@@ -54,7 +54,7 @@ LASTING = {
     "record_additions": Table("npc participant key at", "amount received"),
     "news": Table("npc id", "text at until expires about terms"),
     "game_lore": Table("title id", "number text taught"),
-    "summarizer_spending": Table("npc day", "tokens"),
+    "summarizer_spending": Table("npc day", "tokens", "discarded_runs discarded_tokens"),
     "letta_links": Table(
         "npc",
         "agent made_as",
@@ -63,7 +63,8 @@ LASTING = {
     ),
     "letta_conversations": Table("npc agent id", "form server instructions players length due", "exposure busy_until"),
     "sessions_to_end": Table("participant server", ""),
-    "erasure_notices": Table("participant", "origin received", "due"),
+    "purges": Table("npc participant last_ref", "last_note scope names stays queued due"),
+    "erasure_notices": Table("participant", "origin received", "due names"),
     "erasures": Table("salt digest", "erased origin"),
 }
 # Made again from the lasting data, so they go when that is replaced.

@@ -19,6 +19,7 @@ declare transfer no scroll cursor for
 select participant from regulars.people where game = $1
 union select participant from regulars.stays where game = $1
 union select participant from regulars.aliases where game = $1
+union select participant from regulars.purges where game = $1
 union select participant from regulars.sessions_to_end where game = $1
 union select unnest(participant || witnesses) from regulars.records where game = $1
 union select unnest(about) from regulars.news where game = $1

@@ -8,12 +8,14 @@ from regulars.errors import Problem
 from regulars.postgres import metrics
 from regulars.postgres.admin.doctor import setup
 from regulars.postgres.migrate import pending, read_migrations
-from regulars.postgres.privacy import erasure_log
+from regulars.postgres.notes import compaction
+from regulars.postgres.privacy import erasure_log, purges
 from regulars.services.admin import games
 from regulars.services.jobs import Check
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.runtime import Runtime
 
+MANY_DISCARDED_RUNS = 10
 LONGEST_LAG_S = 60
 _START_A_WORKER = "Run `regulars serve` without --no-worker, or `regulars worker` beside it."
 
@@ -101,12 +103,27 @@ async def _worker(runtime: Runtime, game: str) -> list[Check]:
         return [Check("worker", False, finding, f"`regulars runs --failed --game {game}` gives the reason.")]
     if lag_s > LONGEST_LAG_S:
         return [Check("worker", False, f"Compaction is {lag_s:,.0f} s behind.", _START_A_WORKER)]
-    return [Check("worker", True, f"Compaction is {lag_s:.0f} s behind.")]
+    return [Check("worker", True, f"Compaction is {lag_s:.0f} s behind."), *await _discarded_runs(runtime, game)]
+
+
+async def _discarded_runs(runtime: Runtime, game: str) -> list[Check]:
+    async with runtime.database.connection() as connection:
+        runs, tokens = await compaction.discarded_today(connection, game)
+        spent = await compaction.spent_today(connection, game)
+    finding = f"Runs of the model discarded today: {runs:,}, with {tokens:,} of its {spent:,} tokens."
+    if runs >= MANY_DISCARDED_RUNS and 2 * tokens > spent:
+        fix = "Players quit while the model reads their lines. Use a faster model, or REGULARS_SUMMARIZER=builtin."
+        return [Check("discarded runs", False, finding, fix)]
+    return [Check("discarded runs", True, finding)] if runs else []
 
 
 async def _erasure(runtime: Runtime, game: str) -> list[Check]:
     async with runtime.database.connection() as connection:
         waiting, oldest_s = await erasure_log.waiting(connection, game)
+        to_purge, purge_lag_s = await purges.waiting(connection, game)
+    if purge_lag_s > LONGEST_LAG_S:
+        finding = f"Forgotten players whose lines are not deleted yet: {to_purge}, the oldest for {purge_lag_s:,.0f} s."
+        return [Check("erasure", False, finding, _START_A_WORKER)]
     if oldest_s > LONGEST_LAG_S:
         finding = f"Erasures waiting: {waiting}, the oldest for {oldest_s:,.0f} s."
         return [Check("erasure", False, finding, _START_A_WORKER)]

@@ -1,4 +1,4 @@
-"""The worker's part in forgetting: erasure notices, and each NPC's `archive_after_days`."""
+"""The worker's part in forgetting: erasure notices, purges, and each NPC's `archive_after_days`."""
 
 from collections.abc import AsyncIterator
 from functools import partial
@@ -10,6 +10,7 @@ from regulars.services.jobs import Job
 from regulars.services.npcs import read_settings
 from regulars.services.privacy.archive import Scope, Step, archive_steps
 from regulars.services.privacy.erasure import erase_next
+from regulars.services.privacy.purging import purge_next
 from regulars.services.runtime import Runtime
 
 ARCHIVE_IDLE_S = 5.0
@@ -18,6 +19,7 @@ ARCHIVE_IDLE_S = 5.0
 def jobs(runtime: Runtime) -> list[Job]:
     return [
         Job("erasure", partial(erase_next, runtime.database)),
+        Job("purge", partial(purge_next, runtime.database), idle_s=0.5),
         Job("archival", _Archiver(runtime.database).step, ARCHIVE_IDLE_S),
     ]
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from weakref import WeakValueDictionary
 
 from regulars.memory.events import Event, Outcome
@@ -11,7 +12,7 @@ from regulars.postgres.ingest import rows
 from regulars.postgres.ingest.batches import Batch, Snapshot
 from regulars.services.ingest.group_commit import GroupCommit
 from regulars.services.ingest.ledgers import attach_records, lacks_records, needs_ledger, open_ledger, save_ledger
-from regulars.services.privacy.sessions import end_sessions, hold_session_npcs
+from regulars.services.privacy.sessions import forget_after
 
 MOST_KEPT = 30_000  # Groups, members and leavers, over all snapshots: about 10 MB.
 
@@ -46,7 +47,8 @@ class Ingest:
         # One server's batches wait for each other here, where they hold no connection.
         async with self._server_locks.setdefault((game, server_id), asyncio.Lock()):
             batch = Batch(server_id, events, self._snapshots.take((game, server_id)))
-            outcome = None if needs_ledger(events) else await self._group_commit.apply(game, batch, may_wait=may_wait)
+            alone = needs_ledger(events) or any(event.type == "forget" for event in events)
+            outcome = None if alone else await self._group_commit.apply(game, batch, may_wait=may_wait)
             if outcome is None:
                 return await self._database.atomically(
                     lambda connection: apply_within(connection, game, server_id, events)
@@ -64,9 +66,8 @@ async def apply_within(
 ) -> Outcome:
     """Applies events in the caller's transaction. With `keep_ids`, their ids are remembered for good."""
     await store.lock_server(connection, game, server_id)
-    await hold_session_npcs(connection, game, server_id, events)
     total = Outcome()
-    for part in _up_to_each_departure(events):
+    for part in _up_to_each_forgetting(events):
         await store.load(connection, game, [batch := Batch(server_id, part, keep_ids=keep_ids)])
         if needs_ledger(part):
             await open_ledger(connection, game, batch)
@@ -76,11 +77,9 @@ async def apply_within(
             await save_ledger(connection, game, batch.server.ledger)
         if lacks_records(batch, outcome):
             await attach_records(connection, game, batch, outcome.arrivals)
-        if batch.has_session_memory and batch.server.applied and batch.server.applied[-1] is part[-1]:
-            departure = part[-1]
-            await end_sessions(
-                connection, game, server_id, departure.who.id if departure.people else None, departure.at
-            )
+        for event in batch.server.applied:
+            if event.type == "forget" or (event.is_departure and batch.has_session_memory):
+                await forget_after(connection, game, server_id, event)
         total.accepted += outcome.accepted
         total.duplicates += outcome.duplicates
         total.arrivals += outcome.arrivals
@@ -88,11 +87,14 @@ async def apply_within(
     return total
 
 
-def _up_to_each_departure(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
-    """A session ends between two events: what follows a `quit` must already meet a stranger."""
+def _up_to_each_forgetting(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
+    """Forgetting comes between two events: what follows a `quit` must already meet a stranger.
+
+    Players often quit one after another, and that needs no break.
+    """
     start = 0
-    for end, event in enumerate(events, 1):
-        if event.is_departure and end < len(events):
+    for end, (event, following) in enumerate(pairwise(events), 1):
+        if event.type == "forget" or (event.is_departure and not event.type == following.type == "quit"):
             yield events[start:end]
             start = end
     yield events[start:]

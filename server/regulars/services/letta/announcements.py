@@ -49,7 +49,7 @@ class Announcer:
     async def _take_news(self, connection: Connection, before: LinkState, server: str) -> Turn | None:
         game, npc = before.game, before.npc
         group = await view_group(connection, game, npc, server)
-        await replies.require_epoch(connection, game, npc, group.epoch)
+        await replies.require_epoch(connection, game, npc, group.server, group.epoch)
         state, listeners = await letta_links.find(connection, game, npc), group.listeners
         if state is None or state.exposure is None or not state.exposure.may_reach(server, listeners):
             return None  # The blocks are behind again, so another pass will follow.

@@ -84,7 +84,7 @@ class BlockWriter:
 
     async def _record(self, exposure: Exposure | None, players: frozenset[str], epoch: int) -> None:
         async with self.database.transaction() as connection:
-            await require_epoch(connection, self.state.game, self.state.npc, epoch)
+            await require_epoch(connection, self.state.game, self.state.npc, None, epoch)
             await store.save(connection, self.state)
             await store.expose(connection, self.state, exposure, players)
 

@@ -73,7 +73,7 @@ class LettaTalk:
 
     async def _resume(self, agent: Agent, turn: Turn, rules: str) -> Key | None:
         async with self.database.transaction() as connection:
-            await require_epoch(connection, turn.game, turn.npc, turn.epoch)
+            await require_epoch(connection, turn.game, turn.npc, turn.server, turn.epoch)
             current = await store.lock_open(connection, turn)
             if current is None or not current.can_take(turn, agent.id, rules):
                 return None
@@ -90,6 +90,6 @@ class LettaTalk:
         opened = await self.letta.open_conversation(agent.id, f"{turn.npc} on {turn.server}")
         new = Conversation(agent.id, opened, rules, Exposure())
         async with self.database.transaction() as connection:
-            await require_epoch(connection, turn.game, turn.npc, turn.epoch)
+            await require_epoch(connection, turn.game, turn.npc, turn.server, turn.epoch)
             await store.close(connection, turn.game, [turn.npc], turn.server)
             return await store.begin_turn(connection, turn, new, self.letta.form, LONGEST_TURN_S, IDLE_S)

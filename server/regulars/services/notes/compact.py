@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -12,8 +12,9 @@ from regulars.errors import Problem
 from regulars.memory.notes import reflection
 from regulars.memory.notes.draft import Draft, Window
 from regulars.memory.notes.personal import without_personal_data
-from regulars.memory.notes.runs import Report
+from regulars.memory.notes.runs import Discarded, Report
 from regulars.memory.notes.summarizing import Meter, Summarizer, SummarizerError, next_window
+from regulars.memory.participants import is_player
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction
 from regulars.postgres.notes.compaction import Claim, Pending
@@ -22,6 +23,7 @@ from regulars.postgres.notes.shelves import Change, current_notes
 from regulars.services.jobs import Check, Job
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.notes.reflect import Reflector
+from regulars.services.notes.staleness import Stale, awaits_purge, check_window, unheard_by, with_parties
 from regulars.services.notes.summarizer_check import check_summarizer
 from regulars.services.notes.summarizing import Summarizers, names_in, notes_in_view
 
@@ -30,10 +32,7 @@ log = logging.getLogger(__name__)
 LEASE_S = 15.0  # On top of the summarizer's own time.
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 2.0, 60.0
 _POLL_S = 0.05
-
-
-class _Overtaken(Exception):
-    """The lease ran out, or lines were taken away, while the summarizer worked."""
+_AFTER_A_PURGE_S = 0.5
 
 
 @dataclass(slots=True)
@@ -57,6 +56,8 @@ class Compactor:
     ) -> None:
         self.summarizers = summarizers
         self.observers: list[Callable[[str, Report], None]] = []  # Called with the game, after each run.
+        # Called with the game and NPC when compacting by hand, which must not wait for a worker.
+        self.finish_purges: Callable[[str, str], Awaitable[None]] = lambda *_: asyncio.sleep(0)
         self._database = database
         self._reflector = Reflector(database, summarizers)
         self._lease_s = lease_s + summarizers.chosen.seconds
@@ -79,6 +80,7 @@ class Compactor:
 
     async def compact(self, game: str, npc: str) -> list[Report]:
         """Compacts all that is pending now, waiting for runs in flight. It stops at the first failure."""
+        await self.finish_purges(game, npc)
         async with self._database.connection() as connection:
             goals = await compaction.groups_behind(connection, game, npc)
         reports: list[Report] = []
@@ -93,6 +95,7 @@ class Compactor:
                     if made and made[0].error:
                         return reports
             await asyncio.sleep(0 if claimed else _POLL_S)
+            await self.finish_purges(game, npc)
             async with self._database.connection() as connection:
                 behind = await compaction.groups_behind(connection, game, npc)
             goals = {
@@ -107,9 +110,6 @@ class Compactor:
             with suppress(Problem, TimeoutError):
                 await asyncio.wait_for(self._put_back(claim, 0), 2)
             raise
-        except _Overtaken:
-            await self._put_back(claim, 0)
-            return []
         for report in reports:
             for observer in self.observers:
                 observer(claim.lease.game, report)
@@ -119,15 +119,23 @@ class Compactor:
         game, npc, server, _ = lease = claim.lease
         async with self._database.connection() as connection:
             read = await compaction.pending(connection, game, npc, server, self.summarizers.builtin.most_lines)
-            if not read.lines or not (by_hand or read.settings.compact_every):
+            if not (by_hand or read.settings.compact_every):
+                read = read.to_redo()
+            if not read.lines:
                 await compaction.release_idle(connection, lease, read)
+                return []
+            if self.summarizers.chosen.uses_model and await awaits_purge(connection, game, npc, read.lines):
+                await compaction.release_for_retry(connection, lease, _AFTER_A_PURGE_S, failed=False)
                 return []
         attempt = _Attempt(claim, read, Meter(trace=[] if read.settings.trace else None))
         try:
             draft = await self._draft(attempt, by_hand)
         except SummarizerError as error:
             return await self._fail(attempt, error)
-        await self._database.atomically(lambda connection: self._commit(connection, attempt, draft))
+        try:
+            await self._database.atomically(lambda connection: self._commit(connection, attempt, draft))
+        except Stale:
+            return [await self._discard(attempt)]
         if not reflection.is_due(draft.window.turns, read.settings.reflect_every):
             return [attempt.report]
         reflected = await self._reflector.reflect(lease, draft.window, read, use_model=not attempt.report.fallback)
@@ -191,25 +199,38 @@ class Compactor:
     async def _commit(self, connection: Connection, attempt: _Attempt, draft: Draft) -> None:
         lease, read, report = attempt.claim.lease, attempt.read, attempt.report
         change = await Change.begin(connection, lease.game, lease.npc, len(draft.notes))
-        if change.epoch != read.epoch:
-            raise _Overtaken
+        window = draft.window
+        gone = await check_window(change, window, read.epoch)
+        notes = with_parties(unheard_by(gone, draft.notes, window.names), [*window.before, *window.lines])
+        if gone:
+            attempt.meter.trace = None
         run = await compaction.next_run(connection)
-        report.count_notes(await change.add(draft.notes, run))
+        report.count_notes(await change.add(notes, run))
         await _record(connection, attempt, draft.window, run)
         subjects = {note.subject for note in draft.notes if note.subject is not None}
         # While the model is failing, the rest of a backlog need not wait its minutes again.
         failing = report.fallback is not None
         if not await compaction.finish(connection, lease, run, read, draft.window.lines, subjects, failing=failing):
-            raise _Overtaken
+            raise Stale
+
+    async def _discard(self, attempt: _Attempt) -> Report:
+        lease = attempt.claim.lease
+        async with self._database.connection() as connection:
+            if attempt.meter.calls:
+                await compaction.discard(connection, lease.game, lease.npc, attempt.meter.tokens)
+            await compaction.release_for_retry(connection, lease, _AFTER_A_PURGE_S, failed=False)
+        return Discarded.of(attempt.report, attempt.meter, time.monotonic() - attempt.began)
 
     async def _fail(self, attempt: _Attempt, error: SummarizerError) -> list[Report]:
         lease, window = attempt.claim.lease, attempt.window
         attempt.report.error = str(error)
         if window:
             log.warning("Compaction for %r failed, and will be tried again. %s", lease.npc, error)
-            async with self._database.transaction() as connection:
-                if (await Change.begin(connection, lease.game, lease.npc)).epoch == attempt.read.epoch:
-                    await _record(connection, attempt, window, await compaction.next_run(connection))
+            with suppress(Stale):  # Its trace may hold a player who has been forgotten since.
+                async with self._database.transaction() as connection:
+                    change = await Change.begin(connection, lease.game, lease.npc)
+                    if not await check_window(change, window, attempt.read.epoch):
+                        await _record(connection, attempt, window, await compaction.next_run(connection))
         wait_s = self._backoff.wait_s(attempt.claim.failures, error.wait_s)
         await self._put_back(attempt.claim, wait_s, failed=True)
         return [attempt.report] if window else []
@@ -221,6 +242,9 @@ class Compactor:
 
 async def _record(connection: Connection, attempt: _Attempt, window: Window, run: int) -> None:
     attempt.report.count_cost(attempt.meter, time.monotonic() - attempt.began)
+    # A model's notes may draw on any line that it saw, so an erasure must know whose those were.
+    by_model = attempt.meter.calls and not attempt.report.fallback
+    involved = filter(is_player, window.involved if by_model else ())
     await add_run(
-        connection, attempt.claim.lease, run, window.turns, window.involved, attempt.report, attempt.meter.trace
+        connection, attempt.claim.lease, run, window.turns, list(involved), attempt.report, attempt.meter.trace
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from regulars.memory.notes import reflection
 from regulars.memory.notes.draft import Window
 from regulars.memory.notes.note import Note
-from regulars.memory.notes.runs import Report
+from regulars.memory.notes.runs import Discarded, Report
 from regulars.memory.notes.summarizing import Meter, SummarizerError
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction
@@ -15,6 +15,7 @@ from regulars.postgres.notes.compaction import Lease, Pending
 from regulars.postgres.notes.runs import add_run
 from regulars.postgres.notes.shelves import Change, Shelving, notes_by_id, shelves_needing_reflection
 from regulars.postgres.personal_data import masked_notes
+from regulars.services.notes.staleness import Stale, check_notes, unheard_by
 from regulars.services.notes.summarizing import Summarizers
 
 _MOST_MODEL_CALLS = 3
@@ -24,6 +25,17 @@ _MOST_MODEL_CALLS = 3
 class _Reflection:
     notes: Mapping[int, Note]
     summaries: Sequence[Shelving]
+
+    @property
+    def parts(self) -> list[Note]:
+        """The notes that the summaries were made from."""
+        return [self.notes[id] for id in sorted({id for each in self.summaries for id in each.note.inherits})]
+
+    def unheard_by(self, gone: set[str]) -> "_Reflection":
+        notes = unheard_by(gone, (each.note for each in self.summaries), {})
+        return _Reflection(
+            self.notes, [each._replace(note=note) for each, note in zip(self.summaries, notes, strict=True)]
+        )
 
 
 class Reflector:
@@ -49,17 +61,27 @@ class Reflector:
         plan = await self._plan(shelves, {note.id: note for note in notes}, meter, report, use_model)
 
         async def commit(connection: Connection) -> list[Report]:
-            if meter.tokens:
-                await compaction.spend(connection, game, npc, meter.tokens)
             change = await Change.begin(connection, game, npc, len(plan.summaries))
             run = await compaction.next_run(connection)
-            if change.epoch != read.epoch or not await _apply(change, plan, list(shelves), run, report):
+            gone = await check_notes(change, plan.parts)
+            if gone:
+                meter.trace = None
+            if not await _apply(change, plan.unheard_by(gone), [id for id in shelves if id not in gone], run, report):
                 return []
             report.count_cost(meter, time.monotonic() - began)
             await add_run(connection, lease, run, window.turns, (), report, meter.trace)
             return [report]
 
-        return await self._database.atomically(commit)
+        if meter.tokens:
+            async with self._database.connection() as connection:
+                await compaction.spend(connection, game, npc, meter.tokens)
+        try:
+            return await self._database.atomically(commit)
+        except Stale:
+            if meter.calls:
+                async with self._database.connection() as connection:
+                    await compaction.discard(connection, game, npc, meter.tokens)
+            return [Discarded.of(report, meter, time.monotonic() - began)]
 
     async def _plan(
         self, shelves: Mapping[str, list[int]], notes: dict[int, Note], meter: Meter, report: Report, use_model: bool

@@ -1,8 +1,9 @@
-"""The part of an erasure that concerns Letta and replies."""
+"""The part of a purge that concerns Letta and replies."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
+from regulars.memory.privacy.purge import Purge
 from regulars.postgres.database import Connection
 from regulars.postgres.letta import conversations as letta_conversations
 from regulars.postgres.letta import links as letta_links
@@ -24,13 +25,27 @@ class LettaTraces:
     conversations_to_delete: int
     conversations_kept: list[KeptConversation]  # By the App Server, which cannot delete one.
 
+    @classmethod
+    def total(cls, parts: Collection["LettaTraces"]) -> "LettaTraces":
+        return cls(
+            sum(each.blocks_to_replace for each in parts),
+            sum(each.conversations_to_delete for each in parts),
+            [kept for each in parts for kept in each.conversations_kept],
+        )
 
-async def forget_in_letta(connection: Connection, game: str, npcs: Sequence[str], participant: str) -> LettaTraces:
-    """Runs in the transaction that has raised these NPCs' epochs."""
-    await replies.forget(connection, game, npcs, participant)
-    blocks = await letta_links.forget(connection, game, npcs, participant)
-    # All of them: a summary can carry a player's words to a conversation that never saw their id.
-    await letta_conversations.close(connection, game, npcs)
-    saw = await letta_conversations.forget(connection, game, npcs, participant)
+
+async def forget_in_letta(connection: Connection, purge: Purge) -> LettaTraces:
+    """A session's end disturbs only what had the player in it.
+
+    An erasure ends all of the NPC's conversations, since a summary can carry a player's words to one that never saw
+    their id.
+    """
+    game, npcs, player, everywhere = purge.game, [purge.npc], purge.player, purge.scope == "erasure"
+    if purge.masks:  # A Forget button must not also reset the limit on replies.
+        await replies.forget(connection, game, npcs, player)
+    blocks = await letta_links.forget(connection, game, npcs, player, everywhere=everywhere)
+    if everywhere:
+        await letta_conversations.close(connection, game, npcs)
+    saw = await letta_conversations.forget(connection, game, npcs, player)
     kept = [KeptConversation(npc, agent, conversation) for npc, agent, conversation, form in saw if form != "api"]
     return LettaTraces(blocks, len(saw) - len(kept), kept)

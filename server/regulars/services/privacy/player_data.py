@@ -6,14 +6,14 @@ from regulars.memory.notes.tombstones import is_tombstone
 from regulars.memory.participants import Person
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import find_people
-from regulars.postgres.privacy import erasure, erasure_log
+from regulars.postgres.privacy import erasure, erasure_log, journal
 from regulars.postgres.privacy import player_data as store
 from regulars.postgres.privacy.player_data import PlayerStay
 from regulars.postgres.records.news import news_about
-from regulars.postgres.records.records import npcs_with_records
 from regulars.services.documents import JournalEntry, journal_entry
 from regulars.services.notes.note_views import NoteView, view
 from regulars.services.privacy.erasure import require_player
+from regulars.services.privacy.purging import finish_purges_of
 from regulars.services.records.news import NewsView, news_view
 from regulars.services.records.records import FullRecord, find_record
 
@@ -39,10 +39,10 @@ class PlayerData:
 
 async def player_data_of(database: Database, game: str, player: str) -> PlayerData:
     require_player(player)
+    await finish_purges_of(database, game, player)
     async with database.snapshot() as connection:
-        recorded = await npcs_with_records(connection, game, player)
-        npcs = sorted({*await erasure.whereabouts(connection, game, player), *recorded})
-        names = sorted(await erasure.names(connection, game, npcs, player))
+        npcs = await erasure.npcs_holding(connection, game, player)
+        names = sorted(await journal.names(connection, game, npcs, player))
         erased = (await erasure_log.last_erased(connection, game, [player])).get(player)
         held = [await _held_by(connection, game, npc, player) for npc in npcs]
         news = [news_view(each) for each in await news_about(connection, game, player)]

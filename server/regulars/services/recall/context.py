@@ -93,7 +93,7 @@ class Contexts:
         self, group: GroupView, situation: Situation, material: Material, ask: Ask, query: Query
     ) -> list[Hit]:
         listeners = situation.listeners
-        index, limit = search.Index(group.game, group.npc, group.epoch), min(ask.max_chars // USUAL_ROW, MOST_HITS)
+        index, limit = search.Index(group.game, group.npc), min(ask.max_chars // USUAL_ROW, MOST_HITS)
         # The question is often the last line, and would be its own best match.
         last = Material(talk=material.talk[-LOOK_BACK:]).allowed(listeners, ask).talk[-LAST_LINES:]
         known = list(takewhile(lambda line: len(line.text) <= SHORTEST_CUT or line.text == ask.query, reversed(last)))

@@ -22,8 +22,10 @@ async def read_afresh(connection: Connection, index: search.Index, addresses: Co
 async def build(connection: Connection, index: search.Index, needed: Mapping[Address, int]) -> bool:
     """False if an erasure came between, so that some are not stored."""
     for addresses in _batches(needed):
-        if not await search.store_passages(connection, index, await read_afresh(connection, index, addresses), needed):
-            return False
+        async with connection.transaction():
+            if not await search.hold_lines(connection, index, (server for server, _ in addresses)):
+                return False
+            await search.store_passages(connection, index, await read_afresh(connection, index, addresses), needed)
     return True
 
 
@@ -33,10 +35,18 @@ async def index_some(database: Database) -> bool:
     async with database.connection() as connection:
         for backlog in await search.due_groups(connection, GROUPS_A_STEP):
             furthest = (backlog.indexed_turn + 1) // TURNS * TURNS + TURNS_A_STEP - 1
-            step = backlog._replace(last_turn=min(backlog.last_turn, furthest))
-            if await build(connection, step.of, await search.unbuilt(connection, step)):
-                progress |= await search.mark_indexed(connection, step)
+            async with connection.transaction():
+                progress |= await _index(connection, backlog._replace(last_turn=min(backlog.last_turn, furthest)))
     return progress
+
+
+async def _index(connection: Connection, step: search.Backlog) -> bool:
+    if not await search.hold_lines(connection, step.of, [step.server]):
+        return False
+    needed = await search.unbuilt(connection, step)
+    for addresses in _batches(needed):
+        await search.store_passages(connection, step.of, await read_afresh(connection, step.of, addresses), needed)
+    return await search.mark_indexed(connection, step)
 
 
 def _batches(addresses: Iterable[Address]) -> Iterator[list[Address]]:

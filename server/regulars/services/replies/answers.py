@@ -69,7 +69,7 @@ async def record(
 
     async def append(connection: Connection) -> Line:
         await apply_within(connection, game, pending.server, [answer])
-        await require_epoch(connection, game, pending.npc, pending.epoch)
+        await require_epoch(connection, game, pending.npc, pending.server, pending.epoch)
         if (stored := await find_line(connection, game, pending.npc, pending.server, pending.id)) is None:
             raise Skipped("erased", "This was answered before, and the answer was erased.")
         return stored

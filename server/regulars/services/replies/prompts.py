@@ -44,7 +44,7 @@ class Prompts:
             question = await read_question(self.database, key, cue)
             turn = await build_turn(self.recall, question)
             async with self.database.transaction() as connection:
-                await require_epoch(connection, game, npc, turn.epoch)
+                await require_epoch(connection, game, npc, turn.server, turn.epoch)
                 await count_for_asker(connection, question.group, question.asker)
         except Skipped as skipped:
             return Reply.of_skip(skipped)

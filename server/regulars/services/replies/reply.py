@@ -83,7 +83,7 @@ class Replies:
     async def _count(self, question: Question, for_asker: bool) -> None:
         group = question.group
         async with self.database.transaction() as connection:
-            await store.require_epoch(connection, group.game, group.npc, group.epoch)
+            await store.require_epoch(connection, group.game, group.npc, group.server, group.epoch)
             if for_asker:
                 await count_for_asker(connection, group, question.asker)
             await count_for_day(connection, group.game, self.daily_budget)

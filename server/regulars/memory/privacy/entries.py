@@ -1,0 +1,122 @@
+"""What forgetting a player does to each entry of one NPC's journal."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from regulars.memory.audience import EVERYONE_ELSE
+from regulars.memory.participants import as_participant
+from regulars.memory.privacy.mentions import Mentions, name_key
+
+_SETTING = ("status", "place", "quest")
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEntry:
+    ref: int
+    server: str
+    turn: int
+    type: str
+    participant: str | None
+    audience: Sequence[str] | None
+    private_to: str | None
+    body: Mapping[str, Any]
+    run: int | None
+
+    @property
+    def is_line(self) -> bool:
+        return self.audience is not None
+
+    @property
+    def present(self) -> Sequence[str]:
+        return self.audience or self.body.get("participants", ())
+
+
+@dataclass(slots=True)
+class Eraser:
+    """Takes one player out of one NPC's entries. Without `mentions`, others' words are left as they are."""
+
+    npc: str
+    player: str
+    mentions: Mentions | None
+    namesakes: dict[str, set[str]] = field(default_factory=dict)  # Who else has had one of the names, by its key.
+
+    def add_namesakes(self, people: Iterable[tuple[str | None, str | None]]) -> None:
+        """From pairs of a participant and a name, keeps those who share a name with the player."""
+        keys = self.mentions.keys if self.mentions else ()
+        for participant, name in people:
+            if participant and name and participant != self.player and name_key(name) in keys:
+                self.namesakes.setdefault(name_key(name), set()).add(participant)
+
+    def names_of(self, participants: Collection[str | None]) -> set[str]:
+        """The keys of the shared names that these participants, or the NPC itself, go by."""
+        bearers = {*participants, as_participant(self.npc)}
+        return {key for key, others in self.namesakes.items() if not others.isdisjoint(bearers)}
+
+    def is_theirs(self, entry: StoredEntry) -> bool:
+        """Their own entries, their whispers, and what the NPC said to them or with nobody else there."""
+        player, itself, body = self.player, as_participant(self.npc), entry.body
+        if player in (entry.participant, entry.private_to) or body.get("participants") == [player]:
+            return True
+        if entry.participant != itself:
+            return False
+        return body["to"] == player if "to" in body else set(entry.audience or ()) == {player, itself}
+
+    def removes(self, entry: StoredEntry) -> bool:
+        """What others said to them goes too. What others did to them is the game's word on those others."""
+        return self.is_theirs(entry) or (entry.type == "chat" and entry.body.get("to") == self.player)
+
+    def holds_id(self, entry: StoredEntry) -> bool:
+        return self.player in (*entry.present, entry.body.get("to"), *entry.body.get("left_out", ()))
+
+    def without_them(self, entry: StoredEntry) -> StoredEntry:
+        """An entry that stays, from one of their visits or just after."""
+        # A shared name is kept where the other bearer speaks or is addressed, or was the only one listening.
+        others = [entry.participant, entry.body.get("to"), *(() if self.player in entry.present else entry.present)]
+        body = dict(self.masked(entry, self.names_of(others)).body)
+        if body.get("to") == self.player:
+            del body["to"]
+        if "participants" in body:
+            body["participants"] = [each for each in body["participants"] if each != self.player]
+        if self.player in body.get("left_out", ()):
+            body["left_out"] = sorted({EVERYONE_ELSE, *body["left_out"]} - {self.player})
+        audience = entry.audience and [each for each in entry.audience if each != self.player]
+        return replace(entry, body=body, audience=audience)
+
+    def masked(self, entry: StoredEntry, spared: Collection[str]) -> StoredEntry:
+        """With their names and id taken out of its words, but for the names whose keys are `spared`."""
+        if (mentions := self.mentions) is None:
+            return entry
+        body = dict(entry.body)
+        body |= {name: mentions.out_of_text(body[name], spared) for name in ("text", "context") if name in body}
+        body |= {name: self.masked_setting(body[name], spared) for name in _SETTING if name in body}
+        body |= {name: mentions.out_of_data(body[name], spared) for name in ("data", "set") if name in body}
+        if mentions.are_in(body.get("id", "").replace("_", " "), spared) or mentions.are_in(body.get("id", ""), spared):
+            del body["id"]
+        return replace(entry, body=body)
+
+    def masked_setting(self, value: Any, spared: Collection[str] = ()) -> Any:
+        """For a place or a status. Its fields keep their names, and so does a place that a player is named after."""
+        match value:
+            case dict():
+                return {
+                    name: each
+                    if name in ("location", "region") and self._is_a_name(each)
+                    else self._masked(each, spared)
+                    for name, each in value.items()
+                }
+            case list():
+                return [self._masked(each, spared) for each in value]
+        return value if self._is_a_name(value) else self._masked(value, spared)
+
+    def _is_a_name(self, value: Any) -> bool:
+        return bool(
+            self.mentions and isinstance(value, str) and value.isalpha() and name_key(value) in self.mentions.keys
+        )
+
+    def _masked(self, value: Any, spared: Collection[str]) -> Any:
+        if self.mentions is None or not (isinstance(value, str) or self.mentions.id_in_text):
+            return value
+        if isinstance(value, str):
+            return self.mentions.out_of_text(value, {*spared, *self.names_of(())})
+        return self.mentions.out_of_data(value, spared)

@@ -1,0 +1,118 @@
+"""What forgetting a player does to each note. One that cannot hold anything of theirs stays, with no gap."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from enum import Enum
+from typing import Any, NamedTuple
+
+from regulars.memory.notes.note import Note, digest
+from regulars.memory.notes.reflection import STORY_KINDS
+from regulars.memory.participants import as_participant, is_player
+from regulars.memory.privacy.entries import Eraser, StoredEntry
+from regulars.memory.privacy.mentions import NOBODY, Mentions
+from regulars.memory.text import terms
+
+_ROLES = ("speaker", "maker", "receiver", "from", "to")  # Details that may be a participant's id.
+
+
+class Verdict(Enum):
+    KEEP = "keep"
+    DELETE = "delete"
+    REMAKE = "remake"  # Deleted, and its lines compacted again without the player's.
+
+
+class Origin(NamedTuple):
+    """What a note was made from."""
+
+    lines: Sequence[StoredEntry]  # Those of its sources that have not been pruned.
+    saw_them: bool = False  # A model wrote it with the player's lines in its window.
+    lost_a_parent: bool = False  # It inherits from a note that is being deleted.
+
+
+def verdict(eraser: Eraser, note: Note, origin: Origin) -> Verdict:
+    player = eraser.player
+    if note.subject == player or any(each.private_to == player for each in note.hearings):
+        return Verdict.DELETE
+    on_another = note.subject is not None and is_player(note.subject)
+    if on_another and _is_vouched_for(note, player):
+        return Verdict.KEEP
+    if _holds_their_words(eraser, note, origin.lines):
+        return Verdict.REMAKE if on_another else Verdict.DELETE
+    if note.run is None or note.pinned or note.recorded:
+        return Verdict.KEEP
+    if any(eraser.removes(line) and line.participant != note.subject for line in origin.lines):
+        return Verdict.DELETE
+    if origin.lost_a_parent and note.kind == "summary":
+        return Verdict.DELETE
+    if not (origin.saw_them or origin.lost_a_parent):
+        return Verdict.KEEP
+    if len(origin.lines) == len(note.sources):
+        return Verdict.REMAKE
+    own_words = note.kind not in STORY_KINDS and (on_another or note.told_by is not None)
+    names_them = eraser.mentions is not None and eraser.mentions.are_in(note.text)
+    return Verdict.KEEP if own_words and not names_them else Verdict.DELETE
+
+
+def without_them(eraser: Eraser, note: Note, lines: Sequence[StoredEntry]) -> Note:
+    """A note that stays, with the player gone from its audience and, where the purge masks, from its words."""
+    player = eraser.player
+    hearings = tuple(dict.fromkeys(each.without(player) for each in note.hearings))
+    if (mentions := eraser.mentions) is None:
+        return replace(note, hearings=hearings)
+    said = [line.body["text"] for line in lines]
+    # A note that rewords a line can hide that the name there was a pet's or a place's.
+    means_another = any(map(mentions.could_be_in, said)) and not any(map(mentions.are_in, said))
+    present = {id for each in note.hearings for id in each.audience}
+    others = [note.subject, note.told_by, note.details.get("speaker"), *(() if player in present else present)]
+    note = masked(mentions, note, mentions.keys if means_another and note.run else eraser.names_of(others))
+    details: dict[str, Any] = note.details | {key: NOBODY for key in _ROLES if note.details.get(key) == player}
+    if player in details.get("names", ()):
+        details["names"] = {id: name for id, name in details["names"].items() if id != player}
+    if player in details.get("parties", ()):
+        details["parties"] = [id for id in details["parties"] if id != player]
+    return replace(note, hearings=hearings, details=details, told_by=None if note.told_by == player else note.told_by)
+
+
+def masked(mentions: Mentions, note: Note, spared: Collection[str]) -> Note:
+    """With their names out of its words. Lore is the developer's own text, and is only reported."""
+    if note.kind == "lore":
+        return note
+    text, in_words = mentions.out_of_text(note.text, spared), mentions
+    if text != note.text:  # Its matter and details may have the same name as search terms.
+        in_words = Mentions(mentions.player, [*mentions.names, *(" ".join(terms(name)) for name in mentions.names)])
+    unclear = {*spared, *in_words.ordinary}
+    details = {
+        key: each if key == "names" else _masked_strings(in_words, each, unclear) for key, each in note.details.items()
+    }
+    matter = digest(note.matter) if in_words.could_be_in(note.matter, unclear) else note.matter
+    return replace(note, text=text, matter=matter, details=details)
+
+
+def _is_vouched_for(note: Note, player: str) -> bool:
+    """Whether it is an admin's or the game's word."""
+    if note.told_by == player:  # Hearsay of theirs is an admin's word only once an admin has rewritten it.
+        return note.run is None and note.ended is None
+    return note.run is None or note.pinned or note.recorded
+
+
+def _holds_their_words(eraser: Eraser, note: Note, lines: Sequence[StoredEntry]) -> bool:
+    player, details = eraser.player, note.details
+    if player in (note.told_by, *details.get("parties", ()), *map(details.get, _ROLES)):
+        return True
+    if any(map(eraser.is_theirs, lines)):
+        return True
+    if len(lines) == len(note.sources):
+        return False
+    # Some of its lines are pruned, so only the note itself can tell whose they were.
+    heard_by = {id for each in note.hearings for id in each.audience} - {as_participant(eraser.npc)}
+    has_an_author = note.told_by or "speaker" in details or (note.subject and is_player(note.subject))
+    return heard_by == {player} or (not has_an_author and player in details.get("names", ()))
+
+
+def _masked_strings(mentions: Mentions, value: Any, spared: Collection[str]) -> Any:
+    match value:
+        case str():
+            return mentions.out_of_text(value, spared)
+        case list():
+            return [_masked_strings(mentions, each, spared) for each in value]
+    return value

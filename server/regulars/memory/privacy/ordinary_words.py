@@ -1,0 +1,45 @@
+"""Tells a name that is also an ordinary word ("Fish") from a distinctive one ("Kevlar99")."""
+
+import gzip
+import re
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from regulars.memory.vocabulary import STOP_WORDS
+
+_SLANG = frozenset({"afk", "bro", "bruh", "lmfao", "noob", "obby", "oof", "omg", "roblox", "robux", "sus", "yeet"})
+_COMMON = 4000  # Uses in the word list's corpus. Most given names are rarer.
+
+
+@lru_cache(maxsize=4096)
+def is_ordinary(key: str) -> bool:
+    """`key` is a folded name. English words count, and the commonest words of a few other languages."""
+    return all(map(_is_ordinary_word, key.split()))
+
+
+def is_function_word(key: str) -> bool:
+    return key in STOP_WORDS or (key.isascii() and len(key) < 3)
+
+
+def _is_ordinary_word(word: str) -> bool:
+    if is_function_word(word) or word in _SLANG or word.isdigit():
+        return True
+    if word.isascii() and _uses(american := word.replace("our", "or")) >= _COMMON and american != word:
+        return True
+    if not (word.isascii() and word.isalpha() and (uses := _uses(word))):
+        return False
+    # The list has given names too. They take a possessive, but no plural or other ending.
+    forms = (f"{word}s", f"{word}es", f"{word}ed", f"{word}ing", f"{word}ly", f"{word[:-1]}ies")
+    return uses >= _COMMON or not _uses(f"{word}'s") or any(map(_uses, forms))
+
+
+def _uses(word: str) -> int:
+    start = _word_list().find(f'"{word}": '.encode())
+    found = re.compile(rb"\d+").search(_word_list(), start) if start >= 0 else None
+    return int(found[0]) if found else 0
+
+
+@cache
+def _word_list() -> bytes:
+    """pyspellchecker's English list. It is searched as text, since parsed it would take seven times the memory."""
+    return gzip.decompress(files("spellchecker").joinpath("resources/en.json.gz").read_bytes())

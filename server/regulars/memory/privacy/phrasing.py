@@ -1,0 +1,54 @@
+"""Whether the words around a name show that it means a person. Players choose their own names, "Fish" included."""
+
+import re
+
+_NEARBY = 60  # Characters on each side.
+
+
+def _ending_in(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})[ ,]+$", re.I)
+
+
+_PEOPLE = "friend|bestie|enemy|rival|brother|sister|cousin|mom|dad|teammate|partner|crush"
+_ARTICLE = re.compile(r"\b(?:the|an?|my|your|ur|our|their|its|some|any|no|el|la|un|una|o|um|uma|meu|minha) +$", re.I)
+_ENGLISH_ARTICLE = re.compile(r"\b(?:the|my|your|our|their) +$", re.I)  # Portuguese puts "o" and "a" before names.
+_THING_CALLED = re.compile(
+    rf"\b(?:my|our|her|his|its|their|an?) (?!(?:\w+ )?(?:{_PEOPLE}|guy|girl|kid|player|person)\b)(?:[\w']+ ){{0,3}}"
+    r"(?:called|named|name is|name's) +$",
+    re.I,
+)
+_AT_HOME_IN = _ending_in(r"(?:lives?|lived|living|born|grew up) in|(?:am|i'?m|comes?|came) from|moved? (?:to|from)")
+_GREETING = _ending_in(r"hi+|hey+|hello|hiya|yo|sup|bye+|goodbye|cya|welcome|thanks|thank you|thx|ty|sorry|gg|oi|hola")
+_DONE_TO_A_PERSON = _ending_in(r"tell|told|ask|asked|met|meet|owes?|owed|thanked|friends with|traded with|trade with")
+_PAUSE = re.compile(r"\s*(?:[,.!?:;)\"”]|$)")
+_DONE_BY_A_PERSON = re.compile(
+    r" +(?:says|said|told|tells|asked|owes|owed|gave|stole|promised|scammed|thinks|knows|wants|likes|hates"
+    rf"|(?:is|was) (?:my|our|ur|your) (?:\w+ )?(?:{_PEOPLE}))\b",
+    re.I,
+)
+_POSSESSIVE = re.compile(r"['’]s +\w")
+_SENTENCE_START = re.compile(r"(?:^|[.!?:\"“])\s*$")
+_TITLE_BEFORE, _TITLE_AFTER = re.compile(r"[\w,] +[A-Z][a-z]+ +$"), re.compile(r"(?:['’]s)? +[A-Z][a-z]")
+
+
+def names_a_thing(text: str, begin: int) -> bool:
+    """As in "my katana", "my cat is called Mochi" and "I live in Thornby", whoever else goes by that name."""
+    before = text[max(begin - _NEARBY, 0) : begin]
+    return any(each.search(before) for each in (_ENGLISH_ARTICLE, _THING_CALLED, _AT_HOME_IN))
+
+
+def plainly_names_a_person(text: str, begin: int, end: int, *, function_word: bool) -> bool:
+    """For a name that is also an ordinary word. A function word ("the", "Will") must be capitalised as well."""
+    before, word, after = text[max(begin - _NEARBY, 0) : begin], text[begin:end], text[end : end + _NEARBY]
+    capitalised = len(word) > 1 and word[0].isupper() and not word.isupper()
+    if before.endswith("@"):
+        return True
+    if _ARTICLE.search(before) or names_a_thing(text, begin) or (function_word and not capitalised):
+        return False
+    if _DONE_BY_A_PERSON.match(after) or (_GREETING.search(before) and _PAUSE.match(after)):
+        return True
+    if capitalised and (_TITLE_BEFORE.search(before) or _TITLE_AFTER.match(after)):
+        return False  # Part of a longer name, such as "Dragon Peak".
+    if _DONE_TO_A_PERSON.search(before) or (_POSSESSIVE.match(after) and not function_word):
+        return True
+    return capitalised and not _SENTENCE_START.search(before) and (not function_word or bool(_PAUSE.match(after)))

@@ -1,0 +1,91 @@
+"""Searches a whole game for a player's names, by index, so that the cost does not grow with its past servers."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from regulars.memory.privacy.mentions import name_key
+from regulars.memory.privacy.purge import Span
+from regulars.memory.text import terms
+from regulars.postgres.database import Connection
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+LONGEST_SEARCH_S = 1800.0  # For the statements that may read much of a game. They hold no lock.
+
+
+class NpcTexts(NamedTuple):
+    npc: str
+    name: str | None
+    persona: str
+
+
+async def shared_names(connection: Connection, game: str, player: str, names: Collection[str]) -> set[str]:
+    """The keys of those names that another participant has now."""
+    rows = await connection.fetch(SQL["namesakes"], game, player, list(names), timeout=LONGEST_SEARCH_S)
+    return {name_key(name) for (name,) in rows}
+
+
+async def npc_texts(connection: Connection, game: str) -> list[NpcTexts]:
+    return [NpcTexts(*row) for row in await connection.fetch(SQL["npcs"], game)]
+
+
+async def spans_naming(connection: Connection, game: str, keys: Collection[str]) -> dict[str, list[Span]]:
+    """For each NPC, the turns in which one of the names may stand."""
+    if all(map(_is_indexed, keys)):
+        query = " | ".join(" & ".join(f"'{term}'" for term in terms(key)) for key in keys)
+        rows = await connection.fetch(SQL["spans"], game, query, _words(keys), timeout=LONGEST_SEARCH_S)
+    else:
+        rows = await connection.fetch(SQL["all_spans"], game, timeout=LONGEST_SEARCH_S)
+    found = defaultdict(list)
+    for npc, *span in rows:
+        found[npc].append(Span(*span))
+    return found
+
+
+async def notes_naming(
+    connection: Connection, game: str, keys: Collection[str], keys_for_admins: Collection[str]
+) -> dict[str, list[int]]:
+    if all(map(_is_indexed, keys)):
+        rows = await connection.fetch(SQL["notes"], game, _words(keys), _words(keys_for_admins))
+    else:
+        rows = await connection.fetch(SQL["all_notes"], game, like([*keys, *keys_for_admins]), timeout=LONGEST_SEARCH_S)
+    found = defaultdict(list)
+    for npc, id in rows:
+        found[npc].append(id)
+    return found
+
+
+async def records_naming(connection: Connection, game: str, keys: Collection[str]) -> list[tuple[str, str]]:
+    rows = await connection.fetch(SQL["records"], game, like(keys), timeout=LONGEST_SEARCH_S)
+    return [(npc, owner) for npc, owner in rows]
+
+
+async def news_on_others(connection: Connection, game: str, player: str) -> dict[tuple[str, str], str]:
+    """The text of each item, by its NPC and id."""
+    return {(npc, id): text for npc, id, text in await connection.fetch(SQL["news"], game, player)}
+
+
+async def rewrite_news(connection: Connection, game: str, npc: str, id: str, text: str) -> None:
+    await connection.execute(SQL["rewrite_news"], game, npc, id, text, sorted(set(terms(text))))
+
+
+async def game_lore(connection: Connection, game: str) -> list[tuple[str, str]]:
+    """Each passage's title and text."""
+    return [(title, text) for title, text in await connection.fetch(SQL["game_lore"], game)]
+
+
+def like(keys: Iterable[str]) -> list[str]:
+    """Patterns for the names as they stand in JSON."""
+    return ["%" + re.sub(r"([\\%_])", r"\\\1", json.dumps(key, ensure_ascii=False)[1:-1]) + "%" for key in keys]
+
+
+def _is_indexed(key: str) -> bool:
+    return key.isascii() and bool(terms(key))
+
+
+def _words(keys: Iterable[str]) -> list[str]:
+    """The longest word of each name, as regulars.words_of splits them."""
+    return [max(re.findall("[a-z0-9]+", key), key=len, default="") for key in keys]

@@ -1,0 +1,57 @@
+-- Where in a whole game a name may stand. These only narrow the search: Python decides.
+
+-- name: namesakes
+select name from regulars.people
+where game = $1 and participant <> $2 and lower(name collate "C") = any(array(select lower(each collate "C") from unnest($3::text[]) each));
+
+-- name: npcs
+select n.npc, (m.defaults || n.settings) ->> 'name', coalesce((m.defaults || n.settings) ->> 'persona', '')
+from regulars.games m, regulars.npcs n where m.game = $1 and n.game = $1 order by n.npc;
+
+-- name: spans
+-- The passages that match $2, the turns that the search index has not reached, and the entries in which the game
+-- wrote one of the words $3. One statement, so that no line slips between the first two.
+select npc, server, number * 64, number * 64 + 63 from regulars.passages where game = $1 and terms @@ $2::text::tsquery
+union all
+select npc, server, indexed_turn, turn from regulars.groups where game = $1 and index_due
+union all
+select g.npc, g.server, g.indexed_turn, g.turn from regulars.servers s,
+lateral (select * from regulars.groups where game = $1 and server = s.server offset 0) g
+where s.game = $1 and s.alive
+union all
+select npc, server, turn, turn from regulars.entries
+where game = $1 and body ?| array['data', 'context', 'status']
+  and regulars.words_of(coalesce(body ->> 'data', '') || ' ' || coalesce(body ->> 'context', body ->> 'status', '')) && $3::text[];
+
+-- name: all_spans
+select npc, server, 0, turn from regulars.groups where game = $1;
+
+-- name: notes
+-- Those with one of the words $2, and admins' with one of $3.
+select npc, id from regulars.notes
+where game = $1
+  and regulars.words_of(text || ' ' || coalesce(details ->> 'from', '') || ' ' || coalesce(details ->> 'to', '')) && $2::text[]
+union
+select npc, id from regulars.notes
+where game = $1 and run is null
+  and regulars.words_of(text || ' ' || coalesce(details ->> 'from', '') || ' ' || coalesce(details ->> 'to', '')) && $3::text[]
+order by npc, id;
+
+-- name: all_notes
+select npc, id from regulars.notes, lateral (select text || details::text as written offset 0) t
+where game = $1 and (lower(written collate "C") like any($2::text[]) or octet_length(written) > length(written))
+order by npc, id;
+
+-- name: records
+select npc, participant from regulars.records, lateral (select state::text collate "C" as written offset 0) t
+where game = $1 and (lower(written) like any($2::text[]) or octet_length(written) > length(written))
+order by npc, participant;
+
+-- name: news
+select npc, id, text from regulars.news where game = $1 and $2 <> all(about);
+
+-- name: rewrite_news
+update regulars.news set text = $4, terms = $5 where game = $1 and npc = $2 and id = $3;
+
+-- name: game_lore
+select title, text from regulars.game_lore where game = $1;

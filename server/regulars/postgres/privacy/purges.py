@@ -1,0 +1,82 @@
+"""The queue of purges. Queuing one makes the player a stranger; reads hide what it has yet to delete."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from asyncpg import Record
+
+from regulars.memory.privacy.purge import TURNS_IN_VIEW, Purge, PurgeScope, Span
+from regulars.postgres.database import Connection
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+_CANDIDATES = 8
+
+
+class Forgetting(NamedTuple):
+    npc: str
+    player: str
+    scope: PurgeScope
+
+
+async def queue(connection: Connection, game: str, wanted: Iterable[Forgetting], due_in_s: float = 0) -> None:
+    ((last_ref, last_note, now),) = await connection.fetch(SQL["cutoffs"])
+    due = now + timedelta(seconds=due_in_s)
+    await connection.executemany(SQL["queue"], [(game, *each, last_ref, last_note, due) for each in sorted(wanted)])
+
+
+async def leave_groups(connection: Connection, game: str, server: str, wanted: Iterable[Forgetting]) -> None:
+    """The caller holds the server's row, and has changed its version."""
+    rows = [(game, npc, server, player, scope, TURNS_IN_VIEW) for npc, player, scope in sorted(wanted)]
+    await connection.executemany(SQL["leave_group"], rows)
+
+
+async def claim(connection: Connection, lease_s: float) -> Purge | None:
+    for key in await connection.fetch(SQL["due"], _CANDIDATES):
+        if row := await connection.fetchrow(SQL["claim"], *key, lease_s):
+            return _to_purge(row)
+    return None
+
+
+async def of_npc(connection: Connection, game: str, npc: str, limit: int) -> list[Purge]:
+    return [_to_purge(row) for row in await connection.fetch(SQL["of_npc"], game, npc, limit)]
+
+
+async def of_player(connection: Connection, game: str, npc: str, player: str) -> list[Purge]:
+    return [_to_purge(row) for row in await connection.fetch(SQL["of_player"], game, npc, player)]
+
+
+async def being_forgotten(
+    connection: Connection, game: str, npc: str, participants: Collection[str], ref: int
+) -> set[str]:
+    """Those of the participants with an unfinished purge that reaches the entry `ref`."""
+    return (await group_since(connection, game, npc, None, participants, ref))[1]
+
+
+async def group_since(
+    connection: Connection, game: str, npc: str, server: str | None, participants: Collection[str], ref: int
+) -> tuple[int | None, set[str]]:
+    """The group's epoch now, and the result of `being_forgotten`, both of one moment."""
+    ((epoch, ids),) = await connection.fetch(SQL["being_forgotten"], game, npc, list(participants), ref, server)
+    return epoch, set(ids)
+
+
+async def keep_names(connection: Connection, purge: Purge, names: Sequence[str]) -> None:
+    await connection.execute(SQL["keep_names"], purge.game, purge.npc, purge.player, purge.last_ref, names)
+
+
+async def finish(connection: Connection, purge: Purge) -> None:
+    await connection.execute(SQL["finish"], purge.game, purge.npc, purge.player, purge.last_ref)
+
+
+async def waiting(connection: Connection, game: str) -> tuple[int, float]:
+    """How many purges there are, and the age of the oldest in seconds."""
+    ((count, oldest_s),) = await connection.fetch(SQL["waiting"], game)
+    return count, oldest_s
+
+
+def _to_purge(row: Record) -> Purge:
+    where = row["game"], row["npc"], row["participant"]
+    stays = [Span(*stay) for stay in row["stays"]]
+    return Purge(*where, row["scope"], row["last_ref"], row["last_note"], row["names"], stays)

@@ -1,0 +1,68 @@
+-- name: cutoffs
+select nextval('regulars.refs'), nextval('regulars.note_ids'), now();
+
+-- name: queue
+-- Takes away what leads to the player's past, and hands it to the purge. An open stay is copied: its visit goes on.
+with person as (
+    delete from regulars.people where game = $1 and npc = $2 and participant = $3 and $4 <> 'talk' returning name
+), quiet as (
+    update regulars.people set interactions = 0 where game = $1 and npc = $2 and participant = $3 and $4 = 'talk'
+), aliases as (
+    delete from regulars.aliases where game = $1 and npc = $2 and participant = $3 and $4 <> 'talk' returning name
+), shelf as (
+    delete from regulars.shelves where game = $1 and npc = $2 and holder = $3
+), closed as (
+    delete from regulars.stays where game = $1 and npc = $2 and participant = $3 and last_turn is not null
+)
+insert into regulars.purges (game, npc, participant, scope, last_ref, last_note, due, names, stays)
+select $1, $2, $3, $4, $5, $6, $7,
+    array(select name collate "C" from person union select name from aliases),
+    (
+        select coalesce(jsonb_agg(jsonb_build_array(server, first_turn, coalesce(
+            last_turn, (select turn from regulars.groups where game = $1 and npc = $2 and server = s.server), first_turn
+        ))), '[]')
+        from regulars.stays s where game = $1 and npc = $2 and participant = $3
+    );
+
+-- name: leave_group
+-- A stranger's return within `grace_s` is a new visit. Work under way is checked again if they were in the last $6 turns.
+update regulars.groups g
+set state = case when $5 = 'talk' then state else state #- array['leavers', $4] end, changed = now(),
+    epoch = epoch + exists (
+        select from regulars.stays
+        where game = $1 and npc = $2 and participant = $4 and server = $3 and coalesce(last_turn, g.turn) > g.turn - $6
+    )::int
+where game = $1 and npc = $2 and server = $3 and (state -> 'members' ? $4 or state -> 'leavers' ? $4);
+
+-- name: due
+select game, npc, participant, last_ref from regulars.purges where due <= now() order by due limit $1;
+
+-- name: claim
+-- If this worker dies, the purge comes due again. Doing one twice does no harm.
+update regulars.purges set due = now() + $5 * interval '1 second'
+where game = $1 and npc = $2 and participant = $3 and last_ref = $4 and due <= now()
+returning *;
+
+-- name: of_npc
+select * from regulars.purges where game = $1 and npc = $2 limit $3;
+
+-- name: of_player
+select * from regulars.purges where game = $1 and npc = $2 and participant = $3 order by last_ref;
+
+-- name: being_forgotten
+-- With the epoch of the group on server $5, if one is given.
+select (select epoch from regulars.groups where game = $1 and npc = $2 and server = $5), array(
+    select wanted.id from unnest($3::text[]) wanted (id)
+    where exists (
+        select from regulars.purges where game = $1 and npc = $2 and participant = wanted.id and last_ref >= $4 offset 0
+    )
+);
+
+-- name: keep_names
+update regulars.purges set names = $5 where game = $1 and npc = $2 and participant = $3 and last_ref = $4;
+
+-- name: finish
+delete from regulars.purges where game = $1 and npc = $2 and participant = $3 and last_ref = $4;
+
+-- name: waiting
+select count(*), coalesce(extract(epoch from now() - min(queued)), 0)::float8 from regulars.purges where game = $1;

@@ -1,0 +1,107 @@
+"""Whether what a run read still stands when it commits. Only a run that had a forgotten player in view is discarded."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from regulars.memory.audience import Hearing
+from regulars.memory.journal import Line
+from regulars.memory.notes.draft import Window
+from regulars.memory.notes.note import Note
+from regulars.memory.participants import is_player
+from regulars.memory.text import fold
+from regulars.postgres.database import Connection
+from regulars.postgres.notes import history
+from regulars.postgres.notes.shelves import Change, notes_by_id
+from regulars.postgres.personal_data import masked_lines, masked_notes
+from regulars.postgres.privacy.purges import being_forgotten, group_since
+
+
+class Stale(Exception):
+    """The run's notes cannot be stored: its lease ran out, or something that it read was erased or taken back."""
+
+
+async def awaits_purge(connection: Connection, game: str, npc: str, lines: Sequence[Line]) -> bool:
+    """Whether a purge has yet to reach these lines. A run that began on them now could only be discarded."""
+    ids = {id for line in lines for id in (*line.hearing.audience, line.to) if id}
+    return bool(await being_forgotten(connection, game, npc, ids, min(line.ref for line in lines)))
+
+
+async def check_window(change: Change, window: Window, epoch: int) -> set[str]:
+    """Gives those who merely heard the window, and have been forgotten since. Raises Stale for any other change.
+
+    `epoch` is the group's when its lines were read.
+    """
+    link, game, npc, lines = change.link, change.game, change.npc, [*window.before, *window.lines]
+    listeners = _listeners(line.hearing for line in lines)
+    authors = {id for line in lines for id in (line.speaker, line.to) if id} | _authors(window.known)
+    oldest = min(line.ref for line in lines)
+    epoch_now, gone = await group_since(link, game, npc, lines[0].server, listeners | authors, oldest)
+    if not gone.isdisjoint(authors):
+        raise Stale
+    if epoch_now != epoch:
+        now = await masked_lines(link, game, npc, await history.lines_by_ref(link, game, npc, [x.ref for x in lines]))
+        if _wording(now) != _wording(lines):
+            raise Stale
+        gone |= listeners - _listeners(line.hearing for line in now)
+    return gone | await _check_stored(change, window.known)
+
+
+async def check_notes(change: Change, notes: Sequence[Note]) -> set[str]:
+    """The same for a reflection, which reads only notes."""
+    listeners, authors = _listeners(each for note in notes for each in note.hearings), _authors(notes)
+    oldest = min((ref for note in notes for ref in note.sources), default=0)
+    gone = await being_forgotten(change.link, change.game, change.npc, listeners | authors, oldest)
+    if not gone.isdisjoint(authors):
+        raise Stale
+    return gone | await _check_stored(change, notes)
+
+
+def unheard_by(gone: Collection[str], notes: Iterable[Note], names: Mapping[str, str]) -> list[Note]:
+    """The notes without those listeners. Raises Stale if one is about them or has their name."""
+    kept = list(notes)
+    for player in gone:
+        name = fold(names.get(player, "\0"))
+        if any(player in (note.subject, *note.details.get("names", ())) or name in fold(note.text) for note in kept):
+            raise Stale
+        kept = [replace(note, hearings=tuple(each.without(player) for each in note.hearings)) for note in kept]
+    return kept
+
+
+def with_parties(notes: Iterable[Note], lines: Sequence[Line]) -> list[Note]:
+    """Marks each note with the other players whose lines it cites or was addressed to, for once those are pruned."""
+    by_ref, marked = {line.ref: line for line in lines}, []
+    for note in notes:
+        cited = [by_ref[ref] for ref in note.sources if ref in by_ref]
+        on_a_player = note.subject if note.subject and is_player(note.subject) else None
+        ids = {line.speaker for line in cited} | {line.to for line in cited if line.to and line.speaker != on_a_player}
+        others = set(filter(is_player, ids)).union(note.details.get("parties", ()))
+        others -= {note.subject, note.told_by, note.details.get("speaker")}
+        marked.append(replace(note, details=note.details | {"parties": sorted(others)}) if others else note)
+    return marked
+
+
+async def _check_stored(change: Change, notes: Sequence[Note]) -> set[str]:
+    if not notes:
+        return set()
+    link, game, npc = change.link, change.game, change.npc
+    now, texts = await notes_by_id(link, game, npc, [note.id for note in notes]), _texts(notes)
+    if _texts(now) != texts and _texts(await masked_notes(link, game, npc, now)) != texts:
+        raise Stale
+    before, after = (_listeners(each for note in some for each in note.hearings) for some in (notes, now))
+    return before - after
+
+
+def _wording(lines: Iterable[Line]) -> dict[int, object]:
+    return {line.ref: (line.text, line.data, line.place, line.to) for line in lines}
+
+
+def _texts(notes: Iterable[Note]) -> dict[int, str]:
+    return {note.id: note.text for note in notes}
+
+
+def _authors(notes: Iterable[Note]) -> set[str]:
+    return {id for note in notes for id in (note.subject, note.told_by, note.details.get("speaker")) if id}
+
+
+def _listeners(hearings: Iterable[Hearing]) -> set[str]:
+    return {id for each in set(hearings) for id in each.participants}

@@ -1,0 +1,200 @@
+"""Carries out a purge: takes one player out of one NPC's notes, journal and groups, in short transactions.
+
+Every step may be done twice, so a purge that is cut short simply starts again.
+"""
+
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Protocol, TypeVar
+
+from regulars.memory.participants import as_participant
+from regulars.memory.privacy.entries import Eraser, StoredEntry
+from regulars.memory.privacy.mentions import Mentions
+from regulars.memory.privacy.purge import SPANS_A_STEP, Purge, Span
+from regulars.postgres.database import Connection, Database
+from regulars.postgres.notes.rollback import notes_of_runs
+from regulars.postgres.notes.shelves import Change, notes_by_id
+from regulars.postgres.privacy import erasure, journal, purges
+from regulars.postgres.privacy import notes as note_store
+from regulars.postgres.privacy.journal import StoredGroup
+from regulars.postgres.records import records
+from regulars.services.npcs import read_settings
+from regulars.services.privacy.letta_erasure import forget_in_letta
+from regulars.services.privacy.note_revision import NoteRevision
+from regulars.services.privacy.receipts import Changes
+
+LEASE_S = 60.0
+NOTES_A_STEP = 100
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+class Transact(Protocol):
+    """Runs one step: in a transaction of its own, in one that is rolled back, or in the caller's."""
+
+    async def __call__(self, work: Callable[[Connection], Awaitable[_Result]], /) -> _Result: ...
+
+
+async def purge_next(database: Database) -> bool:
+    """The worker's step."""
+    async with database.connection() as connection:
+        purge = await purges.claim(connection, LEASE_S)
+    if purge:
+        await carry_out(database.atomically, purge, Changes())
+    return purge is not None
+
+
+async def purge_all_of(database: Database, game: str, npc: str) -> None:
+    """For work that must not wait for a worker, as there may be none."""
+    while True:
+        async with database.connection() as connection:
+            waiting = await purges.of_npc(connection, game, npc, NOTES_A_STEP)
+        if not waiting:
+            return
+        for purge in waiting:
+            await carry_out(database.atomically, purge, Changes())
+
+
+async def finish_purges_of(database: Database, game: str, player: str) -> None:
+    async with database.connection() as connection:
+        npcs = await erasure.npcs_holding(connection, game, player)
+        waiting = [purge for npc in npcs for purge in await purges.of_player(connection, game, npc, player)]
+    for purge in waiting:
+        await carry_out(database.atomically, purge, Changes())
+
+
+async def carry_out(transact: Transact, purge: Purge, changes: Changes) -> None:
+    """Notes go first, while their lines can still tell whose words they hold."""
+    work = _Purging(purge, changes)
+    for ids in portions(await transact(work.prepare), NOTES_A_STEP):
+        await transact(partial(work.forget_in_notes, ids))
+    for spans in purge.steps():
+        await transact(partial(work.forget_in_entries, spans))
+    for servers in portions(purge.servers, SPANS_A_STEP):
+        await transact(partial(work.forget_in_groups, servers))
+    await transact(work.finish)
+
+
+def portions(items: Sequence[_Item], size: int) -> Iterator[Sequence[_Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+async def mask_notes_of(revision: NoteRevision, edited: Sequence[StoredEntry], spared: Collection[str]) -> None:
+    """For lines that have had a name masked: the notes that cite them lose it too."""
+    if runs := {line.run for line in edited if line.run is not None}:
+        link, game, npc = revision.change.link, revision.change.game, revision.change.npc
+        notes, refs = await notes_by_id(link, game, npc, await notes_of_runs(link, game, npc, runs)), _refs(edited)
+        await revision.mask(
+            [note for note in notes if not refs.isdisjoint(note.sources)],
+            lambda note: {*spared, *revision.eraser.names_of([note.subject])},
+        )
+
+
+async def change_groups(
+    connection: Connection,
+    game: str,
+    npc: str,
+    player: str,
+    servers: Sequence[str],
+    edit: Callable[[StoredGroup], bool],
+) -> list[StoredGroup]:
+    """`edit` changes a group in place, and says whether it did. Only the servers of such groups are locked."""
+    groups = await journal.groups(connection, game, npc, servers, player)
+    if to_lock := [group.server for group in groups if edit(group)]:
+        await journal.lock_servers(connection, game, to_lock)
+        locked = await journal.groups(connection, game, npc, to_lock, player)
+        await journal.store_groups(connection, game, npc, [group for group in locked if edit(group)])
+    return groups
+
+
+def mask_status(eraser: Eraser, group: StoredGroup, spared: Collection[str] = ()) -> bool:
+    before = group.stage.status
+    group.stage.status = eraser.masked_setting(before, spared)
+    return bool(group.stage.status != before)
+
+
+@dataclass(slots=True)
+class _Purging:
+    purge: Purge
+    changes: Changes
+    eraser: Eraser = field(init=False)
+    runs: dict[int, bool] = field(init=False)
+
+    async def prepare(self, connection: Connection) -> list[int]:
+        """Gives the notes to look at."""
+        purge = self.purge
+        game, npc, player = purge.game, purge.npc, purge.player
+        self.eraser = Eraser(npc, player, None)
+        if purge.masks:
+            names = sorted({*purge.names, *await journal.names(connection, game, [npc], player)})
+            if names != sorted(purge.names):  # The entries that have them are about to go.
+                await purges.keep_names(connection, purge, names)
+            self.eraser.mentions = Mentions(player, names)
+            own_names = npc, (await read_settings(connection, game, npc)).name
+            self.eraser.add_namesakes((as_participant(npc), name) for name in own_names)
+        # A run that is committing has not seen the purge. This waits for it, and any later one will.
+        await Change.begin(connection, game, npc)
+        self.runs = await note_store.runs_involving(connection, game, npc, player)
+        return await note_store.concerning(connection, game, npc, player, self._model_runs)
+
+    async def forget_in_notes(self, ids: Sequence[int], connection: Connection) -> None:
+        revision = await self._revision(connection)
+        notes = await notes_by_id(connection, self.purge.game, self.purge.npc, ids)
+        await revision.forget([note for note in notes if self.purge.covers(note)], self._model_runs)
+
+    async def forget_in_entries(self, spans: Sequence[Span], connection: Connection) -> None:
+        purge, eraser, revision = self.purge, self.eraser, await self._revision(connection)
+        found = await journal.entries_in(connection, purge.game, purge.npc, spans, purge.player)
+        entries = [each for each in found if each.ref <= purge.last_ref]
+        removed = [each for each in entries if eraser.removes(each)]
+        staying = [each for each in entries if not eraser.removes(each)]
+        eraser.add_namesakes((each.participant, each.body.get("name")) for each in staying)
+        if naming := [each for each in staying if eraser.masked(each, ()) != each]:
+            await revision.meet(id for each in naming for id in (*each.present, each.body.get("to")) if id)
+        naming_refs = _refs(naming)
+        changed = [
+            (each, after)
+            for each in staying
+            if (each.ref in naming_refs or eraser.holds_id(each)) and (after := eraser.without_them(each)) != each
+        ]
+        edited = [after for each, after in changed if each.ref in naming_refs and after.body != each.body]
+        await mask_notes_of(revision, edited, ())
+        await journal.change_entries(connection, purge.game, purge.npc, removed, [after for _, after in changed])
+        self.changes.lines_removed.update(each.ref for each in removed if each.is_line)
+        self.changes.others_removed.update(each.ref for each in removed if not each.is_line)
+        self.changes.entries_edited |= _refs(edited)
+
+    async def forget_in_groups(self, servers: Sequence[str], connection: Connection) -> None:
+        game, npc, player = self.purge.game, self.purge.npc, self.purge.player
+
+        def edit(group: StoredGroup) -> bool:
+            if group.has_returned:
+                return False
+            was_listed = group.roster.leavers.pop(player, None) is not None
+            return mask_status(self.eraser, group) or was_listed
+
+        groups = await change_groups(connection, game, npc, player, servers, edit)
+        returned = {group.server for group in groups if group.has_returned}
+        await journal.clear_arrivals(connection, game, npc, [each for each in servers if each not in returned], player)
+
+    async def finish(self, connection: Connection) -> None:
+        purge = self.purge
+        await note_store.leave_runs(connection, purge.game, purge.npc, self.runs, purge.player)
+        if purge.masks:
+            await records.drop_witness(connection, purge.game, purge.npc, purge.player)
+        letta = await forget_in_letta(connection, purge)
+        await purges.finish(connection, purge)
+        self.changes.npcs.add(purge.npc)
+        self.changes.letta.setdefault(purge.npc, letta)
+
+    @property
+    def _model_runs(self) -> set[int]:
+        return {id for id, by_model in self.runs.items() if by_model}
+
+    async def _revision(self, connection: Connection) -> NoteRevision:
+        return NoteRevision(await Change.begin(connection, self.purge.game, self.purge.npc), self.eraser, self.changes)
+
+
+def _refs(entries: Sequence[StoredEntry]) -> set[int]:
+    return {each.ref for each in entries}
