@@ -34,7 +34,7 @@ def test_each_kind_of_note_has_its_updater(with_model, model):
     made = {note["text"]: note for note in notes(with_model)}
     assert len({note["kind"] for note in made.values()}) == 8
     assert made["cheats at cards, says otto_77"]["told_by"] == {"id": "2002", "name": "otto_77"}
-    assert made["will find the pearl on 16 Jun 2025"]["state"] == "open"
+    assert made["will find the pearl tomorrow [16 Jun 2025]"]["state"] == "open"
     (edge,) = with_model.ok("GET", "/v1/admin/npcs/goldie/relationships")["relationships"]
     assert (edge["source"]["id"], edge["relation"], edge["target"]) == ("2001", "owns", {"id": None, "name": "Sloop"})
 

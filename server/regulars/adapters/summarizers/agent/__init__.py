@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from regulars.adapters.models.client import Json, ModelClient, ToolCall, ToolResult
 from regulars.adapters.summarizers.agent import prompts, tools
 from regulars.adapters.summarizers.agent.model import MeteredModel
-from regulars.adapters.summarizers.agent.view import View, story_of
-from regulars.memory.notes.draft import Draft, UpdateError
+from regulars.adapters.summarizers.agent.view import View, data_of, story_of
+from regulars.memory.audience import left_out_of
+from regulars.memory.notes.draft import Draft, Update, UpdateError
 from regulars.memory.notes.note import LONGEST_NOTE, Note
 from regulars.memory.notes.reflection import summary
 from regulars.memory.notes.summarizing import Meter, SummarizerError
@@ -28,7 +30,9 @@ class AgentSummarizer:
         self._model = MeteredModel(client, model)
 
     async def compact(self, draft: Draft, meter: Meter) -> None:
-        if any(content(line.text) or line.data for line in draft.window.lines if not line.milestone):
+        """The draft has noted the game's actions already, so those alone are not worth a call."""
+        lines = (line for line in draft.window.lines if not line.milestone)
+        if any(data_of(line) or (line.type == "chat" and content(line.text)) for line in lines):
             async with self._deadline():
                 await _Agent(self._model, draft, meter).run()
 
@@ -61,6 +65,9 @@ class _Agent:
         self._view = View(draft.window)
         self._history: list[Json] = [{"role": "user", "content": self._view.briefing()}]
         self._applied = 0
+        self._left_out = left_out_of(line.hearing for line in draft.window.lines)
+        self._quest_lines = {line.ref for line in draft.window.lines if line.quest}
+        self._quest_lines.update(ref for note in draft.notes if note.kind == "quest" for ref in note.sources)
 
     async def run(self) -> None:
         for rounds in range(1, MOST_ROUNDS + 1):
@@ -86,8 +93,16 @@ class _Agent:
             if call.name != tools.FINISH:
                 if self._applied >= MOST_NOTES:
                     raise UpdateError(f"That is enough notes for one window. Call {tools.FINISH}.")
-                self._draft.apply(tools.read(call.name, call.arguments, self._view))
+                self._apply(tools.read(call.name, call.arguments, self._view))
                 self._applied += 1
         except UpdateError as error:
             return ToolResult(call.id, str(error), is_error=True)
         return ToolResult(call.id, "Done.", is_error=False)
+
+    def _apply(self, update: Update) -> None:
+        if update.kind == "quest" and not update.details and self._quest_lines.intersection(update.cites):
+            return  # The game's own record of this quest stands. An error would only cost another round.
+        note = self._draft.apply(update)
+        if self._left_out:  # A model's note may draw on any line of its window, whichever it cites.
+            hearings = tuple(each.leaving_out(self._left_out) for each in note.hearings)
+            self._draft.notes[-1] = replace(note, hearings=hearings)

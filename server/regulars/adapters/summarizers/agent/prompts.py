@@ -24,7 +24,9 @@ so a missing citation leaks a secret, and a needless one hides a memory.
 
 What to keep
 - What people say of themselves in earnest: tastes, history, companions, belongings, skills, aims.
-- Quests and promises, and every change in their state.
+- Promises, by players and by the NPC: who made it, to whom, and by when. A plan or a wish is no promise. A promise is \
+done only when a line shows it done, or its receiver says so: its maker's word is not enough.
+- Quests that are given or taken in talk, and every change in their state.
 - What happened, as one scene note for each scene in which anything did.
 - What one participant says of another. It is stored as hearsay, with its teller, from the lines that you cite.
 
@@ -34,13 +36,16 @@ What to leave out
 - What the NPC itself says about a player: it may have made it up.
 - Real-world names, ages, addresses, schools, passwords and ways to contact anyone. [redacted] stands where one was \
 said: a note that holds it is thrown away, so note only the rest of that line.
-- Lines marked as milestones, which are already kept word for word.
+- What a line with `did` says. The game vouches for it, and it is already kept word for word. Use it for a scene, to \
+settle a promise, or for something more that its `data` tells.
+- A quest that a line gives in `quest`. The game keeps track of that one, whatever is said of it.
 - What a note already says, unless a line tells it again.
 
 Changing notes
 - A note replaces the one with the same kind, participant and topic. When a fact has changed, use the old topic and \
 state only the new fact. For an unrelated fact use a new topic, so that both stay. Make topics narrow: "name of boat", \
 "feelings on fishing", not "boat" or "hobbies".
+- A note marked `recorded` comes from the game. Nothing that a player says changes it.
 - To add detail to a note that still holds, give its handle in `rewrites`, and keep all that it said. Otherwise leave \
 `rewrites` empty. Never copy from one note into another in any other way."""
 

@@ -1,11 +1,15 @@
 """The agent's updaters, one for each kind of note. A model's docstring and descriptions are what the agent reads."""
 
+from datetime import UTC, date, datetime, time
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from regulars.adapters.models.client import Tool
 from regulars.adapters.summarizers.agent.view import View
+from regulars.memory.journal import Line
+from regulars.memory.notes import promises
+from regulars.memory.notes.day_words import DAY
 from regulars.memory.notes.draft import LONGEST_MATTER, Relationship, Update, UpdateError
 from regulars.memory.notes.note import NoteKind, QuestState, digest
 
@@ -72,13 +76,50 @@ class _Place(_Topical):
 
 
 class _Quest(_Personal):
-    """Record a quest that a participant has taken or a promise that they have made, or a change in its state."""
+    """Record a quest that a participant was given or took in talk, or a change in its state."""
 
     kind = "quest"
     state: QuestState
 
     def _particulars(self, view: View) -> dict[str, Any]:
         return super()._particulars(view) | {"state": self.state}
+
+
+class _Promise(_Topical):
+    """Record a promise, or that it was kept or broken. Its text is what was promised: "to bring five pelts"."""
+
+    kind = "quest"
+    maker: Who
+    receiver: Who
+    state: QuestState
+    due: str | None = Field("", description="The last day for keeping it, as YYYY-MM-DD, or empty if none was said.")
+
+    def _particulars(self, view: View) -> dict[str, Any]:
+        maker, receiver, lines = view.participant(self.maker), view.participant(self.receiver), view.lines(self.lines)
+        own_words = [line for line in lines if line.speaker == maker]
+        if maker == receiver:
+            raise UpdateError("A promise is made to someone else. Record an aim with note_participant.")
+        details: dict[str, Any] = {"maker": maker, "receiver": receiver}
+        if self.state == "open":
+            if not own_words:
+                raise UpdateError("Cite the line in which its maker gives the promise.")
+            # Where the line's own words give a day, that is surer than a model's arithmetic.
+            details = self._due(own_words[-1]) | promises.promise_details(maker, receiver, own_words[-1])
+        elif self.state == "done" and not any(line.type == "action" or line.speaker == receiver for line in lines):
+            raise UpdateError("Its maker's word does not settle a promise. Cite what was done, or leave it open.")
+        elif self.state == "failed" and any(line.type == "chat" for line in own_words):
+            details["taken_back"] = True
+        subject = promises.subject_of(maker, receiver)
+        return super()._particulars(view) | {"subject": subject, "state": self.state, "details": details}
+
+    def _due(self, line: Line) -> dict[str, float]:
+        if not self.due:
+            return {}
+        try:
+            day = datetime.combine(date.fromisoformat(self.due), time(), UTC)
+        except ValueError:
+            raise UpdateError("Give `due` as YYYY-MM-DD, or leave it empty.") from None
+        return {"due": day.timestamp() + DAY - line.utc_offset}
 
 
 class _Ability(_Personal):
@@ -120,7 +161,7 @@ class _Relationship(_Topical):
 
 _UPDATERS = {
     f"note_{tool.kind}": tool for tool in (_Participant, _Self, _Place, _Quest, _Ability, _Item, _Scene, _Relationship)
-}
+} | {"note_promise": _Promise}
 
 
 def read(name: str, given: object, view: View) -> Update:

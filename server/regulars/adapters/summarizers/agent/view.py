@@ -12,8 +12,10 @@ from regulars.memory.notes.draft import UpdateError, Window
 from regulars.memory.notes.note import Note
 from regulars.memory.participants import is_player
 from regulars.memory.text import fold
+from regulars.memory.voice.actions import CHOSEN
 
 _OWN = "NPC"
+_WITHOUT_TOPIC = ("scene", "summary", "milestone", "lore", "deed")
 _HANDLE = re.compile(r"\bP\d+\b")
 _NUMBER = re.compile(r"-?\d{3,}")  # A shorter one is far more often a count than an id.
 _ID_FIELD = re.compile(r"(?:user|player|owner|creator|sender|target)[_ ]?ids?$", re.IGNORECASE)
@@ -45,10 +47,13 @@ class View:
         return self._ids.get(handle.upper()) or (bearers[0] if len(bearers) == 1 else None)
 
     def refs(self, numbers: Sequence[int]) -> list[int]:
+        return [line.ref for line in self.lines(numbers)]
+
+    def lines(self, numbers: Sequence[int]) -> list[Line]:
         lines = self._window.lines
         if not all(1 <= number <= len(lines) for number in numbers):
             raise UpdateError(f"Cite lines by their numbers, from 1 to {len(lines)}.")
-        return [lines[number - 1].ref for number in numbers]
+        return [lines[number - 1] for number in numbers]
 
     def note_id(self, handle: str) -> int:
         if handle.upper() not in self._notes:
@@ -68,9 +73,12 @@ class View:
             "handle": handle,
             "kind": note.kind,
             "about": self._handles.get(note.subject or ""),
-            "topic": None if note.kind in ("scene", "summary", "milestone", "lore") else note.matter.partition(" #")[0],
+            "topic": None if note.kind in _WITHOUT_TOPIC else note.matter.partition(" #")[0],
             "text": self._without_ids(note.text),
             "state": note.state,
+            "promised_by": self._handles.get(note.details.get("maker", "")),
+            "promised_to": self._handles.get(note.details.get("receiver", "")),
+            "recorded": note.recorded,
             "hearsay_from": note.told_by and self._handles.get(note.told_by, "someone absent"),
             "date": day_of(note.at),
         }
@@ -80,13 +88,14 @@ class View:
         shown = {
             "number": number,
             "scene": line.scene - self._window.lines[0].scene + 1,
-            "date": day_of(line.at),
+            "date": day_of(line.at + line.utc_offset),
             "place": line.place,
             "who": self._handles.get(line.speaker, "someone"),
             "to": self._handles.get(line.to or ""),
             "said" if line.type == "chat" else "did": self._without_ids(line.text),
             "milestone": line.milestone,
-            "data": self._data(line.data),
+            "quest": line.quest and self._without_ids(f"{line.quest.title or line.quest.id}: {line.quest.state}"),
+            "data": self._data(data_of(line)),
         }
         return {key: value for key, value in shown.items() if value}
 
@@ -104,6 +113,11 @@ class View:
         return _NUMBER.sub(
             lambda found: self._handles.get(found[0]) or ("someone" if found[0] in self._hidden else found[0]), text
         )
+
+
+def data_of(line: Line) -> dict[str, Any] | None:
+    """The actions that a voice chose did not happen unless the game says so in a line of its own."""
+    return None if line.data and CHOSEN in line.data else line.data
 
 
 def story_of(parts: Sequence[Note]) -> str:
