@@ -107,6 +107,17 @@ async def test_a_busy_provider_is_asked_once_more(say, model):
 
 
 @both
+async def test_a_connection_that_is_closed_before_any_answer_is_tried_once_more(say, model, monkeypatch):
+    def hang_up_once(request):
+        if len(model.prompts) == 1:
+            raise ConnectionAbortedError
+
+    monkeypatch.setattr(model, "handle_error", lambda *_: None)
+    model.fault = hang_up_once
+    assert ((await say()).text, len(model.prompts)) == ("Fair winds.", 2)
+
+
+@both
 async def test_the_last_call_of_an_answer_that_was_cut_short_is_dropped(say, model):
     model.calls, model.stop_reason = [("sell", {"item": "rope"}), ("sell", {})], "max_tokens"
     said = await say(SELL)

@@ -115,8 +115,10 @@ class ModelClient(ABC):
 
     def _lost(self, error: Exception) -> ModelError:
         """For an SDK's error that has no HTTP status."""
-        never_sent = isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
-        return self.error(faults.UNREACHABLE if never_sent else faults.BROKE_OFF)
+        if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+            return self.error(faults.UNREACHABLE)
+        hung_up = isinstance(error.__cause__, httpx2.RemoteProtocolError | httpx2.NetworkError)
+        return self.error(faults.HUNG_UP if hung_up else faults.BROKE_OFF)
 
     async def _least_thinking(self, request: Request, on_text: OnText | None) -> Completion:
         *lesser, default = self.thinking

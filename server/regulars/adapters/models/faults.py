@@ -24,6 +24,8 @@ class SettingNames(NamedTuple):
 
 UNREACHABLE = Fault("unavailable", "The model's service cannot be reached. Check {url} and the network.", free=True)
 BROKE_OFF = Fault("unavailable", "The model's service broke off its answer. Check {url} and the network.")
+# Mostly a kept-alive connection that the server had just closed.
+HUNG_UP = Fault("unavailable", "The model's service closed the connection. Check {url} and the network.")
 NOT_A_MODEL = Fault("misconfigured", "The answer was not a model's. Check {url}, and any proxy.")
 UNKNOWN_STOP = Fault("no_answer", "The model stopped for an unknown reason.", outage=False)
 REFUSAL = Fault("no_answer", "The model refused to answer.", outage=False)

@@ -38,7 +38,7 @@ class ModelVoice:
             return "called"
         said.require_words()
         # A server that drops the tools counts as many tokens with them as without.
-        request = replace(_request(model, *_TEST, [_WAVE]), max_tokens=16)
+        request = replace(_request(model, *_TEST, [_WAVE]), max_tokens=1)
         offered, plain = [(await self._ask(each)).usage for each in (request, replace(request, tools=()))]
         return "unused" if offered.input + offered.cached > plain.input + plain.cached else "dropped"
 
@@ -72,11 +72,20 @@ def _request(model: str, system: str, message: str, actions: Sequence[Action]) -
 
 
 async def _with_one_retry(client: ModelClient, request: Request, on_text: OnText | None) -> Completion:
-    """Only for a busy provider, which has said nothing and charged nothing."""
+    """Only if the provider was busy or hung up, and had not begun to answer."""
+    begun = False
+
+    def show(piece: str) -> None:
+        nonlocal begun
+        begun = True
+        if on_text:
+            on_text(piece)
+
     try:
-        return await client.complete(request, on_text)
+        return await client.complete(request, show if on_text else None)
     except ModelError as error:
-        if not (error.fault.free and error.fault.skip == "unavailable" and error.wait_s <= LONGEST_RETRY_S):
+        busy = error.fault.free and error.fault.skip == "unavailable" and error.wait_s <= LONGEST_RETRY_S
+        if begun or not (busy or error.fault == faults.HUNG_UP):
             raise
         await asyncio.sleep(RETRY.wait_s(0, error.wait_s))
     return await client.complete(request, on_text)
