@@ -124,6 +124,14 @@ def misspellings(word: str) -> frozenset[str]:
     return frozenset(stems).union(_slips(own[0], letters) if len(own[0]) > SHORTEST_MISSPELT else ()).difference(own)
 
 
+@lru_cache(maxsize=128)
+def slips_of(term: str) -> frozenset[str]:
+    """The quick part of `misspellings`: what is one slip away from the term itself, with no stemming."""
+    if len(term) < SHORTEST_MISSPELT or not term.isalpha() or _IS_UNSPACED(term):
+        return frozenset()
+    return frozenset(_slips(term, _script(term)[1]))
+
+
 def _slips(word: str, letters: str) -> set[str]:
     cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]  # The first letter is rarely the wrong one.
     slips = {left + right[1] + right[0] + right[2:] for left, right in cuts if len(right) > 1}

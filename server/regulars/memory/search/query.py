@@ -8,7 +8,17 @@ from itertools import chain
 
 from regulars.memory.search.date_ranges import split_period
 from regulars.memory.search.kinds import KINDS
-from regulars.memory.text import asks, misspellings, name_terms, opening, speaks_of_self, terms, terms_of, words
+from regulars.memory.text import (
+    asks,
+    misspellings,
+    name_terms,
+    opening,
+    slips_of,
+    speaks_of_self,
+    terms,
+    terms_of,
+    words,
+)
 from regulars.memory.vocabulary import FRAMING_WORDS
 
 # A longer question is searched by its first characters and terms, so that its cost is bounded.
@@ -51,7 +61,8 @@ class Sought:
 
     def near_forms(self, vocabulary: "Vocabulary", known: bool) -> dict[str, float]:
         """The terms that can stand for this one, and what each is worth. A `known` term is seldom a typo."""
-        forms = dict.fromkeys(self.typos & vocabulary.terms, UNLIKELY_TYPO if known else TYPO)
+        typos = slips_of(self.term) if known and not self.frames else self.typos
+        forms = dict.fromkeys(typos & vocabulary.terms, UNLIKELY_TYPO if known else TYPO)
         if self.root:
             forms |= {
                 term: max(SAME_ROOT, forms.get(term, 0))
@@ -68,10 +79,10 @@ class Vocabulary:
 
     def __init__(self, texts: Iterable[Collection[str]], sought: Iterable[Sought]) -> None:
         self.terms = set[str]().union(*texts)
-        starts = tuple(each.root[:SHORTEST_ROOT] for each in sought if each.root)
         self.by_start: dict[str, list[str]] = {}
-        for term in [term for term in self.terms if term.startswith(starts)]:
-            self.by_start.setdefault(term[:SHORTEST_ROOT], []).append(term)
+        if starts := "|".join(each.root[:SHORTEST_ROOT] for each in sought if each.root):  # A root has only letters.
+            for term in re.findall(f" ((?:{starts})[^ ]*)", " " + " ".join(self.terms)):
+                self.by_start.setdefault(term[:SHORTEST_ROOT], []).append(term)
 
 
 @dataclass

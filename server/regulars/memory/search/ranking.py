@@ -39,7 +39,7 @@ WEIGHTS = Signals(
     meaning=0.6,
     echo=0.55,
 )
-MOST_SCORED = 500  # Lines. Scoring more finds hardly any more.
+MOST_SCORED, SCORED_FOR_EACH = 500, 3  # Lines, in all and for each one wanted. Scoring more finds hardly any more.
 ECHOED_LINES = 6
 _VARIANTS = ("any_word", "best_words", "any_speaker")
 _LENGTH = Signals._fields.index("length")
@@ -80,7 +80,7 @@ class Hit:
 
 def rank_lines(matches: Matches, limit: int) -> list[Ranked]:
     """The lines that bear on the question, best first, and the newer of two that are as good."""
-    text, (found, echoes) = matches.transcript, candidates(matches)
+    text, (found, echoes) = matches.transcript, candidates(matches, min(SCORED_FOR_EACH * limit + 100, MOST_SCORED))
     scored = sorted(((each[0] + WEIGHTS.echo * echoes.get(each[2], 0), *each[1:]) for each in found), reverse=True)
     return [
         Ranked(text.servers[at], text.turns[at], math.exp(score - scored[0][0]), (*signals, echoes.get(at, 0)))
@@ -88,15 +88,17 @@ def rank_lines(matches: Matches, limit: int) -> list[Ranked]:
     ]
 
 
-def candidates(matches: Matches) -> tuple[list[Candidate], dict[int, float]]:
+def candidates(matches: Matches, most: int = MOST_SCORED) -> tuple[list[Candidate], dict[int, float]]:
     """The lines of the likeliest scenes, and by position the `echo` of the best of them."""
     text, found = matches.transcript, list[Candidate]()
     promises = (
         (_weigh(best), text.times[text.stretches[number].start], number) for number, best in matches.promising()
     )
     for _, _, number in sorted(promises, reverse=True):
-        found += [(_weigh(signals), text.times[at], at, signals) for at, signals in matches.signals(number)]
-        if len(found) >= MOST_SCORED:
+        found += [
+            (sum(map(mul, WEIGHTS, signals)), text.times[at], at, signals) for at, signals in matches.signals(number)
+        ]
+        if len(found) >= most:
             break
     # A line's worth as a source of words does not fall with its length.
     best = heapq.nlargest(ECHOED_LINES, found, key=lambda each: each[0] - WEIGHTS.length * each[3][_LENGTH])

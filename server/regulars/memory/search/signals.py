@@ -5,16 +5,21 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import add
 from typing import NamedTuple
 
-from regulars.memory.search.line_index import Stretch, Transcript
-from regulars.memory.search.passages import Address, members
+from regulars.memory.search.line_index import LEAD_IN, Stretch, Transcript
+from regulars.memory.search.passages import TURNS, Address, members
 from regulars.memory.search.query import Query, Sought, Vocabulary
 
 FADE = 0.8  # What is left of a match one line further on.
 HALF_WEIGHT = 0.5  # Of a term that frames the question or names a person.
 ECHOED_TERMS, COMMONEST_ECHOED = 20, 1 / 15  # The second is a share of all lines.
 USUAL_WEIGHT = 6  # That of one rare term. It keeps a long question's matches from drowning the other signals.
+
+
+_REACH = TURNS + LEAD_IN  # The longest stretch.
+_FADED = [FADE ** abs(distance) for distance in range(-_REACH, _REACH + 1)]
 
 
 class Signals(NamedTuple):
@@ -240,21 +245,18 @@ class Matches:
         for number, count in counts.items():
             self._scene[number] += weight * 2.2 * count / (count + 1.2)
 
-    def _nearby(self, stretch: Stretch) -> list[float]:
-        """Each term counts once, by its nearest match: a pass forwards, then one back."""
+    def _nearby(self, stretch: Stretch) -> Sequence[float]:
+        """Each term counts once, by its nearest match."""
         positions = range(stretch.lead, stretch.end)
-        total = [0.0] * len(positions)
+        total: Iterable[float] = [0.0] * len(positions)
         for _, weight, strengths in self._terms:
-            if strengths.keys().isdisjoint(positions):
-                continue
-            reach, level = [], 0.0
-            for position in positions:
-                level = strengths[position] if strengths.get(position, 0) > level * FADE else level * FADE
-                reach.append(level)
-            for step in reversed(range(len(positions))):
-                level = reach[step] if reach[step] > level * FADE else level * FADE
-                total[step] += weight * level
-        return total
+            reaches = [
+                map((weight * strengths[at]).__mul__, _FADED[_REACH - (at - stretch.lead) :])
+                for at in strengths.keys() & positions
+            ]
+            if reaches:
+                total = map(add, total, map(max, *reaches) if len(reaches) > 1 else reaches[0])
+        return list(total)
 
     def _company_in(self, stretch: Stretch) -> list[float]:
         total = [0.0] * (stretch.end - stretch.lead)
