@@ -18,7 +18,10 @@ from benchmarks.support.harness import Service, temporary_service
 NOW = START + 31e6
 VISITS = {1: 1000} | dict.fromkeys(range(2, 9), 10)  # By player.
 COMPANIONS = {"npc:new_friend": 200, "npc:old_friend": 2000}  # The servers on which each has met the NPC.
-FLOODS = {"words": lambda talk: " ".join(talk.words(1500))[:8000], "U+FDFA": lambda _: "\ufdfa" * 8000}
+FLOODS: dict[str, Callable[[Talk], str]] = {
+    "words": lambda talk: " ".join(talk.words(1500))[:8000],
+    "U+FDFA": lambda _: "\ufdfa" * 8000,
+}
 
 Event = dict[str, Any]
 
@@ -58,7 +61,8 @@ def history(talk: Talk) -> Iterator[tuple[str, list[Event]]]:
     def lines(count: int) -> list[str]:
         return [talk.line() for _ in range(count)]
 
-    for who, visits in (*VISITS.items(), *COMPANIONS.items()):
+    visitors: list[tuple[int | str, int]] = [*VISITS.items(), *COMPANIONS.items()]
+    for who, visits in visitors:
         for number in range(visits):
             at, length = START + number * 15_000, LINES_A_VISIT if who in VISITS else 2
             yield f"past-{who}-{number}", [*visit([who], at, lines(length)), {"type": "shutdown", "at": at + length}]

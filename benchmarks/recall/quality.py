@@ -9,6 +9,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from statistics import mean, median
@@ -67,19 +68,34 @@ async def measure(runtime: Runtime, dialogues: list[Dialogue], prefix: str) -> s
     return " | ".join([str(len(waits)), *figures, f"{median(waits) * 1000:.1f}", f"{indexing / lines * 1000:.2f}"])
 
 
-async def run(paths: list[str], model: str | None) -> None:
+def joined(dialogues: list[Dialogue]) -> Dialogue:
+    """One after another, as one long history. Dates in the questions still hold, since the times are kept."""
+    lines, questions = [], []
+    for number, dialogue in enumerate(dialogues):
+        lines += [replace(each, id=f"{number}/{each.id}") for each in dialogue.lines]
+        questions += [replace(each, evidence=[f"{number}/{id}" for id in each.evidence]) for each in dialogue.questions]
+    return Dialogue(sorted(lines, key=lambda line: line.at), questions)
+
+
+async def run(paths: list[str], model: str | None, as_one: bool, every: int) -> None:
     print("| Data | Questions | Recent lines | BM25 | `recall` | `context` | Median ms | Worker's ms a line |")
     async with temporary_runtime(embedding_model=model) as runtime:
-        for number, path in enumerate(paths):
-            print(f"| {Path(path).name} | {await measure(runtime, load_part(path), str(number))} |", flush=True)
+        sets = {Path(path).name: load_part(path) for path in paths}
+        if as_one:
+            sets = {"All as one": [joined([each for dialogues in sets.values() for each in dialogues])]}
+        for number, (name, dialogues) in enumerate(sets.items()):
+            some = [replace(each, questions=each.questions[::every]) for each in dialogues]
+            print(f"| {name} | {await measure(runtime, some, str(number))} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="+", help="Files of dialogues. PATH@5-9 takes some of a file's.")
     parser.add_argument("--model", help="An embedding model, as for REGULARS_EMBEDDING_MODEL.")
+    parser.add_argument("--as-one", action="store_true", help="Join all the dialogues into one long history.")
+    parser.add_argument("--every", type=int, default=1, help="Ask only every so many questions.")
     arguments = parser.parse_args()
-    asyncio.run(run(arguments.paths, arguments.model))
+    asyncio.run(run(arguments.paths, arguments.model, arguments.as_one, arguments.every))
 
 
 if __name__ == "__main__":

@@ -70,6 +70,14 @@ def test_a_history_too_long_to_read_whole_is_searched_to_its_start(service):
     assert best(service, "my pet", last) == ["my hamster bites"]
 
 
+def test_a_companion_alone_is_searched_only_as_far_back_as_its_newest_stays(service, monkeypatch):
+    monkeypatch.setattr(search, "MOST_STAYS", 3)
+    for day in range(8):
+        service.post(f"day{day}", chat(("npc:baker", "Baker"), f"the loaves of day{day}", day * DAY))
+    assert [best(service, f"day{day}", "day7") for day in (4, 5)] == [[], ["the loaves of day5"]]
+    assert len(stored(service)) == 3
+
+
 def test_what_is_dropped_is_rebuilt_without_the_lines_that_went(service):
     talk(service, 200)
     index_all(service)

@@ -4,17 +4,18 @@ from pathlib import Path
 import pytest
 
 from regulars.errors import Problem
+from regulars.memory.search.shortlist import MOST_PASSAGES
 from tests.support.client import DAY, MIRA, OTTO, chat, event, eventually
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 SAID = ["nice hat", "peanuts make me really sick", "the boss is hard", "lets trade later", "i got five gems"]
-QUESTION = "what am i allergic to?"
+QUESTION = "which food is dangerous for me?"
 
 
 @pytest.fixture(scope="module")
 def model_folder(tmp_path_factory):
     """The real model, downloaded once, in a folder such as a user would make."""
-    onnx = pytest.importorskip("regulars.embeddings.onnx", reason="needs the semantic extra")
+    onnx = pytest.importorskip("regulars.adapters.embeddings.onnx", reason="needs the semantic extra")
     from huggingface_hub import hf_hub_download
 
     try:
@@ -50,6 +51,18 @@ def test_a_line_is_found_by_its_meaning_once_the_worker_has_embedded_it(start_se
     eventually(lambda: best(service, QUESTION) == [SAID[1]])
     service.post("c", event("enter", OTTO, DAY))
     assert best(service, QUESTION, "c") == []
+
+
+@pytest.mark.slow
+def test_meaning_finds_a_line_in_a_history_too_long_to_read_whole(start_service, model_folder):
+    service = start_service(worker=True, embedding_model=model_folder)
+    for day in range(MOST_PASSAGES + 10):
+        said = SAID if day == 3 else [f"is the shop open on day {day}"]
+        lines = [chat(MIRA, text, day * DAY + at) for at, text in enumerate(said)]
+        service.post(f"day{day}", *lines, event("leave", MIRA, day * DAY + 9))
+    service.post("b", event("enter", MIRA, 100 * DAY))
+    eventually(lambda: models(service) == [model_folder] * (MOST_PASSAGES + 10))
+    eventually(lambda: best(service, QUESTION) == [SAID[1]])
 
 
 def test_another_model_embeds_everything_anew(start_service, model_folder):

@@ -12,6 +12,7 @@ from regulars.errors import Problem
 
 MOST_TOKENS = 128
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")  # Smallest first.
+_BITS_SET = np.array([each.bit_count() for each in range(1 << 16)], np.uint8)
 _UNIT = 127  # Vectors are stored as one signed byte a dimension.
 
 
@@ -25,7 +26,7 @@ class OnnxEmbedder:
             onnxruntime.disable_telemetry_events()
             self._session = onnxruntime.InferenceSession(_locate(model, _WEIGHTS), options, ["CPUExecutionProvider"])
             self._inputs = [each.name for each in self._session.get_inputs()]
-            self.embed(["a trial"])
+            self._dimensions = len(self.embed(["a trial"]))
         except Exception as error:  # The three libraries have no base class of errors but this.
             why = (str(error).strip().splitlines() or [type(error).__name__])[0][:200].rstrip(".")
             message = f"Cannot load the embedding model {model}: {why}. Check REGULARS_EMBEDDING_MODEL."
@@ -41,6 +42,21 @@ class OnnxEmbedder:
         lines = np.frombuffer(vectors, np.int8).reshape(-1, len(question)).astype(np.float32)
         products = lines @ np.frombuffer(question, np.int8).astype(np.float32)
         return list((products / (np.linalg.norm(lines, axis=1) + 1e-6)).tolist())
+
+    def sketch(self, vectors: bytes) -> bytes:
+        """The sign of each dimension, as one bit. Each vector's are padded to an even number of bytes."""
+        signs = np.frombuffer(vectors, np.int8).reshape(-1, self._dimensions) > 0
+        return np.packbits(np.pad(signs, ((0, 0), (0, -self._dimensions % 16)))).tobytes()
+
+    def best_similarities(self, question: bytes, sketches: Sequence[bytes]) -> list[float]:
+        """By the number of signs that differ from the question's."""
+        asked = np.frombuffer(self.sketch(question), np.uint16)
+        counts, rests = np.divmod([len(each) for each in sketches], asked.nbytes)
+        if not sketches or rests.any():  # The folder now holds another model.
+            return []
+        lines = np.frombuffer(b"".join(sketches), np.uint16).reshape(-1, len(asked))
+        distances = _BITS_SET[lines ^ asked].sum(axis=1, dtype=np.int32)
+        return list((-np.minimum.reduceat(distances, np.cumsum(counts) - counts)).tolist())
 
     def _embed(self, text: str) -> bytes:
         encoded = self._tokenizer.encode(text, padding=None, truncation=Truncation(max_length=MOST_TOKENS))

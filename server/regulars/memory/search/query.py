@@ -22,7 +22,7 @@ from regulars.memory.text import (
 from regulars.memory.vocabulary import FRAMING_WORDS
 
 # A longer question is searched by its first characters and terms, so that its cost is bounded.
-LONGEST_READ, MOST_TERMS = 1000, 32
+LONGEST_READ, MOST_TERMS = 1000, 30
 SHORTEST_ROOT, LONGEST_ROOT = 4, 5
 
 # What a near form is worth, where the word itself is worth 1.

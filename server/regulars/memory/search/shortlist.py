@@ -1,7 +1,8 @@
 """Which passages of a long history are worth reading for a question."""
 
-from collections.abc import Sequence
-from itertools import compress
+import heapq
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from regulars.memory.search.passages import Address
@@ -9,8 +10,8 @@ from regulars.memory.search.query import Query, Sought
 from regulars.memory.search.signals import HALF_WEIGHT, Unread, rarity
 
 MOST_LINES, MOST_PASSAGES = 3200, 80  # A history within both is read whole.
-FEWER = 0.5  # Of those limits, for a history that is not: the shortlist has already done half of the work.
-NEWEST_KEPT = 4
+LINES_BY_WORDS, PASSAGES_BY_WORDS = 800, 32  # What is read of a longer one, the newest included.
+NEWEST_KEPT, PASSAGES_BY_MEANING = 2, 8
 MOST_MISSPELT = 2
 IN_PERIOD = 5.0  # Worth as much as a rare term.
 
@@ -31,15 +32,18 @@ class Listing(NamedTuple):
     lines: int
     first_at: float
     last_at: float
-    fits: list[bool]  # For each pattern.
+    fits: int  # One bit for each pattern, the first lowest.
 
     @property
     def address(self) -> Address:
         return self.server, self.number
 
 
-def pattern_of(sought: Sought, misspelt: bool = False) -> Pattern:
-    return Pattern(sought.kin.union([sought.term], sought.typos if misspelt else ()), sought.root)
+def patterns_of(query: Query, misspelt: Sequence[Sought] = ()) -> list[Pattern]:
+    """One for each term, and then one for the term's near forms, which are worth less."""
+    near = (each.kin.union(each.typos if each in misspelt else ()) for each in query.sought)
+    exact = [Pattern(frozenset([each.term])) for each in query.sought]
+    return exact + [Pattern(terms | {each.term}, each.root) for each, terms in zip(query.sought, near, strict=True)]
 
 
 def is_short(listings: Sequence[Listing]) -> bool:
@@ -48,36 +52,47 @@ def is_short(listings: Sequence[Listing]) -> bool:
 
 def unknown_terms(query: Query, listings: Sequence[Listing]) -> list[Sought]:
     """Those that no passage has, and that may be typos. Looking for typos costs too much to do it for all."""
-    found = map(any, zip(*(each.fits for each in listings), strict=True))
-    unknown = [sought for sought, known in zip(query.sought, found, strict=True) if not known and sought.typos]
+    holding = _count_fits(query, listings)[len(query.sought) :]
+    unknown = [sought for sought, count in zip(query.sought, holding, strict=True) if not count and sought.typos]
     return unknown[:MOST_MISSPELT]
 
 
-def shortlist(query: Query, listings: Sequence[Listing]) -> tuple[list[Address], Unread]:
-    """The newest few, then those with the rarest of the question's terms, and of equals the newer."""
+def shortlist(
+    query: Query, listings: Sequence[Listing], closeness: Mapping[Address, float] | None = None
+) -> tuple[list[Address], Unread]:
+    """The newest few, those with the rarest of the question's terms, and those closest to it in meaning."""
     if is_short(listings):
         return [each.address for each in listings], Unread()
-    holding = _count_fits(listings)
+    holding = _count_fits(query, listings)
     weights = [
-        rarity(count, len(listings)) * (HALF_WEIGHT if sought.frames else 1)
-        for sought, count in zip(query.sought, holding, strict=True)
+        rarity(count, len(listings)) * (HALF_WEIGHT if sought.frames else 1) / 2  # An exact match fits twice.
+        for sought, count in zip(query.sought * 2, holding, strict=True)
     ]
+    worths = {
+        fits: sum(weight for place, weight in enumerate(weights) if fits >> place & 1)
+        for fits in {each.fits for each in listings}
+    }
 
-    def worth(each: Listing) -> float:
-        closeness = query.period.closeness(each.first_at, each.last_at) if query.period else 0
-        return sum(compress(weights, each.fits)) + IN_PERIOD * closeness
+    def worth(each: Listing) -> tuple[float, float]:
+        timely = query.period.closeness(each.first_at, each.last_at) if query.period else 0
+        return worths[each.fits] + IN_PERIOD * timely, each.last_at
 
-    newest = sorted(listings, key=lambda each: each.last_at, reverse=True)
-    chosen, room = [], MOST_LINES * FEWER
-    for each in newest[:NEWEST_KEPT] + sorted(newest[NEWEST_KEPT:], key=worth, reverse=True):
-        chosen.append(each)
-        if (room := room - each.lines) <= 0 or len(chosen) >= MOST_PASSAGES * FEWER:
-            break
-    left = zip(query.sought, holding, _count_fits(chosen), strict=True)
-    lines = sum(each.lines for each in listings) - sum(each.lines for each in chosen)
-    unread = Unread(lines, len(listings) - len(chosen), {sought.term: had - read for sought, had, read in left})
-    return [each.address for each in chosen], unread
+    chosen = {each.address: each for each in heapq.nlargest(NEWEST_KEPT, listings, key=lambda each: each.last_at)}
+    room = LINES_BY_WORDS - sum(each.lines for each in chosen.values())
+    for each in heapq.nlargest(PASSAGES_BY_WORDS - NEWEST_KEPT, listings, key=worth):
+        if room > 0 and worth(each)[0] and each.address not in chosen:
+            chosen[each.address] = each
+            room -= each.lines
+    if closeness:
+        closest = set(heapq.nlargest(PASSAGES_BY_MEANING, closeness, key=closeness.__getitem__))
+        chosen |= {each.address: each for each in listings if each.address in closest}
+    read = list(chosen.values())
+    left = zip(query.sought, holding, _count_fits(query, read), strict=False)
+    lines = sum(each.lines for each in listings) - sum(each.lines for each in read)
+    return list(chosen), Unread(lines, len(listings) - len(read), {each.term: had - seen for each, had, seen in left})
 
 
-def _count_fits(listings: Sequence[Listing]) -> list[int]:
-    return [column.count(True) for column in zip(*(each.fits for each in listings), strict=True)]
+def _count_fits(query: Query, listings: Sequence[Listing]) -> list[int]:
+    """For each pattern, the passages that fit it."""
+    alike = Counter(each.fits for each in listings).items()
+    return [sum(count for fits, count in alike if fits >> place & 1) for place in range(2 * len(query.sought))]

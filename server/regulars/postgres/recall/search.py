@@ -17,6 +17,7 @@ from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
 
+MOST_STAYS = 100  # Of a companion NPC, the newest that are searched.
 _MOST_TERMS = 10_000  # Of one passage, to stay within the megabyte that a tsvector may hold.
 
 
@@ -54,9 +55,9 @@ async def survey(
 ) -> Sequence[Listing]:
     """The passages that can hold a line for these listeners."""
     everything = listeners.discretion == "open"
-    witnesses = [] if everything else list(listeners.witnesses)
+    players, companions = ((), ()) if everything else (listeners.players, listeners.witnesses - listeners.players)
     rows: list[Any] = await connection.fetch(
-        SQL["survey"], *index, witnesses, everything, list(map(_tsquery, patterns))
+        SQL["survey"], *index, list(players), everything, list(map(_tsquery, patterns)), MOST_STAYS, list(companions)
     )
     return list(map(Listing._make, rows))
 
@@ -68,6 +69,13 @@ async def read_passages(
     rows = await connection.fetch(SQL["passages"], *index, *_columns(addresses), model) if addresses else []
     vectors = {(server, number): found for server, number, _, found in rows if found}
     return [Passage(**orjson.loads(row[2])) for row in rows], vectors
+
+
+async def read_sketches(
+    connection: Connection, index: Index, addresses: Collection[Address], model: str
+) -> dict[Address, bytes]:
+    rows = await connection.fetch(SQL["sketches"], *index, *_columns(addresses), model)
+    return {(server, number): sketches for server, number, sketches in rows if sketches}
 
 
 async def lines_of_passages(connection: Connection, index: Index, addresses: Collection[Address]) -> list[Line]:
@@ -147,9 +155,9 @@ async def next_unembedded(connection: Connection) -> Unembedded | None:
     return None
 
 
-async def store_vectors(connection: Connection, work: Unembedded, model: str, vectors: bytes) -> bool:
+async def store_vectors(connection: Connection, work: Unembedded, model: str, vectors: bytes, sketches: bytes) -> bool:
     index = work.of
-    arguments = *index, *work.address, work.upto, work.checksum, model, vectors
+    arguments = *index, *work.address, work.upto, work.checksum, model, vectors, sketches
     return await connection.execute(SQL["store_vectors"], *arguments) == "UPDATE 1"
 
 

@@ -9,15 +9,27 @@ order by turn desc limit $5;
 
 -- name: survey
 -- The passages that these participants' stays touch, or with $4 all of the NPC's, and which of the patterns each has.
+-- A companion NPC is on every server there has been, so only its $6 newest stays count.
 select scope.server, scope.number, case when coalesce(p.upto, -1) < scope.needed then scope.needed end,
-       p.lines, p.first_at, p.last_at, array(select p.terms @@ pattern from unnest($5::text[]::tsquery[]) pattern)
+       p.lines, p.first_at, p.last_at, (
+           select coalesce(bit_or(1::bigint << place::int - 1), 0)
+           from unnest($5::text[]::tsquery[]) with ordinality asked (pattern, place) where p.terms @@ pattern
+       )
 from (
     select server, number, max(least(last_turn, number * 64 + 63)) as needed
     from (
         select server, first_turn, coalesce(
             last_turn, (select turn from regulars.groups where game = $1 and npc = $2 and server = s.server)
         ) as last_turn
-        from regulars.stays s where game = $1 and npc = $2 and participant = any($3::text[])
+        from (
+            select server, first_turn, last_turn from regulars.stays
+            where game = $1 and npc = $2 and participant = any($3::text[])
+            union all
+            select newest.* from unnest($7::text[]) companion, lateral (
+                select server, first_turn, last_turn from regulars.stays
+                where game = $1 and npc = $2 and participant = companion order by at desc limit $6
+            ) newest
+        ) s
         union all
         select server, 1, turn from regulars.groups where $4 and game = $1 and npc = $2
     ) spans, generate_series(first_turn / 64, last_turn / 64) number
@@ -34,6 +46,13 @@ select p.server, p.number, p.digest, case when p.model = $5 then p.vectors end
 from unnest($3::text[], $4::int[]) wanted (server, number), lateral (
     select * from regulars.passages
     where game = $1 and npc = $2 and server = wanted.server and number = wanted.number limit 1
+) p;
+
+-- name: sketches
+select p.server, p.number, p.sketches
+from unnest($3::text[], $4::int[]) wanted (server, number), lateral (
+    select server, number, sketches from regulars.passages
+    where game = $1 and npc = $2 and server = wanted.server and number = wanted.number and model = $5 limit 1
 ) p;
 
 -- name: lines_of_passages
@@ -73,7 +92,7 @@ from unnest($3::text[], $4::int[], $5::int[], $6::int[], $7::float8[], $8::float
 order by server, number
 on conflict (game, npc, server, number) do update
 set upto = excluded.upto, lines = excluded.lines, first_at = excluded.first_at, last_at = excluded.last_at,
-    terms = excluded.terms, digest = excluded.digest, model = null, vectors = null
+    terms = excluded.terms, digest = excluded.digest, model = null, vectors = null, sketches = null
 where excluded.upto > p.upto;
 
 -- name: due
@@ -124,9 +143,9 @@ from (select * from regulars.passages where model is null order by last_at desc 
 order by random() limit 1;
 
 -- name: store_vectors
-update regulars.passages set model = $7, vectors = $8
+update regulars.passages set model = $7, vectors = $8, sketches = $9
 where game = $1 and npc = $2 and server = $3 and number = $4 and upto = $5 and md5(digest) = $6;
 
 -- name: forget_other_models
-update regulars.passages set model = null, vectors = null
+update regulars.passages set model = null, vectors = null, sketches = null
 where ctid = any(array(select ctid from regulars.passages where model <> $1 limit 1000 for update skip locked));

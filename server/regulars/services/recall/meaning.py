@@ -26,6 +26,12 @@ class Embedder(Protocol):
 
     def similarities(self, question: bytes, vectors: bytes) -> list[float]: ...
 
+    def sketch(self, vectors: bytes) -> bytes:
+        """A much smaller form of the vectors, which ranks them roughly."""
+
+    def best_similarities(self, question: bytes, sketches: Sequence[bytes]) -> list[float]:
+        """For each sketch, roughly how close its closest vector is."""
+
 
 def as_embedded(line: Line) -> str:
     return f"{line.name}: {line.text}"
@@ -57,6 +63,10 @@ class Meanings:
         assert self._embedder, "there is no question's vector without a model"
         return {address: self._embedder.similarities(question, each) for address, each in vectors.items()}
 
+    def closest_lines(self, question: bytes, sketches: Mapping[Address, bytes]) -> dict[Address, float]:
+        assert self._embedder, "there is no question's vector without a model"
+        return dict(zip(sketches, self._embedder.best_similarities(question, list(sketches.values())), strict=False))
+
     async def embed_some(self) -> bool:
         if not (embedder := self._ready()):
             return False
@@ -68,7 +78,7 @@ class Meanings:
         texts = [as_embedded(line) for line in lines if line.turn <= work.upto]
         vectors = await asyncio.to_thread(embedder.embed, texts)
         async with self._database.connection() as connection:
-            return await search.store_vectors(connection, work, self.model, vectors)
+            return await search.store_vectors(connection, work, self.model, vectors, embedder.sketch(vectors))
 
     def _ready(self) -> Embedder | None:
         """The model is loaded at its first use, so that a command which never searches does not pay for it."""

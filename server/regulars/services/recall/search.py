@@ -8,7 +8,7 @@ from regulars.memory.search.line_index import Transcript
 from regulars.memory.search.passages import Address
 from regulars.memory.search.query import Query, Sought
 from regulars.memory.search.ranking import Hit, rank_lines
-from regulars.memory.search.shortlist import Listing, is_short, pattern_of, shortlist, unknown_terms
+from regulars.memory.search.shortlist import Listing, is_short, patterns_of, shortlist, unknown_terms
 from regulars.memory.search.signals import Matches
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.recall import search
@@ -34,7 +34,13 @@ async def find(database: Database, meanings: Meanings | None, wanted: Search) ->
     meaning = await meanings.of_question(query.text) if meanings else None
     async with database.connection() as connection:
         listings, behind = await _survey(connection, wanted)
-        addresses, unread = shortlist(query, listings)
+        closeness = {}
+        if meanings and meaning and not is_short(listings):
+            sketches = await search.read_sketches(
+                connection, index, [each.address for each in listings], meanings.model
+            )
+            closeness = meanings.closest_lines(meaning, sketches)
+        addresses, unread = shortlist(query, listings, closeness)
         passages, vectors = await search.read_passages(
             connection, index, addresses, meanings.model if meanings else None
         )
@@ -67,7 +73,6 @@ async def _survey(connection: Connection, wanted: Search) -> tuple[list[Listing]
 async def _look(
     connection: Connection, wanted: Search, misspelt: Sequence[Sought]
 ) -> tuple[list[Listing], dict[Address, int]]:
-    patterns = (pattern_of(each, each in misspelt) for each in wanted.query.sought)
-    listings = await search.survey(connection, wanted.of, wanted.listeners, patterns)
+    listings = await search.survey(connection, wanted.of, wanted.listeners, patterns_of(wanted.query, misspelt))
     behind = {each.address: each.needed for each in listings if each.needed is not None}
     return [each for each in listings if each.needed is None], behind
