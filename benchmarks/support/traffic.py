@@ -42,6 +42,11 @@ class Refused(Exception):
         self.status = status
 
 
+def chat_line(dice: random.Random) -> str:
+    pick = dice.choice
+    return pick(_TALK).format(thing=pick(_THINGS), place=pick(_PLACES), name=pick(_NAMES), number=pick(range(2, 99)))
+
+
 class GameServer:
     """Each of its NPCs has ten players, who come, talk and go. Three events in five are chat."""
 
@@ -83,10 +88,7 @@ class GameServer:
         return {"id": self._new_id(), "npc_id": npc, "type": kind, "at": at, "who": who}
 
     def _talk(self) -> str:
-        pick = self._dice.choice
-        return pick(_TALK).format(
-            thing=pick(_THINGS), place=pick(_PLACES), name=pick(_NAMES), number=pick(range(2, 99))
-        )
+        return chat_line(self._dice)
 
     def _new_id(self) -> str:
         return str(uuid.UUID(int=self._dice.getrandbits(128)))

@@ -42,6 +42,7 @@ def tell(service):
     }
     deed = event("action", ZOE, DAY + 20, text="bought wax on credit", **change)
     service.post("market", deed, event("news", at=DAY + 21, text="The fair opens"), event("shutdown", at=DAY + 30))
+    service.ok("GET", "/v1/admin/npcs")  # It closes the groups that have ended.
     service.post("live", roster(MIRA, ZOE, at=2 * DAY), chat(ZOE, "Is the heather out yet?", 2 * DAY + 1, id="last"))
 
 

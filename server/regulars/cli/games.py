@@ -7,13 +7,15 @@ import typer
 
 from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, print_json, run, say
 from regulars.cli.listing import command_group, print_fields, print_table, when
+from regulars.cli.npc_jobs import game_commands
 from regulars.errors import Problem
 from regulars.services.admin import games as service
 from regulars.services.keys import DEFAULT_GAME
 from regulars.wire.fields import label
 
 app = typer.Typer()
-games = command_group(app, "games", "List and create games, and set their place ids.")
+games = command_group(app, "games", "List, create and delete games, and set their place ids.")
+games.add_typer(game_commands)
 keys = command_group(app, "keys", "List, create and revoke a game's keys.")
 webhook = command_group(app, "webhook", "The secret of Roblox's right-to-erasure webhook.")
 

@@ -8,15 +8,18 @@ import typer
 
 from regulars.cli.common import AsJson, DataDir, Encoding, Game, Npc, as_typed, print_json, run, warn
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
+from regulars.cli.npc_jobs import npc_commands
 from regulars.files.text import document_at
 from regulars.memory.npcs import NpcSettings
 from regulars.services.admin import directory
+from regulars.services.admin.npc_jobs import merge_advice
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.npcs import change_settings, read_settings
 from regulars.services.runtime import Runtime
 
 app = typer.Typer()
-npcs = command_group(app, "npcs", "List NPCs, and show or change their settings.")
+npcs = command_group(app, "npcs", "List NPCs, change their settings, and rename, merge or delete them.")
+npcs.add_typer(npc_commands)
 defaults = command_group(app, "defaults", "The settings that hold where an NPC has none of its own.")
 
 Changes = Annotated[
@@ -31,6 +34,8 @@ def list_npcs(
 ) -> None:
     """List a game's NPCs."""
     page = run(data_dir, lambda runtime: directory.list_npcs(runtime.database, game, after, limit), game)
+    for ids in page.similar_ids:
+        warn(merge_advice(ids))
     if as_json:
         return print_json(page)
     header = "NPC", "Name", "Groups", "Present", "Known", "Turns", "Pending", "Changed (UTC)"

@@ -16,6 +16,7 @@ from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.privacy import archive as service
+from regulars.services.privacy import pruning
 from regulars.services.runtime import Runtime
 
 app = typer.Typer()
@@ -75,12 +76,12 @@ def prune(
     game: Game = DEFAULT_GAME,
     data_dir: DataDir = None,
 ) -> None:
-    """Delete old lines for good. Notes and milestones stay, but nobody can search these lines again."""
+    """Delete old lines and all else that is spent, for good. Current notes, milestones and records stay."""
 
-    async def work(trial: bool, runtime: Runtime) -> service.Pruned:
+    async def work(trial: bool, runtime: Runtime) -> pruning.Pruned:
         keep = (lambda lines: asyncio.to_thread(_append, export, lines)) if export else None
         with progress_bar("Counting lines" if trial else "Lines") as advance:
-            return await service.prune(runtime.database, service.Scope(game, npc, older_than, trial), keep, advance)
+            return await pruning.prune(runtime.database, service.Scope(game, npc, older_than, trial), keep, advance)
 
     if not (dry_run or yes):
         confirm(f"Delete {counted(run(data_dir, partial(work, True), game).pruned, 'line')} for good?", yes)
@@ -89,7 +90,7 @@ def prune(
         return print_json(done)
     copied = f" They are in {export}." if export and done.pruned and not dry_run else ""
     verb = "Would delete" if dry_run else "Deleted"
-    return say(f"{verb} {counted(done.pruned, 'line')}.{copied}{_left(done.not_compacted)}")
+    return say(f"{verb} {counted(done.pruned, 'line')}.{copied}{_also(done)}{_left(done.not_compacted)}")
 
 
 def _append(path: Path, lines: list[dict[str, Any]]) -> None:
@@ -108,6 +109,17 @@ def _append(path: Path, lines: list[dict[str, Any]]) -> None:
     except OSError as error:
         message = f"Cannot write {path} ({error.strerror}). No line was deleted that is not in it."
         raise Problem("cannot_write", message) from None
+
+
+def _also(done: pruning.Pruned) -> str:
+    kinds = (
+        (done.comings_and_goings, "other entry", "other entries"),
+        (done.notes, "outdated note", None),
+        (done.runs, "run report", None),
+        (done.groups, "ended group", None),
+    )
+    counts = [counted(*each) for each in kinds if each[0]]
+    return f" Also {', '.join(counts)}." if counts else ""
 
 
 def _left(lines: int) -> str:

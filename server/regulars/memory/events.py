@@ -81,6 +81,7 @@ class Outcome:
     accepted: int = 0
     duplicates: int = 0
     arrivals: list[Arrival] = field(default_factory=list)
+    new_npcs: set[str] = field(default_factory=set)
     refused: list[tuple[Event, Problem]] = field(default_factory=list)  # Past a limit of the records or the news.
 
 

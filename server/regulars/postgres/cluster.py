@@ -10,7 +10,7 @@ LONGEST_S = 24 * 3600
 
 # Every other table is sharded by game, so a game's rows are all on one node.
 ON_EVERY_NODE = ("games", "keys")  # Joined to sharded tables, or looked up before the game is known.
-ON_THE_COORDINATOR = ("migrations", "uptime", "processes", "counters")
+ON_THE_COORDINATOR = ("migrations", "uptime", "processes", "counters", "disk_samples")
 
 
 class Cluster(NamedTuple):

@@ -10,6 +10,7 @@ from pydantic import ConfigDict, Field
 from regulars.http.api import Call, Routes
 from regulars.memory.events import Arrival
 from regulars.services import documents
+from regulars.services.admin.npc_jobs import find_similar_ids, merge_advice
 from regulars.wire.events import Events, Rejection, all_rejected, read_events
 from regulars.wire.fields import Form, ServerId
 
@@ -28,7 +29,7 @@ class EventsRequest(OnServer):
 
 
 @dataclass(slots=True)
-class Ignored:
+class BatchWarning:
     code: str
     message: str
 
@@ -39,7 +40,7 @@ class BatchAnswer:
     duplicates: int
     rejected: list[Rejection]
     arrivals: list[Arrival]
-    warnings: list[Ignored]
+    warnings: list[BatchWarning]
 
 
 async def apply_events(call: Call, server_id: str, raws: Sequence[Any], *, may_wait: bool = False) -> BatchAnswer:
@@ -48,7 +49,10 @@ async def apply_events(call: Call, server_id: str, raws: Sequence[Any], *, may_w
     rejected = all_rejected(events, rejected, outcome)
     call.runtime.tally.count_events(call.game, events, outcome, len(rejected))
     messages = dict.fromkeys(event.warning for event in events if event.warning)
-    warnings = [Ignored("ignored_field", message) for message in list(messages)[:MOST_WARNINGS]]
+    warnings = [BatchWarning("ignored_field", message) for message in list(messages)[:MOST_WARNINGS]]
+    if outcome.new_npcs:
+        similar = await find_similar_ids(call.runtime.database, call.game)
+        warnings += [BatchWarning("similar_npc_ids", merge_advice(ids)) for ids in similar if outcome.new_npcs & {*ids}]
     return BatchAnswer(outcome.accepted, outcome.duplicates, rejected, outcome.arrivals, warnings)
 
 
@@ -64,7 +68,7 @@ async def post_events(call: Call, form: EventsRequest) -> BatchAnswer:
         message = (
             f"The body has no events, so nothing was recorded of {fields}. Send what happened as a list in events."
         )
-        answer.warnings.append(Ignored("no_events", message))
+        answer.warnings.append(BatchWarning("no_events", message))
     return answer
 
 

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from regulars.http.api import Call, Routes, Trial
 from regulars.services.admin import webhook
-from regulars.services.privacy import archive, erasure, player_data
+from regulars.services.privacy import archive, erasure, player_data, pruning
 from regulars.services.privacy.receipts import Receipt
 from regulars.wire.fields import OptionalLabel, label
 
@@ -46,6 +46,6 @@ async def archive_entries(call: Call, form: OldEntries) -> archive.Archived:
 
 
 @routes.add("POST", "/v1/admin/prune", "admin")
-async def prune_lines(call: Call, form: OldEntries) -> archive.Pruned:
-    """Delete old lines for good. Notes, milestones and lines that are not compacted yet stay."""
-    return await archive.prune(call.runtime.database, form.scope(call.game))
+async def prune_lines(call: Call, form: OldEntries) -> pruning.Pruned:
+    """Delete what is old for good. Current notes, milestones, records and lines that are not compacted yet stay."""
+    return await pruning.prune(call.runtime.database, form.scope(call.game))

@@ -1,12 +1,16 @@
 -- name: npcs
 -- Pending lines are counted, here and below: after a rollback, compacted lines can follow `compacted_turn`.
-select n.npc, (m.defaults || n.settings)::text as settings, extract(epoch from n.created)::float8 as created, g.*, p.*,
+-- It reads only open groups, so it does not grow with the number of servers that there have been.
+select n.npc, (m.defaults || n.settings)::text as settings, extract(epoch from n.created)::float8 as created,
+       g.live_groups, g.present, g.turns + coalesce(t.turns, 0) as turns, p.pending_turns,
+       extract(epoch from greatest(g.changed, t.changed))::float8 as changed,
        (select count(*) from regulars.people where game = $1 and npc = n.npc) as known
 from regulars.games m
-join regulars.npcs n on n.game = $1, lateral (
+join regulars.npcs n on n.game = $1
+left join regulars.npc_totals t on t.game = $1 and t.npc = n.npc, lateral (
     select count(*) filter (where members > 0) as live_groups, coalesce(sum(members), 0) as present,
-           coalesce(sum(turn), 0) as turns, extract(epoch from max(changed))::float8 as changed
-    from regulars.groups where game = $1 and npc = n.npc
+           coalesce(sum(turn - greatest(counted_turn, 0)), 0) as turns, max(changed) as changed
+    from regulars.groups where game = $1 and npc = n.npc and is_open
 ) g, lateral (
     select count(*) as pending_turns from regulars.groups behind, lateral (
         select from regulars.entries
@@ -14,7 +18,7 @@ join regulars.npcs n on n.game = $1, lateral (
           and turn > behind.compacted_turn and run is null
         offset 0
     ) line
-    where behind.game = $1 and behind.npc = n.npc and behind.turn > behind.compacted_turn
+    where behind.game = $1 and behind.npc = n.npc and behind.is_open and behind.turn > behind.compacted_turn
 ) p
 where m.game = $1 and n.npc > $2
 order by n.npc limit $3;

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
+from regulars.errors import Problem
 from regulars.memory.events import WHOLE_SERVER, Arrival, Event, EventReceipt
 from regulars.memory.groups.group import Group
 from regulars.memory.groups.presence import Roster
@@ -96,7 +97,9 @@ async def lock_server(connection: Connection, game: str, server_id: str) -> None
 
 
 async def load(connection: Connection, game: str, batches: Sequence[Batch]) -> None:
-    for found in await connection.fetch(SQL["load"], game, [_lookup(batch) for batch in batches]):
+    if not (rows := await connection.fetch(SQL["load"], game, [_lookup(batch) for batch in batches])):
+        raise Problem("wrong_key", "The game of this key has just been deleted.", 401)
+    for found in rows:
         _fill_in(batches[found["position"] - 1], found)
 
 

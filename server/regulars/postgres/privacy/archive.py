@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from asyncpg import Record
-
 from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
@@ -53,8 +51,3 @@ async def stretch(connection: Connection, game: str, npc: str, after: int, limit
 async def archive(connection: Connection, game: str, npc: str, refs: Iterable[int]) -> set[int]:
     """Passes over an entry that someone else is changing."""
     return {ref for (ref,) in await connection.fetch(SQL["archive"], game, npc, list(refs))}
-
-
-async def prune(connection: Connection, game: str, npc: str, refs: Iterable[int]) -> list[Record]:
-    """Keeps the speakers' names for erasure, and gives the lines that went."""
-    return await connection.fetch(SQL["prune"], game, npc, list(refs))

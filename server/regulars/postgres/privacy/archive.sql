@@ -39,13 +39,3 @@ where game = $1 and npc = $2 and ref = any(array(
     for no key update skip locked
 ))
 returning ref;
-
--- name: prune
-with gone as (
-    delete from regulars.entries where game = $1 and npc = $2 and ref = any($3::bigint[]) and run is not null returning *
-), names as (
-    insert into regulars.aliases (game, npc, participant, name)
-    select distinct $1, $2, participant, body ->> 'name' from gone
-    on conflict do nothing
-)
-select * from gone order by ref;

@@ -1,6 +1,6 @@
 -- name: lock
--- One writer of a game's news at a time, so that the limit holds.
-select from regulars.games where game = $1 for no key update;
+-- One writer of a game's news and lore at a time, so that their limits hold.
+select pg_advisory_xact_lock(hashtext($1), hashtext(''));
 
 -- name: ends
 select id, until from regulars.news where game = $1 and expires > now();

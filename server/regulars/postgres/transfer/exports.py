@@ -33,9 +33,10 @@ LASTING = {
     "keys": Table("id", "role digest origin label created revoked"),
     "groups": Table(
         "npc server",
-        "state members turn compacted_turn due redo_turn",
-        "changed lease held_until failures failing_since indexed_turn index_due epoch",
+        "state members turn compacted_turn due redo_turn counted_turn",
+        "changed lease held_until failures failing_since indexed_turn index_due epoch is_open",
     ),
+    "npc_totals": Table("npc", "turns changed"),
     "people": Table(
         "npc participant", "name appearance first_met last_seen greeted_at visits interactions server entered_at"
     ),
@@ -70,7 +71,7 @@ LASTING = {
 # Made again from the lasting data, so they go when that is replaced.
 DERIVED = ("passages", "archive_marks", "activity", "activity_marks", "reply_claims", "reply_rates")
 # These belong to the running service, and a restore leaves them alone.
-OF_THE_SERVICE = ("migrations", "uptime", "processes", "counters", "reply_budgets")
+OF_THE_SERVICE = ("migrations", "uptime", "processes", "counters", "reply_budgets", "disk_samples")
 SEQUENCES = ("refs", "note_ids", "run_ids")
 
 # A restore adds to these and takes nothing from them: each has a `restore_` statement that says how.

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from regulars.postgres.admin import directory as store
 from regulars.postgres.admin.directory import GroupSummary, NpcSummary, PlayerSummary
 from regulars.postgres.database import Database
+from regulars.postgres.games import games
+from regulars.postgres.totals import close_groups
+from regulars.services.admin.npc_jobs import find_similar_ids
+from regulars.services.jobs import Job
 
 
 @dataclass(frozen=True, slots=True)
 class NpcPage:
     npcs: list[NpcSummary]
     next: str | None
+    similar_ids: list[list[str]]  # Over all pages: the ids that differ only by case or spaces.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +32,18 @@ class PlayerPage:
 
 async def list_npcs(database: Database, game: str, after: str = "", limit: int = 100) -> NpcPage:
     async with database.connection() as connection:
+        await close_groups(connection, game)  # So that the list stays quick also where no worker runs.
         found = await store.npcs(connection, game, after, limit + 1)
-    return NpcPage(found[:limit], found[limit - 1].id if len(found) > limit else None)
+    next = found[limit - 1].id if len(found) > limit else None
+    return NpcPage(found[:limit], next, await find_similar_ids(database, game))
+
+
+def closing_groups(database: Database) -> Job:
+    async def step() -> bool:
+        async with database.connection() as connection:
+            return any([await close_groups(connection, game.id) for game in await games(connection, None)])
+
+    return Job("closing groups", step, idle_s=60)
 
 
 async def list_groups(

@@ -10,7 +10,7 @@ from regulars.postgres.admin.doctor import setup
 from regulars.postgres.migrate import pending, read_migrations
 from regulars.postgres.notes import compaction
 from regulars.postgres.privacy import erasure_log, purges
-from regulars.services.admin import games
+from regulars.services.admin import disk, games, npc_jobs
 from regulars.services.jobs import Check
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.runtime import Runtime
@@ -32,7 +32,9 @@ class Diagnosis:
 
 async def diagnose(runtime: Runtime, game: str, quick: bool = False) -> Diagnosis:
     """`quick` leaves out the checks that call a model or Letta."""
+    own: dict[str, Callable[[Runtime, str], Awaitable[list[Check]]]]
     own = {"database": _database, "migrations": _migrations, "keys": _keys, "worker": _worker, "erasure": _erasure}
+    own |= {"disk": disk.checks, "NPC ids": _npc_ids}
     parts: dict[str, Callable[[], Awaitable[list[Check]]]] = {
         name: partial(part, runtime, game) for name, part in own.items()
     }
@@ -115,6 +117,12 @@ async def _discarded_runs(runtime: Runtime, game: str) -> list[Check]:
         fix = "Players quit while the model reads their lines. Use a faster model, or REGULARS_SUMMARIZER=builtin."
         return [Check("discarded runs", False, finding, fix)]
     return [Check("discarded runs", True, finding)] if runs else []
+
+
+async def _npc_ids(runtime: Runtime, game: str) -> list[Check]:
+    """No fault, as two such NPCs may be meant."""
+    similar = await npc_jobs.find_similar_ids(runtime.database, game)
+    return [Check("NPC ids", True, npc_jobs.merge_advice(ids)) for ids in similar]
 
 
 async def _erasure(runtime: Runtime, game: str) -> list[Check]:

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from regulars.errors import Problem
 from regulars.files.replays import Recorded, replay_batches
 from regulars.files.text import TextFile
 from regulars.memory.notes.runs import Report
@@ -29,7 +30,11 @@ async def play(file: TextFile, post: Post, advance: Advance) -> int:
 
 
 async def post_directly(runtime: Runtime, game: str, batch: Sequence[Recorded]) -> int:
-    return (await runtime.ingest.apply(game, batch[0].server, [each.event for each in batch])).accepted
+    outcome = await runtime.ingest.apply(game, batch[0].server, [each.event for each in batch])
+    for event, problem in outcome.refused:
+        line = next(each.line for each in batch if each.event is event)
+        raise Problem(problem.code, f"Line {line} was refused, so the replay stopped. {problem.message}")
+    return outcome.accepted
 
 
 async def compact_npcs(runtime: Runtime, game: str, npcs: Iterable[str], advance: Advance) -> ReplayCompaction:

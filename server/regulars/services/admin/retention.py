@@ -1,19 +1,24 @@
-"""The worker's part in forgetting: erasure notices, purges, and each NPC's `archive_after_days`."""
+"""The worker's part in forgetting: erasure notices, purges, archiving and pruning."""
 
+import math
+import time
 from collections.abc import AsyncIterator
 from functools import partial
 
 from regulars.memory.npcs import NpcSettings
 from regulars.postgres.database import Database
 from regulars.postgres.privacy.archive import claim_due
+from regulars.postgres.privacy.pruning import npcs_to_prune
 from regulars.services.jobs import Job
 from regulars.services.npcs import read_settings
 from regulars.services.privacy.archive import Scope, Step, archive_steps
 from regulars.services.privacy.erasure import erase_next
+from regulars.services.privacy.pruning import prune_steps
 from regulars.services.privacy.purging import purge_next
 from regulars.services.runtime import Runtime
 
 ARCHIVE_IDLE_S = 5.0
+PRUNES_AN_AGE, LONGEST_BETWEEN_PRUNES_S = 100, 6 * 3600
 
 
 def jobs(runtime: Runtime) -> list[Job]:
@@ -21,6 +26,7 @@ def jobs(runtime: Runtime) -> list[Job]:
         Job("erasure", partial(erase_next, runtime.database)),
         Job("purge", partial(purge_next, runtime.database), idle_s=0.5),
         Job("archival", _Archiver(runtime.database).step, ARCHIVE_IDLE_S),
+        Job("pruning", _Pruner(runtime.database).step, ARCHIVE_IDLE_S),
     ]
 
 
@@ -44,3 +50,30 @@ class _Archiver:
                 return None
             settings = await read_settings(connection, *due)
         return archive_steps(self._database, Scope(*due, settings.archive_after_days))
+
+
+class _Pruner:
+    """Each worker keeps its own schedule, as pruning an NPC twice does no harm."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._began: dict[tuple[str, str], float] = {}
+        self._steps: AsyncIterator[object] | None = None
+
+    async def step(self) -> bool:
+        if self._steps is None:
+            return await self._begin()
+        if await anext(self._steps, None) is None:
+            self._steps = None
+        return True
+
+    async def _begin(self) -> bool:
+        async with self._database.connection() as connection:
+            wanted = await npcs_to_prune(connection)
+        for game, npc, days in sorted(wanted, key=lambda each: self._began.get(each[:2], -math.inf)):
+            pause_s = min(max(days * 86_400 / PRUNES_AN_AGE, ARCHIVE_IDLE_S), LONGEST_BETWEEN_PRUNES_S)
+            if (game, npc) not in self._began or time.monotonic() >= self._began[game, npc] + pause_s:
+                self._began[game, npc] = time.monotonic()
+                self._steps = prune_steps(self._database, Scope(game, npc, days))
+                return True
+        return False

@@ -53,6 +53,7 @@ class Ingest:
                 return await self._database.atomically(
                     lambda connection: apply_within(connection, game, server_id, events)
                 )
+            outcome.new_npcs = batch.new_npcs
             if batch.server.alive:
                 self._snapshots.keep((game, server_id), batch.snapshot)
             if lacks_records(batch, outcome):
@@ -83,6 +84,7 @@ async def apply_within(
         total.accepted += outcome.accepted
         total.duplicates += outcome.duplicates
         total.arrivals += outcome.arrivals
+        total.new_npcs |= batch.new_npcs
         total.refused += outcome.refused
     return total
 

@@ -1,26 +1,20 @@
-"""Archives and prunes old entries. Each step commits by itself, so work that is cut short can simply be run again."""
+"""Archives old entries. Each step commits by itself, so work that is cut short can simply be run again."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
-from typing import Any, NamedTuple
-
-from asyncpg import Record
+from typing import NamedTuple
 
 from regulars.postgres.database import Connection, Database
-from regulars.postgres.npcs import raise_epoch
 from regulars.postgres.privacy import archive as store
 from regulars.postgres.privacy.archive import Aged
-from regulars.postgres.recall.search import drop_index
-from regulars.services.documents import journal_entry
 from regulars.services.npcs import require_npc
 
 ENTRIES_A_STEP = 2000
 MOST_DAYS = 36_500
 
 Advance = Callable[[int], None]
-Keep = Callable[[list[dict[str, Any]]], Awaitable[None]]
 
 
 class Scope(NamedTuple):
@@ -43,13 +37,6 @@ class Archived:
     not_compacted: int = 0  # Old enough, but left.
 
 
-@dataclass(slots=True)
-class Pruned:
-    dry_run: bool
-    pruned: int = 0
-    not_compacted: int = 0
-
-
 async def archive(database: Database, scope: Scope, advance: Advance = lambda _: None) -> Archived:
     total = Archived(scope.dry_run)
     async for step in archive_steps(database, scope):
@@ -60,7 +47,7 @@ async def archive(database: Database, scope: Scope, advance: Advance = lambda _:
 
 
 async def archive_steps(database: Database, scope: Scope) -> AsyncIterator[Step]:
-    for npc in await _npcs(database, scope):
+    for npc in await npcs_in(database, scope):
         async with database.connection() as connection:
             after: int | None = await store.mark(connection, scope.game, npc)
         while after is not None:
@@ -69,22 +56,7 @@ async def archive_steps(database: Database, scope: Scope) -> AsyncIterator[Step]
             yield step
 
 
-async def prune(
-    database: Database, scope: Scope, keep: Keep | None = None, advance: Advance = lambda _: None
-) -> Pruned:
-    """Deletes compacted lines, but for milestones. `keep` gets each step's lines, and if it fails they stay."""
-    total = Pruned(scope.dry_run)
-    for npc in await _npcs(database, scope):
-        after: int | None = 0
-        while after is not None:
-            done, pending, after = await database.atomically(partial(_prune_some, scope, npc, after, keep))
-            total.pruned += done
-            total.not_compacted += pending
-            advance(done)
-    return total
-
-
-async def _npcs(database: Database, scope: Scope) -> list[str]:
+async def npcs_in(database: Database, scope: Scope) -> list[str]:
     if scope.npc is not None:
         await require_npc(database, scope.game, scope.npc)
         return [scope.npc]
@@ -101,31 +73,10 @@ async def _archive_some(scope: Scope, npc: str, after: int, connection: Connecti
     behind = list(takewhile(lambda each: each.is_settled and (each.is_archived or each.ref in done), entries))
     if behind and mark == after:
         await store.set_mark(connection, scope.game, npc, behind[-1].ref)
-    return _step(len(done), entries)
+    return step_over(len(done), entries)
 
 
-async def _prune_some(scope: Scope, npc: str, after: int, keep: Keep | None, connection: Connection) -> Step:
-    entries = await store.stretch(connection, scope.game, npc, after, ENTRIES_A_STEP, scope.older_than_days)
-    refs = [each.ref for each in entries if each.is_old and each.is_compacted and not each.is_milestone]
-    if scope.dry_run or not refs:
-        return _step(len(refs), entries)
-    await raise_epoch(connection, scope.game, npc)
-    lines = await store.prune(connection, scope.game, npc, refs)
-    for server, turns in sorted(_turns_by_server(lines).items()):
-        await drop_index(connection, scope.game, npc, server, min(turns), max(turns))
-    if keep:
-        await keep([{"npc_id": npc, **journal_entry(line)} for line in lines])
-    return _step(len(lines), entries)
-
-
-def _turns_by_server(lines: Sequence[Record]) -> dict[str, list[int]]:
-    turns: dict[str, list[int]] = {}
-    for line in lines:
-        turns.setdefault(line["server"], []).append(line["turn"])
-    return turns
-
-
-def _step(done: int, entries: Sequence[Aged]) -> Step:
+def step_over(done: int, entries: Sequence[Aged]) -> Step:
     """Refs rise with the time of receipt, so nothing old comes after a whole stretch that is new."""
     goes_on = len(entries) == ENTRIES_A_STEP and any(each.is_old or each.is_archived for each in entries)
     return Step(done, sum(each.is_old and each.is_pending for each in entries), entries[-1].ref if goes_on else None)

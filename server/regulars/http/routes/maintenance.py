@@ -1,0 +1,53 @@
+"""Admin routes that delete, rename and merge NPCs, delete a game, and tell how fast the disk fills."""
+
+from pydantic import Field
+
+from regulars.errors import Problem
+from regulars.http.api import Call, Routes, Trial
+from regulars.services.admin import disk, npc_jobs
+from regulars.services.admin.npc_jobs import Affected
+from regulars.services.keys import DEFAULT_GAME
+from regulars.wire.fields import Label, label
+
+routes = Routes()
+
+
+class Renaming(Trial):
+    to: Label = Field(description="An id that no NPC has.")
+
+
+class Merging(Trial):
+    into: Label = Field(description="The NPC that stays. It keeps its own settings.")
+
+
+@routes.add("DELETE", "/v1/admin/npcs/{npc_id}", "admin")
+async def delete_npc(call: Call, form: Trial) -> Affected:
+    """Delete an NPC with all that it remembers. It starts afresh if a game server sends its id again."""
+    return await npc_jobs.delete_npc(call.runtime.database, call.game, call.npc, dry_run=form.dry_run)
+
+
+@routes.add("POST", "/v1/admin/npcs/{npc_id}/rename", "admin")
+async def rename_npc(call: Call, form: Renaming) -> Affected:
+    """Give an NPC another id, also in what other NPCs remember of it."""
+    return await npc_jobs.rename_npc(call.runtime.database, call.game, call.npc, form.to, dry_run=form.dry_run)
+
+
+@routes.add("POST", "/v1/admin/npcs/{npc_id}/merge", "admin")
+async def merge_npc(call: Call, form: Merging) -> Affected:
+    """Move all that an NPC remembers into another, and delete it."""
+    return await npc_jobs.merge_npc(call.runtime.database, call.game, call.npc, form.into, dry_run=form.dry_run)
+
+
+@routes.add("DELETE", "/v1/admin/games/{game}", "admin")
+async def delete_game(call: Call, form: Trial) -> Affected:
+    """Delete a game with its keys and all of its data. It needs its own admin key, or that of the game `default`."""
+    game = call.path("game", label)
+    if call.game not in (game, DEFAULT_GAME):
+        raise Problem("forbidden", "Deleting another game needs the admin key of the game `default`.", 403)
+    return await npc_jobs.delete_game(call.runtime.database, game, dry_run=form.dry_run)
+
+
+@routes.add("GET", "/v1/admin/disk", "admin")
+async def get_disk(call: Call) -> disk.Disk:
+    """How much room the data takes, how fast that grows, and what to set."""
+    return await disk.measure(call.runtime, call.game)

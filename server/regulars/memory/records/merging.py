@@ -1,0 +1,38 @@
+"""Makes one record of two, for when two NPCs become one."""
+
+from regulars.memory.records.changes import both, total
+from regulars.memory.records.record import NEVER, Addition, Quest, Record, Value
+from regulars.memory.records.standing import with_deeds
+
+
+def merged(kept: Record, other: Record, half_life_days: float) -> Record:
+    """As if every change had gone to one record, though it may then be over its limits. Both need their additions."""
+    record = Record(deeds=with_deeds(kept.deeds, other.deeds, half_life_days))
+    for key in kept.values.keys() | other.values.keys():
+        parts = [(each.values[key], _additions(each, key)) for each in (kept, other) if key in each.values]
+        newest = max((value for value, _ in parts), key=lambda value: value.set_at)
+        value = Value(newest.base, newest.set_at, newest.set_hearing)
+        for part, additions in parts:
+            if counting := [each for each in additions if each.at >= value.set_at]:
+                record.additions += counting
+                value = value._replace(
+                    added=total(value.added, *(each.amount for each in counting)),
+                    added_at=max(value.added_at, part.added_at),
+                    add_hearing=both(value.add_hearing, part.add_hearing),
+                )
+        record.values[key] = value
+    for id in kept.quests.keys() | other.quests.keys():
+        quests = [each.quests[id] for each in (kept, other) if id in each.quests]
+        latest, titled = max(quests, key=lambda each: each.at), max(quests, key=lambda each: each.title_at)
+        record.quests[id] = Quest(
+            latest.state, latest.at, latest.state_hearing, titled.title, titled.title_at, titled.title_hearing
+        )
+    return record
+
+
+def _additions(record: Record, key: str) -> list[Addition]:
+    """With one that stands for those that have been pruned."""
+    value, known = record.values[key], [each for each in record.additions if each.key == key]
+    pruned = total(value.added, *(-each.amount for each in known))
+    at = min((each.at for each in known), default=value.added_at)
+    return [*known, Addition(key, at, pruned)] if pruned and at != NEVER else known
