@@ -21,7 +21,7 @@ MODES: dict[Mode, str] = {
     "following": "They follow the NPC's one live server.",
     "several_servers": "Several servers are live, so they hold nothing personal. Each message carries the context.",
     "no_server": "No server is live, so they hold nothing personal.",
-    "no_blocks": "An App Server gets none. Each message carries the context.",
+    "no_blocks": "An App Server, or an agent with MemFS, gets none. Each message carries the context.",
 }
 OLD_BLOCK = f"The agent's {MEMBERS} block still tells everyone about these players. Detach it in Letta."
 

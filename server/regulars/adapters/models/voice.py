@@ -38,7 +38,7 @@ class ModelVoice:
             return "called"
         said.require_words()
         # A server that drops the tools counts as many tokens with them as without.
-        request = replace(_request(model, *_TEST, [_WAVE]), max_tokens=1)
+        request = Request(model, "Answer in one word.", [{"role": "user", "content": "Say yes."}], 1, _tools([_WAVE]))
         offered, plain = [(await self._ask(each)).usage for each in (request, replace(request, tools=()))]
         return "unused" if offered.input + offered.cached > plain.input + plain.cached else "dropped"
 
@@ -66,9 +66,12 @@ class ModelVoice:
 
 
 def _request(model: str, system: str, message: str, actions: Sequence[Action]) -> Request:
-    tools = [Tool(each.name, each.description, each.schema) for each in actions]
     history = [{"role": "user", "content": f"{message}\n\n{TOOL_GUIDE}" if actions else message}]
-    return Request(model, system, history, most_tokens(actions), tools)
+    return Request(model, system, history, most_tokens(actions), _tools(actions))
+
+
+def _tools(actions: Sequence[Action]) -> list[Tool]:
+    return [Tool(each.name, each.description, each.schema) for each in actions]
 
 
 async def _with_one_retry(client: ModelClient, request: Request, on_text: OnText | None) -> Completion:

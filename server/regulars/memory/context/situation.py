@@ -16,6 +16,16 @@ from regulars.memory.search.ranking import Hit
 from regulars.memory.text import opening, words
 
 
+class _NoWhispers(Listeners):
+    def may_hear(self, hearing: Hearing) -> bool:
+        return hearing.private_to is None and super().may_hear(hearing)
+
+
+class _AnyoneMayJoin(_NoWhispers):
+    def may_hear(self, hearing: Hearing) -> bool:
+        return not hearing.left_out and super().may_hear(hearing)
+
+
 @dataclass(frozen=True, slots=True)
 class Ask:
     query: str | None = None
@@ -25,6 +35,13 @@ class Ask:
     talk: bool = True  # False leaves out the talk in progress.
     private: bool = True  # False leaves out whispers, even where their player is alone.
     left_out: frozenset[str] = frozenset()  # Members who will not be shown the answer, and so do not count as present.
+    anyone_may_join: bool = False  # For text that lags behind presence: no whispers, and nothing kept from anyone.
+
+    def narrowed(self, listeners: Listeners) -> Listeners:
+        if self.private and not self.anyone_may_join:
+            return listeners
+        narrower = _AnyoneMayJoin if self.anyone_may_join else _NoWhispers
+        return narrower(listeners.present, listeners.players, listeners.discretion)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,12 +99,11 @@ class Material:
     told: Told = field(default_factory=Told)  # Read for these listeners, so it needs no further check.
 
     def allowed(self, listeners: Listeners, ask: Ask) -> "Material":
-        def may_use(hearing: Hearing) -> bool:
-            return listeners.may_hear(hearing) and (ask.private or hearing.private_to is None)
-
+        listeners = ask.narrowed(listeners)
+        may_use = listeners.may_hear
         visits = (replace(each, lines=[line for line in each.lines if may_use(line.hearing)]) for each in self.visits)
         return Material(
-            [note for note in self.notes if note.usable_by(listeners) and (ask.private or not note.private)],
+            [note for note in self.notes if note.usable_by(listeners)],
             [line for line in self.talk if ask.talk and may_use(line.hearing)],
             [hit for hit in self.hits if may_use(hit.line.hearing)],
             [each for each in visits if each.lines and each.player in listeners.players],

@@ -94,6 +94,7 @@ select game, npc from regulars.letta_links where agent = $1;
 -- name: statuses
 -- Of one NPC or, with null, of all.
 select game, npc, w.settings::text, w.servers, l.agent, l.problem,
+       l.agent is not null and l.exposure is not null and l.blocks = '{}' as needs_no_blocks,
        extract(epoch from l.synced)::float8 as synced_at,
        -- With no worker to notice a change, the lag is at least that change's age.
        coalesce(extract(epoch from now() - coalesce(

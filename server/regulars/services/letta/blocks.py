@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from regulars.memory.audience import left_out_of
 from regulars.memory.context.situation import Ask
 from regulars.memory.voice.blocks import DESCRIPTIONS, GROUP_MEMORY, LIMIT, STATUS, Contents
 from regulars.memory.voice.exposure import Exposure
@@ -18,11 +17,7 @@ from regulars.services.recall.context import Contexts
 async def contents_for(contexts: Contexts, game: str, npc: str, live_servers: list[str]) -> Contents:
     if len(live_servers) != 1:
         return Contents()
-    # Blocks lag behind presence, and anyone may already have walked up. So they never hold a whisper, or anything
-    # that a player was left out of.
-    context = await contexts.for_group(game, npc, live_servers[0], Ask(max_chars=LIMIT, private=False))
-    if left_out_of(context.hearings):
-        return Contents()
+    context = await contexts.for_group(game, npc, live_servers[0], Ask(max_chars=LIMIT, anyone_may_join=True))
     values = {STATUS: untagged(context.status), GROUP_MEMORY: untagged(context.memory)}
     return Contents(values, Exposure.of_context(live_servers[0], context))
 

@@ -111,9 +111,11 @@ class LettaLinks:
         async with self.database.connection() as connection:
             settings = await read_settings(connection, game, npc)
             servers = (await store.look(connection, game, npc, self._has_blocks)).live_servers
-        blocks = (await contents_for(self.contexts, game, npc, servers)).values if self._has_blocks else {}
+        linked = await self.statuses(game, npc)
+        mode = linked[0].mode if linked else self._mode(servers, settings.letta)
+        blocks = {} if mode == "no_blocks" else (await contents_for(self.contexts, game, npc, servers)).values
         adopted = bool(settings.letta and settings.letta.agent_id)
-        return BlockPreview(self._mode(servers, settings.letta), instructions(npc, settings, adopted), blocks)
+        return BlockPreview(mode, instructions(npc, settings, adopted), blocks)
 
     async def import_notes(self, game: str, npc: str, agent: str) -> Imported:
         """From the block in which home-made bridges keep their players. The block is left as it is."""
@@ -173,7 +175,7 @@ class LettaLinks:
             form=self.sync.letta.form if self.sync else None,
             agent_id=row["agent"] or (link.agent_id if link else None),
             adopted=bool(link and link.agent_id),
-            mode=self._mode(servers, link),
+            mode="no_blocks" if row["needs_no_blocks"] else self._mode(servers, link),
             server_id=servers[0] if len(servers) == 1 else None,
             up_to_date=row["up_to_date"],
             lag_s=round(row["lag_s"], 1),

@@ -170,8 +170,8 @@ class LettaSync:
             await BlockWriter(self.database, self.blocks, state, agent).write(contents, wanted.epoch)
             return
         had_blocks = bool(state.blocks)
-        if self.blocks and had_blocks:  # The agent has moved to MemFS since they were written.
-            await BlockWriter(self.database, self.blocks, state, agent).remove()
+        if had_blocks:  # The agent has moved to MemFS since they were written.
+            await self._remove_blocks(state, agent)
         if had_blocks or state.exposure != Exposure():
             async with self.database.transaction() as connection:
                 await store.save(connection, state)
@@ -201,13 +201,17 @@ class LettaSync:
             ) from None
         return agent
 
-    async def _release_agent(self, state: LinkState, agent: str) -> None:
-        """Takes back the blocks and conversations. The agent itself stays."""
+    async def _remove_blocks(self, state: LinkState, agent: str) -> None:
         if self.blocks:
             await BlockWriter(self.database, self.blocks, state, agent).remove()
             if state.recompile:
                 await self.blocks.recompile_others(agent)
-        state.agent, state.made_as, state.blocks, state.recompile = None, None, [], False
+        state.blocks, state.recompile = [], False
+
+    async def _release_agent(self, state: LinkState, agent: str) -> None:
+        """Takes back the blocks and conversations. The agent itself stays."""
+        await self._remove_blocks(state, agent)
+        state.agent, state.made_as = None, None
         state.exposure, state.players = None, []  # The next agent may come with blocks from elsewhere.
         async with self.database.transaction() as connection:
             await store.save(connection, state)

@@ -42,11 +42,6 @@ class _Admin(Listeners):
         return True
 
 
-class _NoWhispers(Listeners):
-    def may_hear(self, hearing: Hearing) -> bool:
-        return hearing.private_to is None and super().may_hear(hearing)
-
-
 class Contexts:
     def __init__(self, database: Database, meanings: Meanings | None = None) -> None:
         self._database, self._meanings = database, meanings
@@ -126,9 +121,7 @@ async def _gather(connection: Connection, group: GroupView, situation: Situation
         )
     holders = [each.person.id for each in by_importance(situation.visitors, talk, ask)[:MOST_HOLDERS]]
     notes = await current_notes(connection, group.game, group.npc, holders)
-    listeners = situation.listeners
-    if not ask.private:
-        listeners = _NoWhispers(listeners.present, listeners.players, listeners.discretion)
+    listeners = ask.narrowed(situation.listeners)
     query = opening(ask.query or "", LONGEST_READ)
     return Material(notes, talk, told=await told_to(connection, group, listeners, holders, query))
 

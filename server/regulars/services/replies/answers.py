@@ -7,7 +7,7 @@ from typing import Self
 from regulars.memory.events import Event, Who
 from regulars.memory.journal import Line
 from regulars.memory.participants import as_participant
-from regulars.memory.voice.actions import Action, ChosenAction, valid_choices
+from regulars.memory.voice.actions import CHOSEN, WORDLESS, Action, ChosenAction, valid_choices
 from regulars.memory.voice.conversations import Pending
 from regulars.memory.voice.interfaces import CUT_SHORT, Said, Skip, Skipped
 from regulars.memory.voice.speech import spoken
@@ -16,7 +16,6 @@ from regulars.postgres.journal import find_line
 from regulars.postgres.replies.replies import AnswerKey, require_epoch
 from regulars.services.ingest.ingest import apply_within
 
-CHOSEN, WORDLESS = "chosen_actions", "wordless"  # Keys of the line's `data`.
 NO_WORDS = "…"  # The text of an answer that only acts. It does not name the action, which the game may yet refuse.
 
 
