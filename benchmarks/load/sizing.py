@@ -1,12 +1,11 @@
 """What 5,000 players cost one `regulars serve`, sending as the bridge does: many servers, and small batches.
 
 python -m benchmarks.load.sizing
+
+It runs twice: with lasting memory, and with session memory and sessions of about fifteen minutes.
 """
 
-import asyncio
-
-from benchmarks.load.steady import measure
-from benchmarks.support.harness import temporary_service
+from benchmarks.load.steady import print_table, run
 from benchmarks.support.traffic import PLAYERS_AN_NPC, GameServer, Pace, game_servers
 
 PLAYERS, NPCS, NPCS_A_SERVER = 5000, 30, 3
@@ -19,10 +18,7 @@ def servers() -> list[GameServer]:
 
 
 def main() -> None:
-    with temporary_service() as service:
-        figures = asyncio.run(measure(service, servers(), PACE))
-    for name, figure in figures.items():
-        print(f"| {name} | {figure} |")
+    print_table({"Lasting memory": run(servers(), PACE), "Session memory": run(servers(), PACE, sessions=True)})
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 python -m benchmarks.load.steady
 
-It runs with 100 NPCs and then, afresh, with 1,000. Each has ten players.
+It runs with 100 NPCs and then, afresh, with 1,000. Each has ten players. A third run has 100 NPCs with session
+memory, whose players quit after about thirty events.
 """
 
 import asyncio
@@ -15,6 +16,7 @@ import asyncpg
 import psutil
 
 from benchmarks.support.harness import Service, temporary_service
+from benchmarks.support.sessions import QuittingServer, use_session_memory
 from benchmarks.support.traffic import GameServer, Pace, flat_out, game_servers, play
 
 PACE = Pace(events_a_second=1000, batch=20, contexts_a_second=10, seconds=90)
@@ -28,6 +30,8 @@ class Reading:
     compacted: float
     pending: float
     lag_s: float
+    purges: float
+    purge_lag_s: float
     stored: float
     memory: float
     service_cpu_s: float
@@ -40,9 +44,8 @@ def read(service: Service, postmaster: psutil.Process) -> Reading:
     events, compacted, pending, lag_s = (figures[name] for name in names)
     memory, stored = process.memory_info().rss, figures["storage_bytes"]
     cpu_s = sum(process.cpu_times()[:2])
-    return Reading(
-        time.monotonic(), events, compacted, pending, lag_s, stored, memory, cpu_s, database_cpu_s(postmaster)
-    )
+    waiting = pending, lag_s, figures["purges_waiting"], figures["purge_lag_seconds"]
+    return Reading(time.monotonic(), events, compacted, *waiting, stored, memory, cpu_s, database_cpu_s(postmaster))
 
 
 def database_cpu_s(postmaster: psutil.Process) -> float:
@@ -82,6 +85,10 @@ async def measure(service: Service, servers: list[GameServer], pace: Pace) -> di
         "Lines compacted a second": f"{(last.compacted - first.compacted) / seconds:,.0f}",
         "Most lag in each third, s": ", ".join(f"{max(each.lag_s for each in third):.1f}" for third in thirds),
         "Lines pending after each third": ", ".join(f"{third[-1].pending:.0f}" for third in thirds),
+        "Most purge lag in each third, s": ", ".join(
+            f"{max(each.purge_lag_s for each in third):.1f}" for third in thirds
+        ),
+        "Purges waiting after each third": ", ".join(f"{third[-1].purges:.0f}" for third in thirds),
         "Most memory in each third, MB": ", ".join(
             f"{max(each.memory for each in third) / MB:.0f}" for third in thirds
         ),
@@ -93,14 +100,28 @@ async def measure(service: Service, servers: list[GameServer], pace: Pace) -> di
     }
 
 
+def run(servers: list[GameServer], pace: Pace, *, sessions: bool = False) -> dict[str, str]:
+    with temporary_service() as service:
+        if sessions:
+            use_session_memory(service)
+            servers = [QuittingServer(like=server) for server in servers]
+        return asyncio.run(measure(service, servers, pace))
+
+
+def print_table(columns: dict[str, dict[str, str]]) -> None:
+    print(f"| | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
+    for name in next(iter(columns.values())):
+        print(f"| {name} | {' | '.join(column[name] for column in columns.values())} |")
+
+
 def main() -> None:
-    columns = []
-    for npcs in (100, 1000):
-        with temporary_service() as service:
-            columns.append(asyncio.run(measure(service, game_servers(npcs // 10, npcs), PACE)))
-    print("| | 100 NPCs | 1,000 NPCs |\n|---|---|---|")
-    for name in columns[0]:
-        print(f"| {name} | {' | '.join(column[name] for column in columns)} |")
+    print_table(
+        {
+            "100 NPCs": run(game_servers(10, 100), PACE),
+            "1,000 NPCs": run(game_servers(100, 1000), PACE),
+            "100 NPCs, session memory": run(game_servers(10, 100), PACE, sessions=True),
+        }
+    )
 
 
 if __name__ == "__main__":

@@ -103,5 +103,11 @@ def test_a_session_that_ends_elsewhere_does_not_cost_a_second_answer(with_model,
     service.configure(memory_span="session")
     service.post("b", chat(MIRA, SECRET))
     answer = answer_around(service, model, chat(OTTO, "Hello"), lambda: service.post("b", event("quit", MIRA, 1)))
-    assert service.sql("select epoch from regulars.npcs")[0]["epoch"] > 0
+    assert service.sql("select from regulars.purges")
     assert (answer["text"], len(model.prompts)) == ("Fair winds.", 1)
+
+
+def test_an_answer_to_a_player_who_presses_forget_meanwhile_is_not_stored(with_model, model):
+    service = with_model()
+    answer = answer_around(service, model, chat(MIRA, SECRET), lambda: service.post("a", event("forget", MIRA, 1)))
+    assert (answer["text"], answer["skipped"], service.lines()) == (None, "erased", [])

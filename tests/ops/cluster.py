@@ -173,7 +173,7 @@ def _audit_compaction(service, database_url):
     for npc in NPCS:
         service.compact(npc)
     marked = query(database_url, "select run, count(*) from regulars.entries where audience is not null group by run")
-    done = "status = 'done' and report->>'kind' = 'compaction'"
+    done = "status = 'done' and report->>'kind' = 'compaction' and report->>'lines' <> '0'"
     counted = query(database_url, f"select id, (report->>'lines')::int from regulars.runs where {done}")
     assert dict(map(tuple, marked)) == dict(map(tuple, counted))
 

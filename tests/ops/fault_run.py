@@ -18,6 +18,7 @@ import psutil
 from regulars.postgres.embedded import Embedded
 from tests.conftest import pytest_configure
 from tests.ops.cluster import Cluster, GameServer, TalkingServer, audit, playing, runs_done
+from tests.ops.session_load import SessionServer, audit_sessions
 from tests.support.client import eventually
 from tests.support.letta_api import KEY, LettaStandIn
 from tests.support.pgbouncer import pgbouncer
@@ -111,16 +112,19 @@ def fault_run(folder, seed, rounds, behind_pgbouncer=False):
         rig = Rig(stack, folder, seed, behind_pgbouncer)
         servers = [GameServer(number, seed, rig.cluster) for number in range(SERVERS)]
         servers.append(talker := TalkingServer(SERVERS, seed, rig.cluster))
-        with playing(servers):
+        sessions = [SessionServer(SERVERS + 1 + number, seed, rig.cluster) for number in range(2)]
+        with playing([*servers, *sessions]):
             eventually(lambda: rig.model.requests and talker.outcomes["replies"], 120)
             for _ in range(rounds):
                 for fault in rig.dice.sample(FAULTS, len(FAULTS)):
                     fault(rig)
                     _wait_for_recovery(rig.cluster, servers)
+        audit_sessions(rig.cluster, sessions, rig.postgres.url())
         audit(rig.cluster, servers, rig.postgres.url())
         figures = {
             "faults": rounds * len(FAULTS),
-            "events acknowledged": sum(server.events for server in servers),
+            "events acknowledged": sum(server.events for server in [*servers, *sessions]),
+            "sessions ended": sum(len(server.ended) for server in sessions),
             "compactions and reflections": runs_done(rig.postgres.url()),
         }
         return figures | sum((server.outcomes for server in servers), Counter())
@@ -143,6 +147,7 @@ def main():
         for name, figure in fault_run(Path(folder), arguments.seed, arguments.rounds, arguments.pgbouncer).items():
             print(f"{figure:>8,} {name}")
     print("Every acknowledged event is there once, the rosters match, and no window was compacted twice.")
+    print("Each player who quit an NPC with session memory came back a stranger, and none of their words is stored.")
 
 
 if __name__ == "__main__":

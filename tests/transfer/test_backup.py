@@ -57,6 +57,8 @@ def test_a_restored_game_has_the_same_rows_and_tells_the_npc_the_same(told, star
     told.sql("update regulars.games set webhook_secret = 'dummy', place_ids = '{1818}', created = '2025-06-01'")
     told.sql("insert into regulars.aliases values ('default', 'goldie', '2002', 'Otto of old')")
     told.sql("insert into regulars.sessions_to_end values ('default', 'live', '2001')")
+    purge = "'default', 'goldie', '8', 1, 1, 'session', '{Tam}', '[[\"live\", 1, 1]]', now(), now()"
+    told.sql(f"insert into regulars.purges values ({purge})")
     told.sql("insert into regulars.erasure_notices values ('default', '7', 'webhook', now(), now())")
     told.sql("insert into regulars.summarizer_spending values ('default', 'goldie', '2025-06-15', 9)")
     told.sql("insert into regulars.letta_links (game, npc, agent, made_as) values ('default', 'gone', 'agent-1', 'x')")

@@ -30,6 +30,7 @@ PROBE_AFTER_S = 1.0
 PROBE_S = 2.5
 STATEMENT_S = 60.0
 TRIES = 5
+FULL_FOR_S = 10.0  # Small writes still fit into half-empty pages, so one that works does not show that there is room.
 _AFTER_DEADLOCK = Backoff(first_s=0.02, longest_s=0.2)
 UNAVAILABLE = "database_unavailable"
 
@@ -43,6 +44,7 @@ _PLANNER = {"enable_seqscan": "off", "jit": "off"}
 _ONE_PLAN = {"plan_cache_mode": "force_generic_plan"}  # Not for Citus, which needs the game to choose a shard.
 # Without these, the locks of a machine that has vanished would be held for two hours.
 _KEEPALIVES = {"tcp_keepalives_idle": "15", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "3"}
+_TRIAL_WRITE = "create temporary table room as select repeat('x', 1000) from generate_series(1, 2000)"
 _OUTAGE = (
     ConnectionError,
     TimeoutError,
@@ -63,6 +65,11 @@ def unavailable() -> Problem:
     return Problem(UNAVAILABLE, "The database is not answering. Try again shortly.", 503, retry_after=2)
 
 
+def disk_full() -> Problem:
+    message = "The database's disk is full, so nothing new is stored. Enlarge it or free some space, then try again."
+    return Problem("disk_full", message, 503, retry_after=5)
+
+
 class Database:
     def __init__(self, url: str, size: int, behind_pooler: bool, has_citus: bool) -> None:
         self.url, self.size, self.behind_pooler, self.has_citus = url, size, behind_pooler, has_citus
@@ -71,6 +78,7 @@ class Database:
         self._callers = 0
         self._quiet_since = 0.0  # Since when callers have waited with no statement finishing.
         self._hangs = self._outage_reported = False
+        self._full_at: float | None = None  # When a write last failed for lack of room, until there is room again.
 
     @classmethod
     @asynccontextmanager
@@ -98,6 +106,11 @@ class Database:
         try:
             yield (connection := await self._acquire())
             self._note_success()
+        except asyncpg.DiskFullError as error:
+            if self._full_at is None:
+                log.error("The database's disk is full. Writes get 503 until there is room.")
+            self._full_at = time.monotonic()
+            raise disk_full() from error
         except _OUTAGE as error:
             raise unavailable() from error
         except (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
@@ -137,8 +150,21 @@ class Database:
         raise Problem("database_busy", "Other work holds the same rows. Try again shortly.", 503, retry_after=1)
 
     async def ping(self) -> None:
+        """Raises a Problem unless the database answers and, as far as this process knows, has room."""
+        if self._full_at is not None:
+            if time.monotonic() < self._full_at + FULL_FOR_S:
+                raise disk_full()
+            await self.require_room()
         async with self.connection() as connection:
             await connection.execute("select 1", timeout=WAIT_FOR_A_CONNECTION_S)
+
+    async def require_room(self) -> None:
+        """Writes two megabytes and takes them back. A process that is not ready gets no events to find out with."""
+        with suppress(asyncpg.InsufficientPrivilegeError):  # To make temporary tables.
+            await self.atomically(lambda connection: connection.execute(_TRIAL_WRITE), dry_run=True)
+        if self._full_at is not None and time.monotonic() >= self._full_at + FULL_FOR_S:
+            self._full_at = None
+            log.info("The database's disk has room again.")
 
     async def watch(self) -> bool:
         """A job's step. Tells a database that hangs from a statement that is slow, by asking on a new connection.

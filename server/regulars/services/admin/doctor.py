@@ -61,6 +61,7 @@ def cannot_start(problem: Problem) -> Diagnosis:
 
 
 async def _database(runtime: Runtime, _: str) -> list[Check]:
+    await runtime.database.require_room()
     async with runtime.database.connection() as connection:
         found = await setup(connection)
     pooled = runtime.database.behind_pooler
