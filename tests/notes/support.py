@@ -1,12 +1,15 @@
 """Lines and windows without a database, and short ways to ask a service about notes."""
 
 import asyncio
+from dataclasses import replace
 
 from regulars.adapters.summarizers.builtin import Builtin
 from regulars.memory.audience import Hearing
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Draft, Window
+from regulars.memory.notes.reconciling import reconcile
 from regulars.memory.notes.summarizing import Meter
+from regulars.memory.notes.superseding import settle
 from tests.support.client import DAY, MIRA, T0, chat, roster
 
 NAMES = {"1": "Mira", "2": "Otto", "npc:goldie": "Goldie"}
@@ -33,6 +36,24 @@ def summarized(*lines):
     draft = draft_of(*(each if isinstance(each, Line) else line(turn, each) for turn, each in enumerate(lines, 1)))
     asyncio.run(Builtin().compact(draft, Meter()))
     return draft.notes
+
+
+def remembered(*said, window=100):
+    """The current notes after a talk that is compacted `window` lines at a time, story aside.
+
+    Each item is a line, Mira's text, or (speaker, text).
+    """
+    pairs = [(each[1], each[0]) if isinstance(each, tuple) else (each,) for each in said]
+    lines = [each[0] if isinstance(each[0], Line) else line(turn, *each) for turn, each in enumerate(pairs, 1)]
+    stored = {}
+    for start in range(0, len(lines), window):
+        draft = Draft(Window("goldie", lines[start : start + window], NAMES, before=lines[:start][-8:]))
+        asyncio.run(Builtin().compact(draft, Meter()))
+        current = [note for note in stored.values() if note.ended is None]
+        reconcile(draft, current)
+        settled = settle(current, [replace(note, id=id, run=1) for id, note in enumerate(draft.notes, len(stored) + 1)])
+        stored |= {note.id: note for note in (*settled.new, *settled.ended)}
+    return [note for note in stored.values() if note.ended is None and note.kind != "scene"]
 
 
 def visit(service, *said, who=MIRA, day=0, compact=True):

@@ -95,7 +95,7 @@ def test_a_correction_keeps_its_sources_and_history_and_yields_to_later_talk(ser
 def test_a_pinned_note_yields_only_to_an_admin(service):
     visit(service, "I live in Thornby")
     service.ok("PATCH", f"{NOTES}/{notes(service)[0]['id']}", {"pinned": True})
-    assert (visit(service, "I live in Atlantis", day=1)["conflicts"], facts(service)) == (1, "lives in Thornby")
+    assert (visit(service, "I live in Atlantis", day=1)["conflicts"], facts(service)) == (1, '"I live in Thornby"')
     service.ok("POST", NOTES, {"participant": MIRA[0], "text": "lives in Eastwick", "topic": "Home"})
     assert facts(service) == "lives in Eastwick"
 
@@ -103,7 +103,7 @@ def test_a_pinned_note_yields_only_to_an_admin(service):
 def test_an_admin_can_close_a_promise(service):
     visit(service, "I promise to find the pearl")
     service.ok("PATCH", f"{NOTES}/{notes(service)[0]['id']}", {"state": "done"})
-    assert [(note["text"], note["state"]) for note in notes(service)] == [("promises to find the pearl", "done")]
+    assert [(note["text"], note["state"]) for note in notes(service)] == [('"I promise to find the pearl"', "done")]
 
 
 def test_retiring_takes_every_telling(service):

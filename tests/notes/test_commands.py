@@ -13,7 +13,7 @@ def through(model):
 def test_compact_then_list_then_roll_back(service):
     visit(service, "My boat is called Mari\x1b[2Jgold", compact=False)
     dry_run = service.cli("compact", "goldie", "--dry-run").stdout
-    assert "Mira: their boat is called Mari" in dry_run
+    assert 'Mira: "My boat is called Mari' in dry_run
     assert ("\x1b" in dry_run, pending(service), runs(service)) == (False, 1, [])
     assert json.loads(service.cli("compact", "goldie", "--json").stdout)["lines"] == 1
     id, npc, *_ = service.cli("runs").stdout.splitlines()[1].split()

@@ -61,20 +61,21 @@ def test_a_backlog_is_taken_in_bounded_windows_in_order(service):
 def test_the_newer_fact_supersedes_and_the_history_stays(service):
     visit(service, "I love fishing")
     report = visit(service, "I hate fishing", day=1)
-    assert (facts(service), report["notes_added"], report["notes_superseded"]) == ("hates fishing", 1, 1)
+    assert (facts(service), report["notes_added"], report["notes_superseded"]) == ('"I hate fishing"', 1, 1)
     assert [note["ended"] for note in notes(service, history=True)] == [None, "superseded"]
 
 
 def test_an_older_fact_compacted_later_is_a_conflict_and_loses(service):
     visit(service, "I hate fishing", day=5)
     assert visit(service, "I love fishing", day=1)["conflicts"] == 1
-    assert facts(service) == "hates fishing"
+    assert facts(service) == '"I hate fishing"'
 
 
 def test_a_denial_ends_only_what_it_denies(service):
     visit(service, "I'm a blacksmith", "I live in Thornby")
     visit(service, "I'm not a baker", "I don't live in Thornby", day=1)
-    assert {note["text"] for note in notes(service)} == {"is a blacksmith", "does not live in Thornby"}
+    held = ("I'm a blacksmith", "I'm not a baker", "I don't live in Thornby")
+    assert {note["text"] for note in notes(service)} == {f'"{each}"' for each in held}
 
 
 def test_a_huge_milestone_hides_nothing_else(service):
@@ -95,7 +96,7 @@ def test_servers_that_compact_at_once_agree_on_the_latest_fact(service):
 
     for worker in [service.begin(work) for _ in range(6)]:
         worker.result(60)
-    assert [note["text"] for note in notes(service)] == ["lives in Town23"]
+    assert [note["text"] for note in notes(service)] == ['"I live in Town23"']
     assert sum(run["lines"] for run in runs(service)) == 24
 
 
@@ -122,7 +123,7 @@ def test_a_crowd_loads_a_bounded_number_of_notes_with_each_ones_best(service):
     service.post("a", *(chat(who, f"My boat is called Boat{who[0]}", who[0]) for who in crowd), *talk(200, 300))
     service.compact()
     assert service.sql("select count(*) from regulars.shelves")[0][0] < 250
-    assert facts(service, crowd[77]) == "their boat is called Boat78"
+    assert facts(service, crowd[77]) == '"My boat is called Boat78"'
 
 
 class TestReflection:

@@ -20,7 +20,8 @@ def notes_of_actions(lines: Iterable[Line], names: Mapping[str, str]) -> Iterato
     for line in lines:
         if line.milestone:
             yield _note(line, names, "milestone", line.text, digest(line.text), 0.8)
-        if line.type != "action" or not (text := _shortened(line.text)):
+        # A quest that has an id is one of the game's records already.
+        if line.type != "action" or line.quest is not None or not (text := _shortened(line.text)):
             continue
         if quest := _QUEST.fullmatch(text):
             state = next(each for each in ("open", "done", "failed") if quest[each])

@@ -108,7 +108,7 @@ class Draft:
             kind=update.kind,
             text=self._text(update, source or max(cited, key=lambda line: line.at, default=None)),
             at=at,
-            matter=_matter(update),
+            matter=stored_matter(update),
             subject=subject,
             sources=tuple(line.ref for line in cited),
             hearings=narrowest(line.hearing for line in cited),
@@ -140,7 +140,7 @@ class Draft:
         longest = LONGEST_NOTE if self._admin_at is None else LONGEST_ADMIN_NOTE
         if not 0 < len(text) <= longest:
             raise UpdateError(f"The text has {len(text):,} characters. Give from 1 to {longest:,}.")
-        return text if self._admin_at is not None or line is None else dated(text, line.at)
+        return text if self._admin_at is not None or line is None else dated(text, line.at, line.utc_offset)
 
     def _subject(self, update: Update, cited: Sequence[Line]) -> str | None:
         if update.kind == "self":
@@ -247,7 +247,7 @@ def _rewritten(original: Note, note: Note, *, by_admin: bool) -> Note:
     )
 
 
-def _matter(update: Update) -> str:
+def stored_matter(update: Update) -> str:
     matter = " ".join(fold(update.matter.replace("\0", "")).split())
     if len(matter) > LONGEST_MATTER:
         raise UpdateError(f"The topic has {len(matter):,} characters. Give at most {LONGEST_MATTER}.")

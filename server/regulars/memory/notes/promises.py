@@ -26,7 +26,7 @@ _FRAMING = frozenset(
 
 def promise_details(maker: str, receiver: str, line: Line) -> dict[str, Any]:
     """The `details` of a promise made in this line. Its note has the kind `quest`."""
-    due = due_time(line.text, line.at)
+    due = due_time(line.text, line.at, line.utc_offset)
     return {"maker": maker, "receiver": receiver} | ({} if due is None else {"due": due})
 
 

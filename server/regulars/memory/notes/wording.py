@@ -6,10 +6,8 @@ _OUTCOMES = {"done": " (kept)", "failed": " (not kept)"}
 
 
 def in_words(note: Note) -> str:
-    """Such as `said "i have a cat"`, or `attacked Brom, 3 times`."""
+    """Such as `"i have a cat"` or `attacked Brom, 3 times`. What stands in quotation marks is only their word."""
     if (maker := note.details.get("maker")) is not None:
         outcome = " (taken back)" if note.details.get("taken_back") else _OUTCOMES.get(note.state or "", "")
         return f"{'promised' if maker == note.subject else 'was promised'} {note.text}{outcome}"
-    if note.quoted:
-        return f"said {note.text}"
     return note.text if note.times == 1 else f"{note.text}, {note.times} times"

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from regulars.adapters.summarizers.builtin import highlights
-from regulars.adapters.summarizers.builtin.facts import FactFinder
+from regulars.adapters.summarizers.builtin.conversation import LASTING, Conversation
+from regulars.adapters.summarizers.builtin.facts import update_for
 from regulars.memory.journal import Line
-from regulars.memory.notes.draft import Draft, Update, UpdateError
+from regulars.memory.notes.draft import Draft, Update, UpdateError, stored_matter
 from regulars.memory.notes.note import Note
 from regulars.memory.notes.summarizing import Meter
 
@@ -22,22 +23,36 @@ class Builtin:
     seconds = 0.0
 
     async def compact(self, draft: Draft, meter: Meter) -> None:
-        finder = FactFinder(draft.window)
-        rest: list[Line] = []
-        for count, line in enumerate(draft.window.lines, 1):
-            if count % _LINES_BETWEEN_PAUSES == 0:
-                await asyncio.sleep(0)  # The service may share this event loop.
-            facts = finder.facts(line)
-            _apply(draft, facts)
-            if not facts and line.type == "chat":  # Quoted as well, a fact would outlive being superseded.
-                rest.append(line)
-        _apply(draft, highlights.pick(rest, draft.window))
+        window = draft.window
+        conversation = Conversation(window)
+        await _read(conversation, window.before)
+        for statement in conversation.statements:  # The run before this one has made their notes.
+            if update := update_for(statement, window):
+                statement.stored_as = [stored_matter(update)]
+        await _read(conversation, window.lines)
+        new = {line.ref for line in window.lines}
+        told = [each for each in conversation.statements if each.lines[-1].ref in new]
+        _apply(draft, filter(None, (update_for(each, window) for each in told)))
+        draft.asked += (each for each in conversation.questions.about_self if each[0].ref in new)
+        draft.taken_back += (each for each in conversation.taken_back if each[0].ref in new)
+        # Quoted in a scene as well, a fact would outlive being superseded.
+        used = conversation.unmeant.union(line.ref for each in told if each.score >= LASTING for line in each.lines)
+        rest = [line for line in window.lines if line.type == "chat" and line.ref not in used]
+        _apply(draft, highlights.pick(rest, window))
 
     async def roll_up(self, parts: Sequence[Note], meter: Meter) -> Note:
         return highlights.roll_up(parts)
 
     async def close(self) -> None:
         """There is nothing to release."""
+
+
+async def _read(conversation: Conversation, lines: Sequence[Line]) -> None:
+    for count, line in enumerate(lines, 1):
+        if count % _LINES_BETWEEN_PAUSES == 0:
+            await asyncio.sleep(0)  # The service may share this event loop.
+        if line.type == "chat":
+            conversation.hear(line)
 
 
 def _apply(draft: Draft, updates: Iterable[Update]) -> None:

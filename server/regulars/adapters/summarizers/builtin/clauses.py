@@ -1,0 +1,168 @@
+"""Cuts a chat line into clauses, with or without punctuation to go by."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from regulars.adapters.summarizers.builtin.lexicon import Word, read
+from regulars.memory.text import fold
+
+
+def tags(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+THINGS = tags("noun kin pet job class group gear color topic trait person")
+CONTENT = THINGS | tags("pursue number fight tech errand mood order")  # "I love rain" is about rain.
+SELF = tags("i me my mine")
+VERBS = tags(
+    "be was have had get got do did can will like dislike fear home pursue achieve want name main need ended learn lost"
+)
+
+_AUXILIARIES = tags("be was do did have can will would must")
+_JOINERS = tags("and but so because ,")
+_LEADING = _JOINERS | tags("filler yes no or game_over")
+_TRAILING = _JOINERS | tags("filler")
+# After one of these, a new subject still belongs to the same clause.
+_SUBORDINATING = _AUXILIARIES | tags("when this if as wh ages promise said talk aim all to of in with for maybe always")
+_SUPPOSING = tags("if said")
+
+
+class Clause(NamedTuple):
+    text: str
+    words: Sequence[Word]
+    sentence: str
+    asks: bool
+    supposed: bool  # A condition, or someone else's words.
+
+    @property
+    def tags(self) -> frozenset[str]:
+        return frozenset(word.tag for word in self.words)
+
+
+def words_of(text: str, people: Mapping[str, str]) -> list[Word]:
+    """`people` maps folded names to ids. A name is a word of the class "person", with the id as its base."""
+    return [
+        word._replace(base=who, tag="person") if word.tag == "noun" and (who := people.get(fold(word.text))) else word
+        for word in read(text)
+    ]
+
+
+def clauses_of(text: str, words: Sequence[Word]) -> Iterator[Clause]:
+    quoted = _speech_in(text)
+    for sentence, asks in _sentences(words):
+        parts, supposed, whole = list(_split(sentence)), False, _trimmed(sentence)
+        for part in parts:
+            if kept := _trimmed(part) or [word for word in part if word.tag in ("yes", "no")][:1]:
+                supposed = supposed or any(word.tag in _SUPPOSING or word.start in quoted for word in kept)
+                is_question = (asks and part is parts[-1]) or _opens_a_question(kept, 0)
+                yield Clause(_span(text, kept), kept, _span(text, whole or kept), is_question, supposed)
+
+
+def _span(text: str, words: Sequence[Word]) -> str:
+    # A quotation mark inside a note could close the quotation, and let chat go on as someone else.
+    said = " ".join(text[words[0].start : words[-1].end].split()).translate(_QUOTES)
+    return said + ")" * (said.count("(") > said.count(")"))
+
+
+_QUOTES = str.maketrans(dict.fromkeys('"“”„«»＂', ""))
+
+
+def _speech_in(text: str) -> range:
+    """Where the line quotes somebody. A few words in quotation marks are only a name."""
+    marks = [at for at, each in enumerate(text) if each in '"“”«»']
+    if not marks:
+        return range(0)
+    start, end = marks[0], marks[-1] if len(marks) > 1 else len(text)
+    inside = read(text[start:end])
+    return range(start, end) if len(inside) > 4 or any(word.tag in SELF for word in inside) else range(0)
+
+
+def _sentences(words: Sequence[Word]) -> Iterator[tuple[Sequence[Word], bool]]:
+    start = 0
+    for at, word in enumerate(words):
+        if word.tag in (".", "?"):
+            if at > start:
+                yield words[start:at], word.tag == "?"
+            start = at + 1
+    if start < len(words):
+        yield words[start:], False
+
+
+def _split(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    start, has_verb = 0, words[0].tag in VERBS
+    for at in range(1, len(words)):
+        if words[at].start != words[at - 1].start and _starts_a_clause(words, start, at, has_verb):
+            yield words[start:at]
+            start, has_verb = at, False
+        has_verb = has_verb or words[at].tag in VERBS or (words[at - 1].tag == "i" and words[at].tag != "and")
+    yield words[start:]
+
+
+def _starts_a_clause(words: Sequence[Word], start: int, at: int, has_verb: bool) -> bool:
+    tag, before = words[at].tag, words[at - 1].tag
+    after = [word.tag for word in words[at + 1 : at + 5]] + [""]
+    joined = before in _JOINERS or before == "filler"
+    if tag in ("but", "because") or (tag == "mine" and after[0] == "be"):
+        return True
+    if tag in ("i", "you") and not joined and words[start].tag != "you" and _opens_a_question(words, start):
+        return False
+    if tag in ("i", "my") and at - start <= 4 and words[at - 1 - (before == ",")].tag in ("day", "ages", "always"):
+        return has_verb and tag == "i" and words[at - 1].base not in ("since", "ever")  # "last week i won"
+    if tag == "i":
+        if before == "and" and words[at - 2].tag in ("kin", "person") and at - start <= 4 and not has_verb:
+            return False  # "my dad and i"
+        if before in CONTENT | {"vague"} and not has_verb and words[start].tag in ("the", "all", "favorite", "best"):
+            return False  # "the only set i wear"
+        if words[at].base != words[at].text.lower()[: len(words[at].base)] and not (joined and has_verb):
+            return False  # Other languages put the subject in many places.
+        return before not in _SUBORDINATING or (before in _AUXILIARIES and words[at].text.lower() in ("im", "i'm"))
+    if _opens_a_question(words, at):
+        if not joined and any(word.tag == "wh" for word in words[max(start, at - 5) : at]):
+            return False  # "which guild do you belong to"
+        return before not in ("talk", "said", "wh", "like", "be") and (joined or tag != "wh" or _is_direct(after))
+    if tag == "you":
+        return joined or (before in CONTENT and after[0] in VERBS | {"must"})
+    if tag == "order":
+        return joined or after[0] == "me"
+    if tag in ("my", "his"):
+        return (joined or before in THINGS) and has_verb and not VERBS.isdisjoint(after)
+    if tag in ("he", "it", "this"):
+        return (joined or (before in THINGS and tag != "this")) and after[0] in VERBS and has_verb
+    return before == "," and tag in ("yes", "no", "praise")
+
+
+def _is_direct(after: Sequence[str]) -> bool:
+    return after[0] == "about" or (after[0] in _AUXILIARIES and after[1] in ("you", "your", "it", "this", "his"))
+
+
+def _opens_a_question(words: Sequence[Word], at: int) -> bool:
+    after = words[at + 1].tag if at + 1 < len(words) else ""
+    if words[at].tag == "you":  # "u ever seen a kraken"
+        return at == 0 and len(words) > 2 and words[1].base in ("ever", "know", "heard", "seen")
+    if words[at].tag == "wh":
+        return at == 0 or after in _AUXILIARIES or after == "about"
+    if words[at].tag not in _AUXILIARIES or (at and words[at - 1].tag in ("i", "wh", "not", "he", "it", "this")):
+        return False
+    anyone = after == "vague" and words[at + 1].base.startswith(("any", "some"))
+    first = at == 0 or words[at - 1].tag == ","
+    return after in ("you", "your") or (first and (anyone or (after in ("i", "there") and words[at].tag != "have")))
+
+
+def _trimmed(words: Sequence[Word]) -> Sequence[Word]:
+    """Without the greetings, laughter and names of listeners around it."""
+    start, end = 0, len(words)
+    while start < end and (words[start].tag in _LEADING or _addresses(words, start)):
+        start += 1
+    while start < end and (
+        words[end - 1].tag in _TRAILING
+        or (words[end - 1].tag == "person" and end - 2 > start and words[end - 2].tag in (",", "filler"))
+    ):
+        end -= 1
+    return words[start:end]
+
+
+def _addresses(words: Sequence[Word], at: int) -> bool:
+    after = words[at + 1].tag if at + 1 < len(words) else ""
+    return words[at].tag == "person" and (
+        after in (",", "i", "my", "wh", "you", "do", "filler") or (not after and at > 0)
+    )

@@ -1,0 +1,60 @@
+"""The signs that a speaker did not mean something, or means to change it."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from regulars.adapters.summarizers.builtin.lexicon import Word
+
+# joke: it was never so. retraction: it is wrong, and the right thing may follow. correction: the right thing follows.
+# hint: it may be a correction, if a bare value follows.
+Kind = Literal["joke", "retraction", "correction", "hint"]
+
+_END = r"(?=(?:\W+(?:lol|lmao|haha\w*|xd|tho|bro|tbh))*\W*$)"
+_JOKE = (
+    r"(?<!\bnot )(?<!\bno )(?<!\byou )(?<!\bu )\b(?:"
+    r"(?:i'?m |i was )?(?:just |only )?(?:kidding|joking|trolling)(?: (?:you|u|around))?"
+    r"|jk+|j/k|sike|psyche?|sarcas[mt]\w*|(?:i'?m )?(?:just |only )messing(?: around| w\w* (?:you|u|ya))?"
+    r"|(?:that|it)(?: was|'?s) (?:just )?(?:a (?:joke|lie|prank)|not true|cap)|i lied|i(?:'?m| was) (?:lying|capping)"
+    r"|(?:i )?made (?:that|it) up|in my dreams|said no ?one ever|yeah right|pranked|fooled (?:you|u|ya)"
+    rf"|(?:just playing|i wish|as if|if only|not r\w*ly|no i do ?n'?t|no i'?m not|cap|gotcha|gottem){_END})\b"
+    rf"|/[sj]\b|(?:(?-i:\bNOT\b)|(?<=\.\.) ?not\b){_END}|🙄"
+)
+_RETRACTION = (
+    r"wait,? no+|no+,? wait|actually,? no|nah wait|scratch that|forget (?:that|i said that)|nvm|never ?mind"
+    r"|that'?s (?:wrong|not right)|changed my mind|(?:take|taking) (?:that|it) back|not any ?more"
+    r"|i (?:just )?(?:switched|swapped)(?! (?:from|to)\b)|(?:sold|traded|quit|dropped|ditched) (?:it|that|him|her|them)"
+)
+_CORRECTION = (
+    r"(?:i )?meant(?: to (?:say|type))?|auto ?correct|typo|correction|misspel\w+|spel\w+ (?:it|that) wrong"
+    r"|(?:renamed|changed) (?:it|him|her|them|(?:his|her|its) name)(?: to)?|(?:switched|swapped) to|make that"
+    r"|or rather|quise decir|quis dizer|je voulais dire|ich meinte|maksudnya|то есть|точнее"
+)
+_HINT = r"i mean|actually|wait|oops|whoops|sorry|sry|my bad|no|nah|digo|ops"
+_SIGNS = re.compile(
+    rf"(?P<joke>{_JOKE})|\b(?P<retraction>{_RETRACTION})\b|\b(?P<correction>{_CORRECTION})\b"
+    rf"|^\W*(?:(?:oh|ok|um+|lol)\W+)*(?!(?:{_RETRACTION})\b)(?P<hint>{_HINT})\b",
+    re.IGNORECASE,
+)
+_STARRED = re.compile(r"\*\s?([^*]{1,40})|([^*]{1,40})\*(?:\s+\w+)?")
+
+
+class Revision(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+
+
+def revision_in(text: str, words: Sequence[Word]) -> Revision | None:
+    """The weightiest sign in the line, and of equals the last."""
+    found = [Revision("joke", word.start, word.end) for word in words if word.base == "jk"]
+    for sign in _SIGNS.finditer(text.replace("’", "'")):
+        kinds: tuple[Kind, ...] = ("joke", "retraction", "correction", "hint")
+        found += [Revision(kind, *sign.span()) for kind in kinds if sign[kind]]
+    return max(found, key=lambda each: (each.kind == "joke", each.kind != "hint", each.start), default=None)
+
+
+def starred(text: str) -> str | None:
+    """The correction in "*rex" or "rex*". Between two stars, "*waves*" is play-acting."""
+    found = _STARRED.fullmatch(text.strip())
+    return (found[1] or found[2]) if found else None

@@ -1,0 +1,84 @@
+"""The built-in summarizer reads lines as a talk, wherever the windows happen to end."""
+
+import pytest
+
+from tests.notes.support import remembered
+
+NPC, OTTO = "npc:goldie", "2"
+EVERY_WINDOW = pytest.mark.parametrize("window", [1, 2, 100])
+
+
+def miras(*said, window=100):
+    return [note for note in remembered(*said, window=window) if note.subject == "1"]
+
+
+@EVERY_WINDOW
+@pytest.mark.parametrize(
+    ("talk", "text", "turns"),
+    [
+        ([(NPC, "What is your horse called?"), "comet"], '"comet" when asked "What is your horse called?"', (1, 2)),
+        ([(OTTO, "whats ur fav snack"), "uhh", "pretzels lol"], '"pretzels" when asked "whats ur fav snack?"', (1, 3)),
+        ([(NPC, "Do you have a brother?"), "yep"], '"yep" when asked "Do you have a brother?"', (1, 2)),
+        (
+            [(NPC, "Otto, what is your trade?"), (OTTO, "miner"), (NPC, "And you, Mira?"), "weaver"],
+            '"weaver" when asked "what is your trade?"',
+            (1, 4),
+        ),
+        (
+            ["i have a dog", (NPC, "what's its name?"), "rocky"],
+            '"i have a dog", and "rocky" when asked "what\'s its name?"',
+            (1, 2, 3),
+        ),
+        (["i have a cat", "her name is mochi"], '"i have a cat, her name is mochi"', (1, 2)),
+        (["my fav drink is", "lemonade"], '"my fav drink is lemonade"', (1, 2)),
+        (["tenho um gato", "o nome dele eh tom"], '"tenho um gato, o nome dele eh tom"', (1, 2)),
+        ([(OTTO, "my fav game is chess"), "mine is tetris"], '"mine is tetris" on "my fav game"', (1, 2)),
+        ([(NPC, "I have fresh plums."), "i love those"], '"i love those" on "I have fresh plums"', (1, 2)),
+        (["my dog is called rwx", "*rex"], '"my dog is called rex"', (1, 2)),
+        (["i play the viola", "i meant cello"], '"i play the cello"', (1, 2)),
+        (["i have a hamster", "wait no", "its a gerbil"], '"i have a gerbil"', (1, 2, 3)),
+        (["i have a rat", "actually its an otter"], '"i have an otter"', (1, 2)),
+        (["i wanna be a vet", "changed my mind i wanna be a chef"], '"i wanna be a chef"', (2,)),
+        (["i have a tiger", "jk i have a goldfish"], '"i have a goldfish"', (2,)),
+    ],
+)
+def test_a_fact_spread_over_lines_is_one_note_that_cites_them_all(talk, text, turns, window):
+    assert [(note.text, note.sources, note.told_by) for note in miras(*talk, window=window)] == [(text, turns, None)]
+
+
+@EVERY_WINDOW
+@pytest.mark.parametrize(
+    "talk",
+    [
+        ["i have a pet shark", "jk"],
+        ["i have a pet shark and i live in a volcano", (OTTO, "fr?"), "nah just kidding"],
+        ["im a famous singer", "that was a lie"],
+        ["tengo un tigre", "es broma"],
+        ["i play the harp", "wait no"],
+        ["i promise to bring you a diamond", "sike"],
+        [(NPC, "Where are you going?"), "the mines"],
+        [(NPC, "What is your favourite food?"), "idk"],
+        [(NPC, "What is your favourite food?"), "brb lag"],
+        [(NPC, "Otto, what is your favourite food?"), "pancakes"],
+        [(OTTO, "i have a parrot"), "whats its name", (OTTO, "kiwi"), "aww i love him"],
+    ],
+)
+def test_a_joke_a_retraction_or_anothers_fact_leaves_no_note(talk, window):
+    assert miras(*talk, window=window) == []
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        ["*waves*"],
+        ["no joke"],
+        [(OTTO, "you are joking")],
+        [(NPC, "Do you like soup?"), "not really"],
+        ["wait for me"],
+        ["sorry im back"],
+        [(OTTO, "i have a snake"), "i love it"],
+        ["where is the bakery", "nvm"],
+    ],
+)
+def test_other_lines_leave_a_fact_as_it_was_told(after):
+    assert miras("i play the flute", *after)[0].text == '"i play the flute"'
