@@ -50,8 +50,8 @@ def remembered(*said, window=100):
         draft = Draft(Window("goldie", lines[start : start + window], NAMES, before=lines[:start][-8:]))
         asyncio.run(Builtin().compact(draft, Meter()))
         current = [note for note in stored.values() if note.ended is None]
-        reconcile(draft, current)
-        settled = settle(current, [replace(note, id=id, run=1) for id, note in enumerate(draft.notes, len(stored) + 1)])
+        new, _ = reconcile(draft, current)
+        settled = settle(current, [replace(note, id=id, run=1) for id, note in enumerate(new, len(stored) + 1)])
         stored |= {note.id: note for note in (*settled.new, *settled.ended)}
     return [note for note in stored.values() if note.ended is None and note.kind != "scene"]
 

@@ -4,7 +4,7 @@ import pytest
 
 from regulars.memory.notes.note import SHELF_BYTES
 from regulars.postgres.notes.shelves import current_notes
-from tests.notes.support import facts, make_due, notes, pending, runs, step, visit
+from tests.notes.support import GOLDIE, facts, make_due, notes, pending, runs, step, visit
 from tests.support.client import DAY, MIRA, OTTO, ZOE, chat, event, eventually, roster
 from tests.support.scripted_model import fact, finishing
 
@@ -76,6 +76,50 @@ def test_a_denial_ends_only_what_it_denies(service):
     visit(service, "I'm not a baker", "I don't live in Thornby", day=1)
     held = ("I'm a blacksmith", "I'm not a baker", "I don't live in Thornby")
     assert {note["text"] for note in notes(service)} == {f'"{each}"' for each in held}
+
+
+def test_a_talk_is_read_across_the_edges_of_windows(service):
+    said = [(MIRA, "i have a cat"), (GOLDIE, "What is its name?"), (MIRA, "mocha"), (MIRA, "*mochi")]
+    for turn, (who, text) in enumerate(said):
+        service.post("a", chat(who, text, turn))
+        service.compact()
+    (note,) = notes(service, kind="participant")
+    assert (note["text"], len(note["sources"])) == ('"i have a cat", and "mochi" when asked "What is its name?"', 4)
+
+
+def test_a_whisper_does_not_continue_a_public_line(service):
+    for turn, line in enumerate([{"text": "i have a cat"}, {"text": "her name is mochi", "private_to": MIRA[0]}]):
+        service.post("a", chat(MIRA, at=turn, **line))
+        service.compact()
+    assert [(note["text"], note["private"]) for note in notes(service, kind="participant")] == [
+        ('"i have a cat"', False)
+    ]
+
+
+def test_a_deed_on_another_server_keeps_a_promise_and_a_rollback_reopens_it(service):
+    visit(service, "I promise to bring you two pears")
+    service.post("b", event("action", MIRA, DAY, text="gave Goldie two pears"))
+    service.compact()
+    assert facts(service).splitlines() == [
+        'promised "I promise to bring you two pears" (kept)',
+        "gave Goldie two pears",
+    ]
+    last = next(run for run in runs(service) if run["kind"] == "compaction")
+    service.ok("POST", f"/v1/admin/runs/{last['id']}/rollback", {})
+    assert [fact.get("state") for fact in service.participant(MIRA)["facts"]] == ["open"]
+
+
+def test_a_promise_is_dated_by_the_players_own_day(service):
+    service.post("a", chat(MIRA, "I promise to bring you pears tomorrow") | {"at": "2025-03-10T19:30:00-07:00"})
+    service.compact()
+    assert "tomorrow [11 Mar 2025]" in facts(service)
+
+
+def test_a_note_that_is_asked_about_gains_weight(service):
+    visit(service, "I love kites", "I love marbles")
+    visit(service, "do u remember my kites", day=1)
+    kites, marbles = sorted(shelf(service, MIRA), key=lambda note: note.id)[:2]
+    assert kites.weight > marbles.weight
 
 
 def test_a_huge_milestone_hides_nothing_else(service):

@@ -43,9 +43,9 @@ def test_undoing_a_fact_in_the_middle_of_its_history_leaves_the_latest(service):
     for day in range(3):
         visit(service, f"I live in Town{day}", day=day)
     roll_back(service, runs(service)[1])
-    assert [note["text"] for note in notes(service)] == ["lives in Town2"]
+    assert [note["text"] for note in notes(service)] == ['"I live in Town2"']
     roll_back(service, runs(service)[0])
-    assert facts(service) == "lives in Town0"
+    assert facts(service) == '"I live in Town0"'
 
 
 def test_only_the_undone_lines_of_a_group_are_compacted_again(service):
@@ -93,7 +93,7 @@ def test_a_rollback_that_would_lose_memory_or_do_nothing_is_refused(service):
     assert [roll_back(service, second).status_code for _ in range(2)] == [200, 409]
     service.sql("delete from regulars.entries where run = $1", first["id"])
     assert roll_back(service, first).json()["error"]["code"] == "lines_pruned"
-    assert (facts(service), roll_back(service, {"id": 999}).status_code) == ("loves fishing", 404)
+    assert (facts(service), roll_back(service, {"id": 999}).status_code) == ('"I love fishing"', 404)
 
 
 def test_forgetting_leaves_nothing_of_them_and_the_others_notes_stay(service):

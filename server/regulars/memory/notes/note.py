@@ -136,12 +136,9 @@ def distinct(notes: Iterable[Note]) -> list[Note]:
         if (other := latest.setdefault(note.key, note)) is not note:
             kept = note if note.at >= other.at else other
             counted = "times" in note.details and (note.text, note.state) == (other.text, other.state)
-            latest[note.key] = with_times(kept, note.times + other.times) if counted else kept
+            total = {"times": note.times + other.times}
+            latest[note.key] = replace(kept, details=kept.details | total) if counted else kept
     return list(latest.values())
-
-
-def with_times(note: Note, times: int) -> Note:
-    return replace(note, details=note.details | {"times": times})
 
 
 def digest(*parts: object) -> str:

@@ -8,7 +8,7 @@ from regulars.memory.audience import narrowest
 from regulars.memory.journal import Line
 from regulars.memory.notes.day_words import COUNTS, day_mentions
 from regulars.memory.notes.note import MOST_SOURCES, Note, QuestState, named_in
-from regulars.memory.notes.relative_dates import due_time
+from regulars.memory.notes.relative_dates import due_time, undated
 from regulars.memory.participants import is_player
 from regulars.memory.text import name_terms, terms, words
 
@@ -43,9 +43,9 @@ def open_promises(notes: Iterable[Note], line: Line) -> list[Note]:
 
 def what_is_promised(text: str, names: Iterable[str] = ()) -> list[str]:
     """Its terms, without those of promising, of dates and of the people in it."""
+    text = undated(text)
     for mention in reversed(list(day_mentions(text, 0))):
-        after = text[mention.end :]
-        text = text[: mention.start] + (after.partition("]")[2] if after.startswith(" [") else after)
+        text = text[: mention.start] + text[mention.end :]
     left_out = _FRAMING.union(*map(name_terms, names), *map(terms, names))
     return [term for term in terms(text) if term not in left_out]
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
 from regulars.memory.journal import Line
 from regulars.memory.notes import promises
 from regulars.memory.notes.draft import Draft
-from regulars.memory.notes.note import Note, QuestState, distinct
+from regulars.memory.notes.note import Note, distinct
 from regulars.memory.text import terms, words
 
 _OPPOSITES = {"likes": "dislikes", "dislikes": "likes", "holds": "denies", "denies": "holds"}
@@ -14,49 +16,60 @@ _LISTING = frozenset(["and", "y", "e", "et", "und", "dan", "и"])
 _RECENT_S = 600  # "I take it back" is about a promise only if that was just made.
 
 
-def people_concerned(draft: Draft) -> set[str]:
-    """Those whose current notes `reconcile` needs. Most windows need nobody's."""
-    found = {note.subject for note in draft.notes if note.subject is not None and note.topic}
-    found.update(line.speaker for line, _ in draft.asked)
+class Concerns(NamedTuple):
+    """Which current notes `reconcile` needs: of these people's, the denials, the open promises and these claims."""
+
+    people: set[str]
+    claims: list[str]
+    everything: bool  # A question or a denial can be about any of their notes.
+
+
+def concerns_of(draft: Draft) -> Concerns:
+    facts = [note for note in draft.notes if note.topic]
+    people = {note.subject for note in facts if note.subject is not None} | {line.speaker for line, _ in draft.asked}
     for line in [*_actions(draft), *(line for line, _ in draft.taken_back)]:
         # What the NPC promised is filed under the player.
-        found.update(line.hearing.audience if line.speaker == draft.window.own_id else [line.speaker])
-    return found
+        people.update(line.hearing.audience if line.speaker == draft.window.own_id else [line.speaker])
+    denying = any(note.details.get("stance") in ("dislikes", "denies") for note in facts)
+    return Concerns(people, [note.details["claim"] for note in facts], denying or bool(draft.asked))
 
 
-def reconcile(draft: Draft, current: Sequence[Note]) -> list[Note]:
-    """Completes the draft. Gives the stored notes that were asked about, and so gain weight."""
-    for place, note in enumerate(draft.notes):
-        if note.topic:
-            draft.notes[place] = _related(note, [*current, *draft.notes[:place]])
+def most_notes(draft: Draft) -> int:
+    """How many notes `reconcile` can give."""
+    return len(draft.notes) + len(draft.taken_back) + sum(1 for _ in _actions(draft))
+
+
+def reconcile(draft: Draft, current: Sequence[Note]) -> tuple[list[Note], list[Note]]:
+    """The notes to store, and the current ones that their subject asked about, which gain weight."""
+    notes: list[Note] = []
+    for note in draft.notes:
+        notes.append(_related(note, [*current, *notes]) if note.topic else note)
     for line in _actions(draft):
-        owed = _owed(draft, current, line)
-        _settle(draft, [each for each in owed if promises.is_kept_by(each, line, draft.window.names)][:1], line, "done")
+        kept = (each for each in _owed([*current, *notes], line) if promises.is_kept_by(each, line, draft.window.names))
+        notes += [promises.settled_by(each, line, "done") for each in islice(kept, 1)]
     for line, topic in draft.taken_back:
-        owed = _owed(draft, current, line)
-        meant = [each for each in owed if topic.intersection(terms(each.text))]
-        if not topic:
-            explicit = "promise" in line.text.lower()
-            meant = [each for each in owed if explicit or line.at - each.at < _RECENT_S]
-        _settle(draft, meant[-1:], line, "failed")
-    return [
+        meant = [each for each in _owed([*current, *notes], line) if _is_meant(each, line, topic)]
+        notes += [promises.settled_by(each, line, "failed") for each in meant[-1:]]
+    asked_about = [
         note
         for note in current
-        if note.kind not in ("scene", "summary")
-        and any(line.speaker == note.subject and topic.intersection(terms(note.text)) for line, topic in draft.asked)
+        if any(line.speaker == note.subject and topic.intersection(terms(note.text)) for line, topic in draft.asked)
     ]
+    return notes, asked_about
 
 
 def _actions(draft: Draft) -> Iterable[Line]:
     return (line for line in draft.window.lines if line.type == "action")
 
 
-def _owed(draft: Draft, current: Sequence[Note], line: Line) -> list[Note]:
-    return promises.open_promises(distinct(note for note in (*current, *draft.notes) if note.kind == "quest"), line)
+def _owed(notes: Iterable[Note], line: Line) -> list[Note]:
+    return promises.open_promises(distinct(note for note in notes if note.kind == "quest" and not note.ended), line)
 
 
-def _settle(draft: Draft, settled: Iterable[Note], line: Line, state: QuestState) -> None:
-    draft.notes += [promises.settled_by(each, line, state) for each in settled]
+def _is_meant(promise: Note, line: Line, topic: frozenset[str]) -> bool:
+    if topic:
+        return not topic.isdisjoint(terms(promise.text))
+    return "promise" in line.text.lower() or line.at - promise.at < _RECENT_S
 
 
 def _related(note: Note, others: Sequence[Note]) -> Note:

@@ -7,6 +7,7 @@ from regulars.memory.labels import day_of
 from regulars.memory.notes.day_words import DAY, DayMention, day_mentions
 
 _BEFORE_A_NAME = re.compile(r"\b(?:called|named|name(?: i|'|’)?s|call (?:me|him|her|it))\W+$|\bla $", re.IGNORECASE)
+_ADDED = re.compile(r" \[(?:around )?(?:\d\d? )?(?:[A-Z][a-z]{2} )?\d{4}\]")
 _POSSESSIVE = re.compile(r"(?:['’]s\b)?")
 
 
@@ -17,6 +18,11 @@ def dated(text: str, at: float, utc_offset: int = 0) -> str:
         if not text.startswith(" [", end):
             text = f"{text[:end]} [{_date(mention, at + utc_offset)}]{text[end:]}"
     return text
+
+
+def undated(text: str) -> str:
+    """The words as they were said, without the dates that `dated` put in."""
+    return _ADDED.sub("", text)
 
 
 def due_time(text: str, at: float, utc_offset: int = 0) -> float | None:

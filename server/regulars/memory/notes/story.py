@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from regulars.memory.labels import listed
 from regulars.memory.notes.note import Note
+from regulars.memory.notes.relative_dates import undated
 from regulars.memory.notes.topics import topics_of
 
 MOST_TOPICS = 8
@@ -57,7 +58,7 @@ class Tally:
         return tally
 
     def add(self, note: Note) -> None:
-        if quotation := quotation_in(note.text):
+        if quotation := quotation_in(undated(note.text)):
             self.add_words(quotation.words)
             return
         self.talks += note.details.get("talks", 1)

@@ -10,6 +10,9 @@ from regulars.memory.notes.draft import Draft
 from regulars.memory.notes.note import Note
 from regulars.memory.participants import is_player
 
+LINES_BEFORE = 6  # How far an answer or a correction can reach back across the start of a window.
+_LONGEST_PAUSE_S = 600
+
 
 class SummarizerError(Exception):
     """A run that made nothing fit to store. The message holds no chat, so it may be logged."""
@@ -72,6 +75,19 @@ def next_window(pending: Sequence[Line], summarizer: Summarizer, failures: int =
             window.append(line)
             hearings.add(line.hearing)
     return window
+
+
+def lines_before(window: Sequence[Line], compacted: Sequence[Line]) -> list[Line]:
+    """Those of the compacted lines that the window may continue. A whisper continues only whispers."""
+    first = window[0]
+    return [
+        line
+        for line in compacted[-LINES_BEFORE:]
+        if 0 < first.turn - line.turn <= LINES_BEFORE
+        and abs(first.at - line.at) <= _LONGEST_PAUSE_S
+        and line.hearing.private_to == first.hearing.private_to
+        and not _kept_apart(line.hearing, first.hearing)
+    ]
 
 
 def _kept_apart(one: Hearing, other: Hearing) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from regulars.memory.audience import Hearing, combined
-from regulars.memory.notes.note import MOST_SOURCES, Ending, Key, Note, with_times
+from regulars.memory.notes.note import MOST_SOURCES, Ending, Key, Note
 from regulars.memory.text import words
 
 MOST_TELLINGS = 6
@@ -59,8 +59,12 @@ def _counted(deed: Note, earlier: list[Note]) -> tuple[Note, list[Note]]:
     if not absorbed:
         return deed, []
     every = [*absorbed, deed]
+    details = deed.details | {"times": sum(each.times for each in every)}
+    if parties := sorted({id for each in every for id in each.details.get("parties", ())}):
+        details["parties"] = parties  # An erasure finds the note by them.
     total = replace(
-        with_times(deed, sum(each.times for each in every)),
+        deed,
+        details=details,
         at=max(each.at for each in every),
         sources=tuple(sorted({ref for each in every for ref in each.sources}))[-MOST_SOURCES:],
         hearings=(combined([hearing for each in every for hearing in each.hearings]),),

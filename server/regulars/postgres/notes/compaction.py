@@ -8,6 +8,7 @@ from uuid import UUID, uuid4
 from asyncpg import Record
 
 from regulars.memory.journal import Line
+from regulars.memory.notes.summarizing import LINES_BEFORE
 from regulars.memory.npcs import NpcSettings
 from regulars.postgres.database import Connection
 from regulars.postgres.groups import parse_settings
@@ -40,6 +41,7 @@ class Pending:
     epoch: int  # The group's.
     settings: NpcSettings
     redo_turn: int = 0  # An erasure took the notes of the pending lines up to this turn.
+    before: Sequence[Line] = ()  # The last few that are compacted.
 
     def to_redo(self) -> "Pending":
         """With compaction off, only those lines are compacted. The group's mark stays before the others."""
@@ -70,14 +72,15 @@ async def groups_behind(connection: Connection, game: str, npc: str) -> dict[str
 
 
 async def pending(connection: Connection, game: str, npc: str, server: str, limit: int) -> Pending:
-    rows = await connection.fetch(SQL["pending"], game, npc, server, limit)
+    rows = await connection.fetch(SQL["pending"], game, npc, server, limit, LINES_BEFORE)
     if not rows:
         return Pending([], 0, True, -1, NpcSettings())
     lines, first = [to_line(row) for row in rows if row["ref"] is not None], rows[0]
-    lines = await masked_lines(connection, game, npc, lines)
+    read = await masked_lines(connection, game, npc, lines)
+    lines, before = [line for line in read if not line.compacted][:limit], [line for line in read if line.compacted]
     complete = len(lines) < limit
     turn = first["group_turn"] if complete else lines[-1].turn
-    return Pending(lines, turn, complete, first["epoch"], parse_settings(first["settings"]), first["redo_turn"])
+    return Pending(lines, turn, complete, first["epoch"], parse_settings(first["settings"]), first["redo_turn"], before)
 
 
 async def names(connection: Connection, game: str, npc: str, ids: Iterable[str]) -> dict[str, str]:

@@ -23,14 +23,16 @@ where game = $1 and npc = $2 and turn > compacted_turn order by changed;
 
 -- name: pending
 -- One statement, so that the epoch, the turn and the lines are of one moment. No lines gives one row of nulls.
+-- The last $5 compacted lines come too.
 select g.turn as group_turn, g.epoch, g.redo_turn, (m.defaults || n.settings)::text as settings, e.*
 from regulars.groups g
 join regulars.npcs n on n.game = $1 and n.npc = $2
 join regulars.games m on m.game = $1
 left join lateral (
     select ref, server, turn, scene, at, type, participant, audience, private_to, body, run from regulars.entries
-    where game = $1 and npc = $2 and server = $3 and audience is not null and turn > g.compacted_turn and run is null
-    order by turn limit $4
+    where game = $1 and npc = $2 and server = $3 and audience is not null
+      and turn > g.compacted_turn - $5 and (run is null) = (turn > g.compacted_turn)
+    order by turn limit $4 + $5::int
 ) e on true
 where g.game = $1 and g.npc = $2 and g.server = $3
 order by e.turn;

@@ -8,8 +8,9 @@ from asyncpg import Record
 
 from regulars.memory.audience import Hearing
 from regulars.memory.notes.note import MOST_ON_OWN_SHELF, SHELF_BYTES, Note
+from regulars.memory.notes.reconciling import Concerns
 from regulars.memory.notes.reflection import LONGEST_STORY, STORY_KINDS
-from regulars.memory.notes.superseding import Settlement, settle
+from regulars.memory.notes.superseding import WEIGHT_GAINED, Settlement, settle
 from regulars.postgres.database import Connection
 from regulars.postgres.personal_data import masked_notes
 from regulars.postgres.sql import statements
@@ -95,6 +96,20 @@ class Change:
         await self.insert(settled.new, [Shelving(note, note.holders) for note in settled.new if note.ended is None])
         await self.end(settled.ended)
         return settled
+
+    async def notes_concerned(self, concerns: Concerns) -> list[Note]:
+        people, claims, everything = concerns
+        if not people:
+            return []
+        rows = await self.link.fetch(SQL["concerned"], self.game, self.npc, list(people), claims, everything)
+        return [to_note(row) for row in rows]
+
+    async def strengthen(self, notes: Sequence[Note]) -> None:
+        if notes:
+            gains = [
+                (self.game, self.npc, note.id, note.subject, min(WEIGHT_GAINED, 1 - note.weight)) for note in notes
+            ]
+            await self.link.executemany(SQL["strengthen"], gains)
 
     async def insert(self, notes: Sequence[Note], shelvings: Sequence[Shelving]) -> None:
         if notes or shelvings:

@@ -18,6 +18,23 @@ where not exists (
 )
 order by n.id;
 
+-- name: concerned
+-- Of the current notes about these people, those that a new run's notes may repeat, contradict or settle.
+select n.* from unnest($3::text[]) wanted (holder),
+lateral (select note from regulars.shelves where game = $1 and npc = $2 and holder = wanted.holder and not story offset 0) s,
+lateral (select * from regulars.notes where game = $1 and npc = $2 and id = s.note limit 1) n
+where n.subject = wanted.holder
+  and ($5 or n.state = 'open' or n.details ->> 'stance' <> 'likes' or n.details ->> 'claim' = any($4::text[]))
+  and not exists (
+      select from regulars.purges p where p.game = $1 and p.npc = $2 and p.last_note >= n.id
+        and p.participant = any(array[n.subject, n.told_by]) offset 0
+  )
+order by n.id;
+
+-- name: strengthen
+with ranked as (update regulars.shelves set rank = rank + $5 where game = $1 and npc = $2 and holder = $4 and note = $3)
+update regulars.notes set weight = weight + $5 where game = $1 and npc = $2 and id = $3;
+
 -- name: by_id
 select n.* from unnest($3::bigint[]) wanted (id),
 lateral (select * from regulars.notes where game = $1 and npc = $2 and id = wanted.id limit 1) n

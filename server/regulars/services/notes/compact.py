@@ -12,8 +12,9 @@ from regulars.errors import Problem
 from regulars.memory.notes import reflection
 from regulars.memory.notes.draft import Draft, Window
 from regulars.memory.notes.personal import without_personal_data
+from regulars.memory.notes.reconciling import concerns_of, most_notes, reconcile
 from regulars.memory.notes.runs import Discarded, Report
-from regulars.memory.notes.summarizing import Meter, Summarizer, SummarizerError, next_window
+from regulars.memory.notes.summarizing import Meter, Summarizer, SummarizerError, lines_before, next_window
 from regulars.memory.participants import is_player
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction
@@ -183,8 +184,10 @@ class Compactor:
     async def _draft_by(self, summarizer: Summarizer, attempt: _Attempt, failures: int = 0) -> Draft:
         (game, npc, *_), settings = attempt.claim.lease, attempt.read.settings
         lines = next_window(attempt.read.lines, summarizer, failures)
+        before = [] if summarizer.uses_model else lines_before(lines, attempt.read.before)
         async with self._database.connection() as connection:
-            window = Window(npc, lines, await names_in(connection, game, npc, settings, lines))
+            names = await names_in(connection, game, npc, settings, [*before, *lines])
+            window = Window(npc, lines, names, before=before)
             if summarizer.uses_model:
                 notes = await current_notes(connection, game, npc, window.names)
                 window = replace(window, known=notes_in_view(window, settings, notes))
@@ -198,16 +201,18 @@ class Compactor:
 
     async def _commit(self, connection: Connection, attempt: _Attempt, draft: Draft) -> None:
         lease, read, report = attempt.claim.lease, attempt.read, attempt.report
-        change = await Change.begin(connection, lease.game, lease.npc, len(draft.notes))
+        change = await Change.begin(connection, lease.game, lease.npc, most_notes(draft))
         window = draft.window
         gone = await check_window(change, window, read.epoch)
-        notes = with_parties(unheard_by(gone, draft.notes, window.names), [*window.before, *window.lines])
+        notes, asked_about = reconcile(draft, await change.notes_concerned(concerns_of(draft)))
+        await change.strengthen(asked_about)
+        notes = with_parties(unheard_by(gone, notes, window.names), [*window.before, *window.lines])
         if gone:
             attempt.meter.trace = None
         run = await compaction.next_run(connection)
         report.count_notes(await change.add(notes, run))
         await _record(connection, attempt, draft.window, run)
-        subjects = {note.subject for note in draft.notes if note.subject is not None}
+        subjects = {note.subject for note in notes if note.subject is not None}
         # While the model is failing, the rest of a backlog need not wait its minutes again.
         failing = report.fallback is not None
         if not await compaction.finish(connection, lease, run, read, draft.window.lines, subjects, failing=failing):

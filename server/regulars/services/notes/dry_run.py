@@ -13,6 +13,7 @@ from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Draft, Window
 from regulars.memory.notes.note import Note
 from regulars.memory.notes.personal import without_personal_data
+from regulars.memory.notes.reconciling import reconcile
 from regulars.memory.notes.runs import Report, RunTotals
 from regulars.memory.notes.summarizing import Meter, Summarizer, SummarizerError, next_window
 from regulars.memory.notes.superseding import settle
@@ -72,8 +73,9 @@ class _Stage:
         else:
             if self.settings.personal_data == "mask":
                 draft.notes = without_personal_data(draft.notes)
+            notes, _ = reconcile(draft, [note for note in self.notes.values() if note.ended is None])
             ids = itertools.count(_UNSTORED + len(self.notes))
-            settled = settle([*self.notes.values()], [replace(note, id=next(ids), run=0) for note in draft.notes])
+            settled = settle([*self.notes.values()], [replace(note, id=next(ids), run=0) for note in notes])
             self.notes |= {note.id: note for note in (*settled.new, *settled.ended)}
             report.count_notes(settled)
         report.count_cost(meter, time.monotonic() - began)
