@@ -2,11 +2,31 @@
 -- Turns the visits that the service reports into signals for the game.
 
 local Groups = require(script.Parent.Groups)
+local Text = require(script.Parent.Text)
 local Transport = require(script.Parent.Transport)
 local World = require(script.Parent.World)
 
-type Visit =
-	{ npcId: string, npc: Instance, firstMeeting: boolean, visits: number, awaySeconds: number?, greet: boolean }
+export type Values = { [string]: string | number | boolean }
+export type QuestState = "open" | "done" | "failed"
+export type Records = {
+	values: Values,
+	quests: { { id: string, title: string, state: QuestState } },
+	standing: {
+		score: number,
+		tier: "hostile" | "wary" | "neutral" | "friendly" | "devoted",
+		reasons: { { text: string, change: number, at: number } },
+	},
+}
+
+type Visit = {
+	npcId: string,
+	npc: Instance,
+	firstMeeting: boolean,
+	visits: number,
+	awaySeconds: number?,
+	greet: boolean,
+	records: Records,
+}
 export type Arrival = Visit & { player: Player }
 export type NpcArrival = Visit & { visitorId: string, visitor: Instance }
 
@@ -17,7 +37,8 @@ type Fields = {
 	groups: Groups.Groups,
 	onPlayer: (Arrival) -> (),
 	onNpc: (NpcArrival) -> (),
-	greetingIds: { [Arrival]: string },
+	-- What `greet` needs to know of each arrival that the game was given.
+	greetings: { [Visit]: { id: string, who: World.Who } },
 }
 export type Arrivals = typeof(setmetatable({} :: Fields, Arrivals))
 
@@ -26,7 +47,7 @@ function Arrivals.new(groups: Groups.Groups, onPlayer: (Arrival) -> (), onNpc: (
 		groups = groups,
 		onPlayer = onPlayer,
 		onNpc = onNpc,
-		greetingIds = setmetatable({}, { __mode = "k" }) :: any,
+		greetings = setmetatable({}, { __mode = "k" }) :: any,
 	}
 	return setmetatable(fields, Arrivals)
 end
@@ -45,18 +66,22 @@ local function announce(
 		visits = reported.visits,
 		awaySeconds = reported.away_s,
 		greet = greet,
+		records = reported.records,
+	}
+	self.greetings[arrival] = {
+		id = Text.clip(`{reported.event_id}-greets-{visitor.id}`, Text.LONGEST_NAME),
+		who = World.describe(visitor.id, visitor.instance),
 	}
 	if visitor.npcId then
 		arrival.visitorId, arrival.visitor = visitor.npcId, visitor.instance
 		self.onNpc(arrival)
 	else
 		arrival.player = visitor.instance
-		self.greetingIds[arrival] = `{reported.event_id}-greets-{visitor.id}`
 		self.onPlayer(arrival)
 	end
 end
 
--- After an outage the news can be old, so only those who are still there are announced, with their latest visit.
+-- After an outage a report can be old, so only those who are still there are announced, with their latest visit.
 function Arrivals.receive(self: Arrivals, reports: { Transport.Answer })
 	local latest: { [string]: Transport.Answer }, greets: { [string]: boolean } = {}, {}
 	for _, reported in reports do

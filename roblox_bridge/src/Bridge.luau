@@ -1,6 +1,8 @@
 --!strict
 -- Wires the parts together, and runs them from start to shutdown.
 
+local Actions = require(script.Parent.Actions)
+local Addressing = require(script.Parent.Addressing)
 local Arrivals = require(script.Parent.Arrivals)
 local Calls = require(script.Parent.Calls)
 local Chat = require(script.Parent.Chat)
@@ -8,10 +10,13 @@ local Groups = require(script.Parent.Groups)
 local Log = require(script.Parent.Log)
 local Options = require(script.Parent.Options)
 local Outbox = require(script.Parent.Outbox)
+local Permissions = require(script.Parent.Permissions)
 local Queue = require(script.Parent.Queue)
+local Recent = require(script.Parent.Recent)
 local Runtime = require(script.Parent.Runtime)
 local Speech = require(script.Parent.Speech)
 local Transport = require(script.Parent.Transport)
+local Voices = require(script.Parent.Voices)
 local World = require(script.Parent.World)
 
 local TICK_S = 0.1
@@ -20,15 +25,27 @@ local STATUS_S = 1
 local HEARTBEAT_S = 30
 local HEARTBEATS_PER_ROSTER = 2
 -- The game's own BindToClose functions run beside this one, and may still have something to record.
-local LAST_WORDS_S = 1
+local LAST_EVENTS_S = 1
 -- Roblox allows 30 seconds. In Studio, the developer is waiting for Stop to finish.
 local CLOSING_S = 27
 local CLOSING_IN_STUDIO_S = 5
+
+export type NpcLine = { speakerId: string, npcId: string, text: string }
+export type Stats = {
+	serverId: string,
+	queued: number,
+	sent: number,
+	dropped: number,
+	rejected: number,
+	problem: string?,
+}
 
 export type Listeners = {
 	arrived: (Arrivals.Arrival) -> (),
 	npcArrived: (Arrivals.NpcArrival) -> (),
 	heard: (Chat.Line) -> (),
+	addressed: (Chat.Line) -> (),
+	npcAddressed: (NpcLine) -> (),
 }
 
 export type Bridge = {
@@ -42,6 +59,13 @@ export type Bridge = {
 	chat: Chat.Chat,
 	arrivals: Arrivals.Arrivals,
 	speech: Speech.Speech,
+	permissions: Permissions.Permissions,
+	addressing: Addressing.Addressing,
+	actions: Actions.Actions,
+	voices: Voices.Voices,
+	-- What must not happen twice, such as the actions of one answer.
+	done: Recent.Recent,
+	onNpcAddressed: (NpcLine) -> (),
 	heartbeats: number,
 	isClosed: boolean,
 }
@@ -49,17 +73,17 @@ export type Bridge = {
 local Bridge = {}
 
 -- Rosters ride on a heartbeat, so they cost an idle server no request of their own.
-local function beat(self: Bridge)
+local function heartbeat(self: Bridge)
 	self.heartbeats += 1
 	if self.heartbeats % HEARTBEATS_PER_ROSTER == 0 and self.outbox.failure == nil then
 		self.groups:repair(false)
 	end
-	self.outbox.isBeatDue = true
+	self.outbox.isHeartbeatDue = true
 end
 
 local function deliver(self: Bridge)
 	if self.outbox.failure == nil and not self.outbox.isSending and self.queue:needsRepair() then
-		self.queue:endDoubt()
+		self.queue:beginRepair()
 		self.groups:repair(true)
 	end
 	self.outbox:pump()
@@ -79,7 +103,7 @@ local function close(self: Bridge)
 	local runtime, queue, outbox = self.runtime, self.queue, self.outbox
 	local deadline = runtime.now() + if runtime.isStudio then CLOSING_IN_STUDIO_S else CLOSING_S
 	outbox.isClosing = true
-	runtime.wait(LAST_WORDS_S)
+	runtime.wait(LAST_EVENTS_S)
 	self.isClosed = true
 	for _, player in runtime.players:GetPlayers() do
 		self.groups:quit(player)
@@ -103,6 +127,7 @@ local function run(self: Bridge)
 	self.runtime.players.PlayerRemoving:Connect(function(player: Player)
 		if not self.isClosed then
 			self.log:protect("Recording a quit", Groups.quit, self.groups, player)
+			self.addressing:quit(player)
 		end
 	end)
 	self.runtime.onClose(function()
@@ -110,7 +135,7 @@ local function run(self: Bridge)
 	end)
 	every(self, SCAN_S, "Looking for players", Groups.scan, self.groups)
 	every(self, STATUS_S, "Reading statuses", Groups.reportStatuses, self.groups)
-	every(self, HEARTBEAT_S, "The heartbeat", beat, self)
+	every(self, HEARTBEAT_S, "The heartbeat", heartbeat, self)
 	every(self, TICK_S, "Delivering", deliver, self)
 end
 
@@ -122,6 +147,13 @@ function Bridge.start(runtime: Runtime.Runtime, log: Log.Log, options: Options.O
 	local outbox = Outbox.new(queue, Transport.new(runtime, log, options), function(reports)
 		arrivals:receive(reports)
 	end)
+	local calls, permissions = Calls.new(outbox), Permissions.new(world)
+	local addressing: Addressing.Addressing
+	local chat = Chat.new(groups, permissions, function(line)
+		log:protect("Reading a line", Addressing.hear, addressing, line)
+		listeners.heard(line)
+	end)
+	addressing = Addressing.new(groups, chat, listeners.addressed)
 	local bridge = {
 		runtime = runtime,
 		log = log,
@@ -129,8 +161,14 @@ function Bridge.start(runtime: Runtime.Runtime, log: Log.Log, options: Options.O
 		queue = queue,
 		groups = groups,
 		outbox = outbox,
-		calls = Calls.new(outbox),
-		chat = Chat.new(groups, listeners.heard),
+		calls = calls,
+		chat = chat,
+		permissions = permissions,
+		addressing = addressing,
+		actions = Actions.new(log),
+		voices = Voices.new(log, calls, options.textGenerator),
+		done = Recent.new(runtime.now),
+		onNpcAddressed = listeners.npcAddressed,
 		arrivals = arrivals,
 		speech = Speech.new(world, options.notice),
 		heartbeats = 0,
@@ -138,6 +176,18 @@ function Bridge.start(runtime: Runtime.Runtime, log: Log.Log, options: Options.O
 	}
 	run(bridge)
 	return bridge
+end
+
+function Bridge.stats(self: Bridge): Stats
+	local outbox = self.outbox
+	return {
+		serverId = outbox.transport.serverId,
+		queued = #self.queue.entries,
+		sent = outbox.sent,
+		dropped = self.queue.dropped,
+		rejected = outbox.rejected,
+		problem = if outbox.failure then outbox.failure.message else nil,
+	}
 end
 
 return Bridge

@@ -12,12 +12,16 @@ local MOST_AT_ONCE = 16
 -- Studio runs three requests at once, and one must stay free for the outbox.
 local MOST_AT_ONCE_IN_STUDIO = 2
 
-export type Route = "context" | "recall" | "reply"
+export type Route = "context" | "recall" | "reply" | "prompt" | "answer" | "participants" | "news"
 
 local ROUTES: { [string]: { timeout: number, expected: { string } } } = {
 	context = { timeout = 10, expected = { "text" } },
 	recall = { timeout = 10, expected = { "results" } },
-	reply = { timeout = 28, expected = { "text", "skipped" } },
+	reply = { timeout = 28, expected = { "private" } },
+	prompt = { timeout = 10, expected = { "private" } },
+	answer = { timeout = 10, expected = { "private" } },
+	participants = { timeout = 10, expected = { "records" } },
+	news = { timeout = 10, expected = { "news" } },
 }
 
 local Calls = {}
@@ -55,10 +59,9 @@ local function awaitTurn(self: Calls, through: number, deadline: number): string
 	end
 end
 
-local function post(self: Calls, npcId: string, route: Route, json: string): (Transport.Answer?, Transport.Failure?)
-	local path = `/v1/npcs/{self.outbox.runtime.http:UrlEncode(npcId)}/{route}`
+local function send(self: Calls, route: Route, path: string, json: string?): (Transport.Answer?, Transport.Failure?)
 	self.inFlight += 1
-	local answer, failure = self.outbox.transport:post(path, json, ROUTES[route].timeout, ROUTES[route].expected)
+	local answer, failure = self.outbox.transport:request(path, json, ROUTES[route].timeout, ROUTES[route].expected)
 	self.inFlight -= 1
 	if failure and failure.retryAfter then
 		self.pausedUntil = self.outbox.runtime.now() + failure.retryAfter
@@ -67,16 +70,16 @@ local function post(self: Calls, npcId: string, route: Route, json: string): (Tr
 end
 
 -- A game may cancel its own thread while it waits. On another thread, the request still ends and frees its place.
-local function postApart(
+local function sendOnOwnThread(
 	self: Calls,
-	npcId: string,
 	route: Route,
-	json: string
+	path: string,
+	json: string?
 ): (Transport.Answer?, Transport.Failure?)
 	local runtime = self.outbox.runtime
 	local isDone, answer, failure = false, nil :: Transport.Answer?, nil :: Transport.Failure?
 	runtime.spawn(function()
-		answer, failure = post(self, npcId, route, json)
+		answer, failure = send(self, route, path, json)
 		isDone = true
 	end)
 	while not isDone do
@@ -86,21 +89,26 @@ local function postApart(
 end
 
 -- It yields, and gives the answer or a reason. A lost request is tried once more, which costs no second reply.
-function Calls.ask(self: Calls, npcId: string, route: Route, body: { [string]: any }): (Transport.Answer?, string?)
-	local runtime = self.outbox.runtime
-	body.server_id = self.outbox.transport.serverId
-	local json, through = runtime.http:JSONEncode(body), self.outbox:hurry()
+local function request(
+	self: Calls,
+	npcId: string,
+	route: Route,
+	id: string?,
+	json: string?
+): (Transport.Answer?, string?)
+	local runtime, through = self.outbox.runtime, self.outbox:hurry()
+	local path = `/v1/npcs/{runtime.http:UrlEncode(npcId)}/{route}{if id then `/{id}` else ""}`
 	local isRetry = false
 	while true do
 		local reason = awaitTurn(self, through, runtime.now() + LONGEST_WAIT_S)
 		if reason then
 			return nil, reason
 		end
-		local answer, failure = postApart(self, npcId, route, json)
+		local answer, failure = sendOnOwnThread(self, route, path, json)
 		if failure == nil then
 			return answer, nil
-		elseif failure.kind == "setup" then
-			return nil, "setup"
+		elseif failure.kind == "setup" or failure.kind == "stranger" then
+			return nil, failure.kind
 		elseif failure.kind ~= "unavailable" or isRetry then
 			self.outbox.log:sometimes(route, `A {route} call failed. {failure.message}`)
 			return nil, if failure.kind == "unavailable" then "unavailable" else "invalid"
@@ -108,6 +116,15 @@ function Calls.ask(self: Calls, npcId: string, route: Route, body: { [string]: a
 		isRetry = true
 		runtime.wait(RETRY_S * (0.5 + runtime.random()))
 	end
+end
+
+function Calls.ask(self: Calls, npcId: string, route: Route, body: { [string]: any }): (Transport.Answer?, string?)
+	body.server_id = self.outbox.transport.serverId
+	return request(self, npcId, route, nil, self.outbox.runtime.http:JSONEncode(body))
+end
+
+function Calls.get(self: Calls, npcId: string, route: Route, id: string?): (Transport.Answer?, string?)
+	return request(self, npcId, route, id, nil)
 end
 
 return Calls

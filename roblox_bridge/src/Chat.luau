@@ -3,11 +3,14 @@
 
 local Filter = require(script.Parent.Filter)
 local Groups = require(script.Parent.Groups)
+local Permissions = require(script.Parent.Permissions)
 local Queue = require(script.Parent.Queue)
+local Recent = require(script.Parent.Recent)
 local Text = require(script.Parent.Text)
 local World = require(script.Parent.World)
 
-local REMEMBERED_MESSAGES = 500
+-- Roblox calls back for all recipients at once, and nobody types the same line twice in this time.
+local SAME_MESSAGE_S = 0.5
 local UNHEARD_CHANNELS = { "^RBXWhisper", "^RBXTeam", "^RBXSystem" }
 
 -- `npcIds` holds all who heard it, nearest first, and `npcId` is the nearest.
@@ -19,38 +22,31 @@ Chat.__index = Chat
 
 type Fields = {
 	groups: Groups.Groups,
+	permissions: Permissions.Permissions,
 	onHeard: (Line) -> (),
-	-- The messages seen, in two generations, so that forgetting the old ones costs nothing.
-	recent: { [string]: boolean },
-	older: { [string]: boolean },
-	recentCount: number,
-	entries: { [Line]: Entries },
+	seen: Recent.Recent,
+	-- For each line that the game was given: what each NPC recorded of it.
+	entries: { [any]: Entries },
+	confided: { [Line]: boolean },
 }
 export type Chat = typeof(setmetatable({} :: Fields, Chat))
 
-function Chat.new(groups: Groups.Groups, onHeard: (Line) -> ()): Chat
+function Chat.new(groups: Groups.Groups, permissions: Permissions.Permissions, onHeard: (Line) -> ()): Chat
 	local fields: Fields = {
 		groups = groups,
+		permissions = permissions,
 		onHeard = onHeard,
-		recent = {},
-		older = {},
-		recentCount = 0,
+		seen = Recent.new(groups.world.runtime.now),
 		entries = setmetatable({}, { __mode = "k" }) :: any,
+		confided = setmetatable({}, { __mode = "k" }) :: any,
 	}
 	return setmetatable(fields, Chat)
 end
 
--- Roblox calls back once for each recipient.
-local function isNew(self: Chat, key: string): boolean
-	if self.recent[key] or self.older[key] then
-		return false
-	end
-	if self.recentCount >= REMEMBERED_MESSAGES then
-		self.older, self.recent, self.recentCount = self.recent, {}, 0
-	end
-	self.recent[key] = true
-	self.recentCount += 1
-	return true
+-- Roblox calls back once for each recipient, and does not promise that the server sees a MessageId.
+local function isNew(self: Chat, message: TextChatMessage, source: TextSource, channel: TextChannel): boolean
+	local id = message.MessageId or ""
+	return self.seen:add(`{source.UserId}:{id}:{channel.Name}:{message.Text}`, if id == "" then SAME_MESSAGE_S else nil)
 end
 
 local function isForNpcs(channel: TextChannel): boolean
@@ -74,19 +70,32 @@ local function inEarshot(self: Chat, id: string): { string }
 	return npcIds
 end
 
-local function filterAndRelease(self: Chat, line: Line, entries: Entries)
-	local queue = self.groups.queue
-	local filtered = Filter.forEveryone(queue.log, line.text, line.player)
-	local isWhole = filtered ~= nil
+local function listenersOf(entries: Entries): { World.Who }
+	local listeners = {}
 	for _, entry in entries do
-		if filtered then
-			isWhole = queue:release(entry, filtered) and isWhole
-		else
+		local audience = entry.audience or {}
+		table.move(audience, 1, #audience, #listeners + 1, listeners)
+	end
+	return listeners
+end
+
+local function filterAndRelease(self: Chat, line: Line, entries: Entries)
+	local queue, speaker, isConfided = self.groups.queue, World.playerId(line.player), line.private
+	local awaitVerdicts = self.permissions:check(speaker, if isConfided then {} else listenersOf(entries))
+	local filtered = Filter.forEveryone(queue.log, line.text, line.player)
+	local verdicts, isWhole = awaitVerdicts(), filtered ~= nil
+	for _, entry in entries do
+		if filtered == nil then
 			queue:finish({ entry }, "dropped")
+			continue
+		elseif not isConfided then
+			self.permissions:restrict(entry, speaker, verdicts)
+			line.private = line.private or entry.event.private_to ~= nil
 		end
+		isWhole = queue:release(entry, filtered) and isWhole
 	end
 	if filtered and isWhole then
-		line.text, self.entries[line] = filtered, entries
+		line.text, self.entries[line], self.confided[line] = filtered, entries, isConfided
 		self.onHeard(line)
 	end
 end
@@ -94,7 +103,7 @@ end
 -- It does not yield. The lines take their place in the queue now, and get their text when the filter answers.
 function Chat.hear(self: Chat, message: TextChatMessage)
 	local source, channel, world = message.TextSource, message.TextChannel, self.groups.world
-	if not (source and channel and isNew(self, `{source.UserId}:{message.MessageId}`)) then
+	if not (source and channel and isNew(self, message, source, channel)) then
 		return
 	end
 	-- A channel that names an NPC is a private talk with it.
@@ -120,8 +129,34 @@ function Chat.hear(self: Chat, message: TextChatMessage)
 	end
 end
 
--- What this NPC recorded of a line from the `heard` signal.
-function Chat.entryOf(self: Chat, line: Line, npcId: string): Queue.Entry?
+-- Whether it was said in a private channel with the NPC.
+function Chat.isConfided(self: Chat, line: Line): boolean
+	return self.confided[line] == true
+end
+
+-- One line for a burst that this NPC heard. To answer it is to answer the last, with the others in the context.
+function Chat.merge(self: Chat, lines: { Line }, npcId: string): Line
+	-- The filter can finish in any order.
+	table.sort(lines, function(first: Line, second: Line)
+		return self.entries[first][npcId].event.at < self.entries[second][npcId].event.at
+	end)
+	local merged, texts = table.clone(lines[#lines]), {}
+	for _, line in lines do
+		table.insert(texts, line.text)
+		merged.private = merged.private or line.private
+	end
+	merged.text, merged.npcId = table.concat(texts, " "), npcId
+	self.entries[merged] = self.entries[lines[#lines]]
+	return merged
+end
+
+-- Lets the game answer a line that did not come from a channel.
+function Chat.adopt(self: Chat, line: any, entry: Queue.Entry)
+	self.entries[line] = { [entry.event.npc_id] = entry }
+end
+
+-- What this NPC recorded of a line that the game was given.
+function Chat.entryOf(self: Chat, line: any, npcId: string): Queue.Entry?
 	local entries = self.entries[line]
 	return if entries then entries[npcId] else nil
 end

@@ -41,7 +41,7 @@ local function reportOf(self: Groups, npcId: string): Report
 	return self.reports[npcId]
 end
 
-local function retake(self: Groups, npcId: string): { World.Who }
+local function updateRoster(self: Groups, npcId: string): { World.Who }
 	local roster, report = {}, reportOf(self, npcId)
 	for id, body in self.proximity:members(npcId) do
 		table.insert(roster, World.describe(id, body.instance))
@@ -77,7 +77,7 @@ local function reportChange(self: Groups, change: Proximity.Change)
 	if #reportOf(self, npcId).roster == 0 then
 		self:reportStatus(npcId, true)
 	end
-	local roster = retake(self, npcId)
+	local roster = updateRoster(self, npcId)
 	if #change.joined + #change.left > 1 then
 		self.queue:push({ type = "roster", npc_id = npcId, members = roster })
 	elseif joined then
@@ -122,6 +122,12 @@ function Groups.refresh(self: Groups, npcId: string, actor: string?)
 	end
 end
 
+-- An answer depends on who is there, so the service must first hear of whoever has just come or gone.
+function Groups.catchUp(self: Groups, npcId: string, speaker: string?)
+	self:refresh(npcId, speaker)
+	self:reportStatus(npcId)
+end
+
 function Groups.quit(self: Groups, player: Player)
 	local id = World.playerId(player)
 	if self.world.leaving[player] then
@@ -129,7 +135,7 @@ function Groups.quit(self: Groups, player: Player)
 	end
 	self.world:dismiss(player)
 	for _, npcId in self.proximity:remove(id) do
-		retake(self, npcId)
+		updateRoster(self, npcId)
 	end
 	self.queue:push({ type = "quit", who = { id = id } })
 end
@@ -145,14 +151,14 @@ function Groups.record(self: Groups, line: Queue.Event): Queue.Entry
 	self:reportStatus(npcId)
 	local entry = self.queue:push(line, self:roster(npcId))
 	if who.id ~= World.npcParticipant(npcId) and not self:has(npcId, who.id) then
-		-- The service lets in whoever acts. One who did it from afar must not stay and overhear.
-		retake(self, npcId)
+		-- The service adds whoever acts to the group. One who acted from afar must not stay and overhear.
+		updateRoster(self, npcId)
 		self.queue:push({ type = "leave", npc_id = npcId, who = { id = who.id } })
 	end
 	return entry
 end
 
--- Tells the whole truth about each group. An empty group is left out once the service has heard that it is empty.
+-- Sends each group's full roster. An empty group is left out once the service has heard that it is empty.
 function Groups.repair(self: Groups, withStatuses: boolean)
 	for npcId, report in self.reports do
 		local last = report.lastRepair
@@ -160,7 +166,8 @@ function Groups.repair(self: Groups, withStatuses: boolean)
 			if withStatuses then
 				self:reportStatus(npcId, true)
 			end
-			report.lastRepair = self.queue:push({ type = "roster", npc_id = npcId, members = retake(self, npcId) })
+			report.lastRepair =
+				self.queue:push({ type = "roster", npc_id = npcId, members = updateRoster(self, npcId) })
 		elseif self.world:npc(npcId) == nil then
 			self.reports[npcId] = nil
 		end

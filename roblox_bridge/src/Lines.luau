@@ -2,25 +2,53 @@
 -- The lines that a game writes itself: actions, milestones and an NPC's scripted words. None of them yields.
 
 local Arguments = require(script.Parent.Arguments)
+local Arrivals = require(script.Parent.Arrivals)
 local Bridge = require(script.Parent.Bridge)
 local Data = require(script.Parent.Data)
 local Options = require(script.Parent.Options)
 local World = require(script.Parent.World)
 
-export type ActionOptions = { data: { [any]: any }?, endsScene: boolean?, private: boolean? }
-export type SayOptions = { to: Player?, private: boolean? }
+export type Quest = { id: string, state: Arrivals.QuestState, title: string? }
+export type ActionOptions = {
+	-- Replaces values in the actor's record. An empty string removes one.
+	set: Arrivals.Values?,
+	-- Adds to values in the actor's record, exactly once.
+	add: { [string]: number }?,
+	quest: Quest?,
+	-- Added to how the NPC regards the actor. The text is the reason.
+	standing: number?,
+	data: { [any]: any }?,
+	endsScene: boolean?,
+	private: boolean?,
+}
+export type SayOptions = { to: (Player | Arguments.Npc)?, private: boolean? }
+-- What the NPC `speakerId` said to the NPC `npcId`.
+export type NpcLine = Bridge.NpcLine
 
-local ACTION_KINDS = { data = "table", endsScene = "boolean", private = "boolean" }
-local SAY_KINDS = { to = "Instance", private = "boolean" }
+-- Lets players read one NPC's bubble before the other's answer.
+local READING_S = 2
+
+local ACTION_KINDS = {
+	set = "table",
+	add = "table",
+	quest = "table",
+	standing = "number",
+	data = "table",
+	endsScene = "boolean",
+	private = "boolean",
+}
+local QUEST_KINDS = { id = "string", state = "string", title = "string" }
+local QUEST_STATES = { "open", "done", "failed" }
+local SAY_KINDS = { to = "any", private = "boolean" }
 
 local Lines = {}
 
-local function describe(bridge: Bridge.Bridge, actor: any): World.Who
+function Lines.describe(bridge: Bridge.Bridge, actor: any): World.Who
 	if Arguments.isA(actor, "Player") then
 		return World.describe(World.playerId(actor), actor)
 	elseif type(actor) ~= "string" and not Arguments.isA(actor, "PVInstance") then
 		-- A UserId would otherwise pass for the id of an NPC, and the deed would be credited to nobody.
-		error(`the actor must be a Player, an NpcId or an NPC's model, not a {typeof(actor)}.`, 0)
+		error(`a participant must be a Player, an NpcId or an NPC's model, not a {typeof(actor)}.`, 0)
 	end
 	local npcId = Arguments.npcId(actor)
 	local body, id = bridge.world:npc(npcId), World.npcParticipant(npcId)
@@ -35,14 +63,28 @@ local function dataOf(bridge: Bridge.Bridge, data: { [any]: any }?): { [string]:
 	return plain
 end
 
+local function questOf(given: any): Quest
+	local quest = table.clone(Options.check(given, QUEST_KINDS))
+	Arguments.key("quest.id", quest.id)
+	Arguments.value("quest.title", quest.title or "")
+	if not table.find(QUEST_STATES, quest.state) then
+		error(`quest.state must be one of {table.concat(QUEST_STATES, ", ")}.`, 0)
+	end
+	return quest
+end
+
 function Lines.action(bridge: Bridge.Bridge, npc: any, actor: any, text: any, given: any, isMilestone: boolean): boolean
 	local npcId = Arguments.npcId(npc)
 	local options: ActionOptions = Options.check(given, ACTION_KINDS)
 	local event = {
 		type = "action",
 		npc_id = npcId,
-		who = describe(bridge, actor),
+		who = Lines.describe(bridge, actor),
 		text = Arguments.text(text),
+		set = if options.set then Arguments.values("set", options.set) else nil,
+		add = if options.add then Arguments.values("add", options.add, Arguments.number) else nil,
+		quest = if options.quest then questOf(options.quest) else nil,
+		standing = if options.standing then Arguments.number("standing", options.standing) else nil,
 		data = dataOf(bridge, options.data),
 		ends_scene = options.endsScene or nil,
 		milestone = isMilestone or nil,
@@ -53,26 +95,80 @@ function Lines.action(bridge: Bridge.Bridge, npc: any, actor: any, text: any, gi
 	return true
 end
 
+-- Records for the participant `to`, an NPC, what `speakerId` has just said to it in front of `viewers`.
+function Lines.passOn(
+	bridge: Bridge.Bridge,
+	speakerId: string,
+	to: string,
+	text: string,
+	viewers: { string },
+	leftOut: { string }
+)
+	local listener = bridge.world.bodies[to]
+	local npcId = listener and listener.npcId
+	if npcId == nil or npcId == speakerId then
+		return
+	end
+	bridge.groups:refresh(npcId)
+	-- The words were chosen for the speaker's group. Players who stand only by the listener must not get them this way.
+	local unseen = World.playersExcept(bridge.groups:roster(npcId), viewers)
+	local entry = bridge.groups:record({
+		type = "chat",
+		npc_id = npcId,
+		who = Lines.describe(bridge, speakerId),
+		text = text,
+		to = to,
+		left_out = table.move(leftOut, 1, #leftOut, #unseen + 1, unseen),
+	})
+	local line: NpcLine = { speakerId = speakerId, npcId = npcId, text = text }
+	bridge.chat:adopt(line, entry)
+	bridge.runtime.spawn(function()
+		bridge.runtime.wait(READING_S)
+		bridge.onNpcAddressed(line)
+	end)
+end
+
+local function sayToPlayer(bridge: Bridge.Bridge, event: { [string]: any }, words: string)
+	local npcId, to = event.npc_id, event.to
+	-- The words may answer what the player said, so they wait in the queue until it is known who may chat with them.
+	local entry = bridge.groups:record(event)
+	if event.private_to == nil then
+		bridge.permissions:restrict(entry, to, bridge.permissions:check(to, entry.audience or {})())
+	end
+	bridge.queue:release(entry, words)
+	local viewers = if event.private_to then { to } else World.playersExcept(entry.audience or {}, event.left_out or {})
+	if bridge.speech:show(npcId, words, viewers) then
+		bridge.addressing:spokeTo(npcId, to)
+	end
+end
+
+local function sayToAll(bridge: Bridge.Bridge, event: { [string]: any }, words: string)
+	event.text = words
+	local viewers = World.playersExcept(bridge.groups:record(event).audience or {}, {})
+	bridge.speech:show(event.npc_id, words, viewers)
+	if event.to then
+		Lines.passOn(bridge, event.npc_id, event.to, words, viewers, {})
+	end
+end
+
 function Lines.say(bridge: Bridge.Bridge, npc: any, text: any, given: any): boolean
 	local npcId, words = Arguments.npcId(npc), Arguments.text(text)
 	local options: SayOptions = Options.check(given, SAY_KINDS)
-	if options.private and options.to == nil then
+	local to = if options.to then Lines.describe(bridge, options.to).id else nil
+	local isToPlayer = to ~= nil and World.isPlayerId(to)
+	if options.private and not isToPlayer then
 		error("a private line needs the option to: the Player who may see it.", 0)
 	end
-	local to = if options.to then Arguments.playerId(options.to) else nil
 	bridge.groups:refresh(npcId, to)
-	local privateTo = if options.private then to else nil
-	bridge.groups:record({
+	local event = {
 		type = "chat",
 		npc_id = npcId,
-		who = describe(bridge, npcId),
-		text = words,
+		who = Lines.describe(bridge, npcId),
 		to = to,
-		private_to = privateTo,
-	})
-	local audience: { World.Who } = if privateTo then { { id = privateTo } } else bridge.groups:roster(npcId)
+		private_to = if options.private then to else nil,
+	}
 	bridge.runtime.spawn(function()
-		bridge.log:protect("Showing a line", bridge.speech.show, bridge.speech, npcId, words, audience, to)
+		bridge.log:protect("Showing a line", if isToPlayer then sayToPlayer else sayToAll, bridge, event, words)
 	end)
 	return true
 end

@@ -17,7 +17,7 @@ function Log.new(runtime: Runtime.Runtime): Log
 	return setmetatable(fields, Log)
 end
 
--- For a mistake that stays until the developer mends it.
+-- For a mistake that stays until the developer fixes it.
 function Log.once(self: Log, topic: string, message: string)
 	local said = self.said[topic] or {}
 	if #said < MOST_ON_A_TOPIC and not table.find(said, message) then

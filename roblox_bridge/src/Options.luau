@@ -6,6 +6,10 @@ local Text = require(script.Parent.Text)
 export type Given = {
 	url: string,
 	secret: string?,
+	-- The game key as plain text. Only Studio uses it.
+	key: string?,
+	-- Lets NPCs that have no voice on the service speak through Roblox's TextGenerator.
+	textGenerator: boolean?,
 	enterRadius: number?,
 	leaveRadius: number?,
 	dwell: number?,
@@ -16,6 +20,8 @@ export type Given = {
 export type Options = {
 	url: string,
 	secret: string,
+	key: string?,
+	textGenerator: boolean,
 	enterRadius: number,
 	leaveRadius: number,
 	dwell: number,
@@ -26,6 +32,8 @@ export type Options = {
 local KINDS = {
 	url = "string",
 	secret = "string",
+	key = "string",
+	textGenerator = "boolean",
 	enterRadius = "number",
 	leaveRadius = "number",
 	dwell = "number",
@@ -51,7 +59,7 @@ function Options.check(given: any, kinds: { [string]: string }): any
 			end
 			table.sort(known)
 			error(`there is no option "{name}". The options are {table.concat(known, ", ")}.`, 0)
-		elseif typeof(value) ~= kinds[name] then
+		elseif kinds[name] ~= "any" and typeof(value) ~= kinds[name] then
 			error(`the option {name} must be a {kinds[name]}, not a {typeof(value)}.`, 0)
 		end
 	end
@@ -79,12 +87,15 @@ function Options.parse(raw: any): Options
 	local options = {
 		url = baseUrl(given.url),
 		secret = given.secret or "REGULARS_GAME_KEY",
+		key = if given.key then Text.trim(given.key) else nil,
+		textGenerator = given.textGenerator or false,
 		enterRadius = enterRadius,
 		leaveRadius = given.leaveRadius or enterRadius * 1.3,
 		dwell = given.dwell or 1,
 		maxQueued = given.maxQueued or 5000,
 		notice = given.notice or NOTICE,
 	}
+	demand(string.find(options.key or "-", "^[!-~]+$") ~= nil, "key must be the game key from keys.txt, on one line.")
 	demand(enterRadius >= 1 and enterRadius < math.huge, "enterRadius must be at least 1 stud.")
 	demand(options.leaveRadius > enterRadius, `leaveRadius must be larger than enterRadius, which is {enterRadius}.`)
 	demand(options.dwell >= 0 and options.dwell <= 60, "dwell must be from 0 to 60 seconds.")

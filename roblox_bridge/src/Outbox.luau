@@ -24,7 +24,7 @@ type Fields = {
 	onArrivals: ({ Transport.Answer }) -> (),
 	batchLimit: number,
 	isSending: boolean,
-	isBeatDue: boolean,
+	isHeartbeatDue: boolean,
 	isClosing: boolean,
 	-- Somebody is waiting for the events up to this time.
 	hurryThrough: number,
@@ -53,7 +53,7 @@ function Outbox.new(
 		batchLimit = LARGEST_BATCH,
 		isSending = false,
 		-- The first heartbeat goes at once, so that a mistake in the setup shows when the game starts.
-		isBeatDue = true,
+		isHeartbeatDue = true,
 		isClosing = false,
 		hurryThrough = 0,
 		sentAt = 0,
@@ -78,6 +78,9 @@ local function succeed(self: Outbox, entries: { Queue.Entry }, answer: Transport
 		self.rejected += 1
 		self.log:sometimes("rejected", `The service rejected an event: {rejection.error.message}`)
 	end
+	for _, warning in (answer.warnings or {}) :: { Transport.Answer } do
+		self.log:once("service", `The service warns: {warning.message}`)
+	end
 	self.onArrivals(answer.arrivals or {})
 end
 
@@ -88,7 +91,7 @@ local function split(self: Outbox, entries: { Queue.Entry }, failure: Transport.
 		self:hurry()
 	else
 		self.queue:finish(entries, "dropped")
-		self.queue:doubt()
+		self.queue:markRostersStale()
 		self.log:sometimes("undeliverable", `An event was dropped, because {failure.message}`)
 	end
 end
@@ -96,25 +99,25 @@ end
 local function backOff(self: Outbox, failure: Transport.Failure)
 	local now, jitter = self.runtime.now(), self.runtime.random()
 	self.failures += 1
-	self.failure, self.isBeatDue = failure, true
+	self.failure, self.isHeartbeatDue = failure, true
 	self.backOffUntil = now + math.min(LONGEST_BACKOFF_S, 2 ^ self.failures) * (1 + jitter) / 2
 	if failure.retryAfter then
 		self.pausedUntil = now + failure.retryAfter + jitter
 	end
-	-- One lost request is no news, unless none has ever got through.
+	-- One lost request is not worth a warning, unless none has ever got through.
 	if failure.kind ~= "setup" and (self.failures > 1 or self.sent == 0) then
 		self.log:sometimes("unavailable", `{failure.message} (Events are kept, and sent when it is back.)`)
 	end
 end
 
 local function send(self: Outbox)
-	self.sentAt, self.isBeatDue = self.runtime.now(), false
+	self.sentAt, self.isHeartbeatDue = self.runtime.now(), false
 	if self.sentAt - self.reachedAt > LONG_SILENCE_S then
-		self.queue:doubt()
+		self.queue:markRostersStale()
 	end
 	local entries, events = self.queue:batch(self.batchLimit)
 	local json = `\{"server_id":"{self.transport.serverId}","events":{events}}`
-	local answer, failure = self.transport:post("/v1/events", json, TIMEOUT_S, { "accepted" })
+	local answer, failure = self.transport:request("/v1/events", json, TIMEOUT_S, { "accepted" })
 	if answer then
 		succeed(self, entries, answer)
 	elseif failure and #entries > 0 and (failure.kind == "too_large" or failure.kind == "refused") then
@@ -132,7 +135,7 @@ end
 -- Starts a batch if one is due. It does not yield.
 function Outbox.pump(self: Outbox)
 	local now = self.runtime.now()
-	if self.isSending or not (self.queue:isReady() or self.isBeatDue) or now < self:resumesAt() then
+	if self.isSending or not (self.queue:isReady() or self.isHeartbeatDue) or now < self:resumesAt() then
 		return
 	end
 	local isHurried = not self.queue:isClearThrough(self.hurryThrough)

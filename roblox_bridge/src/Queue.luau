@@ -9,12 +9,13 @@ local World = require(script.Parent.World)
 local TICK_S = 0.0001
 local LONGEST_HOLD_S = 10
 local BATCH_BYTES = 256 * 1024
-local KEPT_BY_SHEDDING = 0.9
+local KEPT_ON_OVERFLOW = 0.9
 
--- What an overflow sheds first. A repair restores statuses and rosters, but nothing restores a line.
-local WORTH: { [string]: number } =
-	{ status = 1, enter = 2, leave = 2, roster = 2, chat = 3, action = 4, quit = 5, shutdown = 7 }
-local MILESTONE_WORTH = 6
+-- An overflow drops the lowest priority first. Statuses and rosters are sent again later, but a line is gone for good.
+local PRIORITIES: { [string]: number } =
+	{ status = 1, enter = 2, leave = 2, roster = 2, chat = 3, action = 4, news = 4, quit = 5, forget = 7, shutdown = 8 }
+-- Of a milestone, and of an action that changes a record.
+local LASTING_PRIORITY = 6
 
 export type Event = { [string]: any }
 export type Entry = {
@@ -37,7 +38,7 @@ type Fields = {
 	lastAt: number,
 	dropped: number,
 	-- Up to this time, the service's rosters may be wrong. It is infinite until a repair is queued.
-	doubtUntil: number,
+	staleUntil: number,
 }
 export type Queue = typeof(setmetatable({} :: Fields, Queue))
 
@@ -51,16 +52,18 @@ function Queue.new(runtime: Runtime.Runtime, log: Log.Log, capacity: number): Qu
 		count = 0,
 		lastAt = 0,
 		dropped = 0,
-		doubtUntil = 0,
+		staleUntil = 0,
 	}
 	return setmetatable(fields, Queue)
 end
 
-local function worthOf(entry: Entry): number
-	return if entry.event.milestone then MILESTONE_WORTH else WORTH[entry.event.type]
+local function priorityOf(entry: Entry): number
+	local event = entry.event
+	local isLasting = event.milestone or event.set or event.add or event.quest or event.standing
+	return if isLasting then LASTING_PRIORITY else PRIORITIES[event.type]
 end
 
-local function sweep(self: Queue)
+local function removeFinished(self: Queue)
 	local waiting: { Entry } = {}
 	for _, entry in self.entries do
 		if entry.state == "held" or entry.state == "ready" then
@@ -70,22 +73,22 @@ local function sweep(self: Queue)
 	self.entries = waiting
 end
 
--- Sheds a tenth at a time, so that a full queue does not cost a pass over it for each new event.
-local function shed(self: Queue)
-	local excess = #self.entries - math.floor(self.capacity * KEPT_BY_SHEDDING)
+-- Drops a tenth at a time, so that a full queue does not cost a pass over it for each new event.
+local function dropOverflow(self: Queue)
+	local excess = #self.entries - math.floor(self.capacity * KEPT_ON_OVERFLOW)
 	self.dropped += excess
-	for worth = 1, MILESTONE_WORTH do
+	for priority = 1, PRIORITIES.forget do
 		for _, entry in self.entries do
 			if excess == 0 then
 				break
-			elseif worthOf(entry) == worth then
+			elseif priorityOf(entry) == priority then
 				entry.state = "dropped"
 				excess -= 1
 			end
 		end
 	end
-	sweep(self)
-	self:doubt()
+	removeFinished(self)
+	self:markRostersStale()
 	self.log:sometimes(
 		"overflow",
 		`Over {self.capacity} events are waiting for the service, so the least valuable are being dropped `
@@ -98,12 +101,12 @@ function Queue.push(self: Queue, event: Event, audience: { World.Who }?): Entry
 	self.count += 1
 	self.lastAt = math.max(self.runtime.now(), self.lastAt + TICK_S)
 	event.id, event.at = `{self.idPrefix}-{self.count}`, self.lastAt
-	-- A chat line without text waits for the filter, and holds back all that follows it.
+	-- A chat line without text waits for Roblox's filter and chat permissions, and holds back all that follows it.
 	local isHeld = event.type == "chat" and event.text == nil
 	local entry: Entry = { event = event, state = if isHeld then "held" else "ready", audience = audience }
 	table.insert(self.entries, entry)
 	if #self.entries > self.capacity then
-		shed(self)
+		dropOverflow(self)
 	end
 	return entry
 end
@@ -115,7 +118,7 @@ function Queue.finish(self: Queue, entries: { Entry }, state: "sent" | "dropped"
 		end
 		entry.state = state
 	end
-	sweep(self)
+	removeFinished(self)
 end
 
 -- Gives a held line its text. False if it was given up meanwhile.
@@ -144,26 +147,26 @@ function Queue.isClearThrough(self: Queue, at: number): boolean
 end
 
 -- The service may have missed comings and goings, or dissolved this server's groups.
-function Queue.doubt(self: Queue)
-	self.doubtUntil = math.huge
+function Queue.markRostersStale(self: Queue)
+	self.staleUntil = math.huge
 end
 
 function Queue.needsRepair(self: Queue): boolean
-	return self.doubtUntil == math.huge and #self.entries <= self.capacity / 2
+	return self.staleUntil == math.huge and #self.entries <= self.capacity / 2
 end
 
 -- Call this just before queueing every roster.
-function Queue.endDoubt(self: Queue)
-	self.doubtUntil = self.lastAt
+function Queue.beginRepair(self: Queue)
+	self.staleUntil = self.lastAt
 end
 
 local function encode(self: Queue, entry: Entry): string
 	local http, event = self.runtime.http, entry.event
 	local json = http:JSONEncode(event)
-	if entry.audience == nil or event.at > self.doubtUntil then
+	if entry.audience == nil or event.at > self.staleUntil then
 		return json
 	end
-	-- In doubt, a line brings its own roster, so it gets the right audience whatever else was lost.
+	-- Until the repair, a line brings its own roster, so it gets the right audience whatever else was lost.
 	local roster =
 		{ id = `{event.id}r`, type = "roster", npc_id = event.npc_id, at = event.at, members = entry.audience }
 	return `{http:JSONEncode(roster)},{json}`

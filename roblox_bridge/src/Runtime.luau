@@ -5,6 +5,7 @@ export type Runtime = {
 	collection: CollectionService,
 	http: HttpService,
 	players: Players,
+	serverStorage: ServerStorage,
 	textChat: TextChatService,
 	textService: TextService,
 	workspace: Workspace,
@@ -12,8 +13,10 @@ export type Runtime = {
 	isStudio: boolean,
 	bubbles: Instance,
 	create: (className: string) -> any,
+	hasLegacyChat: () -> boolean,
 	now: () -> number,
 	onClose: (callback: () -> ()) -> (),
+	print: (message: string) -> (),
 	random: () -> number,
 	spawn: (callback: (...any) -> ...any, ...any) -> (),
 	wait: (seconds: number) -> (),
@@ -29,6 +32,7 @@ function Runtime.roblox(): Runtime
 		collection = game:GetService("CollectionService"),
 		http = game:GetService("HttpService"),
 		players = game:GetService("Players"),
+		serverStorage = game:GetService("ServerStorage"),
 		textChat = game:GetService("TextChatService"),
 		textService = game:GetService("TextService"),
 		workspace = workspace,
@@ -38,11 +42,17 @@ function Runtime.roblox(): Runtime
 		create = function(className: string): any
 			return Instance.new(className)
 		end,
+		hasLegacyChat = function(): boolean
+			return game:GetService("TextChatService").ChatVersion == Enum.ChatVersion.LegacyChatService
+		end,
 		now = function(): number
 			return workspace:GetServerTimeNow()
 		end,
 		onClose = function(callback: () -> ())
 			game:BindToClose(callback)
+		end,
+		print = function(message: string)
+			print(`[Regulars] {message}`)
 		end,
 		random = function(): number
 			return generator:NextNumber()

@@ -9,6 +9,8 @@ local GUI_NAME = "RegularsSpeech"
 
 local Speech = {}
 Speech.__index = Speech
+Speech.BUBBLES_ARE_OFF = "Chat bubbles are off, so nobody sees what NPCs say. "
+	.. "Under TextChatService, select BubbleChatConfiguration and tick Enabled."
 
 type Fields = { world: World.World, notice: string }
 export type Speech = typeof(setmetatable({} :: Fields, Speech))
@@ -40,10 +42,15 @@ function Speech.prepare(self: Speech, player: Player): RemoteEvent?
 	return remote
 end
 
-local function playersAmong(self: Speech, audience: { World.Who }): { Player }
+function Speech.hasBubbles(self: Speech): boolean
+	local configuration = self.world.runtime.textChat:FindFirstChildOfClass("BubbleChatConfiguration")
+	return configuration ~= nil and configuration.Enabled
+end
+
+local function playersAmong(self: Speech, ids: { string }): { Player }
 	local players = {}
-	for _, who in audience do
-		local player = self.world:player(who.id)
+	for _, id in ids do
+		local player = self.world:player(id)
 		if player then
 			table.insert(players, player)
 		end
@@ -51,15 +58,9 @@ local function playersAmong(self: Speech, audience: { World.Who }): { Player }
 	return players
 end
 
--- It yields, and gives the filtered text or a reason. The filter takes `prompter` for its author, if they are here.
-function Speech.show(
-	self: Speech,
-	npcId: string,
-	text: string,
-	audience: { World.Who },
-	prompter: string?
-): (string?, string?)
-	local author = (if prompter then self.world:player(prompter) else nil) or playersAmong(self, audience)[1]
+-- It yields, and gives the filtered text or a reason. The filter takes the first of the viewers for its author.
+function Speech.show(self: Speech, npcId: string, text: string, viewers: { string }): (string?, string?)
+	local author = playersAmong(self, viewers)[1]
 	if not author then
 		return nil, "gone"
 	end
@@ -67,9 +68,12 @@ function Speech.show(
 	if filtered == nil then
 		return nil, "filter_failed"
 	end
-	local npc, players = self.world:npc(npcId), playersAmong(self, audience)
+	local npc, players = self.world:npc(npcId), playersAmong(self, viewers)
 	if npc == nil or #players == 0 then
 		return nil, "gone"
+	end
+	if not self:hasBubbles() then
+		self.world.log:once("bubbles", Speech.BUBBLES_ARE_OFF)
 	end
 	for _, player in players do
 		local remote = self:prepare(player)

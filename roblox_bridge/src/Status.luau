@@ -1,5 +1,6 @@
 --!strict
--- An NPC's status: its own attributes first, then those of the zones that it stands in, smallest first.
+-- An NPC's status: its own attributes first, then those of the zones that it stands in, smallest first,
+-- and any fields of the game's own.
 
 local Runtime = require(script.Parent.Runtime)
 local Text = require(script.Parent.Text)
@@ -7,11 +8,12 @@ local World = require(script.Parent.World)
 
 local ZONE_TAG = "RegularsZone"
 local ZONES_FRESH_S = 1
+local MOST_FREE_FIELDS = 16
 local TEXT_FIELDS: { [string]: string } =
 	{ Region = "region", Location = "location", CurrentAction = "current_action", SceneId = "scene_id" }
 
 -- In the service's form. Every field is always there, because an empty one is what clears an old value.
-export type Values = { [string]: string | boolean }
+export type Values = { [string]: string | number | boolean }
 type Zone = { frame: CFrame, half: Vector3, volume: number, values: Values }
 
 local BLANK: Values = { in_combat = false }
@@ -23,11 +25,11 @@ local Status = {}
 Status.__index = Status
 Status.BLANK = table.freeze(BLANK)
 
-type Fields = { runtime: Runtime.Runtime, zones: { Zone }, zonesReadAt: number }
+type Fields = { runtime: Runtime.Runtime, zones: { Zone }, zonesReadAt: number, freeFields: { [string]: Values } }
 export type Status = typeof(setmetatable({} :: Fields, Status))
 
 function Status.new(runtime: Runtime.Runtime): Status
-	local fields: Fields = { runtime = runtime, zones = {}, zonesReadAt = -math.huge }
+	local fields: Fields = { runtime = runtime, zones = {}, zonesReadAt = -math.huge, freeFields = {} }
 	return setmetatable(fields, Status)
 end
 
@@ -86,6 +88,29 @@ local function overlay(values: Values, over: Values)
 	end
 end
 
+-- A cleared field is kept as "", so that a status which is sent again still clears it. It gives way to a new field.
+function Status.set(self: Status, npcId: string, given: Values)
+	local fields = table.clone(self.freeFields[npcId] or {})
+	overlay(fields, given)
+	local count, cleared = 0, {}
+	for field, value in fields do
+		if BLANK[field] ~= nil then
+			error(`{field} comes from an attribute of the NPC, such as Location or InCombat. Set that instead.`, 0)
+		elseif value == "" then
+			table.insert(cleared, field)
+		else
+			count += 1
+		end
+	end
+	if count > MOST_FREE_FIELDS then
+		error(`an NPC can have {MOST_FREE_FIELDS} fields of the game's own. Clear one with "".`, 0)
+	end
+	for index = MOST_FREE_FIELDS - count + 1, #cleared do
+		fields[cleared[index]] = nil
+	end
+	self.freeFields[npcId] = fields
+end
+
 function Status.of(self: Status, npc: World.Body): Values
 	local values = table.clone(BLANK)
 	for _, zone in zonesLargestFirst(self) do
@@ -94,6 +119,7 @@ function Status.of(self: Status, npc: World.Body): Values
 		end
 	end
 	overlay(values, valuesOf(npc.instance))
+	overlay(values, self.freeFields[npc.npcId :: string] or {})
 	return values
 end
 

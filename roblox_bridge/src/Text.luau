@@ -43,6 +43,36 @@ function Text.trim(text: string): string
 	return string.match(text, "^%s*(.*%S)") or ""
 end
 
+-- Roblox's string.lower knows only ASCII. This also knows Latin-1 and Cyrillic, and gives a space for what is no letter.
+local function lowerLetter(character: string): string
+	local code = utf8.codepoint(character)
+	if code < 0xC0 or (code >= 0x2000 and code < 0x3040) or code >= 0xFE00 then
+		return " "
+	end
+	return if (code <= 0xDE) or (code >= 0x410 and code <= 0x42F) then utf8.char(code + 0x20) else character
+end
+
+-- The words in lower case, without punctuation, emoji and the filter's ####. The text must be valid UTF-8.
+function Text.words(text: string): { string }
+	local plain = string.gsub(string.lower(text), "[\194-\244][\128-\191]+", lowerLetter)
+	local words = {}
+	for word in string.gmatch(plain, "[%w\128-\255]+") do
+		table.insert(words, word)
+	end
+	return words
+end
+
+function Text.withoutRepeats(word: string): string
+	local previous = ""
+	return (
+		string.gsub(word, utf8.charpattern, function(character: string)
+			local isRepeat = character == previous
+			previous = character
+			return if isRepeat then "" else character
+		end)
+	)
+end
+
 -- Chat bubbles render rich text, so a reply could otherwise bring its own markup.
 function Text.escape(text: string): string
 	return (string.gsub(text, "[<>&\"']", ESCAPES))

@@ -11,16 +11,18 @@ local LONGEST_RETRY_AFTER_S = 900
 local ROBLOX_LIMIT_PAUSE_S = 30
 local LONGEST_DETAIL = 300
 
--- "setup": the developer must mend something. "unavailable": worth another try. "refused": this request is at fault.
+-- "setup": the developer must fix something. "unavailable": worth another try. "refused": this request is at fault.
 export type Failure = {
-	kind: "setup" | "unavailable" | "too_large" | "refused",
+	kind: "setup" | "unavailable" | "too_large" | "refused" | "stranger",
 	message: string,
 	retryAfter: number?,
+	isKeyRefused: boolean?,
 }
 export type Answer = { [string]: any }
 
 local Transport = {}
 Transport.__index = Transport
+Transport.HTTP_IS_OFF = "HTTP is off. Turn on Allow HTTP Requests in File > Experience Settings > Security."
 
 type Fields = {
 	runtime: Runtime.Runtime,
@@ -56,7 +58,7 @@ end
 local function thrown(self: Transport, problem: string): Failure
 	local url = self.options.url
 	if not self.runtime.http.HttpEnabled then
-		return setup(self, "HTTP is off. Turn on Allow HTTP Requests in File > Experience Settings > Security.")
+		return setup(self, Transport.HTTP_IS_OFF)
 	elseif isLoopback(url) and not self.runtime.isStudio then
 		self.log:once("setup", `A live server cannot reach {url}. Give Regulars.start a public https:// address.`)
 	end
@@ -75,20 +77,24 @@ end
 
 local function failureOf(self: Transport, response: any, body: Answer): Failure
 	local status, url = response.StatusCode, self.options.url
-	-- Only the service's own verdict may cost an event. A proxy or a tunnel can answer anything.
-	local verdict = if type(body.error) == "table" then (body.error :: any).message else nil
-	local detail = if type(verdict) == "string" then `: {Text.clip(verdict, LONGEST_DETAIL)}` else "."
+	-- An event is dropped only if the service itself refuses it. A proxy or a tunnel can answer anything.
+	local explanation = if type(body.error) == "table" then (body.error :: any).message else nil
+	local detail = if type(explanation) == "string" then `: {Text.clip(explanation, LONGEST_DETAIL)}` else "."
 	local message = `{url} answered {status}{detail}`
-	if status == 401 or (status == 403 and verdict) then
-		return setup(
-			self,
-			`The service refused the key. Set the secret {self.options.secret} to the game key, and restart the server.`
-		)
+	if status == 401 or (status == 403 and explanation) then
+		local fix = if self:plainKey()
+			then "Give Regulars.start the game key from keys.txt."
+			else `Set the secret {self.options.secret} to the game key, and restart the server.`
+		local failure = setup(self, `The service refused the key. {fix}`)
+		failure.isKeyRefused = true
+		return failure
+	elseif status == 404 and explanation and (body.error :: any).code == "stranger" then
+		return { kind = "stranger", message = message }
 	elseif status == 413 then
 		return { kind = "too_large", message = message }
 	elseif status == 408 or status == 429 or status >= 500 then
 		return { kind = "unavailable", message = message, retryAfter = retryAfterOf(response) }
-	elseif verdict and status ~= 404 and status ~= 405 then
+	elseif explanation and status ~= 404 and status ~= 405 then
 		return { kind = "refused", message = message }
 	end
 	return setup(self, `{url} answered {status}, but not as Regulars does. Check the url given to Regulars.start.`)
@@ -99,30 +105,53 @@ local function decode(http: HttpService, json: string): Answer
 	return if ok and type(body) == "table" then body else {}
 end
 
--- Gives the answer or a failure. An answer without any of the `expected` fields is not the service's.
-function Transport.post(
+-- Anyone who gets a copy of a place can read its scripts, so a plain key is for trying things out.
+function Transport.plainKey(self: Transport): string?
+	if self.options.key and not self.runtime.isStudio then
+		self.log:once("key", `The option key works only in Studio. This server uses the secret {self.options.secret}.`)
+		return nil
+	end
+	return self.options.key
+end
+
+-- The value of the Authorization header, or what is wrong.
+function Transport.authorization(self: Transport): (any, string?)
+	local http, key = self.runtime.http, self:plainKey()
+	if key then
+		return `Bearer {key}`, nil
+	end
+	local hasSecret, secret = pcall(http.GetSecret, http, self.options.secret)
+	if hasSecret then
+		return secret:AddPrefix("Bearer "), nil
+	elseif not http.HttpEnabled then
+		return nil, Transport.HTTP_IS_OFF
+	end
+	return nil,
+		`There is no secret named {self.options.secret}. Put the game key in it: for Studio in File > `
+			.. "Experience Settings > Security > Local Secrets, for live servers in the Creator Dashboard. "
+			.. "In Studio, you can instead give Regulars.start the option key."
+end
+
+-- A POST, or with no `json` a GET. Gives the answer or a failure.
+-- An answer without any of the `expected` fields is not the service's.
+function Transport.request(
 	self: Transport,
 	path: string,
-	json: string,
+	json: string?,
 	timeout: number,
 	expected: { string }
 ): (Answer?, Failure?)
 	local http = self.runtime.http
 	self.budget:spend()
-	local hasSecret, secret = pcall(http.GetSecret, http, self.options.secret)
-	if not hasSecret and http.HttpEnabled then
-		return nil,
-			setup(
-				self,
-				`There is no secret named {self.options.secret}. Put the game key in it: for Studio in File > `
-					.. "Experience Settings > Security > Local Secrets, for live servers in the Creator Dashboard."
-			)
+	local authorization, problem = self:authorization()
+	if problem then
+		return nil, setup(self, problem)
 	end
 	local ok, response = pcall(function()
 		return http:RequestAsync({
 			Url = self.options.url .. path,
-			Method = "POST",
-			Headers = { ["Content-Type"] = "application/json", Authorization = secret:AddPrefix("Bearer ") },
+			Method = if json then "POST" else "GET",
+			Headers = { ["Content-Type"] = if json then "application/json" else nil, Authorization = authorization },
 			Body = json,
 			Timeout = timeout,
 		} :: any)

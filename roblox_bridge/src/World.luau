@@ -18,6 +18,7 @@ export type Who = { id: string, name: string?, appearance: string? }
 
 local World = {}
 World.__index = World
+World.NPC_TAG = NPC_TAG
 
 type Fields = { runtime: Runtime.Runtime, log: Log.Log, bodies: Bodies, leaving: { [Player]: boolean } }
 export type World = typeof(setmetatable({} :: Fields, World))
@@ -38,6 +39,21 @@ end
 
 function World.npcParticipant(npcId: string): string
 	return NPC_PREFIX .. npcId
+end
+
+function World.isPlayerId(id: string): boolean
+	return string.sub(id, 1, #NPC_PREFIX) ~= NPC_PREFIX
+end
+
+-- The ids of the players among these participants, but for those in `except`.
+function World.playersExcept(participants: { Who }, except: { string }): { string }
+	local ids = {}
+	for _, who in participants do
+		if World.isPlayerId(who.id) and not table.find(except, who.id) then
+			table.insert(ids, who.id)
+		end
+	end
+	return ids
 end
 
 -- The NPC id that `value` stands for, or nil if it cannot be one. Ids become part of a URL's path.
@@ -68,6 +84,16 @@ function World.describe(id: string, instance: Instance): Who
 	}
 end
 
+-- A Model with no PrimaryPart keeps its pivot where it was while its parts walk away.
+local function frameOf(model: PVInstance, humanoid: Humanoid?): CFrame
+	if not model:IsA("Model") or model.PrimaryPart then
+		return model:GetPivot()
+	elseif humanoid and humanoid.RootPart then
+		return humanoid.RootPart.CFrame
+	end
+	return if model:FindFirstChildWhichIsA("BasePart", true) then (model:GetBoundingBox()) else model:GetPivot()
+end
+
 -- Nil for what is dead or not in the workspace, such as a template in ServerStorage.
 local function positionOf(self: World, model: Instance?): Vector3?
 	if not (model and model:IsA("PVInstance") and model:IsDescendantOf(self.runtime.workspace)) then
@@ -78,33 +104,32 @@ local function positionOf(self: World, model: Instance?): Vector3?
 	if humanoid and humanoid.Health <= 0 and humanoid.MaxHealth > 0 then
 		return nil
 	end
-	local position = model:GetPivot().Position
+	local position = frameOf(model, humanoid).Position
 	-- Physics can fling a character to infinity or NaN, and both fail this test.
 	return if math.abs(position.X) + math.abs(position.Y) + math.abs(position.Z) < EDGE_OF_THE_WORLD
 		then position
 		else nil
 end
 
-local function addNpc(self: World, bodies: Bodies, model: Instance, position: Vector3)
-	local npcId = World.npcId(model:GetAttribute("NpcId"))
-	if npcId == nil then
-		self.log:once(
-			"npcs",
-			`{model:GetFullName()} is tagged {NPC_TAG}, so it needs an NpcId attribute: `
-				.. `text of up to {LONGEST_ID} characters, without a slash.`
-		)
-		return
+-- Gives what is wrong with a tagged instance, if anything is.
+local function addNpc(self: World, bodies: Bodies, model: Instance): string?
+	if not model:IsA("PVInstance") then
+		return `{model:GetFullName()} is tagged {NPC_TAG}, but only a Model or a part can be an NPC.`
+	end
+	local position, npcId = positionOf(self, model), World.npcId(model:GetAttribute("NpcId"))
+	if position == nil then
+		return nil
+	elseif npcId == nil then
+		return `{model:GetFullName()} is tagged {NPC_TAG}, so it needs an NpcId attribute: `
+			.. `text of up to {LONGEST_ID} characters, without a slash.`
 	end
 	local id = World.npcParticipant(npcId)
-	if bodies[id] then
-		self.log:once("npcs", `Two NPCs have the NpcId "{npcId}", so one is ignored. Give each its own.`)
-		-- GetTagged has no fixed order, and the id must not hop between the two.
-		local before = self.bodies[id]
-		if not (before and before.instance == model) then
-			return
-		end
+	local isTaken, before = bodies[id] ~= nil, self.bodies[id]
+	-- GetTagged has no fixed order, and the id must not hop between two models.
+	if not isTaken or (before and before.instance == model) then
+		bodies[id] = { id = id, instance = model, position = position, npcId = npcId }
 	end
-	bodies[id] = { id = id, instance = model, position = position, npcId = npcId }
+	return if isTaken then `Two NPCs have the NpcId "{npcId}", so one is ignored. Give each its own.` else nil
 end
 
 function World.look(self: World): Bodies
@@ -120,18 +145,29 @@ function World.look(self: World): Bodies
 		end
 	end
 	for _, model in self.runtime.collection:GetTagged(NPC_TAG) do
-		local position = positionOf(self, model)
-		if position then
-			addNpc(self, bodies, model, position)
-		elseif not model:IsA("PVInstance") then
-			self.log:once(
-				"npcs",
-				`{model:GetFullName()} is tagged {NPC_TAG}, but only a Model or a part can be an NPC.`
-			)
+		local problem = addNpc(self, bodies, model)
+		if problem then
+			self.log:once("npcs", problem)
 		end
 	end
 	self.bodies, self.leaving = bodies, stillLeaving
 	return bodies
+end
+
+-- The ids of the living NPCs, and what is wrong with other tagged instances.
+function World.survey(self: World): ({ string }, { string })
+	local bodies: Bodies, npcIds, problems = {}, {}, {}
+	for _, model in self.runtime.collection:GetTagged(NPC_TAG) do
+		local problem = addNpc(self, bodies, model)
+		if problem then
+			table.insert(problems, problem)
+		end
+	end
+	for _, body in bodies do
+		table.insert(npcIds, body.npcId :: string)
+	end
+	table.sort(npcIds)
+	return npcIds, problems
 end
 
 -- PlayerRemoving fires while the player is still listed, and they must not be seen to come back.

@@ -45,9 +45,10 @@ class Network:
         self.next_fates = deque()
         self.fate = lambda request: None
 
-    def carry(self, at, url, method, headers, body):
+    def carry(self, at, url, method, headers, body=None):
         assert url.startswith(self.url + "/")
-        request = Request(at, unquote(url.removeprefix(self.url)), json.loads(body), len(body.encode()))
+        assert (method == "GET") == (body is None)
+        request = Request(at, unquote(url.removeprefix(self.url)), json.loads(body or "{}"), len((body or "").encode()))
         self.requests.append(request)
         fate = (self.next_fates.popleft() if self.next_fates else self.fate(request)) or Fate()
         if fate.loses == "request":

@@ -11,6 +11,10 @@ STEP_S, DWELL_STEPS = 0.75, 2
 HOMES = {"goldie": (0, 0), "pete": (18, 0), "smith": (70, 40), "witch": (-300, 900)}
 
 
+def may_chat(speaker, listener):
+    return speaker == listener or listener.startswith("npc:") or (int(speaker) + int(listener)) % 5 != 0
+
+
 class Server:
     def __init__(self, game, random):
         self.game, self.random = game, random
@@ -19,12 +23,14 @@ class Server:
         self.groups = {npc: set() for npc in HOMES}
         self.steps_near = {npc: {} for npc in HOMES}
         self.heard = defaultdict(list)  # By NPC: (text, speaker, audience).
+        self.changes = []  # (time, npc, player, field, value)
         self.script = []
         self.loss = 0.12
         game.network.fate = self._fate
         game.start().run("""
             bodies = {}
             engine.filterDelay = function() return math.random() ^ 3 * 4 end
+            engine.mayChat = function(from, to) return (from + to) % 5 ~= 0 end
             engine.filterFails = function(text) return string.find(text, 'unfilterable') end
         """)
         for npc in HOMES:
@@ -86,7 +92,22 @@ class Server:
         for npc, group in self.groups.items():
             group |= {player} & self._within(npc, ENTER_RADIUS)
             if player in group and "unfilterable" not in text:
-                self.heard[npc].append((text, player, sorted(group)))
+                self.heard[npc].append((text, player, sorted(who for who in group if may_chat(player, who))))
+
+    def change_a_record(self, now):
+        """At a distance as often as not, as a game's own scripts do."""
+        npc, player = self.random.choice(list(HOMES)[:2]), self.random.choice(sorted(self.players))
+        amount, state = self.random.randint(-9, 12), self.random.choice(["open", "done", "failed"])
+        field, options = self.random.choice(
+            [("add", f"add = {{ debt = {amount} }}")] * 4
+            + [
+                ("set", f"set = {{ debt = {amount} }}"),
+                ("standing", f"standing = {amount}"),
+                ("quest", f"quest = {{ id = 'pelts', state = '{state}' }}"),
+            ]
+        )
+        self.game.run(f"assert(Regulars.action('{npc}', bodies['{player}'], 'traded', {{ {options} }}))")
+        self.changes.append((now, npc, player, field, state if field == "quest" else amount))
 
     def step(self, number, lively=True):
         for player in sorted(self.players) if lively else []:

@@ -12,7 +12,8 @@ CALLS = ["action", "milestone", "say", "context", "recall", "reply", "greet", "s
         ("nil", "url must be"),
         ("'http://localhost:8080'", "must be a table"),
         ("{ url = 'localhost:8080' }", "url must be"),
-        ("{ url = url, key = 'hunter2' }", 'no option "key"'),
+        ("{ url = url, gameKey = 'hunter2' }", 'no option "gameKey"'),
+        ("{ url = url, key = 'game key: hunter2' }", "key must be"),
         ("{ url = url, dwell = '1' }", "dwell must be a number"),
         ("{ url = url, enterRadius = 0 / 0 }", "enterRadius must be"),
         ("{ url = url, leaveRadius = 20 }", "larger than enterRadius"),
@@ -65,9 +66,9 @@ def test_no_call_throws_whatever_it_is_given(game, network):
         task.wait(5)
         return calls
     """)
-    assert calls == 150 * 11
+    assert calls == 150 * 19
     assert network.events("action")[-1]["text"] == "still works"
-    assert len(game.warnings) < 120
+    assert len(game.warnings) < 250
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,11 @@ def test_a_message_is_recorded_once_filtered_and_still_delivered(met):
     assert met.run("return #heard, heard[1].text, heard[1].player == kai") == (2, "#### <3 &amp;", True)
 
 
+def test_without_a_message_id_each_message_is_still_recorded_once(met):
+    met.run("engine.setsMessageId = false chat(kai, 'Hi') chat(kai, 'Bye') task.wait(1) chat(kai, 'Hi')")
+    assert story(met) == [("chat", "Hi"), ("chat", "Bye"), ("chat", "Hi")]
+
+
 def test_a_game_keeps_its_own_callback(met):
     delivered = met.run("""
         general.ShouldDeliverCallback = function(message, recipient)

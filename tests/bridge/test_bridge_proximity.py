@@ -49,7 +49,7 @@ def test_someone_on_the_edge_enters_once_and_leaves_once(met):
 
 
 def test_the_floor_above_is_out_of_range(game):
-    game.run("npc('goldie') join(101, 'Kaiden', 0).Character.Position = vector.create(0, 21, 0)")
+    game.run("npc('goldie') move(join(101, 'Kaiden', 0), 0, 0, 21)")
     assert moves(game) == []
 
 
@@ -158,3 +158,12 @@ def test_the_grid_finds_what_all_pairs_find(game, radius):
         return found, missed
     """)
     assert found > 1000 and missed == 0
+
+
+@pytest.mark.parametrize("lacks", ["goldie.PrimaryPart = nil", "goldie.PrimaryPart = nil goldie.Humanoid:Destroy()"])
+def test_an_npc_with_no_primary_part_is_followed_as_it_walks(game, network, lacks):
+    game.run(f"goldie = npc('goldie') {lacks} join(101, 'Kaiden', 5) join(102, 'Sam', 105) task.wait(3)")
+    game.run("move(goldie, 100) task.wait(3)")
+    assert game.run("return goldie:GetPivot().Position.X") == 0
+    moves = [(event["type"], event["who"]["id"]) for event in network.events("enter", "leave")]
+    assert moves == [("enter", "101"), ("leave", "101"), ("enter", "102")]

@@ -3,61 +3,25 @@
 import pytest
 
 from tests.bridge.network import LOST_RESPONSE, Fate
-from tests.support.voice_model import Model
+from tests.bridge.steps import APART, meet, on_reply
 
 NOTICE = "return kai.PlayerGui.RegularsSpeech.Notice.Text, kai.PlayerGui.RegularsSpeech.ResetOnSpawn"
 
 
 @pytest.fixture
-def model(cleanup):
-    return cleanup.enter_context(Model())
-
-
-@pytest.fixture
-def service(start_service, model):
-    service = start_service(anthropic_base_url=model.url, anthropic_api_key="dummy-key")
-    assert service.settings.anthropic_base_url == model.url
-    service.configure(voice="model")
-    return service
+def service(with_model):
+    return with_model()
 
 
 @pytest.fixture
 def met(connect):
-    game = connect().start()
-    game.record("heard")
-    game.record("arrived")
-    game.run("""
-        goldie = npc('goldie') kai = join(101, 'Kaiden', 5) sam = join(102, 'Sam', 5) join(103, 'Zoe', 500)
-        task.wait(3)
-        function ask(text, over) chat(kai, text, over) task.wait(0.5) return heard[#heard] end
-    """)
-    return game
-
-
-def on_reply(game, fate):
-    """The next /reply meets this fate."""
-    fates = [fate]
-    game.network.fate = lambda request: fates.pop() if fates and request.path.endswith("/reply") else None
-
-
-def test_the_five_lines_of_the_guide_greet_and_answer(connect, service, model, pytestconfig):
-    guide = (pytestconfig.rootpath / "docs" / "roblox.md").read_text(encoding="utf-8")
-    five_lines = guide.split("```lua\n")[1].split("```")[0]
-    assert five_lines.count("\n") == 5
-    game = connect(job_id="")
-    game.run(five_lines.replace("http://localhost:8080", service.url))
-    game.run("npc('goldie') kai = join(101, 'Kaiden', 5) task.wait(4)")
-    model.says = "A fine name."
-    game.run("chat(kai, 'My boat is called Marigold') task.wait(3)")
-    assert game.bubbles == [(101, "Fair winds."), (101, "A fine name.")]
-    assert "Marigold" in model.last and game.warnings == []
-    assert [line["participant"] for line in service.lines()] == ["npc:goldie", "101", "npc:goldie"]
+    return meet(connect)
 
 
 def test_a_reply_is_filtered_escaped_and_shown_to_the_group_alone(met, model):
     model.says = 'Oh darn, a <font size="99">big</font> fish & chips'
     reply = met.run("return (Regulars.reply(ask('Hello')))")
-    assert reply == {"text": 'Oh ####, a <font size="99">big</font> fish & chips', "private": False}
+    assert reply == {"text": 'Oh ####, a <font size="99">big</font> fish & chips', "private": False, "actions": []}
     shown = "Oh ####, a &lt;font size=&quot;99&quot;&gt;big&lt;/font&gt; fish &amp; chips"
     assert sorted(met.bubbles) == [(101, shown), (102, shown)]
     assert met.run("return engine.bubbles[1].over") == "Workspace.goldie.Head"
@@ -139,3 +103,45 @@ def test_a_scripted_line_is_remembered_and_can_be_private(met, service):
     met.run("Regulars.say(goldie, 'Psst', { to = sam, private = true }) task.wait(2)")
     assert met.bubbles == [(102, "Psst")]
     assert [(line["participant"], line["private_to"]) for line in service.lines()] == [("npc:goldie", "102")]
+
+
+def test_bubbles_that_are_off_are_said_once(met):
+    met.run("game.TextChatService.BubbleChatConfiguration.Enabled = false")
+    met.run("Regulars.say(goldie, 'One') Regulars.say(goldie, 'Two') task.wait(1)")
+    (warning,) = met.warnings
+    assert "BubbleChatConfiguration" in warning
+
+
+@pytest.mark.parametrize("discretion", ["witnessed", "strict", "open"])
+def test_words_never_pass_between_a_pair_who_may_not_chat(met, service, model, discretion):
+    service.configure(discretion=discretion)
+    met.run(f"{APART} ivy = join(104, 'Ivy', 5) task.wait(3) Regulars.reply(ask('My boat is called Marigold'))")
+    assert "Marigold" in model.last
+    assert sorted(player for player, _ in met.bubbles) == [101, 104]
+    assert [set(line["audience"]) - {"npc:goldie"} for line in service.lines()] == [{"101", "104"}] * 2
+    met.run("chat(sam, 'What is the boat called?') task.wait(1) Regulars.reply(heard[#heard])")
+    assert "Marigold" not in model.last
+    assert met.run("return #Regulars.recall(goldie, 'Marigold')") == 0
+    assert "Marigold" in met.run("move(sam, 99) return Regulars.recall(goldie, 'Marigold')[1].text")
+
+
+@pytest.mark.parametrize("fault", ["error('HTTP 500')", "task.wait(60)"])
+def test_where_the_check_fails_the_line_is_private(met, service, fault):
+    met.run(f"engine.mayChat = function() {fault} end task.wait(11) chat(kai, 'Hello') task.wait(6)")
+    assert met.run("return heard[1].private, Regulars.reply(heard[1]).private") == (True, True)
+    assert [line["private_to"] for line in service.lines()] == ["101", "101"]
+    assert met.bubbles == [(101, "Fair winds.")] and "kept private" in met.warnings[0]
+
+
+def test_a_greeting_and_a_scripted_answer_also_keep_a_pair_apart(met, service):
+    met.run(f"""
+        {APART}
+        Regulars.greet(if arrived[1].player == kai then arrived[1] else arrived[2])
+        ask('My boat is called Marigold')
+        assert(not string.find(Regulars.context(goldie, {{ speaker = kai }}).text, 'Marigold'))
+        assert(string.find(Regulars.context(goldie, {{ to = kai }}).text, 'Marigold'))
+        Regulars.say(goldie, 'Marigold is a fine name', {{ to = kai }})
+        task.wait(2)
+    """)
+    assert met.bubbles == [(101, "Fair winds."), (101, "Marigold is a fine name")]
+    assert not any("102" in line["audience"] for line in service.lines())

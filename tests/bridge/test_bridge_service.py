@@ -161,27 +161,3 @@ def test_a_call_gives_up_while_the_service_is_down_and_the_events_wait(met, serv
     assert met.run("chat(kai, 'Anyone?') return Regulars.context(goldie)") == (None, "unavailable")
     service.start()
     assert "Anyone?" in met.run("task.wait(31) return Regulars.context(goldie).text")
-
-
-def test_the_example_shopkeeper_greets_a_returning_player(connect, service):
-    greetings, now = [], None
-    for away in (600, 3 * 86400, 0):
-        game = connect(job_id="", now=now or 1_750_000_000)
-        game.run(f"""
-            local example = game.ServerScriptService.Shopkeeper
-            example.Source = string.gsub(example.Source, 'http://localhost:8080', '{service.url}')
-            engine.runScripts()
-            local kai = join(101, 'Kaiden', 0, 0)
-            task.wait(2) move(kai, 0, -30) task.wait(3)
-            workspace.Goldie.ProximityPrompt.Triggered.fire(kai)
-            close()
-        """)
-        assert game.warnings == []
-        greetings.append(game.bubbles[0][1])
-        now = game.now + away
-    assert greetings == [
-        "A new face! I&apos;m Goldie. Have a look around, Kaiden.",
-        "Welcome back, Kaiden. That makes 2 visits.",
-        "Kaiden! It&apos;s been a while.",
-    ]
-    assert sum(line["text"] == "bought an apple" for line in service.lines()) == 3

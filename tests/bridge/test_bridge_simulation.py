@@ -1,4 +1,5 @@
 import os
+from collections import defaultdict
 from itertools import count
 from random import Random
 
@@ -87,3 +88,50 @@ def test_through_every_accident_rosters_match_and_each_line_is_stored_once(
     expire_silent_servers(only_the_crashed_server_is_gone)
     play(81, lively=False)
     assert [rosters(service, server) for server in servers] == [server.groups for server in servers]
+
+
+def expected_records(servers):
+    records = defaultdict(lambda: {"debt": None, "standing": 0, "quest": None})
+    for _, npc, player, field, value in sorted(change for server in servers for change in server.changes):
+        record = records[npc, player]
+        if field == "add":
+            record["debt"] = (record["debt"] or 0) + value
+        elif field == "standing":
+            record["standing"] += value
+        else:
+            record["debt" if field == "set" else field] = value
+    return records
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_value_is_exact_after_lost_requests_and_responses(seed, service, connect):
+    random = Random(seed)
+    # The clocks are a little apart, so that no two changes share a time.
+    games = [connect(seed=seed * 10 + index, now=1_750_000_000 + index / 10) for index in range(3)]
+    servers = [Server(game, Random(random.random())) for game in games]
+    for player in range(1, 10):
+        servers[player % 3].join(str(player))
+    for number in range(150):
+        origin, destination = random.sample(servers, 2)
+        if len(origin.players) > 1 and random.random() < 0.4:
+            player = random.choice(sorted(origin.players))
+            origin.quit(player)
+            destination.join(player)
+        # One server is cut off for a while, so its changes arrive after newer ones from the others.
+        servers[0].loss = 0.5 if 40 <= number < 90 else 0.2
+        for server in servers:
+            server.step(number)
+            server.change_a_record(server.game.now)
+    for server in servers:
+        server.loss = 0
+        server.game.wait(45)
+        assert server.game.stats["queued"] == server.game.stats["rejected"] == 0
+    assert sum(batch.status is None for game in games for batch in game.network.batches) > 10
+    for (npc, player), expected in expected_records(servers).items():
+        records = service.participant((player,), npc)["records"]
+        state = next((quest["state"] for quest in records["quests"]), None)
+        assert {
+            "debt": records["values"].get("debt"),
+            "standing": records["standing"]["score"],
+            "quest": state,
+        } == expected

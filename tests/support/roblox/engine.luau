@@ -8,6 +8,7 @@ local new, task = instances.new, scheduler.task
 
 local engine = {
 	warnings = {},
+	prints = {},
 	bubbles = {},
 	closers = {},
 	-- The filter hides "darn". Tests replace these to make it slow or broken.
@@ -16,6 +17,16 @@ local engine = {
 	end,
 	filterFails = function(_)
 		return false
+	end,
+	setsMessageId = true,
+	-- Whether two UserIds may chat. It may yield or throw, as Roblox's check can.
+	mayChat = function(_, _)
+		return true
+	end,
+	-- What TextGenerator was asked, and what it answers.
+	generations = {},
+	generate = function(_)
+		return "Well met."
 	end,
 }
 
@@ -37,7 +48,6 @@ end
 
 service("ServerScriptService")
 service("ServerStorage")
-service("TextChatService")
 service("RunService", {
 	IsStudio = function()
 		return http.isStudio
@@ -63,6 +73,27 @@ local players = service("Players", {
 		return nil
 	end,
 })
+
+local textChatService = service("TextChatService", {
+	ChatVersion = "TextChatService",
+	CanUsersChatAsync = function(_, from, to)
+		assert(players:GetPlayerByUserId(from) and players:GetPlayerByUserId(to), "User is not in the current server")
+		task.wait(0.05)
+		return engine.mayChat(from, to)
+	end,
+})
+new("BubbleChatConfiguration", { Enabled = true }, textChatService)
+
+function instances.generateText(generator, request)
+	for key in request do
+		assert(table.find({ "UserPrompt", "ContextToken", "MaxTokens", "JsonSchema" }, key), `Unknown key {key}`)
+	end
+	task.wait(1)
+	local asked = table.clone(request)
+	asked.SystemPrompt = generator.SystemPrompt
+	table.insert(engine.generations, asked)
+	return { GeneratedText = engine.generate(asked), ContextToken = "token", Model = "stand-in" }
+end
 
 service("CollectionService", {
 	-- Roblox promises no order.
@@ -122,7 +153,15 @@ engine.globals = setmetatable({
 	Vector2 = constructors("new"),
 	Color3 = constructors("new", "fromRGB"),
 	UDim2 = constructors("new", "fromScale"),
-	Enum = { AutomaticSize = { Y = 2 }, Font = { BuilderSans = 46 } },
+	Enum = {
+		AutomaticSize = { Y = 2 },
+		ChatVersion = { LegacyChatService = "LegacyChatService" },
+		Font = { BuilderSans = 46 },
+		KeyCode = { E = 101, F = 102, R = 114 },
+	},
+	print = function(message)
+		table.insert(engine.prints, message)
+	end,
 	warn = function(message)
 		table.insert(engine.warnings, message)
 	end,

@@ -44,22 +44,25 @@ end
 
 local CLASSES = {
 	Humanoid = function()
-		return { Health = 100, MaxHealth = 100 }
+		return members("RootPart", { Health = 100, MaxHealth = 100 })
 	end,
 	Model = function()
-		return members("PrimaryPart", { Position = vector.zero })
+		return members("PrimaryPart", { WorldPivot = instances.frame(vector.zero) })
 	end,
 	Part = function()
-		return members("Anchored Color CFrame", { Position = vector.zero, Size = vector.one })
+		return members("Anchored Color", { yaw = 0, Position = vector.zero, Size = vector.one })
 	end,
 	ProximityPrompt = function()
-		return { ActionText = "", Triggered = instances.signal() }
+		return { ActionText = "", KeyboardKeyCode = 0, UIOffset = 0, Triggered = instances.signal() }
 	end,
 	ScreenGui = function()
 		return { ResetOnSpawn = true }
 	end,
 	TextChannel = function()
 		return members("DirectChatRequester ShouldDeliverCallback", {})
+	end,
+	TextGenerator = function()
+		return { SystemPrompt = "", Seed = 0, GenerateTextAsync = instances.generateText }
 	end,
 	TextLabel = function()
 		return members(
@@ -148,9 +151,24 @@ function methods.RemoveTag(self, tag)
 	table.remove(tagged[tag], table.find(tagged[tag], self))
 end
 
+-- Without a PrimaryPart, a model's pivot stays behind when its parts move.
 function methods.GetPivot(self)
 	assert(self:IsA("PVInstance"), "GetPivot is not a valid member")
-	return { Position = self.Position }
+	if self:IsA("Model") then
+		return if self.PrimaryPart then self.PrimaryPart.CFrame else self.WorldPivot
+	end
+	return self.CFrame
+end
+
+function methods.GetBoundingBox(self)
+	assert(self:IsA("Model"), "GetBoundingBox is not a valid member")
+	local low, high = vector.one * math.huge, vector.one * -math.huge
+	for _, child in self:GetChildren() do
+		if child:IsA("BasePart") then
+			low, high = vector.min(low, child.Position), vector.max(high, child.Position)
+		end
+	end
+	return instances.frame((low + high) / 2), high - low
 end
 
 function methods.Destroy(self)
@@ -170,6 +188,8 @@ local function index(self, key)
 	local value = state.values[key]
 	if key == "Parent" then
 		return state.parent
+	elseif key == "CFrame" and state.values.Position then
+		return instances.frame(state.values.Position, state.values.yaw)
 	elseif key == "ShouldDeliverCallback" then
 		error("ShouldDeliverCallback is a callback member; you can only set it", 2)
 	elseif value ~= nil then

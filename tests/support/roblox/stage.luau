@@ -34,9 +34,11 @@ function stage.channel(name, parent)
 end
 
 local function character(name, x, z)
-	local model = new("Model", { Name = name, Position = vector.create(x, 0, z or 0) }, workspace)
-	new("Humanoid", nil, model)
-	new("Part", { Name = "Head" }, model)
+	local position = vector.create(x, 0, z or 0)
+	local model = new("Model", { Name = name, WorldPivot = instances.frame(position) }, workspace)
+	model.PrimaryPart = new("Part", { Name = "HumanoidRootPart", Position = position }, model)
+	new("Humanoid", { RootPart = model.PrimaryPart }, model)
+	new("Part", { Name = "Head", Position = position }, model)
 	return model
 end
 
@@ -55,8 +57,8 @@ function stage.npc(id, x, z, attributes)
 end
 
 function stage.zone(name, x, width, depth, attributes, yaw)
-	local frame = instances.frame(vector.create(x, 0, 0), yaw)
-	local part = new("Part", { Name = name, CFrame = frame, Size = vector.create(width, 20, depth) }, workspace)
+	local position, size = vector.create(x, 0, 0), vector.create(width, 20, depth)
+	local part = new("Part", { Name = name, Position = position, yaw = yaw, Size = size }, workspace)
 	return decorate(part, "RegularsZone", attributes)
 end
 
@@ -75,9 +77,14 @@ function stage.join(userId, name, x, z)
 	return player
 end
 
-function stage.move(who, x, z)
+-- Moves the parts, as walking does.
+function stage.move(who, x, z, y)
 	local model = if who:IsA("Player") then who.Character else who
-	model.Position = vector.create(x, 0, z or 0)
+	for _, part in if model:IsA("BasePart") then { model } else model:GetChildren() do
+		if part:IsA("BasePart") then
+			part.Position = vector.create(x, y or 0, z or 0)
+		end
+	end
 end
 
 -- The player is still listed for `linger` seconds after PlayerRemoving.
@@ -94,17 +101,18 @@ end
 function stage.chat(player, text, channel)
 	channel = channel or stage.general
 	messages += 1
-	local message = new("TextChatMessage", {
-		MessageId = `0-{messages}`,
+	local values = {
+		MessageId = if engine.setsMessageId then `0-{messages}` else "",
 		Text = text,
 		TextChannel = channel,
 		TextSource = new("TextSource", { UserId = player.UserId }),
-	})
+	}
 	local callback, delivered = instances.callbackOf(channel), 0
 	for _, recipient in players:GetPlayers() do
 		local thread = coroutine.create(callback or function()
 			return true
 		end)
+		local message = new("TextChatMessage", values)
 		local ok, delivers = coroutine.resume(thread, message, new("TextSource", { UserId = recipient.UserId }))
 		assert(ok, delivers)
 		assert(coroutine.status(thread) == "dead", "ShouldDeliverCallback must not yield")

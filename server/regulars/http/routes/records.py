@@ -1,4 +1,4 @@
-"""Admin routes for records, news and the lore of a whole game."""
+"""Routes for records, news and the lore of a whole game."""
 
 import time
 from typing import Annotated
@@ -47,6 +47,12 @@ async def clear_record(call: Call, form: Trial) -> records.FullRecord:
     """Delete a participant's record with one NPC. Gives what it held."""
     database = call.runtime.database
     return await records.clear_record(database, call.game, call.npc, call.participant, dry_run=form.dry_run)
+
+
+@routes.add("GET", "/v1/npcs/{npc_id}/news", "game")
+async def get_news(call: Call) -> news.NewsList:
+    """The news that this NPC knows, newest first, for a script to pass on."""
+    return await news.list_news(call.runtime.database, call.game, call.npc)
 
 
 @routes.add("GET", "/v1/admin/news", "admin")
