@@ -22,6 +22,7 @@ def stored(lines, server):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_through_every_accident_rosters_match_and_each_line_is_stored_once(
     seed, service, connect, expire_silent_servers
@@ -103,6 +104,7 @@ def expected_records(servers):
     return records
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_value_is_exact_after_lost_requests_and_responses(seed, service, connect):
     random = Random(seed)
