@@ -101,8 +101,8 @@ def test_a_deed_on_another_server_keeps_a_promise_and_a_rollback_reopens_it(serv
     service.post("b", event("action", MIRA, DAY, text="gave Goldie two pears"))
     service.compact()
     assert facts(service).splitlines() == [
-        'promised "I promise to bring you two pears" (kept)',
         "gave Goldie two pears",
+        'promised "I promise to bring you two pears" (kept)',
     ]
     last = next(run for run in runs(service) if run["kind"] == "compaction")
     service.ok("POST", f"/v1/admin/runs/{last['id']}/rollback", {})

@@ -1,0 +1,85 @@
+"""Takes the notes of compacted lines away, a stretch of the journal at a time, so that they are made afresh."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from regulars.memory.notes.note import Note
+from regulars.postgres.database import Connection
+from regulars.postgres.notes import rollback
+from regulars.postgres.notes.shelves import Change, notes_by_id, rivals_of
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+
+
+class Span(NamedTuple):
+    """The refs that are left to rebuild."""
+
+    after: int
+    until: int
+
+
+class Cleared(NamedTuple):
+    rest: Span | None
+    lines: int  # Looked at.
+    lines_kept: int  # Of those, the ones whose notes stay.
+    notes: int  # Removed.
+
+
+async def span_left(connection: Connection, game: str, npc: str) -> Span:
+    """Of a rebuild that was cut short, or else the whole journal."""
+    row = await connection.fetchrow(SQL["progress"], game, npc)
+    return Span(*row) if row else Span(0, 0)
+
+
+async def count_lines(connection: Connection, game: str, npc: str, span: Span) -> int:
+    return int(await connection.fetchval(SQL["count_lines"], game, npc, *span))
+
+
+async def clear_next(connection: Connection, game: str, npc: str, span: Span, limit: int) -> Cleared:
+    """Makes the next lines pending and records the progress, in the caller's transaction."""
+    change = await Change.begin(connection, game, npc)
+    rows = await connection.fetch(SQL["compacted_lines"], game, npc, *span, limit)
+    runs = {row["ref"]: row["run"] for row in rows}
+    ids = await rollback.notes_of_runs(connection, game, npc, set(runs.values()))
+    notes = [note for note in await notes_by_id(connection, game, npc, ids) if not runs.keys().isdisjoint(note.sources)]
+    notes = [note for note in notes if note.kind != "summary"]
+    kept = await _lines_to_keep(change, notes)
+    stale = [note for note in notes if kept.isdisjoint(note.sources)]
+    summaries = await _summaries_of(change, [note.id for note in stale])
+    for summary in summaries:  # The outermost first, so that each one's parts go back on the shelves.
+        await rollback.delete_notes(change, [summary], reviving=())
+    await rollback.delete_notes(change, stale, ("superseded", "repeated"))
+    await rollback.make_pending(change, runs.keys() - kept, due=True)
+    rest = Span(max(runs), span.until) if len(runs) == limit else None
+    await connection.execute(SQL["set_progress"], game, npc, *(rest or (None, None)))
+    return Cleared(rest, len(runs), len(kept & runs.keys()), len(stale) + len(summaries))
+
+
+async def _lines_to_keep(change: Change, notes: Sequence[Note]) -> set[int]:
+    """The lines behind notes that cannot be made again: an admin has changed them, or one of their lines is pruned."""
+    where = change.link, change.game, change.npc
+    edited = {each.key for each in await rivals_of(*where, notes) if each.run is None or each.pinned}
+    corrected = await rollback.heirs_of(change, [note.id for note in notes])
+    edited |= {each.key for each in corrected if each.run is None}
+    cited = list({ref for note in notes for ref in note.sources})
+    existing = {row["ref"] for row in await change.link.fetch(SQL["existing_lines"], *where[1:], cited)}
+    return {
+        ref
+        for note in notes
+        # A deed's note is the same whoever makes it, and may hold the count of lines that are gone.
+        if note.key in edited or "times" in note.details or not existing.issuperset(note.sources)
+        for ref in note.sources
+    }
+
+
+async def _summaries_of(change: Change, ids: Collection[int]) -> list[Note]:
+    """Those that hold these notes, newest first. One stays if an admin pinned it or it has lost a part to pruning."""
+    found: dict[int, Note] = {}
+    while ids:
+        heirs = [each for each in await rollback.heirs_of(change, ids) if each.kind == "summary" and each.run]
+        parts = await notes_by_id(change.link, change.game, change.npc, (id for each in heirs for id in each.inherits))
+        left = {part.id for part in parts}
+        whole = {each.id: each for each in heirs if not each.pinned and left.issuperset(each.inherits)}
+        found, ids = found | whole, whole.keys() - found.keys()
+    return [found[id] for id in sorted(found, reverse=True)]
