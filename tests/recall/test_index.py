@@ -1,5 +1,8 @@
 import asyncio
 
+import pytest
+
+from regulars.memory.personal_data import MARK
 from regulars.memory.search.passages import TURNS
 from regulars.memory.search.shortlist import MOST_PASSAGES
 from regulars.postgres.recall import search
@@ -76,6 +79,15 @@ def test_a_companion_alone_is_searched_only_as_far_back_as_its_newest_stays(serv
         service.post(f"day{day}", chat(("npc:baker", "Baker"), f"the loaves of day{day}", day * DAY))
     assert [best(service, f"day{day}", "day7") for day in (4, 5)] == [[], ["the loaves of day5"]]
     assert len(stored(service)) == 3
+
+
+@pytest.mark.parametrize("turn", [20, TURNS - 1, TURNS])
+def test_a_stored_passage_lets_no_personal_data_through_even_across_its_edge(service, turn):
+    said = {turn - 1: chat(OTTO, "how old are you", turn - 1), turn: chat(MIRA, "12", turn)}
+    service.post("a", *(said.get(n) or chat(MIRA, f"remark w{n}", n) for n in range(1, 3 * TURNS)))
+    index_all(service)
+    found = [each["text"] for each in service.recall("a", "how old", limit=200)]
+    assert MARK in found and "12" not in found
 
 
 def test_what_is_dropped_is_rebuilt_without_the_lines_that_went(service):

@@ -14,10 +14,15 @@ from regulars.postgres.sql import statements
 SQL = statements(__file__)
 
 
-async def masked_lines(connection: Connection, game: str, npc: str, lines: Sequence[Line]) -> list[Line]:
-    """Of any groups, in any order. The turns before each are read too, since "12" may answer "how old are you"."""
-    said = [(line.server, line.turn, line.speaker, line.text, line.type == "action") for line in lines]
-    if gaps := list(_gaps_before(lines)):
+async def masked_lines(
+    connection: Connection, game: str, npc: str, lines: Sequence[Line], before: Sequence[Line] = ()
+) -> list[Line]:
+    """Of any groups, in any order. The turns before each are read too, since "12" may answer "how old are you".
+
+    `before` has any such turns that the caller has read already.
+    """
+    said = [(line.server, line.turn, line.speaker, line.text, line.type == "action") for line in (*before, *lines)]
+    if gaps := list(_gaps_before(lines, before)):
         said += map(tuple, await connection.fetch(SQL["lines_between"], game, npc, *zip(*gaps, strict=True), LOOK_BACK))
     groups = defaultdict[str, Conversation](Conversation)
     found = {
@@ -43,11 +48,14 @@ async def _masks(connection: Connection, game: str, npc: str) -> bool:
     return bool(await connection.fetchval(SQL["setting"], game, npc) != "keep")
 
 
-def _gaps_before(lines: Sequence[Line]) -> Iterator[tuple[str, int, int]]:
+def _gaps_before(lines: Sequence[Line], before: Sequence[Line]) -> Iterator[tuple[str, int, int]]:
     """The server, first turn and last turn of each stretch that bears on the lines and is not among them."""
     reached: dict[str, int] = {}
+    at_hand = {(line.server, line.turn) for line in before}
     for server, turn in sorted({(line.server, line.turn) for line in lines}):
         first = max(reached.get(server, 0) + 1, turn - LOOK_BACK)
+        while (server, first) in at_hand:
+            first += 1
         if first < turn:
             yield server, first, turn - 1
         reached[server] = turn

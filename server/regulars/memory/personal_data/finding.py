@@ -36,7 +36,7 @@ class Datum(NamedTuple):
 
 def find(text: str, author: Author = "player") -> tuple[Datum, ...]:
     # The same lines and notes are read for one context after another.
-    return (_find if len(text) > LONGEST_CACHED else _find_cached)(text, author)
+    return (_find_long if len(text) > LONGEST_CACHED else _find_cached)(text, author)
 
 
 def _find(text: str, author: Author) -> tuple[Datum, ...]:
@@ -47,7 +47,7 @@ def _find(text: str, author: Author) -> tuple[Datum, ...]:
     return tuple(sorted(datum for rule in rules for datum in _found_by(rule, plain_text, author)))
 
 
-_find_cached = lru_cache(maxsize=16_384)(_find)
+_find_cached, _find_long = lru_cache(maxsize=16_384)(_find), lru_cache(maxsize=256)(_find)
 
 
 def _found_by(rule: Rule, plain_text: str, author: Author) -> Iterable[Datum]:

@@ -12,6 +12,7 @@ from itertools import chain, groupby
 
 from regulars.memory.audience import EVERYONE_ELSE, Hearing, Listeners
 from regulars.memory.journal import Line
+from regulars.memory.personal_data import LOOK_BACK, RULES_VERSION, Conversation
 from regulars.memory.search.excerpts import even_cap
 from regulars.memory.text import asks, folded_size, name_terms, opening, speaks_of_self, terms, terms_of, words
 from regulars.memory.vocabulary import TIME_WORDS
@@ -46,6 +47,8 @@ class Passage:
     dated: int = 0
     specific: int = 0  # Those with a name, a title or a number. Passages stored by the first release have none.
     names: dict[str, str] = field(default_factory=dict)
+    clean: int = 0  # Lines in which this version of the rules for personal data finds nothing to mask.
+    rules_version: int = 0
 
     @property
     def address(self) -> Address:
@@ -123,7 +126,18 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
         _mark(passage.heard, hearing.audience, heard)
         _mark(passage.private, filter(None, [hearing.private_to]), heard)
         _mark(passage.left_out, hearing.left_out, heard)
+    _screen(passage, lines)
     return passage
+
+
+def _screen(passage: Passage, lines: Sequence[Line]) -> None:
+    """Marks the clean lines, so that a search need not read and judge the turns before each line that it finds."""
+    talk, first = Conversation(), passage.number * TURNS
+    for position, line in enumerate(lines):
+        found = talk.read(line.turn, line.speaker, line.text, is_action=line.type == "action")
+        seen_all = not first or line.turn >= first + LOOK_BACK  # Otherwise the passage before bears on it.
+        passage.clean |= (seen_all and not found and not line.data) << position
+    passage.rules_version = RULES_VERSION
 
 
 def _mark(sets: dict[str, int], keys: Iterable[str], lines: int) -> None:

@@ -52,6 +52,7 @@ class Ranked(NamedTuple):
     turn: int
     score: float  # 1 for the best.
     signals: tuple[float, ...]
+    clean: bool  # Known to hold no personal data.
 
 
 @dataclass(slots=True)
@@ -83,7 +84,13 @@ def rank_lines(matches: Matches, limit: int) -> list[Ranked]:
     text, (found, echoes) = matches.transcript, candidates(matches, min(SCORED_FOR_EACH * limit + 100, MOST_SCORED))
     scored = sorted(((each[0] + WEIGHTS.echo * echoes.get(each[2], 0), *each[1:]) for each in found), reverse=True)
     return [
-        Ranked(text.servers[at], text.turns[at], math.exp(score - scored[0][0]), (*signals, echoes.get(at, 0)))
+        Ranked(
+            text.servers[at],
+            text.turns[at],
+            math.exp(score - scored[0][0]),
+            (*signals, echoes.get(at, 0)),
+            bool(text.clean >> at & 1),
+        )
         for score, _, at, signals in scored[:limit]
     ]
 

@@ -1,6 +1,6 @@
 """The search index, and the lines that a context or a search needs."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ import orjson
 
 from regulars.memory.audience import Listeners
 from regulars.memory.journal import Line
+from regulars.memory.personal_data import LOOK_BACK
 from regulars.memory.search.passages import TURNS, Address, Passage
 from regulars.memory.search.shortlist import Listing, Pattern
 from regulars.postgres.database import Connection
@@ -18,6 +19,7 @@ from regulars.postgres.sql import statements
 SQL = statements(__file__)
 
 MOST_STAYS = 100  # Of a companion NPC, the newest that are searched.
+_FEWEST_LINES = 10
 _MOST_TERMS = 10_000  # Of one passage, to stay within the megabyte that a tsvector may hold.
 
 
@@ -43,11 +45,16 @@ class Unembedded(NamedTuple):
 
 
 async def latest_lines(
-    connection: Connection, game: str, npc: str, server: str, after_turn: int, limit: int
+    connection: Connection, game: str, npc: str, server: str, after_turn: int, limit: int, most_chars: int
 ) -> list[Line]:
-    """Oldest first."""
-    rows = await connection.fetch(SQL["talk"], game, npc, server, after_turn, limit)
-    return await masked_lines(connection, game, npc, [to_line(row) for row in reversed(rows)])
+    """Oldest first. It stops short of `limit` once they hold `most_chars`, but not before the fewest that serve."""
+    rows = await connection.fetch(SQL["talk"], game, npc, server, after_turn - LOOK_BACK, limit + LOOK_BACK)
+    lines, count = list(map(to_line, rows)), 0
+    for line in lines[:limit]:
+        if line.turn <= after_turn or (most_chars < 0 and count >= _FEWEST_LINES):
+            break
+        count, most_chars = count + 1, most_chars - len(line.text)
+    return await masked_lines(connection, game, npc, lines[:count][::-1], lines[count : count + LOOK_BACK])
 
 
 async def survey(
@@ -84,12 +91,17 @@ async def lines_of_passages(connection: Connection, index: Index, addresses: Col
 
 
 async def lines_at(
-    connection: Connection, index: Index, places: Collection[tuple[str, int]]
+    connection: Connection, index: Index, places: Collection[tuple[str, int]], clean: Container[tuple[str, int]] = ()
 ) -> list[tuple[Line, bool]]:
-    """The lines at these (server, turn) in order, each with whether a fact that it told has been superseded."""
+    """The lines at these (server, turn) in order, each with whether a fact that it told has been superseded.
+
+    Those at the `clean` places are known to hold no personal data.
+    """
     rows = await connection.fetch(SQL["lines_at"], *index, *_columns(places)) if places else []
-    lines = await masked_lines(connection, index.game, index.npc, [to_line(row) for row in rows])
-    return [(line, row["outdated"]) for line, row in zip(lines, rows, strict=True)]
+    lines = list(map(to_line, rows))
+    doubtful = [line for line in lines if (line.server, line.turn) not in clean]
+    masked = {line.ref: line for line in await masked_lines(connection, *index, doubtful)}
+    return [(masked.get(line.ref, line), row["outdated"]) for line, row in zip(lines, rows, strict=True)]
 
 
 async def hold_lines(connection: Connection, index: Index, servers: Iterable[str]) -> bool:

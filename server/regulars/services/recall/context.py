@@ -113,17 +113,24 @@ def situation_of(group: GroupView, people: dict[str, Person]) -> Situation:
 
 async def _gather(connection: Connection, group: GroupView, situation: Situation, ask: Ask) -> Material:
     """Lines are read before notes, so a compaction between the two reads can repeat something but not lose it."""
-    talk: list[Line] = []
-    if ask.talk and group.turn:
-        after = min(group.compacted_turn, group.turn - LOOK_BACK)
-        talk = await search.latest_lines(
-            connection, group.game, group.npc, group.server, after, ask.max_chars // SHORTEST_ROW
-        )
+    talk = await _talk(connection, group, situation, ask) if ask.talk and group.turn else []
     holders = [each.person.id for each in by_importance(situation.visitors, talk, ask)[:MOST_HOLDERS]]
     notes = await current_notes(connection, group.game, group.npc, holders)
     listeners = ask.narrowed(situation.listeners)
     query = opening(ask.query or "", LONGEST_READ)
     return Material(notes, talk, told=await told_to(connection, group, listeners, holders, query))
+
+
+async def _talk(connection: Connection, group: GroupView, situation: Situation, ask: Ask) -> list[Line]:
+    """The lines that are not compacted yet, and the last five that these listeners may be told."""
+    for turns in (LAST_LINES, LOOK_BACK):
+        after = min(group.compacted_turn, group.turn - turns)
+        limits = ask.max_chars // SHORTEST_ROW, ask.max_chars * 10  # Long lines are cut to a tenth of the page.
+        talk = await search.latest_lines(connection, group.game, group.npc, group.server, after, *limits)
+        usable = Material(talk=talk[-LOOK_BACK:]).allowed(situation.listeners, ask).talk
+        if len(usable) >= LAST_LINES or after <= max(group.turn - LOOK_BACK, 0):
+            break
+    return talk
 
 
 def _returning(

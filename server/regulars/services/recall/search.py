@@ -50,7 +50,7 @@ async def find(database: Database, meanings: Meanings | None, wanted: Search) ->
             Matches(query, Transcript(passages, listeners, wanted.skip), unread, similarities), wanted.limit
         )
         places = {(each.server, each.turn): each for each in ranked}
-        found = await search.lines_at(connection, index, places)
+        found = await search.lines_at(connection, index, places, {at for at, each in places.items() if each.clean})
     # The index only narrows. What is told comes from the journal, and goes by the line's own audience.
     return [
         Hit(line, each.score, each.signals, outdated)
