@@ -72,3 +72,13 @@ def test_an_admins_own_note_that_says_retired_stays_in_the_history(service):
     note = service.ok("POST", NOTES, {"participant": MIRA[0], "text": "Retired."})
     service.ok("DELETE", f"{NOTES}/{note['id']}")
     assert [(each["id"], each["ended"]) for each in notes(service, history=True)] == [(note["id"], "retired")]
+
+
+def test_the_tombstone_that_version_0_1_stored_is_hidden_too(service):
+    service.configure(name="Goldie")
+    service.sql(
+        "insert into regulars.notes (game, npc, kind, subject, matter, text, at, sources, hearings, inherits, weight,"
+        " pinned, details, ended) values ('default', 'goldie', 'participant', '2001', 'home', 'Retired.', 1750000001,"
+        " '{}', '[]', '{}', 0.5, false, '{}', 'retired')"
+    )
+    assert notes(service, history=True) == notes(service, history=True, participant=MIRA[0]) == []

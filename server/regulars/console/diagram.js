@@ -53,7 +53,9 @@ export function diagram(edges, focused, hrefOf, open) {
     const [on, off] = [() => highlight(index), () => highlight(null)];
     const events = { onpointerenter: on, onpointerleave: off, onfocus: on, onblur: off };
     const attributes = { href: hrefOf(key), "data-key": `node ${key}`, "aria-current": key === focused && "true" };
-    return { degree: degrees[index], ...node(parties.get(key), points[index], { ...attributes, ...events }) };
+    const neighbours = pairs.filter((pair) => pair.includes(index)).flat();
+    const isOnTop = neighbours.every((other) => other === index || points[other].y > points[index].y + 0.1);
+    return { degree: degrees[index], ...node(parties.get(key), points[index], isOnTop, { ...attributes, ...events }) };
   });
 
   const layOut = (scale) => {
@@ -71,7 +73,7 @@ export function diagram(edges, focused, hrefOf, open) {
   return [frame, zoomable(frame, content, bounds(points), layOut)];
 }
 
-function node({ id, name }, point, attributes) {
+function node({ id, name }, point, isOnTop, attributes) {
   const shape = id === null ? "thing" : isNpc(id) ? "npc" : "player";
   const [outline, letter, caption] = [
     svg("rect"),
@@ -93,7 +95,7 @@ function node({ id, name }, point, attributes) {
     space.take(cellsOf(point.x * scale, point.y * scale, 1.5 * radius, 1.5 * radius, 0));
   };
   const placeCaption = (scale, radius, space) => {
-    const offsets = [radius + 11, -radius - 11];
+    const offsets = (isOnTop ? [-1, 1] : [1, -1]).map((side) => side * (radius + 11)); // Away from its arrows.
     const width = 1.15 * widthOf(caption);
     const offset = offsets.find((y) => space.claim(cellsOf(point.x * scale, point.y * scale + y, width, 8, 0)));
     set(caption, { y: offset ?? offsets[0] }).classList.toggle("crowded", offset === undefined);

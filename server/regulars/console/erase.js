@@ -46,12 +46,18 @@ function showReceipt(receipt, nextRoute) {
         receipt.remains.map((each) => h("li", prose(each))),
       ),
     ),
+    stillNamed(receipt.still_named),
     h(
       "div.buttons",
       button("Save the receipt", () => save(receipt), { symbol: "download" }),
     ),
   );
   dialog.addEventListener("close", () => go(nextRoute));
+}
+
+function stillNamed(places) {
+  const row = ({ npc_id, kind, id }) => h("li", `${npc_id || "Every NPC"}: ${words(kind)} ${id}`);
+  return places.length > 0 && h("section", h("h3", "Where they are still named"), h("ul.bullets", places.map(row)));
 }
 
 function save(receipt) {

@@ -48,7 +48,7 @@ export const fold = (text) =>
 
 export const isNpc = (id) => id.startsWith("npc:");
 
-export const nameOfNpc = ({ id, name }) => name?.trim() || id;
+export const nameOfNpc = ({ id, name }) => name || id;
 
 /** Gives a function from an id to its name. */
 export const namer = (names) => (id) => names?.[id] ?? (isNpc(id) ? id.slice(4) : `Player ${id}`);

@@ -3,9 +3,11 @@
 import { get } from "./api.js";
 import { chartsView } from "./charts.js";
 import { openDialog } from "./dialogs.js";
+import { diskSection } from "./disk.js";
 import { h } from "./dom.js";
 import { count, nameOfNpc, number } from "./format.js";
 import { OFTEN_MS, live, waitingFor } from "./live.js";
+import { typoWarning } from "./manage.js";
 import { newsSection } from "./news.js";
 import { listNpcs } from "./sidebar.js";
 import { DEMO_GAME, demoButton, firstSteps } from "./welcome.js";
@@ -19,7 +21,7 @@ export async function overviewPage(route, game) {
   const content = await Promise.all(
     isNew
       ? [waitingFor(hasNpcs, [h("h2", "No NPCs yet. Start here"), firstSteps(game)])]
-      : [live(h("div.stack"), OFTEN_MS, listNpcs, drawNpcs), newsSection(null), chartsView(route)],
+      : [live(h("div.stack"), OFTEN_MS, listNpcs, drawNpcs), newsSection(null), chartsView(route), diskSection()],
   );
   const title = h("div", h("h1", "Overview"), h("p.muted", "Game ", h("code", game.id)));
   const tools = h(
@@ -33,10 +35,11 @@ export async function overviewPage(route, game) {
   return h("div.page", h("header.masthead", title, tools), h("div.view.stack.roomy", content));
 }
 
-function drawNpcs({ npcs }) {
+function drawNpcs({ npcs, similar_ids }) {
   const sum = (figure) => number(npcs.reduce((total, npc) => total + npc[figure], 0));
   const busiest = npcs.toSorted((a, b) => b.present - a.present || b.changed - a.changed).slice(0, MOST_CARDS);
   return [
+    similar_ids.map((ids) => typoWarning(ids, npcs)),
     h(
       "dl.card.stats",
       stat("NPCs", number(npcs.length)),

@@ -4,6 +4,7 @@ import { path, send } from "./api.js";
 import { confirm } from "./dialogs.js";
 import { h } from "./dom.js";
 import { countedField, field, form, select } from "./forms.js";
+import { manageCard } from "./manage.js";
 import { refresh } from "./route.js";
 import { forgetChanges, trackChanges } from "./unsaved.js";
 import { button, toast } from "./widgets.js";
@@ -20,7 +21,7 @@ const oneOf = (options) => (name, label, value, hint) =>
   field(label, select(Object.entries(options), String(value ?? ""), { name }), hint);
 const onOrOff = oneOf({ false: "Off", true: "On" });
 
-const VOICES = { "": "None, or the game's default", model: "A model", letta: "A Letta agent" };
+const VOICES = { "": "Not set", model: "A model", letta: "A Letta agent" };
 const DISCRETIONS = {
   witnessed: "Witnessed: someone heard",
   strict: "Strict: everyone heard",
@@ -89,7 +90,7 @@ export function settingsView(_, npc) {
   const element = trackChanges(form("form.stack.settings", save, Object.entries(SECTIONS).map(section), buttons));
   const read = () => Object.fromEntries(new FormData(element));
   const before = read();
-  return element;
+  return h("div.stack.roomy", element, manageCard(npc));
 }
 
 function startAfresh() {

@@ -37,7 +37,7 @@ export function firstSteps(game) {
     step(
       "Connect your game",
       "Run `regulars bridge --example` in another terminal, and drag its file into Roblox Studio. Give it the game key, " +
-        "which is `REGULARS_GAME_KEY` in `keys.txt`. The manual's page “Your first NPC” has each step.",
+        "which is `REGULARS_GAME_KEY` in `keys.txt`. `docs/howto/first-npc.md` has each step.",
     ),
   );
 }

@@ -1,0 +1,109 @@
+// Renaming, merging and deleting an NPC.
+
+import { path, send } from "./api.js";
+import { confirm } from "./dialogs.js";
+import { h } from "./dom.js";
+import { number } from "./format.js";
+import { field, select } from "./forms.js";
+import { go } from "./route.js";
+import { listNpcs } from "./sidebar.js";
+import { button, stat, toast } from "./widgets.js";
+
+const UPDATE_THE_GAME = "Change the id in your game too, or the old one comes back as a new NPC.";
+
+export function manageCard(npc) {
+  const action = (label, work, options) => button(label, () => work(npc.id), options);
+  return h(
+    "section.card.heading.manage",
+    h("div", h("h2", "This NPC"), h("small", "Your game knows it as ", h("code", npc.id), ".")),
+    h(
+      "div.tools",
+      action("Change its id", rename, { symbol: "edit" }),
+      action("Merge into another", mergeIntoAny, { symbol: "relationships" }),
+      action("Delete", remove, { symbol: "trash", kind: "risky" }),
+    ),
+  );
+}
+
+/** For ids that differ only by case or spaces, which is nearly always a typo in the game. */
+export function typoWarning(ids, npcs) {
+  const linesOf = (id) => npcs.find((npc) => npc.id === id)?.turns ?? 0;
+  const [main, ...typos] = ids.toSorted((a, b) => linesOf(b) - linesOf(a));
+  return h(
+    "div.card.heading.warning",
+    h("p.said", ids.map((id) => `“${id}”`).join(" and "), " differ only by case or spaces, but are separate NPCs."),
+    h(
+      "div.tools",
+      typos.map((id) => button(`Merge “${id}” into “${main}”`, () => merge(id, [main]))),
+    ),
+  );
+}
+
+async function rename(id) {
+  const to = h("input", { name: "to", required: true, value: id });
+  const done = await confirm({
+    title: `Change the id “${id}”`,
+    content: field("New id", to, `It keeps all that it remembers. ${UPDATE_THE_GAME}`),
+    action: "Change",
+    work: () => send("POST", path`admin/npcs/${id}/rename`, { body: { to: to.value.trim() } }),
+  });
+  if (done) arrive("The id is changed.", { npc: to.value.trim(), view: "settings" });
+}
+
+async function mergeIntoAny(id) {
+  const others = (await listNpcs()).npcs.map((npc) => npc.id).filter((other) => other !== id);
+  if (!others.length) throw new Error("This game has no other NPC.");
+  await merge(id, others);
+}
+
+async function merge(id, others) {
+  const into = select(others.map((other) => [other, other]));
+  const done = await confirm({
+    title: `Merge “${id}”?`,
+    content: [
+      h("p", "All this moves to the other NPC, which keeps its own settings. It cannot be undone."),
+      await holdings(id),
+      field("Into", into, UPDATE_THE_GAME),
+    ],
+    action: "Merge",
+    kind: "danger",
+    work: () => send("POST", path`admin/npcs/${id}/merge`, { body: { into: into.value } }),
+  });
+  if (done) arrive("They are one NPC now.", { npc: into.value });
+}
+
+async function remove(id) {
+  const typed = h("input", { required: true, autocomplete: "off" });
+  const work = () => {
+    if (typed.value.trim() !== id.trim()) throw new Error("That is not its id. Nothing was deleted.");
+    return send("DELETE", path`admin/npcs/${id}`);
+  };
+  const done = await confirm({
+    title: `Delete “${id}”?`,
+    content: [
+      h("p", "All this goes, and cannot be brought back. If your game sends this id again, the NPC starts afresh."),
+      await holdings(id),
+      field(`Type ${id} to confirm`, typed),
+    ],
+    action: "Delete",
+    kind: "danger",
+    work,
+  });
+  if (done) arrive("The NPC is deleted.", {});
+}
+
+async function holdings(id) {
+  const { entries, notes, people, records } = await send("DELETE", path`admin/npcs/${id}`, {
+    query: { dry_run: true },
+  });
+  const figures = { "Journal entries": entries, Notes: notes, "People met": people, Records: records };
+  return h(
+    "dl.stats.inset",
+    Object.entries(figures).map(([label, figure]) => stat(label, number(figure))),
+  );
+}
+
+function arrive(message, route) {
+  toast(message);
+  go(route);
+}
