@@ -2,11 +2,14 @@ FROM python:3.13-slim AS build
 # `--build-arg EXTRAS=semantic` adds recall by meaning.
 ARG EXTRAS=""
 WORKDIR /source
-COPY pyproject.toml README.md ./
+COPY pyproject.toml constraints.txt README.md ./
 COPY migrations migrations
 COPY roblox_bridge roblox_bridge
 COPY server server
-RUN python -m venv /opt/regulars && /opt/regulars/bin/pip install --no-cache-dir ".${EXTRAS:+[$EXTRAS]}"
+RUN pip install --no-cache-dir --constraint constraints.txt uv \
+    && python -m venv --without-pip /opt/regulars \
+    && uv pip install --no-cache --compile-bytecode --python /opt/regulars \
+        --constraints constraints.txt --build-constraints constraints.txt ".${EXTRAS:+[$EXTRAS]}"
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --home-dir /data --no-create-home regulars && install -d -o regulars -m 700 /data
