@@ -1,4 +1,5 @@
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -30,7 +31,7 @@ def game(network):
 @pytest.fixture
 def connect(service):
     """Makes a game server that talks to the real service."""
-    return lambda **settings: Game(Network(service.http, service.url, service.game_key), **settings)
+    return partial(Game.connected_to, service)
 
 
 @pytest.fixture

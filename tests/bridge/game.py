@@ -9,6 +9,7 @@ from typing import ClassVar
 from xml.etree import ElementTree
 
 from regulars.roblox_model import model_xml
+from tests.bridge.network import Network
 from tests.bridge.vm import new_vm
 
 STAND_IN = Path(__file__).parents[1] / "support" / "roblox"
@@ -60,6 +61,10 @@ class Game:
             "scripts": shipped_scripts(),
         }
         self._stage.get("boot").call(to_luau(self.vm, settings))
+
+    @classmethod
+    def connected_to(cls, service, **settings):
+        return cls(Network(service.http, service.url, service.game_key), **settings)
 
     @classmethod
     def stop_all(cls):
