@@ -1,4 +1,4 @@
-# Regulars with PostgreSQL behind it and HTTPS in front. See docs/operating.md.
+# Regulars with PostgreSQL behind it and HTTPS in front. See docs/howto/going-live.md.
 name: regulars
 
 x-always: &always

@@ -4,16 +4,17 @@ import os
 from contextlib import closing
 
 import pytest
-import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
-from schemathesis import GenerationMode
-from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
 from regulars.http.app import OPERATIONS
 from tests.support.client import ADMIN_KEY, MIRA, OTTO, chat, event
 from tests.support.letta_api import KEY, LettaStandIn
 from tests.support.service import Service
+
+schemathesis = pytest.importorskip("schemathesis")
+checks = pytest.importorskip("schemathesis.specs.openapi.checks")
+pytestmark = pytest.mark.slow
 
 EXAMPLES, SEED = int(os.environ.get("FUZZ_EXAMPLES", 12)), int(os.environ.get("FUZZ_SEED", 0))
 # Made-up ids meet only 404s, so some of the requests name things that exist.
@@ -48,7 +49,7 @@ def test_no_request_gives_a_500_or_an_answer_that_the_document_does_not_describe
     service, schema = target
     operation = schema[route.path][route.method]
     has_input = route.form or "{" in route.path
-    modes = list(GenerationMode) if route.form else [GenerationMode.POSITIVE]
+    modes = list(schemathesis.GenerationMode) if route.form else [schemathesis.GenerationMode.POSITIVE]
 
     @seed(SEED)
     @settings(
@@ -67,6 +68,6 @@ def test_no_request_gives_a_500_or_an_answer_that_the_document_does_not_describe
         response = case.call(service.url, headers={"Authorization": f"Bearer {ADMIN_KEY}"})
         assert response.status_code < 500, response.text
         assert route.access == "open" or response.status_code != 401, "The fuzzing has lost its key."
-        case.validate_response(response, checks=[content_type_conformance, response_schema_conformance])
+        case.validate_response(response, checks=[checks.content_type_conformance, checks.response_schema_conformance])
 
     fuzz()

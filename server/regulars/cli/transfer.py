@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import aclosing
@@ -101,6 +102,8 @@ def import_(
         if replace:
             raise Problem("bad_option", f"--replace is for an export, and {file} is not one.")
         mapping = document_at(names, encoding) if names else None
+        if not dry_run and sys.stdin.isatty() and source.notices:  # Garbled lines could not be taken back.
+            confirm(f"{source.notices[0]} Import it like this?", yes)
         known = read_names(mapping) if mapping else None
         options = ImportOptions(npc, known, timezone, dates, overheard, dry_run, *channels)
         done = run(data_dir, partial(_import, game or DEFAULT_GAME, source, options), game or DEFAULT_GAME)
