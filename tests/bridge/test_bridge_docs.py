@@ -25,7 +25,7 @@ def example_with(page, words):
     return example
 
 
-@pytest.mark.parametrize("page", ["docs/howto/first-npc.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/howto/first-npc.md"])
 def test_the_five_lines_greet_and_answer_what_is_meant_for_the_npc_with_no_model_key(connect, service, page):
     five_lines = examples_of(page)[0]
     assert five_lines.count("\n") == 5

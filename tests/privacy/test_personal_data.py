@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from regulars.memory.personal_data import MARK, Conversation, mask, without
+from regulars.memory.personal_data import MARK, Screener, mask, without
 from tests.replies.steps import reply
 from tests.support.client import DAY, MIRA, OTTO, chat, event, roster
 from tests.support.scripted_model import Scripted, fact, finishing
@@ -16,12 +16,12 @@ SPEAKERS = {"npc": "npc:goldie", "other": "2002"}
 
 @pytest.mark.parametrize("talk", [row for row in ROWS if row and not row.startswith("#")])
 def test_the_datum_is_masked_and_nothing_else(talk):
-    conversation = Conversation()
+    screener = Screener()
     for turn, line in enumerate(talk.split(" | ")):
         label, _, rest = line.partition(": ")
         speaker, marked = (SPEAKERS[label], rest) if label in SPEAKERS else ("2001", line)
         typed = re.sub("[«»]", "", marked)
-        assert without(typed, conversation.read(turn, speaker, typed)) == re.sub("«.*?»", MARK, marked)
+        assert without(typed, screener.read(turn, speaker, typed)) == re.sub("«.*?»", MARK, marked)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note
 from regulars.memory.notes.personal import without_personal_data
-from regulars.memory.personal_data import LOOK_BACK, Conversation, mask_values, without
+from regulars.memory.personal_data import LOOK_BACK, Screener, mask_values, without
 from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
@@ -24,7 +24,7 @@ async def masked_lines(
     said = [(line.server, line.turn, line.speaker, line.text, line.type == "action") for line in (*before, *lines)]
     if gaps := list(_gaps_before(lines, before)):
         said += map(tuple, await connection.fetch(SQL["lines_between"], game, npc, *zip(*gaps, strict=True), LOOK_BACK))
-    groups = defaultdict[str, Conversation](Conversation)
+    groups = defaultdict[str, Screener](Screener)
     found = {
         (server, turn): groups[server].read(turn, speaker, text, is_action=is_action)
         for server, turn, speaker, text, is_action in sorted(said)

@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from regulars.memory.personal_data.conversation import LOOK_BACK, Conversation
+from regulars.memory.personal_data.conversation import LOOK_BACK, Screener
 from regulars.memory.personal_data.finding import MARK, Author, Datum, find, without
 from regulars.memory.personal_data.patterns import SUBJECT
 
-__all__ = ["LOOK_BACK", "MARK", "RULES_VERSION", "Conversation", "Datum", "mask", "mask_values", "without"]
+__all__ = ["LOOK_BACK", "MARK", "RULES_VERSION", "Datum", "Screener", "mask", "mask_values", "without"]
 
 # The search index notes which lines have nothing to mask. Raise this when a rule finds more, to make it look again.
 RULES_VERSION = 1

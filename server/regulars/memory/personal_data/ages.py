@@ -6,6 +6,7 @@ from regulars.memory.personal_data.patterns import (
     END,
     MAYBE_IS,
     MY,
+    NOT_A_NAME,
     OF_MINE,
     STOP,
     SUBJECT,
@@ -18,7 +19,8 @@ _ENGLISH_NUMBER, _NUMBER_WORD = Words(w.ENGLISH_NUMBERS), Words(w.ENGLISH_NUMBER
 _FIGURES = r"(?<![\d.,$#])(?:[1-9]\d|[4-9])(?:\.5| and a half| 1/2)?(?!\d)"
 NUMBER = rf"(?:{_FIGURES}|{_NUMBER_WORD})"
 YEARS, YEARS_OLD = Words(w.YEARS), Words(w.YEARS_OLD)
-AGE_ENDS = rf"(?:{STOP}|(?= {Words(w.AFTER_AN_AGE)})|(?=[\s-]?{YEARS_OLD})|(?=\s?{YEARS}{END}))"
+_NEXT_CLAUSE = rf"(?:{Words(w.AFTER_AN_AGE)}|(?!{Words(w.NOT_AFTER_AN_AGE)}|and \d){NOT_A_NAME})"
+AGE_ENDS = rf"(?:{STOP}|(?= {_NEXT_CLAUSE})|(?=[\s-]?{YEARS_OLD})|(?=\s?{YEARS}{END}))"
 _I_AM, _HAVE, _AGE, _BORN, _GRADE = map(Words, (w.I_AM, w.I_HAVE_YEARS, w.AGE, w.BORN, w.GRADE))
 _ADVERBS, _ANY_NUMBER = rf"(?:{Words(w.ADVERBS)} ){{0,2}}", DIGIT | _NUMBER_WORD.keys
 # How a note says it: "Is 12", "Mira is 12", "said she is 12".
@@ -43,7 +45,11 @@ AGES = [
     # "as a 12 year old"
     Rule("age", rf"(?:{_I_AM}|\bas) {_ADVERBS}an? ({NUMBER})[\s-]?{YEARS_OLD}", needing(YEARS_OLD, _ANY_NUMBER)),
     # "tengo 12 años"
-    Rule("age", rf"{_HAVE} {_ADVERBS}({NUMBER})\s?{YEARS}(?:{END}|(?= de (?:edad|idade)))", needing(_HAVE, YEARS)),
+    Rule(
+        "age",
+        rf"{_HAVE} {_ADVERBS}({NUMBER})\s?{YEARS}(?! (?!de (?:edad|idade)){Words(w.FOR_YEARS)})",
+        needing(_HAVE, YEARS),
+    ),
     # "my age is 12"
     Rule(
         "age",

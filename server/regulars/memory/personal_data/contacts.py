@@ -13,6 +13,7 @@ from regulars.memory.personal_data.patterns import (
     START,
     STOP,
     TOKEN,
+    WORD,
     Rule,
     Words,
     needing,
@@ -89,7 +90,8 @@ HANDLES = [
     # "discord: starfox"
     Rule(
         "handle",
-        rf"(?:(?:^|[,.] |{MY} ){PLATFORM}\s?[:=]\s?|{PLATFORM}{OF_MINE} |\b(?:мои|моя) {PLATFORM} )({TOKEN}){STOP}",
+        rf"(?:(?:^|[,.] |{MY} ){PLATFORM}\s?[:=]\s?|{PLATFORM}{OF_MINE} |\b(?:мои|моя) {PLATFORM} )"
+        rf"({TOKEN}(?: {WORD})?){STOP}",
         needing(PLATFORM),
     ),
     # "add me on snap starfox"
@@ -112,6 +114,8 @@ HANDLES = [
     ),
     # "mira_77 on insta"
     Rule("handle", rf"({HANDLE})[\"']? (?:{ON}|is my|that'?s my) {PLATFORM}", needing(PLATFORM)),
+    # "sub to my channel PixelPup"
+    Rule("handle", rf"\bmy channel(?: name)?(?: is| is called|:)? ({TOKEN}){STOP}", needing(["channel"])),
     # "snap me mira_77"
     Rule("handle", rf"\b(?:snap|dm) me (?:at )?({HANDLE}|\w{{2,30}}\.\w)", needing(["snap", "dm"], ["me"])),
     # "mira#4821"

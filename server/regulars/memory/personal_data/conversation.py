@@ -49,8 +49,8 @@ _WAITS = 5  # Turns for which a question waits for its answer, since others spea
 _TAIL = 100  # Characters at the end of a line in which a question or a lead-in is looked for.
 
 
-class _Topic(NamedTuple):
-    """What raises a topic, and what is a datum while it is open."""
+class _Inquiry(NamedTuple):
+    """How a kind of personal data is asked for or announced, and what then counts as the answer."""
 
     subject: Words
     question: str  # Anyone else may answer it.
@@ -58,8 +58,9 @@ class _Topic(NamedTuple):
     answers: tuple[Rule, ...]
 
 
-def _topic(kind: Kind, subject: Words, question: str, lead_in: str, *answers: str) -> _Topic:
-    return _Topic(subject, question, lead_in, tuple(Rule(kind, each, unless=MAKE_BELIEVE) for each in answers))
+def _inquiry(kind: Kind, subject: Words, question: str, lead_in: str, *answers: str) -> _Inquiry:
+    unless = MAKE_BELIEVE if kind in ("name", "address", "school") else None
+    return _Inquiry(subject, question, lead_in, tuple(Rule(kind, each, unless=unless) for each in answers))
 
 
 _WHICH, _YOUR = Words(w.WHICH), Words("your ur yo you u tu seu sua teu ton ta dein deine твой твоя")
@@ -83,8 +84,8 @@ _STREETS = (
     rf"|{GERMAN_STREET}){REST_OF_ADDRESS})",
     rf"{_OPENS}({HOUSE},? {NAME}{REST_OF_ADDRESS}){_CLOSES}",
 )
-_TOPICS = (
-    _topic(
+_INQUIRIES = (
+    _inquiry(
         "age",
         Words(w.ASKS_AGE, "几 幾 歳 才 살 大"),
         rf"(?:{Words(w.ASKS_AGE)}(?! (?:is|was|are (?:the|your|ur|they)|do you think (?:the|my)|of)\b)"
@@ -92,15 +93,15 @@ _TOPICS = (
         rf"(?:how old i am|{MY} age{_HANGS})",
         rf"(?:{_OPENS}|{FILLER} |\b(?:turned|turning|be) )({NUMBER}){AGE_ENDS}",
     ),
-    _topic(
+    _inquiry(
         "phone",
         _PHONE,
         rf"(?<!favorite\s)(?<!favourite\s)(?!{_YOUR} (?:fav|lucky)){_asks_for(_PHONE)}",
         rf"(?:{_offers(_PHONE)}|(?:call|text) me(?: at| on)?\W{{0,4}}$)",
         rf"{_OPENS}([+(]{{0,2}}\d(?:[\s.()-]{{0,3}}\d){{2,14}}){END}",
     ),
-    _topic("email", _MAIL, _asks_for(_MAIL), _offers(_MAIL), *_ONE_TOKEN),
-    _topic(
+    _inquiry("email", _MAIL, _asks_for(_MAIL), _offers(_MAIL), *_ONE_TOKEN),
+    _inquiry(
         "handle",
         PLATFORM,
         rf"(?:{_asks_for(PLATFORM)}|(?:have|got|tienes|tem|as|hast du|punya) (?:an? )?{PLATFORM}"
@@ -108,36 +109,43 @@ _TOPICS = (
         rf"(?:{_offers(PLATFORM)}|{ADD_ME} (?:{ON} )?{PLATFORM}(?: \w{{1,6}}){{0,2}}\W{{0,4}}$)",
         *_A_HANDLE,
     ),
-    _topic("password", PASSWORD, _asks_for(PASSWORD), _offers(PASSWORD), *_ONE_TOKEN),
-    _topic(
+    _inquiry("password", PASSWORD, _asks_for(PASSWORD), _offers(PASSWORD), *_ONE_TOKEN),
+    _inquiry(
         "name",
         Words(w.FULL_NAME),
         _asks_for(FULL_NAME),
         _offers(FULL_NAME),
         rf"{_OPENS}({WORD}{MORE_NAMES}{{1,4}}){END}",
     ),
-    _topic(
+    _inquiry(
         "name",
         LAST_NAME,
         _asks_for(LAST_NAME),
         _offers(LAST_NAME),
         rf"{_OPENS}({PARTICLE}{{0,2}}{WORD}{MORE_NAMES}?){_CLOSES}",
     ),
-    _topic(
+    _inquiry(
         "name",
         Words(w.ASKS_NAME),
         str(Words(w.ASKS_NAME)),
         _offers("name"),
         rf"{_OPENS}({WORD}(?: {WORD})? {SURNAME}){END}",
     ),
-    _topic(
+    _inquiry(
         "address",
         Words(w.ASKS_HOME, w.ADDRESS),
         rf"(?:{Words(w.ASKS_HOME)}|{_asks_for(ADDRESS)})",
         rf"(?:{_offers(ADDRESS)}|\bi live(?: at| on| in)?\W{{0,4}}$)",
         *_STREETS,
     ),
-    _topic(
+    _inquiry(
+        "address",
+        Words("street"),
+        r"\b(?:what|which) street\b",
+        _offers("street"),
+        rf"{_OPENS}(?:on )?({NAME}){_CLOSES}",
+    ),
+    _inquiry(
         "school",
         SCHOOL,
         rf"(?:(?:{_WHICH}(?: \w{{1,6}}){{0,4}}|name of {_YOUR}) {SCHOOL}(?! of\b)(?: \w{{1,7}}){{0,5}}\W{{0,4}}$"
@@ -147,9 +155,9 @@ _TOPICS = (
         rf"(?:{STOP}|(?= (?:and|but|in|wbu|hbu|u|lol)\b))",
     ),
 )
-_AGE = _TOPICS[0]
+_AGE = _INQUIRIES[0]
 _I_AM_ALONE = re.compile(r"(?:i'?m|i am|tengo|tenho|мне)\W{0,4}")
-_TOPIC_KEYS = frozenset().union(*(topic.subject.keys for topic in _TOPICS))
+_INQUIRY_KEYS = frozenset().union(*(inquiry.subject.keys for inquiry in _INQUIRIES))
 _AND_YOU = re.compile(rf"(?:^|\W){Words(w.AND_YOU)}\W{{0,4}}$")
 _IDLE = re.compile(rf"(?:\W{{0,4}}(?:{FILLER}|wait|sec|hold on|why)){{0,4}}\W{{0,8}}")
 _ASKS = re.compile(rf"{_WHICH}|how\b")
@@ -169,20 +177,20 @@ def _opener(pattern: str) -> Rule:
 class _Reading(NamedTuple):
     """What a line means for the lines after it."""
 
-    asked: tuple[_Topic, ...]
-    led_into: tuple[_Topic, ...]
+    asked: tuple[_Inquiry, ...]
+    led_into: tuple[_Inquiry, ...]
     is_question: bool
 
 
 def _read(ending: str) -> _Reading:
     ending = plain(ending)
     keys = keys_in(ending)
-    topics = [] if _TOPIC_KEYS.isdisjoint(keys) else [each for each in _TOPICS if each.subject.keys & keys]
+    inquiries = [] if _INQUIRY_KEYS.isdisjoint(keys) else [each for each in _INQUIRIES if each.subject.keys & keys]
     if _I_AM_ALONE.fullmatch(ending):
         return _Reading((), (_AGE,), False)
     return _Reading(
-        tuple(each for each in topics if any(_opener(each.question).matches(ending))),
-        tuple(each for each in topics if any(_opener(each.lead_in).matches(ending))),
+        tuple(each for each in inquiries if any(_opener(each.question).matches(ending))),
+        tuple(each for each in inquiries if any(_opener(each.lead_in).matches(ending))),
         "?" in ending[-4:] or bool(_ASKS.match(ending)),
     )
 
@@ -192,7 +200,7 @@ _reading_of = lru_cache(maxsize=16_384)(_read)
 
 @dataclass(slots=True)
 class _Open:
-    topic: _Topic
+    inquiry: _Inquiry
     turn: int
     by: str
     is_lead_in: bool
@@ -202,7 +210,7 @@ class _Open:
         return (speaker == self.by) == self.is_lead_in and speaker not in self.answered
 
 
-class Conversation:
+class Screener:
     """Reads one group's lines in order."""
 
     def __init__(self) -> None:
@@ -230,10 +238,10 @@ class Conversation:
         start = plain(text[:LONGEST_CACHED])
         for each in self._open:
             if each.awaits(speaker) and not _IDLE.fullmatch(start):
-                rules = each.topic.answers
+                rules = each.inquiry.answers
                 yield from (Datum(*span_of(match), rule.kind) for rule in rules for match in rule.matches(start))
                 # A number may come late or in pieces. Any word could pass for a handle, so it gets one line.
-                if rules[0].kind not in ("age", "phone", "address"):
+                if rules[0].kind not in ("age", "phone"):
                     each.answered.add(speaker)
 
     def _repeats(self, text: str) -> Iterator[Datum]:
@@ -249,11 +257,11 @@ class Conversation:
     def _follow(self, turn: int, speaker: str, text: str) -> None:
         asked, led_into, is_question = _reading_of(text[-_TAIL:])
         if self._last_told and turn - self._last_told[0] <= _WAITS and _AND_YOU.search(plain(text[-_TAIL:])):
-            asked += tuple(each for each in _TOPICS if each.answers[0].kind == self._last_told[1])[:1]
+            asked += tuple(each for each in _INQUIRIES if each.answers[0].kind == self._last_told[1])[:1]
         if is_question and self._open:  # "How many wolves?" takes the place of "How old are you?".
             self._open = [each for each in self._open if each.by != speaker or each.is_lead_in]
-        self._open += [_Open(topic, turn, speaker, False) for topic in asked]
-        self._open += [_Open(topic, turn, speaker, True) for topic in led_into]
+        self._open += [_Open(inquiry, turn, speaker, False) for inquiry in asked]
+        self._open += [_Open(inquiry, turn, speaker, True) for inquiry in led_into]
 
 
 def _telling_words(text: str, datum: Datum) -> list[str]:

@@ -35,7 +35,8 @@ ADDRESSES = [
     # "i live on maple street"
     Rule(
         "address",
-        rf"{_AT_HOME}((?:{HOUSE},? )?{_STREET_NAME} {ANY_STREET}{REST_OF_ADDRESS})",
+        rf"{_AT_HOME}((?:(?:apt|apartment|flat|unit) \w{{1,5}},? (?:on |at )?)?(?:{HOUSE},? )?"
+        rf"{_STREET_NAME} {ANY_STREET}{REST_OF_ADDRESS})",
         needing(_HOME, ANY_STREET),
         unless=MAKE_BELIEVE,
     ),
@@ -104,7 +105,7 @@ SCHOOLS = [
     # "i go to westlake high"
     Rule(
         "school",
-        rf"(?:{_ATTEND}(?: (?:school )?(?:at|in|sa|ako sa))?|{_MY_SCHOOL}{MAYBE_IS}(?:called)?)\s{{0,3}}(?:the )?"
+        rf"(?:{_ATTEND}(?: (?:school )?(?:at|in|sa|ako sa)\b)?|{_MY_SCHOOL}{MAYBE_IS}(?:called)?)\s{{0,3}}(?:the )?"
         rf"({_SCHOOL_NAME}(?: {ANY_TYPE}){{1,3}}){END}",
         needing(ANY_TYPE, _ATTEND.keys | SCHOOL.keys),
         unless=MAKE_BELIEVE,
@@ -121,9 +122,10 @@ SCHOOLS = [
     Rule(
         "school",
         rf"(?:{_MY_SCHOOL}(?:'?s name is| name is| is called| is named| se llama| se chama| s'?appelle| heißt"
-        r"| heisst| namanya| называется)|name of my school is|\b(?:go|goes) to (?:a )?school (?:at|called)"
+        r"| heisst| namanya| называется)|name of my school is|my school'?s called"
+        r"|\b(?:go|goes) to (?:a )?school (?:at|called)"
         rf"|sekolah di|aaral (?:ako )?sa) (?:the )?({NAME}(?: {_NUMBERED})?)",
-        needing(SCHOOL.keys | {"aaral"}),
+        needing(SCHOOL.keys | {"schools", "aaral"}),
         unless=MAKE_BELIEVE,
     ),
     # "my school is westfield"

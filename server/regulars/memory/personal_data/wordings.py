@@ -29,15 +29,20 @@ NOT_A_NAME = """
     ako ko ikaw ka ay po na ba ang ng sa pero hindi oo lang
     кстати уже тоже и а но я мой моя ты не нет да в на с это очень привет
 """
-# What may follow a bare number and leave it an age. In "im 12 hp" or "im 5 in the queue" it is not.
-AFTER_AN_AGE = """
-    and but so because cuz bc i i'm u you you're ur wbu hbu what how btw tho though rn now today tomorrow yesterday too
-    also already irl lol lmao xd haha bruh bro dude fr ngl tbh ok okay soon almost turning next this last my is was
-    when then eh huh wow right really actually yet as_well in_real_life in_a_week in_a_month in_a_few in_january
-    in_february in_march in_april in_may in_june in_july in_august in_september in_october in_november in_december
-    on_monday on_tuesday on_wednesday on_thursday on_friday on_saturday on_sunday years_old f m male female boy girl
-    y pero jaja e mas kkk et mais mdr und aber geworden dan kak nih kok na pa po lang palang и а но уже кстати
+# A number that one of the words above follows is an age, as in "im 12 dont judge", but not with one of these.
+NOT_AFTER_AN_AGE = """
+    of in on at by for from with without to into up down off out over back more most other new big small long short good
+    bad different people friends guys things stuff min mins lives dead left all each every or en con por para em com
+    dans avec mit di sa в на с
 """
+AFTER_AN_AGE = """
+    almost turning last eh huh wow actually yet as_well in_real_life in_a_week in_a_month in_a_few in_january
+    in_february in_march in_april in_may in_june in_july in_august in_september in_october in_november in_december
+    on_monday on_tuesday on_wednesday on_thursday on_friday on_saturday on_sunday f m male female boy girl geworden kak
+    kok pa palang
+"""
+# "Tengo 5 años jugando" is not an age.
+FOR_YEARS = "de sin aqui jugando viviendo jogando morando d'experience main lagi"
 FILLERS = """
     um umm uh hmm oh ok okay k fine sure yes yeah yea yep ya well so and just only like about almost actually it's its
     it_is
@@ -61,14 +66,14 @@ I_AM = """
     i'ma_be imma_be you_turned you_turn ich_bin du_bist ich_werde ich_wurde bin мне тебе
 """
 ADVERBS = """
-    only just like almost nearly about actually really literally already still now also legit turning gonna_be
+    only just lowkey like almost nearly about actually really literally already still now also legit turning gonna_be
     going_to_be about_to_be finally not_even barely erst schon fast jetzt auch уже всего только почти скоро будет
     исполнилось solo casi ya apenas so quase ja que presque bientot baru masih udah sudah
 """
 I_HAVE_YEARS = """
     tengo tienes cumplo cumpli cumplir tenho tem to_com faco fiz fazer j'ai jai g t'as tu_as j'aurai aku saya gue gw
 """
-YEARS = "years year yrs yr anos anios anitos aninhos ans jahre jahren j tahun thn taun th anyos taon taong лет года год"
+YEARS = "years year yrs yr anos anios anitos aninhos ans jahre jahren j tahun thn taun anyos taon taong лет года год"
 YEARS_OLD = """
     years_old year_old yrs_old yr_old yearsold years_of_age yo y.o y/o anos_de_edad anos_de_idade jahre_alt
     taong_gulang anyos

@@ -12,7 +12,7 @@ from itertools import chain, groupby
 
 from regulars.memory.audience import EVERYONE_ELSE, Hearing, Listeners
 from regulars.memory.journal import Line
-from regulars.memory.personal_data import LOOK_BACK, RULES_VERSION, Conversation
+from regulars.memory.personal_data import LOOK_BACK, RULES_VERSION, Screener
 from regulars.memory.search.excerpts import even_cap
 from regulars.memory.text import asks, folded_size, name_terms, opening, speaks_of_self, terms, terms_of, words
 from regulars.memory.vocabulary import TIME_WORDS
@@ -132,7 +132,7 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
 
 def _screen(passage: Passage, lines: Sequence[Line]) -> None:
     """Marks the clean lines, so that a search need not read and judge the turns before each line that it finds."""
-    talk, first = Conversation(), passage.number * TURNS
+    talk, first = Screener(), passage.number * TURNS
     for position, line in enumerate(lines):
         found = talk.read(line.turn, line.speaker, line.text, is_action=line.type == "action")
         seen_all = not first or line.turn >= first + LOOK_BACK  # Otherwise the passage before bears on it.
