@@ -53,6 +53,13 @@ def test_of_talk_that_was_only_overheard_one_line_is_kept():
     assert note.text == 'Otto said "seven wolves crossed the Amber river"'
 
 
+@pytest.mark.parametrize(
+    "said", ["brb mom calling", "my pc is so slow", "my leg fell asleep", "address: [redacted] ok buddy"]
+)
+def test_a_passing_remark_is_no_part_of_the_story(said):
+    assert scenes(line(1, said)) == []
+
+
 def test_a_name_cannot_imitate_a_quotation():
     assert quotation_in('Ann said "hi" Bob said "bye"') is None
     assert quotation_in("Mira said \"well, he said 'no'\"") == ("Mira", "well, he said 'no'")

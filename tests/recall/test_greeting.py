@@ -51,6 +51,8 @@ def test_last_time_is_their_own_thread_without_small_talk():
         (GOLDIE, "Welcome back, Mira!"),
         "hi goldie",
         "lol",
+        "brb mom calling",
+        "my pc is so slow",
         "can i come back later",
         (GOLDIE, "Of course. Soup?"),
         "yes",
@@ -80,6 +82,22 @@ def test_in_a_crowd_others_talk_is_kept_only_if_it_concerned_them_or_was_an_even
     ]
 
 
+def test_of_older_talks_only_exchanges_worth_retelling_are_kept():
+    def visit(days_ago, *said):
+        return Visit(MIRA, [line(text, who, [MIRA], at=NOW - days_ago * DAY) for who, text in said])
+
+    noted = visit(3, (MIRA, "i keep goats"), (GOLDIE, "They must keep you busy."), (MIRA, "i feel sleepy tonight"))
+    asked = visit(2, (MIRA, "is the ferry running?"), (MIRA, "do u sell rope"), (GOLDIE, "Three gold a coil."))
+    visits = [visit(1, (MIRA, "is the ferry running?")), asked, noted]
+    assert section(page(visits=visits, notes=[note("goats", sources=(noted.lines[0].ref,))]), "Your talks") == [
+        "### 13 Jun 2025: Mira, alone with you",
+        "Mira: do u sell rope",
+        "You: Three gold a coil.",
+        "### Last time, 14 Jun 2025: Mira, alone with you",
+        "Mira: is the ferry running?",
+    ]
+
+
 def test_a_visit_of_small_talk_still_says_who_came_along():
     assert last_time("hi", (OTTO, "hi"), heard=(MIRA, OTTO)) == [
         "### Last time, 14 Jun 2025: Mira, with otto_77",
@@ -90,7 +108,7 @@ def test_a_visit_of_small_talk_still_says_who_came_along():
 def test_an_earlier_visit_follows_the_audience_rule_and_is_accounted_for():
     lines = [
         line("my treasure map", heard=[MIRA], private_to=MIRA, at=NOW - DAY),
-        line("the lamp", heard=[MIRA], at=NOW - DAY),
+        line("the lamp is out", heard=[MIRA], at=NOW - DAY),
     ]
     material = Material(visits=[Visit(MIRA, lines)])
     assert build_context(BACK, material).private
@@ -100,13 +118,11 @@ def test_an_earlier_visit_follows_the_audience_rule_and_is_accounted_for():
     assert build_context(situation(MIRA, ZOE, discretion="strict"), material).memory == ""
 
 
-def test_many_visits_read_as_one_account_and_the_latest_few_lines():
+def test_many_visits_read_as_one_account_and_the_latest_lines_on_something_new():
     notes = [scene(f"do u sell rope {day}", days_ago=day) for day in range(2, 12)] + [scene("where is the windmill")]
     notes += [scene("selling diamond armour", OTTO), scene("mira won the race", ZOE, **{MIRA: "Mira"})]
     assert section(page(notes=notes), "The story so far") == [
-        "- 4 Jun 2025 to 11 Jun 2025: in 8 talks, Mira spoke of rope (8 times)",
-        '- 12 Jun 2025: Mira said "do u sell rope 3"',
-        '- 13 Jun 2025: Mira said "do u sell rope 2"',
+        "- 4 Jun 2025 to 13 Jun 2025: in 10 talks, Mira spoke of rope (10 times)",
         '- 14 Jun 2025: Mira said "where is the windmill"',
         '- 14 Jun 2025: Zoë said "mira won the race"',
     ]

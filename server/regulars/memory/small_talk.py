@@ -17,9 +17,19 @@ _CHATTER = frozenset(
     halo makasih привет пока спасибо да нет ок лол 你好 谢谢 再见 哈哈 こんにちは ありがとう 안녕 안녕하세요 สวัสดี
     """)
 )
+# A short line with one of these is about the player's computer or their leaving it, and is stale within minutes.
+_PASSING = frozenset(
+    terms("brb afk gtg g2g lag laggy fps ping wifi pc internet battery disconnected reconnect glitching bored sneezed")
+)
+_SHORT = 6  # Terms.
 _LAUGHTER = re.compile(r"(?:[hj][aeio]){2,}h?|a(?:ha)+h?|l+(?:o+l+)+|(?:wk)+|(?:rs)+|[ха]+|[5ㅋᄏw]+|\W+")
 
 
 def content(text: str) -> frozenset[str]:
     """The terms that carry meaning."""
     return frozenset(term for term in terms(text) if term not in _CHATTER and not _LAUGHTER.fullmatch(term))
+
+
+def is_passing(text: str) -> bool:
+    found = terms(text)
+    return len(found) <= _SHORT and not _PASSING.isdisjoint(found)

@@ -76,7 +76,7 @@ def _asides(note: Note, section: Section, writer: Writer, related: bool) -> str:
     if section is Section.PROMISES and due is not None:
         asides.append(f"overdue by {span_of(max(now - due, _DAY_S))}" if now > due else f"due {_day_from(now, due)}")
     elif section is Section.PLANS:
-        asides.append(f"said on {day_of(note.at)}" if due is None else _plan_day(now, due))
+        asides.append(day_of(note.at) if due is None else _plan_day(now, due))
     if related and section is Section.CLAIMS and not note.quoted and note.told_by is None:
         asides.append("their own word")
     if note.private:
@@ -94,7 +94,9 @@ def _day_from(now: float, due: float) -> str:
 
 
 def _plan_day(now: float, due: float) -> str:
-    return f"that was {span_of(now - due + _DAY_S)} ago" if now > due else f"that is {_day_from(now, due)}"
+    if now > due:
+        return f"that was {span_of(now - due + _DAY_S)} ago"
+    return f"that is {_day_from(now, due)}" if due - now < 2 * _DAY_S else "still to come"
 
 
 def _relabelled(note: Note, text: str, writer: Writer) -> str:

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from functools import cached_property
+from itertools import chain
 
 from regulars.memory.context.budget import Budget, Part
 from regulars.memory.context.memory_questions import Asked
@@ -13,6 +14,7 @@ from regulars.memory.context.rows import Writer
 from regulars.memory.context.situation import Ask, Material, by_importance
 from regulars.memory.context.story_rows import story_rows
 from regulars.memory.context.visit_rows import Talk, answer_rows, talks_of
+from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note, distinct
 from regulars.memory.notes.reflection import STORY_KINDS
 from regulars.memory.search.query import Query
@@ -22,7 +24,6 @@ from regulars.memory.text import opening, terms
 
 LAST_LINES = 5
 SPEAKERS_TURNS = 3  # For each turn of anyone else's.
-LINES_OF_AN_OLDER_TALK = 6
 # Scores, as a share of the best, below which a match must wait for what else there is to tell.
 GOOD_LINE, GOOD_NOTE = 0.002, 0.4
 # The most of the page that one row may take: a line that the question found, and any other.
@@ -47,7 +48,9 @@ class Parts:
         # Visits that were read for a time which the question names are not the last ones.
         titled = not material.visits_of_a_period
         players = dict.fromkeys(visit.player for visit in material.visits)
-        self._talks = {each: talks_of(each, material.visits, writer, titled) for each in players}
+        self._talks = {
+            each: talks_of(each, material.visits, writer, titled, bool(asked) or each == self.asker) for each in players
+        }
         self._first = next((Talk(each, writer, "First talk, ") for each in material.visits if each.first), None)
 
     def pinned(self) -> Part:
@@ -145,15 +148,26 @@ class Parts:
         return note.kind != "deed" or not self._write.present.keys().isdisjoint(note.details.get("names", ()))
 
     def _story(self, notes: Sequence[Note]) -> Iterator[Row]:
-        talks = (talk for last, older in self._talks.values() for talk in (*last, *older))
-        quoted = {line.ref for talk in talks for line in talk.thread}
+        latest = (line for talks, _ in self._talks.values() for talk in talks for line in talk.thread)
+        quoted = {line.ref for line in chain(latest, *(lines for _, lines in self._highlights))}
         yield from story_rows(notes, self._people, quoted, self._write)
 
     def _older_talks(self) -> Iterator[Row]:
-        """Without the lines that stand on the page as notes."""
+        for talk, lines in self._highlights:
+            yield from talk.rows(self._longest, lines)
+
+    @cached_property
+    def _highlights(self) -> list[tuple[Talk, list[Line]]]:
+        """Of the talks before the last: what does not stand on the page as a note, or in a later talk."""
         noted = {ref for note in self._notes if note.kind not in STORY_KINDS for ref in note.sources}
-        for talk in chain.from_iterable(older for _, older in self._talks.values()):
-            yield from islice(talk.rows(self._longest, noted), LINES_OF_AN_OLDER_TALK)
+        found = []
+        for latest, older in self._talks.values():
+            said = {line.text for talk in latest for line in talk.thread}
+            for talk in older:
+                lines = talk.highlights(noted, said)
+                said.update(line.text for line in lines)
+                found.append((talk, lines))
+        return found
 
     def _rows(self, notes: Iterable[Note], related: bool = False) -> Iterator[Row]:
         longest = max(int(self._size * LONGEST_HIT), NEVER_CUT)

@@ -1,6 +1,6 @@
 """The story so far, as it concerns those present: a few recent lines each, and one account of all before."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
@@ -10,6 +10,7 @@ from regulars.memory.context.rows import Writer
 from regulars.memory.labels import days_of, flatten
 from regulars.memory.notes.note import Note
 from regulars.memory.notes.story import Quotation, Tally, quotation_in, speaker_of
+from regulars.memory.notes.topics import topics_of
 from regulars.memory.text import name_terms, terms
 
 RECENT = 3  # Lines quoted of each player. With fewer than this left over, those are quoted too.
@@ -43,12 +44,15 @@ def story_rows(notes: Sequence[Note], people: Sequence[str], quoted: Collection[
 
 
 def _of_one(person: str, notes: Sequence[Note], quoted: Collection[int], writer: Writer) -> Iterator[Row]:
+    """A line is quoted if it is recent and on something new. What they keep coming back to is counted."""
     scenes = [note for note in notes if note.kind == "scene" and not set(note.sources).issubset(quoted)]
-    recent = _thinned(scenes)[:RECENT]
-    shown = set(map(id, recent))
-    older = [note for note in (*scenes, *(note for note in notes if note.kind == "summary")) if id(note) not in shown]
-    if len(older) < RECENT and all(note.kind == "scene" for note in older):
-        recent, older = _thinned(scenes), []
+    summaries = [note for note in notes if note.kind == "summary"]
+    recent, older = _thinned(scenes), list[Note]()
+    if summaries or len(scenes) >= 2 * RECENT:
+        topics = {id(note): [each.key for each in topics_of(note.text.partition('"')[2])] for note in scenes}
+        counts = Counter(chain.from_iterable(topics.values()))
+        recent = [note for note in recent[:RECENT] if all(counts[key] == 1 for key in topics[id(note)])]
+        older = [note for note in (*scenes, *summaries) if id(note) not in map(id, recent)]
     for private in (False, True):
         if parts := sorted((note for note in older if note.private == private), key=lambda note: note.at):
             yield _account(person, parts, writer)

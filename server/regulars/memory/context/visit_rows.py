@@ -1,21 +1,22 @@
 """The wording of earlier visits, and of answers to questions about the memory itself."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, zip_longest
 
 from regulars.memory.context.memory_questions import Asked
 from regulars.memory.context.page import Row, Section, Topic
 from regulars.memory.context.rows import Writer, detail
 from regulars.memory.context.situation import Visitor
-from regulars.memory.context.visits import Visit
+from regulars.memory.context.visits import LONGEST_READ, Visit
 from regulars.memory.journal import Line
 from regulars.memory.labels import day_of, listed, span_of
-from regulars.memory.notes.topics import topics_of
+from regulars.memory.notes.topics import is_worth_retelling, topics_of
 from regulars.memory.text import opening
 
 FEW_COMPANIONS, MOST_COMPANIONS = 3, 12  # Named at a greeting, and when the question is who was there.
-MOST_TOPICS, LONGEST_READ = 5, 200
+MOST_TOPICS, MOST_EXCHANGES = 5, 3
 
 
 @dataclass
@@ -35,13 +36,26 @@ class Talk:
     def company(self) -> list[str]:
         return [each for each in self.visit.company() if each != self.writer.own_id]
 
-    def rows(self, longest: int, skip: Collection[int] = ()) -> Iterator[Row]:
-        """The newest line first, or of a first visit the oldest. `skip` has refs of lines to leave out."""
+    def highlights(self, noted: Container[int], said: Container[str]) -> list[Line]:
+        """The player's last few lines that are worth retelling, each with the NPC's answer. It leaves out those
+        whose ref is `noted`, and those whose words are `said` elsewhere."""
+        exchanges = [
+            [line, after] if after and after.speaker == self.writer.own_id else [line]
+            for line, after in zip_longest(self.thread, self.thread[1:])
+            if line.speaker == self.visit.player
+            and line.ref not in noted
+            and line.text not in said
+            and is_worth_retelling(opening(line.text, LONGEST_READ))
+        ]
+        return list(chain.from_iterable(exchanges[-MOST_EXCHANGES:]))
+
+    def rows(self, longest: int, only: Sequence[Line] | None = None) -> Iterator[Row]:
+        """The newest line first, or of a first visit the oldest."""
         companions, named = self.companions(FEW_COMPANIONS if len(self.company) <= FEW_COMPANIONS else 0)
         label, visit = self.writer.label(self.visit.player), self.visit
-        heading = f"### {self.title}{self.when_and_where()}: {label}, {companions}"
+        heading = f"### {self.title}{self.when_and_where(here=False)}: {label}, {companions}"
         topic = Topic((visit.lines[0].server, day_of(visit.at)), heading)  # Friends who came together share it.
-        lines = [line for line in self.thread if line.ref not in skip]
+        lines = self.thread if only is None else only
         for line in lines if visit.first else reversed(lines):
             row = self.writer.quoted(line, Section.VISITS, longest)
             row.order, row.topic = (line.at, line.turn), topic
@@ -51,9 +65,11 @@ class Talk:
             text = f"({label} {'made only small talk' if spoke else 'said nothing'})"
             yield self.drawing_on_it(Row(Section.VISITS, text, (visit.at,), topic), named)
 
-    def when_and_where(self) -> str:
+    def when_and_where(self, here: bool = True) -> str:
+        """Without `here`, the place is named only if the NPC is elsewhere now."""
         place = self.visit.setting[-1].place
-        return day_of(self.visit.at) + (f", at {detail(place)}" if place else "")
+        named = place and (here or place != self.writer.situation.status.get("location"))
+        return day_of(self.visit.at) + (f", at {detail(place)}" if named else "")
 
     def companions(self, most: int) -> tuple[str, list[str]]:
         """The wording, and those whom it names. Anyone who is here again is named even out of a crowd."""
@@ -72,13 +88,16 @@ class Talk:
         return row
 
 
-def talks_of(player: str, visits: Sequence[Visit], writer: Writer, titled: bool) -> tuple[list[Talk], list[Talk]]:
-    """The player's last visit and their last real talk, which are mostly one; and then the talks before."""
+def talks_of(
+    player: str, visits: Sequence[Visit], writer: Writer, titled: bool, asks: bool
+) -> tuple[list[Talk], list[Talk]]:
+    """The player's last real talk, and the talks before it. For one who `asks`, also a later visit with no talk."""
     talks = [Talk(each, writer) for each in visits if each.player == player and not each.first]
-    if talks and titled:
-        talks[0].title = "Last time, "
     last = next((place for place, talk in enumerate(talks) if talk.thread), 0)
-    return [talk for place, talk in enumerate(talks) if place in (0, last)], talks[last + 1 :]
+    latest = [talk for place, talk in enumerate(talks) if place == last or (asks and not place)]
+    if latest and titled:
+        latest[0].title = "Last time, " if latest[0] is talks[0] else "Last talk, "
+    return latest, talks[last + 1 :]
 
 
 def answer_rows(

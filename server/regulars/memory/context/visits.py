@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from regulars.memory.journal import Line
-from regulars.memory.small_talk import content
+from regulars.memory.participants import is_player
+from regulars.memory.small_talk import content, is_passing
 from regulars.memory.text import asks, name_terms, opening, terms, words
 
 SMALL_COMPANY = 4  # With the NPC. Among so few, a line beside the player's own is part of the same talk.
@@ -15,7 +17,14 @@ MOST_EVENTS = 2  # Actions of others, in one visit, that did not concern the pla
 LONGEST_READ = 200  # Characters of a line, to tell whether it is small talk and whom it names.
 _SENTENCE = 3  # Words.
 _OF_REMEMBERING = frozenset(terms("remember recall forget last time talk meet first"))
-_YES_OR_NO = re.compile(r"(?:y(?:e+[spah]*|up|a)|n(?:o+|ope|ah)|sure|ok(?:ay)?|maybe|si|sim|nao|oui|non|ja|nein)\b")
+_YES_OR_NO = re.compile(r"(?:y(?:e+[spah]*|up|a)|n(?:o+|ope|ah)|sure|ok(?:ay)?|maybe|si|sim|nao|oui|non|ja|nein)")
+
+
+class _Worth(Enum):
+    NONE = auto()
+    AS_AN_ANSWER = auto()  # "yes", or a word or two.
+    AS_A_QUESTION = auto()  # A whole sentence of small talk.
+    TELLING = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +40,10 @@ class Visit:
 
     @property
     def setting(self) -> list[Line]:
-        """The lines that show where it was and who was there: the player's own if there are any, and no whispers."""
+        """The lines that show where it was and who was there: in a crowd the player's own, and no whispers."""
         aloud = [line for line in self.lines if line.hearing.private_to is None] or list(self.lines)
-        return [line for line in aloud if line.speaker == self.player] or aloud[-1:]
+        own = [line for line in aloud if line.speaker == self.player]
+        return own if own and len(aloud[-1].hearing.audience) > SMALL_COMPANY else [*own, aloud[-1]]
 
     def company(self) -> list[str]:
         """The others who were there, the NPC included: first those who spoke, then those who stayed longest."""
@@ -46,9 +56,13 @@ class Visit:
         called = name_terms(name)
         address = called | name_terms(npc_name) | _OF_REMEMBERING
         lines = [line for line in self.lines if line.ref not in self.outdated]
-        meant = [content(opening(line.text, LONGEST_READ)) for line in lines]
-        telling = [line.type == "action" or not address >= each for line, each in zip(lines, meant, strict=True)]
-        own = {at for at, line in enumerate(lines) if line.speaker == self.player and _counts(lines, telling, at)}
+        starts = [opening(line.text, LONGEST_READ) for line in lines]
+        meant = list(map(content, starts))
+        worths = [
+            _Worth.TELLING if line.type == "action" else _worth(start, each - address)
+            for line, start, each in zip(lines, starts, meant, strict=True)
+        ]
+        own = {at for at, line in enumerate(lines) if line.speaker == self.player and _counts(lines, worths, at)}
         own_turns, kept, events = {lines[at].turn for at in own}, set(own), []
         for at, line in enumerate(lines):
             if line.speaker == self.player:
@@ -57,7 +71,7 @@ class Visit:
                 concerns = line.speaker != npc or bool(own) or line.type == "action"  # Not a greeting alone.
             else:
                 concerns = line.to is None and _is_beside(line, own_turns, npc)
-            if concerns and _counts(lines, telling, at):
+            if concerns and _counts(lines, worths, at):
                 kept.add(at)
             elif line.type == "action":
                 events.append(at)
@@ -66,18 +80,28 @@ class Visit:
         return [lines[at] for at in sorted(once.values())]
 
 
-def _counts(lines: Sequence[Line], telling: Sequence[bool], at: int) -> bool:
-    """Small talk counts as the answer to a telling question, and as a whole sentence that got a telling answer."""
-    if telling[at]:
-        return True
-    line, said = lines[at], words(opening(lines[at].text, LONGEST_READ))
+def _worth(text: str, meant: frozenset[str]) -> _Worth:
+    said = words(text)
+    if not said or is_passing(text):
+        return _Worth.NONE
+    if len(meant) > 1 or (meant and (len(said) >= _SENTENCE or asks(text))):
+        return _Worth.TELLING
+    if meant or _YES_OR_NO.fullmatch(said[0]):
+        return _Worth.AS_AN_ANSWER
+    return _Worth.AS_A_QUESTION if len(said) >= _SENTENCE else _Worth.NONE
+
+
+def _counts(lines: Sequence[Line], worths: Sequence[_Worth], at: int) -> bool:
+    """A slight line counts if it answers a telling question, or if a player got a telling answer to it."""
 
     def is_telling(other: int) -> bool:
-        return 0 <= other < len(lines) and telling[other] and lines[other].speaker != line.speaker
+        return 0 <= other < len(lines) and worths[other] is _Worth.TELLING and lines[other].speaker != lines[at].speaker
 
-    if is_telling(at - 1) and asks(lines[at - 1].text) and _YES_OR_NO.match(" ".join(said)):
-        return True
-    return is_telling(at + 1) and len(said) >= _SENTENCE and asks(line.text)
+    if worths[at] is _Worth.AS_AN_ANSWER:
+        return is_telling(at - 1) and asks(lines[at - 1].text)
+    if worths[at] is _Worth.AS_A_QUESTION:
+        return is_player(lines[at].speaker) and is_telling(at + 1)
+    return worths[at] is _Worth.TELLING
 
 
 def _is_beside(line: Line, own_turns: set[int], npc: str) -> bool:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from regulars.memory.small_talk import content
-from regulars.memory.text import terms
+from regulars.memory.personal_data import MARK
+from regulars.memory.small_talk import content, is_passing
+from regulars.memory.text import asks, speaks_of_self, terms, words
 
 MOST_WORDS, SHORTEST, LONGEST = 3, 3, 40
 
@@ -13,14 +14,14 @@ _TOKEN = re.compile(r"[^\W\d_][\w'’-]*|\d+|[^\w\s]")
 # Words that a noun phrase follows, each with the word that stands before the topic.
 _OPENERS = {
     word: article
-    for article, words in (
+    for article, spellings in (
         ("", "a an some any about abt for of at in on with from more many new another"),
         ("", "el los las un una mi o os uma meu minha le les une mon der das ein eine mein meine"),
         ("the ", "the this that these those his her their"),
         ("their ", "my our"),
         ("your ", "your ur"),
     )
-    for word in words.split()
+    for word in spellings.split()
 }
 _TAKE_AN_OBJECT = frozenset(
     terms("""
@@ -64,6 +65,14 @@ def topics_of(text: str) -> list[Topic]:
             key = terms(phrase[-1])[-1]
             found.setdefault(key, Topic(key, article + name))
     return list(found.values())
+
+
+def is_worth_retelling(text: str) -> bool:
+    """Of a line that gave no fact. What such a line says of its speaker alone has been judged not to last."""
+    if MARK in text or is_passing(text):
+        return False
+    outward = (not each.phrase.startswith(_OPENERS["my"]) for each in topics_of(text))
+    return asks(text) or not speaks_of_self(words(text)) or any(outward)
 
 
 def _phrases(tokens: list[str]) -> Iterator[tuple[str, list[str]]]:

@@ -10,6 +10,7 @@ from regulars.memory.notes.draft import Update, Window
 from regulars.memory.notes.note import Note, digest
 from regulars.memory.notes.reflection import summary
 from regulars.memory.notes.story import Quotation, Tally, speaker_of
+from regulars.memory.notes.topics import is_worth_retelling
 from regulars.memory.participants import is_player
 from regulars.memory.small_talk import LONGEST_READ, content
 from regulars.memory.text import name_terms, terms
@@ -34,7 +35,7 @@ def pick(lines: Sequence[Line], window: Window) -> Iterator[Update]:
         if line.speaker == window.own_id and line.type == "chat":
             continue  # An NPC is wordier than its players, and may be making things up.
         quote, direct = _quote(line.text), _is_for_the_npc(line, window, own_lines)
-        if score := _score(line, quote, direct):
+        if (score := _score(line, quote, direct)) and (line.type == "action" or is_worth_retelling(quote)):
             stretch = line.scene, line.turn // STRETCH, line.speaker if direct else None
             rivals[stretch].append(_Candidate(score, line, quote))
     for stretch, candidates in rivals.items():
