@@ -23,7 +23,7 @@ def pytest_addoption(parser):
 def pytest_configure():
     """No test may meet the keys or endpoints of whoever runs it."""
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC", "LETTA", "REGULARS", "PG")) and name != "LETTA_COMMAND":
+        if name.startswith(("ANTHROPIC", "OPENAI", "LETTA", "REGULARS", "PG")) and name != "LETTA_COMMAND":
             del os.environ[name]
     os.environ["NO_PROXY"] = os.environ["no_proxy"] = ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy")]))
     # Without cached bytecode, each process that a test starts takes three times as long.

@@ -28,7 +28,7 @@ GAME_KEY = "dummy-game-key-for-benchmarks"
 ADMIN_KEY = "dummy-admin-key-for-benchmarks"
 START_S = 120
 
-_NOT_INHERITED = ("REGULARS", "ANTHROPIC", "LETTA", "PG")
+_NOT_INHERITED = ("REGULARS", "ANTHROPIC", "OPENAI", "LETTA", "PG")
 _ROOT = Path(__file__).parents[2]
 
 

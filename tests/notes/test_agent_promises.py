@@ -34,6 +34,8 @@ def test_a_promise_has_its_maker_receiver_and_day_and_the_games_action_keeps_it(
     assert "You promised Mira on 15 Jun 2025: to save a lamp (due in 2 days)" in told
     with_model.post("later4", event("action", MIRA, 4 * DAY + 1, text="gave Goldie 5 pelts"))
     with_model.compact()
+    assert {note["text"]: note["state"] for note in notes(with_model, kind="quest")}["to bring five pelts"] == "done"
+    assert "Mira promised you" not in context_on(with_model, 5)
     assert len(model.requests) == 1, "an action alone needs no model"
 
 

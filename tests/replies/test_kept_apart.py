@@ -53,6 +53,7 @@ def test_a_later_answer_that_could_repeat_her_words_is_kept_from_him_too(with_mo
     service, model.says = with_model(), "The Marigold."
     service.post("a", roster(MIRA, OTTO), mira_says(BOAT, 1), event("leave", OTTO, 2))
     assert reply(service, "a", chat(MIRA, "What is my boat called?", 30))["left_out"] == ["2002"]
+    assert service.context("a")["left_out"] == ["2002"]
     service.post("a", event("enter", OTTO, 60))
     assert "Marigold" not in told(service, "a")
 

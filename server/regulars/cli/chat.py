@@ -55,7 +55,7 @@ def chat(
     """
 
     async def work(runtime: Runtime) -> None:
-        visit = Visit(runtime, game, npc, server or f"terminal-{secrets.token_hex(4)}")
+        visit = ChatSession(runtime, game, npc, server or f"terminal-{secrets.token_hex(4)}")
         await visit.begin(player, name)
         try:
             while (typed := _read(f"{visit.speaker['name']}> ")) not in (None, "/quit", "/exit"):
@@ -70,7 +70,7 @@ def chat(
 
 
 @dataclass(slots=True)
-class Visit:
+class ChatSession:
     runtime: Runtime
     game: str
     npc: str

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field, PlainValidator, WithJsonSchema
 
 from regulars.memory.audience import Hearing
 from regulars.memory.voice.actions import Action
-from regulars.memory.voice.conversations import Pending
+from regulars.memory.voice.conversations import PendingAnswer
 from regulars.wire.fields import Form, Label, LeftOut, List, Moment, Object, ParticipantId
 
 MOST_ACTIONS = 32
@@ -93,7 +93,7 @@ class _TicketForm(Form):
     epoch: int
 
 
-def ticket_of(pending: Pending) -> str:
+def ticket_of(pending: PendingAnswer) -> str:
     """It is not signed: whoever has the game's key could post the same line as an event."""
     audience, private_to, left_out = pending.hearing
     fields = {name: getattr(pending, name) for name in ("npc", "server", "id", "asker", "at", "epoch")}
@@ -101,13 +101,13 @@ def ticket_of(pending: Pending) -> str:
     return urlsafe_b64encode(orjson.dumps(fields)).decode()
 
 
-def _read_ticket(ticket: Any) -> Pending:
+def _read_ticket(ticket: Any) -> PendingAnswer:
     try:
         form = _TicketForm.model_validate_json(urlsafe_b64decode(ticket))
     except (TypeError, ValueError):
         raise ValueError("should be the ticket that came with the prompt, unchanged") from None
     hearing = Hearing(frozenset(form.audience), form.private_to, frozenset(form.left_out))
-    return Pending(form.npc, form.server, form.id, form.asker, hearing, form.at, form.epoch)
+    return PendingAnswer(form.npc, form.server, form.id, form.asker, hearing, form.at, form.epoch)
 
 
-Ticket = Annotated[Pending, PlainValidator(_read_ticket), WithJsonSchema({"type": "string"}, mode="validation")]
+Ticket = Annotated[PendingAnswer, PlainValidator(_read_ticket), WithJsonSchema({"type": "string"}, mode="validation")]

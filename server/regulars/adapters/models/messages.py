@@ -85,9 +85,10 @@ class MessagesClient(ModelClient):
             async for event in stream:
                 started = True
                 if event.type == "content_block_start" and event.content_block.type == "tool_use":
-                    blocks[event.index] = event.content_block.to_dict(warnings=False) | {"input": ""}
+                    blocks[event.index] = event.content_block.to_dict(warnings=False)
                 elif event.type == "content_block_delta" and event.delta.type == "input_json_delta":
-                    blocks[event.index]["input"] += event.delta.partial_json
+                    block = blocks[event.index]  # Its input starts as {}, unless a server sends it whole.
+                    block["input"] = (block["input"] or "") + event.delta.partial_json
                 elif event.type == "content_block_delta" and event.delta.type == "text_delta":
                     blocks.setdefault(event.index, {"type": "text", "text": ""})["text"] += event.delta.text
                     on_text(event.delta.text)

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from regulars.errors import Problem
 from regulars.http.api import Call, Routes
 from regulars.http.routes.game import OnServer, apply_events
+from regulars.memory.audience import left_out_of
 from regulars.memory.context.choices import Choice
 from regulars.memory.context.situation import Ask
 from regulars.memory.events import Arrival
@@ -36,6 +37,7 @@ class ContextAnswer(TypedDict):
     text: str
     sources: list[str]
     private: bool
+    left_out: list[str]
     arrivals: list[Arrival]
     rejected: list[Rejection]
     choices: NotRequired[list[Choice]]
@@ -71,7 +73,8 @@ async def post_context(call: Call, form: ContextForm) -> ContextAnswer:
     """A briefing for the NPC's prompt.
 
     `text` is never longer than `max_chars`, and `sources` has the ids of the lines that it quotes. `private` says that
-    it holds a secret of the one player present, who alone may see an answer made from it.
+    it holds a secret of the one player present, who alone may see an answer made from it. Those in `left_out`
+    must not see one: record it with the same `left_out`.
     """
     npc = call.npc
     if form.explain and not call.is_admin:
@@ -83,6 +86,7 @@ async def post_context(call: Call, form: ContextForm) -> ContextAnswer:
         text=context.text,
         sources=context.sources,
         private=context.private,
+        left_out=sorted(left_out_of(context.hearings) | ask.left_out),
         arrivals=applied.arrivals if applied else [],
         rejected=applied.rejected if applied else [],
     )

@@ -32,7 +32,7 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
-class Pending:
+class PendingAnswer:
     """All that the journal needs of an answer but its words."""
 
     npc: str

@@ -8,7 +8,7 @@ from regulars.memory.events import Event, Who
 from regulars.memory.journal import Line
 from regulars.memory.participants import as_participant
 from regulars.memory.voice.actions import CHOSEN, WORDLESS, Action, ChosenAction, valid_choices
-from regulars.memory.voice.conversations import Pending
+from regulars.memory.voice.conversations import PendingAnswer
 from regulars.memory.voice.interfaces import CUT_SHORT, Said, Skip, Skipped
 from regulars.memory.voice.speech import spoken
 from regulars.postgres.database import Connection, Database
@@ -54,7 +54,7 @@ async def earlier_reply(database: Database, key: AnswerKey) -> Reply | None:
 
 
 async def record(
-    database: Database, game: str, pending: Pending, name: str, said: Said, offered: Sequence[Action]
+    database: Database, game: str, pending: PendingAnswer, name: str, said: Said, offered: Sequence[Action]
 ) -> Reply:
     """Raises `Outdated` if lines were erased after the voice's context was read."""
     text, chosen = spoken(said.text, name, said.cut_short), valid_choices(offered, said.calls)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from regulars.memory.voice.actions import Action, written_schema
-from regulars.memory.voice.conversations import Pending
+from regulars.memory.voice.conversations import PendingAnswer
 from regulars.memory.voice.interfaces import Said, Skipped
 from regulars.memory.voice.speech import instructions, most_tokens, name_of, read_answer, with_actions
 from regulars.postgres.database import Database
@@ -22,12 +22,12 @@ from regulars.services.replies.turns import Cue, build_turn, read_question
 _ERASED = Reply(skipped="erased", detail="Part of the NPC's memory was erased meanwhile. Ask for a new prompt.")
 
 
-class Prompt(NamedTuple):
+class GamePrompt(NamedTuple):
     system: str
     message: str
     schema: str | None
     max_tokens: int
-    pending: Pending
+    pending: PendingAnswer
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Prompts:
     database: Database
     recall: Recall
 
-    async def prompt(self, game: str, npc: str, server: str, cue: Cue) -> Prompt | Reply:
+    async def prompt(self, game: str, npc: str, server: str, cue: Cue) -> GamePrompt | Reply:
         """A `Reply` is an earlier answer, or a skip."""
         key = cue.key(game, npc, server)
         if earlier := await earlier_reply(self.database, key):
@@ -52,9 +52,9 @@ class Prompts:
             return _ERASED
         system, message = instructions(npc, question.group.settings), with_actions(turn.message, cue.actions)
         schema = written_schema(cue.actions) if cue.actions else None
-        return Prompt(system, message, schema, most_tokens(cue.actions), question.pending(turn))
+        return GamePrompt(system, message, schema, most_tokens(cue.actions), question.pending(turn))
 
-    async def answer(self, game: str, pending: Pending, text: str, offered: Sequence[Action]) -> Reply:
+    async def answer(self, game: str, pending: PendingAnswer, text: str, offered: Sequence[Action]) -> Reply:
         if earlier := await earlier_reply(self.database, AnswerKey(game, pending.npc, pending.server, pending.id)):
             return earlier
         async with self.database.connection() as connection:

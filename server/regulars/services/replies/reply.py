@@ -15,7 +15,7 @@ from regulars.services.recall.recall import Recall
 from regulars.services.replies.answers import Reply, earlier_reply, record
 from regulars.services.replies.limits import count_for_asker, count_for_day
 from regulars.services.replies.speakers import Speaker, Speakers
-from regulars.services.replies.turns import Cue, Question, build_turn, read_question
+from regulars.services.replies.turns import Cue, ReplyInput, build_turn, read_question
 
 TRIES = 3
 POLL_S = 0.1
@@ -80,7 +80,7 @@ class Replies:
                 return await self._record_if_current(question, turn, await self._ask(speaker, turn, on_text))
         raise Skipped("unavailable", "The NPC's memory kept changing while it answered.")
 
-    async def _count(self, question: Question, for_asker: bool) -> None:
+    async def _count(self, question: ReplyInput, for_asker: bool) -> None:
         group = question.group
         async with self.database.transaction() as connection:
             await store.require_epoch(connection, group.game, group.npc, group.server, group.epoch)
@@ -96,7 +96,7 @@ class Replies:
                 await store.refund(connection, turn.game)
             raise
 
-    async def _record_if_current(self, question: Question, turn: Turn, said: Said) -> Reply:
+    async def _record_if_current(self, question: ReplyInput, turn: Turn, said: Said) -> Reply:
         with suppress(Outdated):
             return await self._record(question, turn, said)
         # Someone was erased meanwhile. The answer still stands if all that the voice was told is still remembered.
@@ -107,6 +107,6 @@ class Replies:
         listeners = replace(turn.listeners, present=turn.listeners.present & again.listeners.present)
         return await self._record(question, replace(again, listeners=listeners), said)
 
-    async def _record(self, question: Question, turn: Turn, said: Said) -> Reply:
+    async def _record(self, question: ReplyInput, turn: Turn, said: Said) -> Reply:
         name = name_of(turn.npc, question.group.settings)
         return await record(self.database, turn.game, question.pending(turn), name, said, turn.actions)

@@ -8,7 +8,7 @@ from regulars.memory.context.situation import Ask
 from regulars.memory.journal import Line
 from regulars.memory.participants import as_participant, nameless
 from regulars.memory.voice.actions import Action
-from regulars.memory.voice.conversations import Pending, Turn
+from regulars.memory.voice.conversations import PendingAnswer, Turn
 from regulars.memory.voice.exposure import Exposure
 from regulars.memory.voice.interfaces import Skipped
 from regulars.memory.voice.speech import LONGEST_QUESTION, asking, fingerprint, greeting
@@ -34,7 +34,7 @@ class Cue(NamedTuple):
         return AnswerKey(game, npc, server, f"{'greeting' if self.newcomer else 'reply'}-{fingerprint(self.id)}")
 
 
-class Question(NamedTuple):
+class ReplyInput(NamedTuple):
     key: AnswerKey
     cue: Cue
     group: GroupView
@@ -47,15 +47,15 @@ class Question(NamedTuple):
             return self.line.hearing
         return Hearing(self.group.listeners.present).leaving_out(self.cue.left_out - {self.asker})
 
-    def pending(self, turn: Turn) -> Pending:
+    def pending(self, turn: Turn) -> PendingAnswer:
         key, at = self.key, max(self.group.now, self.line.at if self.line else 0)
         # Those who heard the line and for whom the context was built: not who came or went in between.
         audience = self.hearing.audience & turn.listeners.present
         hearing = Hearing(audience, min(turn.exposure.private_to, default=None)).leaving_out(turn.exposure.left_out)
-        return Pending(key.npc, key.server, key.event_id, self.asker, hearing, at, turn.epoch)
+        return PendingAnswer(key.npc, key.server, key.event_id, self.asker, hearing, at, turn.epoch)
 
 
-async def read_question(database: Database, key: AnswerKey, cue: Cue) -> Question:
+async def read_question(database: Database, key: AnswerKey, cue: Cue) -> ReplyInput:
     # The group is read first, so that its epoch is no newer than anything else that is read.
     async with database.connection() as connection:
         group = await view_group(connection, key.game, key.npc, key.server)
@@ -67,10 +67,10 @@ async def read_question(database: Database, key: AnswerKey, cue: Cue) -> Questio
         raise Skipped("erased", "No line has this id. It was erased, or the id belongs to another event.")
     if asker == as_participant(key.npc):
         raise Skipped("own_line", "An NPC does not answer itself.")
-    return Question(key, cue, group, asker, line)
+    return ReplyInput(key, cue, group, asker, line)
 
 
-async def build_turn(recall: Recall, question: Question) -> Turn:
+async def build_turn(recall: Recall, question: ReplyInput) -> Turn:
     _, cue, group, asker, line = question
     heard = question.hearing
     left_out = frozenset(each for each in group.listeners.players if heard.bars(frozenset([each])))

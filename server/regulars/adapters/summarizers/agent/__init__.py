@@ -34,7 +34,7 @@ class AgentSummarizer:
         lines = (line for line in draft.window.lines if not line.milestone)
         if any(data_of(line) or (line.type == "chat" and content(line.text)) for line in lines):
             async with self._deadline():
-                await _Agent(self._model, draft, meter).run()
+                await _ToolLoop(self._model, draft, meter).run()
 
     async def roll_up(self, parts: Sequence[Note], meter: Meter) -> Note:
         async with self._deadline():
@@ -57,7 +57,7 @@ class AgentSummarizer:
             raise SummarizerError(message, outage=True) from None
 
 
-class _Agent:
+class _ToolLoop:
     """One window's talk with the model. The history is only ever appended to, as newer models require."""
 
     def __init__(self, model: MeteredModel, draft: Draft, meter: Meter) -> None:

@@ -57,25 +57,25 @@ class _Personal(_Topical):
         return super()._particulars(view) | {"subject": view.participant(self.who)}
 
 
-class _Participant(_Personal):
+class _ParticipantTool(_Personal):
     """Record a lasting fact about a participant: a taste, their history, a companion, an aim."""
 
     kind = "participant"
 
 
-class _Self(_Topical):
+class _SelfTool(_Topical):
     """Record what the NPC said or learned about itself, so that it stays consistent."""
 
     kind = "self"
 
 
-class _Place(_Topical):
+class _PlaceTool(_Topical):
     """Record a fact about a place or the world. Name the place in both the topic and the text."""
 
     kind = "place"
 
 
-class _Quest(_Personal):
+class _QuestTool(_Personal):
     """Record a quest that a participant was given or took in talk, or a change in its state."""
 
     kind = "quest"
@@ -85,7 +85,7 @@ class _Quest(_Personal):
         return super()._particulars(view) | {"state": self.state}
 
 
-class _Promise(_Topical):
+class _PromiseTool(_Topical):
     """Record a promise, or that it was kept or broken. Its text is what was promised: "to bring five pelts"."""
 
     kind = "quest"
@@ -122,13 +122,13 @@ class _Promise(_Topical):
         return {"due": day.timestamp() + DAY - line.utc_offset}
 
 
-class _Ability(_Personal):
+class _AbilityTool(_Personal):
     """Record a skill, spell or power that a participant has, lacks or has improved."""
 
     kind = "ability"
 
 
-class _Item(_Topical):
+class _ItemTool(_Topical):
     """Record a notable item: who has it, gave it or lost it, or what it does."""
 
     kind = "item"
@@ -138,13 +138,13 @@ class _Item(_Topical):
         return super()._particulars(view) | {"subject": view.participant(self.who) if self.who else None}
 
 
-class _Scene(_Updater):
+class _SceneTool(_Updater):
     """Tell what happened in a scene, with names, in at most 30 words. Leave out facts that have notes of their own."""
 
     kind = "scene"
 
 
-class _Relationship(_Topical):
+class _RelationshipTool(_Topical):
     """Record how two participants, places, items or groups stand to each other."""
 
     kind = "relationship"
@@ -160,8 +160,18 @@ class _Relationship(_Topical):
 
 
 _UPDATERS = {
-    f"note_{tool.kind}": tool for tool in (_Participant, _Self, _Place, _Quest, _Ability, _Item, _Scene, _Relationship)
-} | {"note_promise": _Promise}
+    f"note_{tool.kind}": tool
+    for tool in (
+        _ParticipantTool,
+        _SelfTool,
+        _PlaceTool,
+        _QuestTool,
+        _AbilityTool,
+        _ItemTool,
+        _SceneTool,
+        _RelationshipTool,
+    )
+} | {"note_promise": _PromiseTool}
 
 
 def read(name: str, given: object, view: View) -> Update:
