@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from regulars.adapters.summarizers.builtin import highlights
-from regulars.memory.notes.story import Tally, quotation_in, speaker_of
+from regulars.memory.notes.story import TopicCounts, quotation_in, speaker_of
 from regulars.memory.notes.topics import topics_of
 from tests.notes.support import draft_of, line
 
@@ -80,4 +80,6 @@ def test_a_language_with_no_topics_keeps_a_quotation():
 
 def test_a_topic_that_was_masked_in_the_text_is_not_told_again():
     summary = highlights.roll_up(visits("we saw Kevlar today", "is the ferry late", "found the cave"))
-    assert "Kevlar" not in Tally.of([replace(summary, text=summary.text.replace("Kevlar", "someone"))]).told_of("Mira")
+    assert "Kevlar" not in TopicCounts.of([replace(summary, text=summary.text.replace("Kevlar", "someone"))]).told_of(
+        "Mira"
+    )

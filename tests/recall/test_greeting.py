@@ -7,7 +7,7 @@ import pytest
 from regulars.memory.audience import Hearing
 from regulars.memory.context.briefing import Ask, Material, build_context
 from regulars.memory.context.told import Told, ToldRecord
-from regulars.memory.context.visits import Visit
+from regulars.memory.context.visits import PastVisit
 from regulars.memory.records.news import News
 from regulars.memory.records.record import QuestView
 from regulars.memory.records.standing import Reason
@@ -32,7 +32,7 @@ def last_time(*said, heard=(MIRA,)):
     """Each item is Mira's text, or (speaker, text) with or without more fields."""
     items = [(MIRA, each) if isinstance(each, str) else each for each in said]
     lines = [line(text, who, heard, at=NOW - DAY, **dict(*more)) for who, text, *more in items]
-    return section(page(visits=[Visit(MIRA, lines)], names=NAMES), "Your talks with them")
+    return section(page(visits=[PastVisit(MIRA, lines)], names=NAMES), "Your talks with them")
 
 
 def scene(words, speaker=MIRA, days_ago=1, name=None, **names):
@@ -84,7 +84,7 @@ def test_in_a_crowd_others_talk_is_kept_only_if_it_concerned_them_or_was_an_even
 
 def test_of_older_talks_only_exchanges_worth_retelling_are_kept():
     def visit(days_ago, *said):
-        return Visit(MIRA, [line(text, who, [MIRA], at=NOW - days_ago * DAY) for who, text in said])
+        return PastVisit(MIRA, [line(text, who, [MIRA], at=NOW - days_ago * DAY) for who, text in said])
 
     noted = visit(3, (MIRA, "i keep goats"), (GOLDIE, "They must keep you busy."), (MIRA, "i feel sleepy tonight"))
     asked = visit(2, (MIRA, "is the ferry running?"), (MIRA, "do u sell rope"), (GOLDIE, "Three gold a coil."))
@@ -110,7 +110,7 @@ def test_an_earlier_visit_follows_the_audience_rule_and_is_accounted_for():
         line("my treasure map", heard=[MIRA], private_to=MIRA, at=NOW - DAY),
         line("the lamp is out", heard=[MIRA], at=NOW - DAY),
     ]
-    material = Material(visits=[Visit(MIRA, lines)])
+    material = Material(visits=[PastVisit(MIRA, lines)])
     assert build_context(BACK, material).private
     together = build_context(situation(MIRA, ZOE), material)
     assert "lamp" in together.text and "treasure" not in together.text and not together.private

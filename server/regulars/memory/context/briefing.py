@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from regulars.memory.audience import Hearing, Listeners
-from regulars.memory.context.budget import Budget, Part
+from regulars.memory.context.budget import Budget, PagePart
 from regulars.memory.context.choices import Choice, explain
 from regulars.memory.context.memory_questions import Asked
 from regulars.memory.context.page import Page, Row, Section
 from regulars.memory.context.parts import LAST_LINES, Parts
 from regulars.memory.context.rows import Writer
-from regulars.memory.context.situation import Ask, Material, Question, Situation
+from regulars.memory.context.situation import Ask, Material, ParsedQuery, Situation
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note
 from regulars.memory.search.excerpts import even_cap
@@ -55,7 +55,7 @@ class Context:
 
 
 def build_context(
-    situation: Situation, material: Material, ask: Ask | None = None, question: Question | None = None
+    situation: Situation, material: Material, ask: Ask | None = None, question: ParsedQuery | None = None
 ) -> Context:
     """`material` may hold anything: only what the listeners may be told is used. `question` saves reading the
     query again."""
@@ -81,7 +81,7 @@ def build_context(
 
 
 class _Briefing:
-    def __init__(self, material: Material, ask: Ask, question: Question | None, writer: Writer) -> None:
+    def __init__(self, material: Material, ask: Ask, question: ParsedQuery | None, writer: Writer) -> None:
         self._talk, self._size, self._write = material.talk, ask.max_chars, writer
         self._question, self._asked = question, question.about_memory.asked if question else Asked.NOTHING
         self._topical = question is not None and question.needs_search
@@ -93,7 +93,7 @@ class _Briefing:
         """The parts that hold for any question go first, so they do not change with it."""
         parts = self._parts
         self._essentials()
-        self._fill([Part(self._write.free_status())], FREE_STATUS)
+        self._fill([PagePart(self._write.free_status())], FREE_STATUS)
         self._fill([parts.pinned()], PINNED)
         self._fill([parts.answers()], max(ANSWERS, LONGEST_CHAT / self._size))
         core, talk, background = parts.about_those_present(), parts.talk(), parts.background()
@@ -105,14 +105,14 @@ class _Briefing:
             else:
                 self._fill(rest, BESIDE_A_REMARK)
             lore, related, weaker = parts.bearing_on(self._question.query)
-            self._fill([Part(islice(lore, 1))], BEST_LORE)
+            self._fill([PagePart(islice(lore, 1))], BEST_LORE)
             self._budget.fill(related)
             rest += weaker
         self._budget.fill(rest)
-        self._budget.fill([Part(map(self._write.line, filter(self._budget.is_shortened, reversed(self._talk))))])
+        self._budget.fill([PagePart(map(self._write.line, filter(self._budget.is_shortened, reversed(self._talk))))])
         return self._page
 
-    def _fill(self, parts: Sequence[Part], share: float) -> None:
+    def _fill(self, parts: Sequence[PagePart], share: float) -> None:
         self._budget.fill(parts, share * self._size)
 
     def _essentials(self) -> None:

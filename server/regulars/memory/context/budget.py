@@ -11,7 +11,7 @@ MOST_MISSES = 4  # Rows that did not fit, before a part gives up looking for a s
 SHORTEST_ROW = 12
 
 
-class Part:
+class PagePart:
     """Rows in order of worth, worded only when their turn comes. An `unbroken` part stops at the first miss."""
 
     def __init__(self, rows: Iterable[Row], weight: float = 1, unbroken: bool = False) -> None:
@@ -42,7 +42,7 @@ class Budget:
     def is_shortened(self, line: Line) -> bool:
         return line.ref in self._lines and not self._lines[line.ref].whole
 
-    def fill(self, parts: Sequence[Part], most: float | None = None) -> None:
+    def fill(self, parts: Sequence[PagePart], most: float | None = None) -> None:
         """Weighted fair queueing: the next row is always that of the part which would then have used least for its
         weight. It stops after `most` characters, and a later call goes on from there."""
         floor = 0 if most is None else max(self.page.room - most, 0)

@@ -2,7 +2,7 @@
 
 import re
 
-from regulars.memory.context.page import Row, Section, Topic
+from regulars.memory.context.page import Row, Section, Subheading
 from regulars.memory.context.rows import Writer
 from regulars.memory.labels import day_of, flatten, span_of
 from regulars.memory.notes.note import Note
@@ -39,11 +39,11 @@ def note_row(note: Note, writer: Writer, longest: int | None = None, related: bo
     text = _relabelled(note, note.text if whole else shortened(note.text, longest or 0), writer)
     subject = writer.label(note.subject) if note.subject else None
     order: tuple[float, ...] = (note.at, note.id)
-    topic = Topic()
+    topic = Subheading()
     if "maker" in note.details:
         text = _promise(note, text, writer)
     elif section in (Section.RECORDED, Section.CLAIMS) and not related:
-        topic, order = Topic(note.subject, f"### {subject}"), (*writer.rank(note.subject), 1, *order)
+        topic, order = Subheading(note.subject, f"### {subject}"), (*writer.rank(note.subject), 1, *order)
     elif subject and (note.quoted or note.recorded):
         teller = writer.label(note.told_by) if note.told_by else subject
         text = f"{teller} said {text}" if note.quoted else f"{subject} {text}"

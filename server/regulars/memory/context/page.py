@@ -32,14 +32,14 @@ class Section(StrEnum):
     TALK = "## The talk now"
 
 
-class Topic(NamedTuple):
+class Subheading(NamedTuple):
     """A run of rows under a heading of its own, within a section."""
 
     key: object = None
     heading: str = ""
 
 
-NO_TOPIC = Topic()
+NO_SUBHEADING = Subheading()
 
 
 @dataclass(slots=True, eq=False)
@@ -47,7 +47,7 @@ class Row:
     section: Section
     text: str
     order: tuple[float, ...] = ()
-    topic: Topic = NO_TOPIC
+    topic: Subheading = NO_SUBHEADING
     source: Line | Note | None = None
     names: tuple[str, ...] = ()  # The participants whom it names.
     turn: int | None = None  # For a row of an excerpt, where a gap must show.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
-from regulars.memory.context.budget import Budget, Part
+from regulars.memory.context.budget import Budget, PagePart
 from regulars.memory.context.memory_questions import Asked
 from regulars.memory.context.note_rows import note_row, section_of
 from regulars.memory.context.page import Row, Section
@@ -53,22 +53,22 @@ class Parts:
         }
         self._first = next((Talk(each, writer, "First talk, ") for each in material.visits if each.first), None)
 
-    def pinned(self) -> Part:
-        return Part(self._rows(note for note in self._notes if note.pinned))
+    def pinned(self) -> PagePart:
+        return PagePart(self._rows(note for note in self._notes if note.pinned))
 
-    def answers(self) -> Part:
+    def answers(self) -> PagePart:
         """For a question about the memory itself. With no asker given, it is whoever spoke last."""
         players = [each for each in self.visitors if each.person.id in self._write.situation.listeners.players]
         if not (self._asked and players):
-            return Part(())
+            return PagePart(())
         asker = players[0].person.id
         record = self._material.told.records.get(asker)
         owed = any(note.subject in (asker, None) for note in self._by_section[Section.PROMISES])
         owed |= record is not None and any(each.state == "open" for each in record.quests)
         talks = list(chain(*self._talks.get(asker, ())))
-        return Part(answer_rows(self._asked, players[0], talks, self._first, owed, self._write))
+        return PagePart(answer_rows(self._asked, players[0], talks, self._first, owed, self._write))
 
-    def about_those_present(self) -> list[Part]:
+    def about_those_present(self) -> list[PagePart]:
         """What an NPC needs in order to treat them rightly, whatever it is asked."""
         records = self._material.told.records
 
@@ -81,17 +81,19 @@ class Parts:
             return _in_turns([values, self._rows(notes)])
 
         return [
-            Part(self._for_each(Section.PROMISES, owed), self._weight(3, Asked.PROMISES)),
-            Part(self._for_each(Section.RECORDED, recorded), 3),
-            Part(self._for_each(Section.CLAIMS, lambda _, notes: self._rows(notes)), self._weight(4, Asked.IDENTITY)),
+            PagePart(self._for_each(Section.PROMISES, owed), self._weight(3, Asked.PROMISES)),
+            PagePart(self._for_each(Section.RECORDED, recorded), 3),
+            PagePart(
+                self._for_each(Section.CLAIMS, lambda _, notes: self._rows(notes)), self._weight(4, Asked.IDENTITY)
+            ),
         ]
 
-    def talk(self) -> Part:
+    def talk(self) -> PagePart:
         """This group's lines that are not compacted yet, newest first and with no hole."""
         pending = (line for line in reversed(self._material.talk[:-LAST_LINES]) if not line.compacted)
-        return Part((self._write.line(line, self._longest) for line in pending), 3, unbroken=True)
+        return PagePart((self._write.line(line, self._longest) for line in pending), 3, unbroken=True)
 
-    def background(self) -> list[Part]:
+    def background(self) -> list[PagePart]:
         """What makes a good greeting, and gives way to a question."""
         story = sorted(self._by_section[Section.STORY], key=lambda note: -note.at)
         pending = (line for line in self._material.talk[::-1] if line.milestone and not line.compacted)
@@ -102,17 +104,17 @@ class Parts:
         present = self._write.present
         world = (note for note in self._by_section[Section.WORLD] if note.told_by is None or note.told_by in present)
         return [
-            Part(self._first.rows(self._longest) if self._first else (), 4 * ASKED_FOR, unbroken=True),
-            Part(_in_turns(last), self._weight(5, Asked.LAST_TALK)),
-            Part(plans, 2),
-            Part(chain(map(self._write.line, pending), events), self._weight(1.5, Asked.PROMISES)),
-            Part(self._story([note for note in story if note.kind in STORY_KINDS]), 2),
-            Part((news_row(each, self._longest) for each in news), 1.5),
-            Part(self._rows(world), 2),
-            Part(self._older_talks(), self._weight(1, Asked.LAST_TALK)),
+            PagePart(self._first.rows(self._longest) if self._first else (), 4 * ASKED_FOR, unbroken=True),
+            PagePart(_in_turns(last), self._weight(5, Asked.LAST_TALK)),
+            PagePart(plans, 2),
+            PagePart(chain(map(self._write.line, pending), events), self._weight(1.5, Asked.PROMISES)),
+            PagePart(self._story([note for note in story if note.kind in STORY_KINDS]), 2),
+            PagePart((news_row(each, self._longest) for each in news), 1.5),
+            PagePart(self._rows(world), 2),
+            PagePart(self._older_talks(), self._weight(1, Asked.LAST_TALK)),
         ]
 
-    def bearing_on(self, query: Query) -> tuple[Iterator[Row], list[Part], list[Part]]:
+    def bearing_on(self, query: Query) -> tuple[Iterator[Row], list[PagePart], list[PagePart]]:
         """The lore that bears on the question, the parts that match it well, and those that match it less."""
         related = [note for note, score in rank_notes(query, self._notes) if score >= GOOD_NOTE]
         lore = self._rows((note for note in related if note.kind == "lore"), related=True)
@@ -125,9 +127,13 @@ class Parts:
             for each in self._material.told.news
             if not wanted.isdisjoint(_NEWS_WORDS.union(terms(opening(each.text, self._size))))
         )
-        good = Part(self._hit_rows((hit for hit in hits if hit.score >= GOOD_LINE), wanted), 16)
-        weak = Part(self._hit_rows((hit for hit in hits if hit.score < GOOD_LINE), wanted), 12)
-        return lore, [good, Part(lore, 5), Part(news, 4), Part(facts, 1)], [weak, Part(self._rows(scenes, True), 2)]
+        good = PagePart(self._hit_rows((hit for hit in hits if hit.score >= GOOD_LINE), wanted), 16)
+        weak = PagePart(self._hit_rows((hit for hit in hits if hit.score < GOOD_LINE), wanted), 12)
+        return (
+            lore,
+            [good, PagePart(lore, 5), PagePart(news, 4), PagePart(facts, 1)],
+            [weak, PagePart(self._rows(scenes, True), 2)],
+        )
 
     def _weight(self, usual: float, wanted_by: Asked) -> float:
         return usual * (ASKED_FOR if wanted_by in self._asked else 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from regulars.memory.context.page import Row, Section, Topic
+from regulars.memory.context.page import Row, Section, Subheading
 from regulars.memory.context.rows import Writer, detail, field
 from regulars.memory.context.told import ToldRecord
 from regulars.memory.labels import day_of, flatten
@@ -18,7 +18,7 @@ def record_rows(owner: str, record: ToldRecord, writer: Writer) -> Iterator[Row]
     quests = (
         f'Quest "{detail(each.title, LONGEST_TITLE)}": {each.state}' for each in record.quests if each.state != "open"
     )
-    topic = Topic(owner, f"### {writer.label(owner)}")
+    topic = Subheading(owner, f"### {writer.label(owner)}")
     for place, text in enumerate((*_standing(record), *values, *quests)):
         order = (*writer.rank(owner), 0, place)
         yield Row(Section.RECORDED, f"- {text}", order, topic, names=(owner,), hearings=record.hearings, subject=owner)

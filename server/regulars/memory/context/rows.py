@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from regulars.memory.context.page import Row, Section, Topic
+from regulars.memory.context.page import Row, Section, Subheading
 from regulars.memory.context.situation import Material, Situation, Visitor
 from regulars.memory.journal import Line
 from regulars.memory.labels import Labels, day_of, flatten, span_of
@@ -83,7 +83,7 @@ class Writer:
         row = self.quoted(line, Section.EARLIER, longest, outdated, wanted)
         heading = f"### {day_of(line.at)}{f', {detail(line.place)}' if line.place else ''}"
         row.order, row.turn = (line.at, line.turn), line.turn
-        row.topic = Topic((line.server, line.scene, heading), heading)
+        row.topic = Subheading((line.server, line.scene, heading), heading)
         return row
 
     def quoted(

@@ -7,7 +7,7 @@ from typing import Any
 from regulars.memory.audience import Hearing, Listeners
 from regulars.memory.context.memory_questions import MemoryQuestion, memory_question
 from regulars.memory.context.told import Told
-from regulars.memory.context.visits import Visit
+from regulars.memory.context.visits import PastVisit
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note
 from regulars.memory.participants import Person, as_participant, is_player
@@ -69,14 +69,14 @@ class Situation:
         names = {each.person.id: each.person.name for each in self.visitors} | {as_participant(self.npc): self.name}
         return Query(text, self.now, self.asker(speaker), as_participant(self.npc), names)
 
-    def question(self, ask: Ask) -> "Question | None":
+    def question(self, ask: Ask) -> "ParsedQuery | None":
         if not ask.query:
             return None
-        return Question(self.query(ask.query, ask.speaker), memory_question(ask.query, [self.name]))
+        return ParsedQuery(self.query(ask.query, ask.speaker), memory_question(ask.query, [self.name]))
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class ParsedQuery:
     query: Query
     about_memory: MemoryQuestion
 
@@ -93,7 +93,7 @@ class Material:
     notes: Sequence[Note] = ()
     talk: Sequence[Line] = ()  # This group's latest lines, oldest first.
     hits: Sequence[Hit] = ()  # Best first.
-    visits: Sequence[Visit] = ()  # Each player's newest first.
+    visits: Sequence[PastVisit] = ()  # Each player's newest first.
     visits_of_a_period: bool = False  # They are those of a time that the question names, and not the latest.
     names: Mapping[str, str] = field(default_factory=dict)  # What the absent companions of those visits are called now.
     told: Told = field(default_factory=Told)  # Read for these listeners, so it needs no further check.

@@ -9,7 +9,7 @@ from regulars.memory.context.page import Row, Section
 from regulars.memory.context.rows import Writer
 from regulars.memory.labels import days_of, flatten
 from regulars.memory.notes.note import Note
-from regulars.memory.notes.story import Quotation, Tally, quotation_in, speaker_of
+from regulars.memory.notes.story import Quotation, TopicCounts, quotation_in, speaker_of
 from regulars.memory.notes.topics import topics_of
 from regulars.memory.text import name_terms, terms
 
@@ -61,7 +61,7 @@ def _of_one(person: str, notes: Sequence[Note], quoted: Collection[int], writer:
 
 
 def _account(person: str, parts: Sequence[Note], writer: Writer) -> Row:
-    tally = Tally()
+    tally = TopicCounts()
     for note in parts:
         if old := _old_quotations(note):
             for words, times in _said_by(old, person, note, writer):

@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import chain, zip_longest
 
 from regulars.memory.context.memory_questions import Asked
-from regulars.memory.context.page import Row, Section, Topic
+from regulars.memory.context.page import Row, Section, Subheading
 from regulars.memory.context.rows import Writer, detail
 from regulars.memory.context.situation import Visitor
-from regulars.memory.context.visits import LONGEST_READ, Visit
+from regulars.memory.context.visits import LONGEST_READ, PastVisit
 from regulars.memory.journal import Line
 from regulars.memory.labels import day_of, listed, span_of
 from regulars.memory.notes.topics import is_worth_retelling, topics_of
@@ -23,7 +23,7 @@ MOST_TOPICS, MOST_EXCHANGES = 5, 3
 class Talk:
     """A visit as the page tells it."""
 
-    visit: Visit
+    visit: PastVisit
     writer: Writer
     title: str = ""
 
@@ -54,7 +54,7 @@ class Talk:
         companions, named = self.companions(FEW_COMPANIONS if len(self.company) <= FEW_COMPANIONS else 0)
         label, visit = self.writer.label(self.visit.player), self.visit
         heading = f"### {self.title}{self.when_and_where(here=False)}: {label}, {companions}"
-        topic = Topic((visit.lines[0].server, day_of(visit.at)), heading)  # Friends who came together share it.
+        topic = Subheading((visit.lines[0].server, day_of(visit.at)), heading)  # Friends who came together share it.
         lines = self.thread if only is None else only
         for line in lines if visit.first else reversed(lines):
             row = self.writer.quoted(line, Section.VISITS, longest)
@@ -89,7 +89,7 @@ class Talk:
 
 
 def talks_of(
-    player: str, visits: Sequence[Visit], writer: Writer, titled: bool, asks: bool
+    player: str, visits: Sequence[PastVisit], writer: Writer, titled: bool, asks: bool
 ) -> tuple[list[Talk], list[Talk]]:
     """The player's last real talk, and the talks before it. For one who `asks`, also a later visit with no talk."""
     talks = [Talk(each, writer) for each in visits if each.player == player and not each.first]

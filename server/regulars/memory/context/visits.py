@@ -28,7 +28,7 @@ class _Worth(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class PastVisit:
     player: str
     lines: Sequence[Line]  # Oldest first. It may hold lines that did not concern the player.
     outdated: frozenset[int] = frozenset()  # The refs of lines that told a fact which no longer holds.
@@ -111,9 +111,9 @@ def _is_beside(line: Line, own_turns: set[int], npc: str) -> bool:
     return small and not own_turns.isdisjoint((line.turn - 1, line.turn + 1))
 
 
-def joined(stays: Iterable[Visit]) -> list[Visit]:
+def joined(stays: Iterable[PastVisit]) -> list[PastVisit]:
     """Stays that followed closely on one another become one visit. They are given and returned newest first."""
-    visits: list[Visit] = []
+    visits: list[PastVisit] = []
     for stay in stays:
         later = visits[-1] if visits else None
         if (

@@ -41,7 +41,7 @@ def speaker_of(note: Note) -> str | None:
 
 
 @dataclass(slots=True)
-class Tally:
+class TopicCounts:
     """What one speaker talked about, and in how many talks."""
 
     talks: int = 0
@@ -50,7 +50,7 @@ class Tally:
     sample: str = ""  # Stands in for the topics in a language in which none are found.
 
     @classmethod
-    def of(cls, notes: Iterable[Note]) -> "Tally":
+    def of(cls, notes: Iterable[Note]) -> "TopicCounts":
         """From scene notes and summaries, oldest first."""
         tally = cls()
         for note in notes:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from regulars.memory.context.visits import Visit, joined
+from regulars.memory.context.visits import PastVisit, joined
 from regulars.postgres.database import Connection
 from regulars.postgres.groups import GroupView
 from regulars.postgres.journal import to_line
@@ -25,7 +25,7 @@ class Returning(NamedTuple):
 
 async def earlier_visits(
     connection: Connection, group: GroupView, players: Sequence[Returning], visits: int, lines: int, first: bool
-) -> list[Visit]:
+) -> list[PastVisit]:
     """Up to so many visits of each player, newest first, with up to so many lines each. `first` adds their first."""
     ids, names, stays, since, until = zip(*players, strict=True)
     sought = [name.lower() if len(name) >= _SHORTEST_NAME else None for name in names]
@@ -37,5 +37,6 @@ async def earlier_visits(
     read = {row["ref"]: to_line(row) for row in rows}
     masked = {line.ref: line for line in await masked_lines(connection, group.game, group.npc, list(read.values()))}
     return joined(
-        Visit(player, [masked[row["ref"]] for row in each], outdated, first) for (player, first, *_), each in by_stay
+        PastVisit(player, [masked[row["ref"]] for row in each], outdated, first)
+        for (player, first, *_), each in by_stay
     )

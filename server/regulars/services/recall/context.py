@@ -7,9 +7,9 @@ from itertools import takewhile
 from regulars.memory.audience import Hearing, Listeners
 from regulars.memory.context.briefing import LAST_LINES, SHORTEST_CUT, Context, build_context
 from regulars.memory.context.memory_questions import Asked
-from regulars.memory.context.situation import Ask, Material, Question, Situation, Visitor, by_importance
+from regulars.memory.context.situation import Ask, Material, ParsedQuery, Situation, Visitor, by_importance
 from regulars.memory.context.visit_rows import FEW_COMPANIONS, MOST_COMPANIONS
-from regulars.memory.context.visits import Visit
+from regulars.memory.context.visits import PastVisit
 from regulars.memory.groups.presence import Member, Roster
 from regulars.memory.journal import Line
 from regulars.memory.participants import Person, as_participant, is_player, nameless
@@ -134,7 +134,7 @@ async def _talk(connection: Connection, group: GroupView, situation: Situation, 
 
 
 def _returning(
-    group: GroupView, situation: Situation, material: Material, ask: Ask, question: Question | None
+    group: GroupView, situation: Situation, material: Material, ask: Ask, question: ParsedQuery | None
 ) -> list[Returning]:
     """Those whose last visits are worth reading: whoever asks, and those who have just come back."""
     about_memory = question is not None and bool(question.about_memory.asked)
@@ -151,11 +151,11 @@ def _returning(
 
 
 async def _with_visits(
-    connection: Connection, group: GroupView, material: Material, players: list[Returning], question: Question | None
+    connection: Connection, group: GroupView, material: Material, players: list[Returning], question: ParsedQuery | None
 ) -> Material:
     asked = question.about_memory.asked if question else Asked.NOTHING
     limits = VISITS, LINES_ASKED_FOR if asked else LINES_OF_A_VISIT, Asked.FIRST_MEETING in asked
-    visits: list[Visit] = []
+    visits: list[PastVisit] = []
     if asked and question and (period := question.query.period):
         then = [
             each._replace(since=max(each.since, period.start), until=min(each.until, period.end)) for each in players

@@ -9,7 +9,7 @@ from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Update, Window
 from regulars.memory.notes.note import Note, digest
 from regulars.memory.notes.reflection import summary
-from regulars.memory.notes.story import Quotation, Tally, speaker_of
+from regulars.memory.notes.story import Quotation, TopicCounts, speaker_of
 from regulars.memory.notes.topics import is_worth_retelling
 from regulars.memory.participants import is_player
 from regulars.memory.small_talk import LONGEST_READ, content
@@ -53,7 +53,7 @@ def roll_up(parts: Sequence[Note]) -> Note:
     names = {id: name for part in parts for id, name in part.details.get("names", {}).items()}
     if speaker is None or others or speaker not in names:
         return _best_of(parts, names)
-    tally = Tally.of(parts)
+    tally = TopicCounts.of(parts)
     story = tally.told_of(names[speaker][:_LONGEST_NAME])
     named = {id: name for id, name in names.items() if id == speaker or name in story}
     return summary(parts, story, speaker=speaker, names=named, talks=tally.talks, topics=tally.topics())
