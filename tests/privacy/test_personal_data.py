@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from regulars.memory.audience import Hearing
+from regulars.memory.notes.note import Note
 from regulars.memory.personal_data import MARK, Screener, mask, without
+from regulars.postgres.notes.shelves import Change, current_notes
 from tests.replies.steps import reply
-from tests.support.client import DAY, MIRA, OTTO, chat, event, roster
+from tests.support.client import DAY, MIRA, OTTO, T0, chat, event, roster
 from tests.support.scripted_model import Scripted, fact, finishing
 
 ROWS = Path(__file__).with_name("personal_wordings.txt").read_text(encoding="utf-8").splitlines()
@@ -100,3 +103,18 @@ def test_the_summarizing_agent_is_not_shown_it_and_cannot_note_it(start_service,
     service.compact()
     assert "maple" not in json.dumps(agent.requests)
     assert [note["text"] for note in service.ok("GET", "/v1/admin/npcs/goldie/notes")["notes"]] == ["loves dinosaurs"]
+
+
+@pytest.mark.parametrize(("asked", "is_told"), [("wheres ur school", False), ("wheres the chest", True)])
+def test_a_scene_of_the_first_release_that_quotes_a_bare_answer_goes_by_its_question(service, asked, is_told):
+    service.post("a", roster(MIRA, OTTO), chat(OTTO, asked, 1), chat(MIRA, "oak park", 2), roster(at=9))
+    heard = Hearing(frozenset(["2001", "2002"]))
+    sources, details = (service.lines()[1]["ref"],), {"names": {"2001": "Mira"}}
+    scene = Note("scene", 'Mira said "oak park"', T0, "old", sources=sources, hearings=(heard,), details=details)
+
+    async def store_and_read(runtime):
+        async with runtime.database.transaction() as connection:
+            await (await Change.begin(connection, "default", "goldie", 1)).add([scene], None)
+            return await current_notes(connection, "default", "goldie", ["2001"])
+
+    assert [note.text for note in service.call(store_and_read)] == [scene.text] * is_told

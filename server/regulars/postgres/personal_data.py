@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note
-from regulars.memory.notes.personal import without_personal_data
-from regulars.memory.personal_data import LOOK_BACK, Screener, mask_values, without
+from regulars.memory.notes.personal import may_quote_an_answer, without_personal_data
+from regulars.memory.personal_data import LOOK_BACK, MARK, Screener, mask_values, without
 from regulars.postgres.database import Connection
+from regulars.postgres.journal import to_line
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -40,6 +41,11 @@ async def masked_lines(
 
 async def masked_notes(connection: Connection, game: str, npc: str, notes: list[Note]) -> list[Note]:
     masked = without_personal_data(notes)
+    if doubtful := {note.id: note.sources[0] for note in masked if may_quote_an_answer(note)}:
+        rows = await connection.fetch(SQL["lines"], game, npc, list(set(doubtful.values())))
+        lines = await masked_lines(connection, game, npc, [to_line(row) for row in rows])
+        personal = {line.ref for line in lines if MARK in line.text}
+        masked = [note for note in masked if doubtful.get(note.id) not in personal]
     return masked if masked == notes or await _masks(connection, game, npc) else notes
 
 

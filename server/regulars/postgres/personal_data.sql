@@ -12,3 +12,8 @@ from unnest($3::text[], $4::int[], $5::int[]) wanted (server, first_turn, last_t
       and turn between wanted.first_turn and wanted.last_turn
     order by turn limit $6
 ) e;
+
+-- name: lines
+select e.* from unnest($3::bigint[]) wanted (ref), lateral (
+    select * from regulars.entries where game = $1 and npc = $2 and ref = wanted.ref and audience is not null limit 1
+) e;
