@@ -1,6 +1,8 @@
 """Otto may not chat with Mira. Nothing that she says reaches him through the NPC."""
 
 import json
+import random
+import re
 
 import pytest
 
@@ -8,6 +10,7 @@ from regulars.memory.voice.blocks import GROUP_MEMORY
 from tests.replies.steps import erase, link, reply, status, sync
 from tests.support.client import DAY, MIRA, OTTO, ZOE, chat, event, roster
 from tests.support.letta_app_server import MODEL
+from tests.support.loopback import event_stream
 
 BOAT = "My boat is called Marigold"
 
@@ -104,3 +107,43 @@ def test_lettas_blocks_and_history_never_carry_it_to_him(with_api, letta_api):
     sync(service)
     assert "Marigold" not in json.dumps(letta_api.writes)
     assert "Nice weather" in letta_api.values(status(service)["agent_id"])[GROUP_MEMORY]
+
+
+@pytest.mark.slow
+def test_in_a_random_story_no_word_reaches_one_who_was_left_out_of_it(with_model, model):
+    """The voice repeats the oldest word that it is told, and everything is compacted on the way."""
+    service, chance = with_model(), random.Random(3)
+    service.configure(discretion="open", replies_per_minute=0, reflect_every=5)
+    barred, group, repeated = {}, set(), 0
+
+    def check(text, listeners):
+        found = {int(each) for each in re.findall(r"x(\d+)x", text)}
+        assert [each for each in found if barred[each] & listeners] == []
+        return found
+
+    for step in range(40):
+        who, roll, at = chance.choice([MIRA, OTTO, ZOE]), chance.random(), step * DAY // 4
+        if roll < 0.35:
+            group ^= {who}
+            service.post("a", roster(*group, at=at))
+            service.compact()
+        else:
+            group.add(who)
+            barred[step] = group & {MIRA: {OTTO}, OTTO: {MIRA}, ZOE: set()}[who]
+            left_out = [each[0] for each in barred[step]]
+            text = chance.choice(["My boat is called x{}x", "I promise to bring you x{}x", "what did i say about x{}x"])
+            line = chat(who, text.format(step), at, left_out=left_out)
+            if roll > 0.85:
+                line |= {"type": "action", "text": f"found x{step}x", "set": {"found": f"x{step}x"}, "standing": 5}
+            model.fault = lambda request: _repeating(model, request)
+            assert reply(service, "a", line)["text"]
+            repeated += len(check(model.last, group - barred[step])) > 1
+        for query in ("what is my boat called", "what did we talk about last time"):
+            check(json.dumps([service.context("a", query=query), service.recall("a", query)]), group)
+        check(json.dumps(service.memory("a")), group)
+    assert repeated > 10 and any(barred.values())
+
+
+def _repeating(model, request):
+    oldest = min(map(int, re.findall(r"x(\d+)x", json.dumps(request))))
+    return event_stream(model.as_anthropic([f"Ah, x{oldest}x again."], 1)[1])
