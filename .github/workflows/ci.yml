@@ -87,6 +87,32 @@ jobs:
           CI=${{ runner.os == 'Linux' && matrix.python != '3.14' }}
           uv run pytest -n logical --postgres ${{ matrix.postgres }}
 
+  citus:
+    name: Citus, a coordinator and two workers
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v5
+      - uses: astral-sh/setup-uv@v6
+      - run: bash .ci/install
+      - name: Start the cluster
+        # On the host's network, so that the tests and the nodes know each node by the same address.
+        run: |
+          for port in 6000 6001 6002; do
+            docker run --detach --name "citus-$port" --network host --env PGPORT="$port" \
+              --env POSTGRES_HOST_AUTH_METHOD=trust citusdata/citus:14.1.0 \
+              -c listen_addresses=127.0.0.1 -c wal_level=logical -c fsync=off \
+              -c max_connections=300 -c max_worker_processes=64
+          done
+          for port in 6000 6001 6002; do
+            until pg_isready --host 127.0.0.1 --port "$port"; do sleep 1; done
+          done
+          psql postgresql://postgres@127.0.0.1:6000/postgres \
+            --command "select citus_set_coordinator_host('127.0.0.1', 6000)" \
+            --command "select citus_add_node('127.0.0.1', 6001)" \
+            --command "select citus_add_node('127.0.0.1', 6002)"
+      - run: uv run pytest --postgres postgresql://postgres@127.0.0.1:6000/postgres
+
   compose:
     runs-on: ubuntu-latest
     timeout-minutes: 15

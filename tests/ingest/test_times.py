@@ -4,12 +4,12 @@ import time
 
 import pytest
 
-from regulars.memory.events import Who
+from regulars.memory.events import Event, Who
 from regulars.memory.groups.imported_logs import LogStep, as_events
 from regulars.postgres.journal import find_line
 from regulars.wire.events import read_event
 from tests.ops.steps import scrape
-from tests.support.client import DAY, MIRA, OTTO, T0, chat, event, roster
+from tests.support.client import DAY, MIRA, OTTO, T0, ZOE, chat, event, roster
 
 NEXT_YEAR = time.time() + 365 * DAY - T0
 
@@ -51,3 +51,48 @@ def test_a_line_keeps_the_zone_that_it_was_sent_with(service):
 
         assert service.call(find).utc_offset == offset
     assert service.sql("select count(*) from regulars.entries where body ? 'utc_offset'")[0][0] == 2
+
+
+def store_as_the_first_release_did(service, monkeypatch, *events):
+    with monkeypatch.context() as patch:
+        patch.setattr(Event, "limit_time", lambda *_: None)
+        service.post("a", *events)
+
+
+def now(*events):
+    return [each | {"at": None} for each in events]
+
+
+@pytest.mark.parametrize("opened_by", ["a restart", "a restore"])
+def test_times_from_the_future_that_are_already_stored_are_repaired(service, monkeypatch, opened_by):
+    ahead = [
+        roster(MIRA, ZOE, at=NEXT_YEAR),
+        event("status", at=NEXT_YEAR + 1, status={"location": "Docks"}),
+        chat(MIRA, "My favourite colour is violet", NEXT_YEAR + 2),
+    ]
+    store_as_the_first_release_did(service, monkeypatch, *ahead)
+    service.post("a", *now(event("quit", ZOE), event("enter", OTTO)))
+    service.post("b", *now(chat(MIRA, "My favourite colour is amber")))
+    service.compact()
+    assert (service.present("a"), "amber" in service.participant(MIRA)["notes"]) == ({"2001", "2003"}, False)
+
+    if opened_by == "a restart":
+        service.stop()
+        service.start()
+    else:
+        export = service.send("GET", "/v1/admin/export").content
+        service.ok("POST", "/v1/admin/restore", content=export, params={"replace": True})
+
+    assert service.present("a") == {"2001"}
+    notes = service.participant(MIRA)["notes"]
+    assert ("amber" in notes, "violet" in notes) == (True, False)
+    times = ["max(at) from regulars.entries", "max(at) from regulars.stays", "max(at) from regulars.notes"]
+    times += [
+        "max(last_at) from regulars.servers",
+        "max(greatest(first_met, last_seen, greeted_at)) from regulars.people",
+    ]
+    assert max(service.sql(f"select {each}")[0][0] for each in times) < time.time() + 1
+    later = [event("leave", (MIRA[0], "Renamed")), event("enter", OTTO), event("status", status={"location": "Inn"})]
+    service.post("a", *now(*later))
+    assert (service.present("a"), service.memory("a")["status"]["location"]) == ({"2002"}, "Inn")
+    assert service.participant(MIRA)["name"] == "Renamed"

@@ -1,26 +1,90 @@
-"""What Citus asks of a table that it shards. Citus itself is not run here."""
+"""What Citus asks of the schema and of the SQL. The last test needs `--postgres` to name a Citus coordinator."""
 
-# Tables that do not grow with what is said. They would not be sharded.
-SMALL = {"games", "keys", "migrations", "uptime", "counters", "processes", "reply_budgets", "letta_links"}
-SMALL |= {"servers", "sessions_to_end", "erasures", "erasure_notices", "game_lore"}
+import datetime
+import re
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import asyncpg
+import pytest
+
+import regulars.postgres
+from regulars.postgres.cluster import ON_EVERY_NODE, ON_THE_COORDINATOR
+from regulars.postgres.sql import statements
+
+NOT_SHARDED = {*ON_EVERY_NODE, *ON_THE_COORDINATOR}
 
 UNIQUE_KEYS = """
-select t.relname::text, i.indexrelid::regclass::text,
-       array(select pg_get_indexdef(i.indexrelid, place, true) from generate_series(1, 2) place)
+select t.relname::text, i.indexrelid::regclass::text, pg_get_indexdef(i.indexrelid, 1, true)
 from pg_class t left join pg_index i on i.indrelid = t.oid and (i.indisunique or i.indisexclusion)
 where t.relnamespace = 'regulars'::regnamespace and t.relkind in ('r', 'p')
 """
 
 
-def test_every_large_table_starts_each_unique_key_with_game_and_npc(service):
+def test_every_sharded_table_starts_each_unique_key_with_game(service):
     keys = service.sql(UNIQUE_KEYS)
-    assert {table for table, *_ in keys} >= SMALL | {"entries", "notes"}
-    assert [index or table for table, index, columns in keys if table not in SMALL and columns != ["game", "npc"]] == []
+    assert {table for table, *_ in keys} >= NOT_SHARDED | {"entries", "notes"}
+    assert [index or table for table, index, first in keys if table not in NOT_SHARDED and first != "game"] == []
 
 
-def test_no_foreign_key_ties_a_large_table_to_another_shard(service):
+def test_no_foreign_key_or_trigger_is_on_a_sharded_table(service):
     ties = service.sql(
         "select t.relname::text from pg_constraint c join pg_class t on t.oid in (c.conrelid, c.confrelid)"
         " where c.contype = 'f' and t.relnamespace = 'regulars'::regnamespace"
+        " union select t.relname::text from pg_trigger g join pg_class t on t.oid = g.tgrelid"
+        " where not g.tgisinternal and t.relnamespace = 'regulars'::regnamespace"
     )
-    assert {"keys"} <= {table for (table,) in ties} <= SMALL
+    assert {"keys"} <= {table for (table,) in ties} <= NOT_SHARDED
+
+
+SAMPLES = {
+    **dict.fromkeys(("int2", "int4", "int8", "float4", "float8", "numeric"), 1),
+    **dict.fromkeys(("text", "varchar", "name"), "default"),
+    **{"bool": True, "bytea": b"1", "uuid": uuid.uuid4(), "jsonb": [], "json": "[]", "date": datetime.date.today()},
+    "timestamptz": datetime.datetime.now(datetime.UTC),
+}
+
+# These come from the made-up arguments, or from a piece of SQL that is not run alone.
+NOT_REFUSALS = (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError, asyncpg.SyntaxOrAccessError)
+
+
+def sample(type):
+    return [SAMPLES.get(type.name.removesuffix("[]"))] if type.kind == "array" else SAMPLES.get(type.name)
+
+
+def whole_statements():
+    """Those on the schema's tables, but for templates, which other tests reach."""
+    root = Path(regulars.postgres.__file__).parent
+    for path in sorted(root.rglob("*.sql")):
+        for name, sql in statements(path).items():
+            if "regulars." in sql and not re.search(r"(?<!')\{\w+\}", sql):
+                yield f"{path.relative_to(root).as_posix()}: {name}", sql
+
+
+@pytest.mark.slow
+def test_citus_accepts_every_statement(databases, service):
+    """A test of a feature reaches only some branches. This runs each statement, with made-up arguments."""
+    if not databases.workers:
+        pytest.skip("needs a Citus cluster")
+
+    async def run_all(runtime):
+        refused, ran = {}, 0
+        for name, sql in whole_statements():
+            async with runtime.database.transaction() as connection:
+                trial = connection.transaction()
+                await trial.start()
+                with suppress(*NOT_REFUSALS):
+                    try:
+                        prepared = await connection.prepare(sql)
+                        await prepared.fetch(*map(sample, prepared.get_parameters()))
+                        ran += 1
+                    except (asyncpg.FeatureNotSupportedError, asyncpg.InternalServerError) as error:
+                        if "violates" not in str(error):  # A worker's error can lose its code.
+                            refused[name] = str(error)
+                await trial.rollback()
+        return refused, ran
+
+    refused, ran = service.call(run_all)
+    assert not refused, "\n".join(f"{name}: {why}" for name, why in refused.items())
+    assert ran > 150

@@ -22,7 +22,8 @@ delete from regulars.processes where id = $1;
 select name, labels, value from regulars.counters where game = any($1::text[]) order by name, labels;
 
 -- name: game_levels
--- Each part reads only what is live or waiting, however long the game's history is.
+-- Each part reads only what is live or waiting, however long the game's history is. The other collation keeps the
+-- planner off the primary key, which `game || ''` would do too, but Citus would then ask every shard.
 select *
 from (
     select count(*) as live_servers, coalesce(sum(g.groups), 0) as live_groups,
@@ -33,10 +34,14 @@ from (
     ) g
     where s.game = $1 and s.alive
 ) live, (
-    select coalesce(sum(turn - compacted_turn), 0) as compaction_pending_lines,
+    select coalesce(sum((
+               select count(*) from regulars.entries
+               where game = $1 and npc = g.npc and server = g.server and audience is not null
+                 and turn > g.compacted_turn and run is null
+           )), 0) as compaction_pending_lines,
            count(*) filter (where failures > 0) as compaction_failing_groups,
            greatest(extract(epoch from now() - min(least(due, failing_since))), 0) as compaction_lag_seconds
-    from regulars.groups where coalesce(held_until, due) is not null and game || '' = $1
+    from regulars.groups g where coalesce(held_until, due) is not null and game = $1::text collate "POSIX"
 ) compaction, (
     select greatest(extract(epoch from now() - min(behind_since)), 0) as letta_sync_lag_seconds,
            count(*) filter (where failures > 0) as letta_failing_npcs

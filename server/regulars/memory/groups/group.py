@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from regulars.memory.audience import EVERYONE_ELSE, Hearing
 from regulars.memory.events import Arrival, Event, Who
-from regulars.memory.groups.presence import Roster
+from regulars.memory.groups.presence import Member, Roster
 from regulars.memory.groups.scenes import Stage
 from regulars.memory.journal import EntryType
 from regulars.memory.npcs import NpcSettings
@@ -14,6 +14,7 @@ from regulars.memory.participants import Person, as_participant, is_player, name
 
 # How soon compaction is due.
 AFTER_LEAVING_S = 3.0
+AFTER_A_LISTENER_LEAVES_S = 60.0
 IN_COMBAT_S = 120.0
 AT_THE_LATEST_S = 600.0
 
@@ -73,7 +74,7 @@ class Group:
             self._dissolve(at)
 
     def swap(self, event: Event, people: Iterable[Who]) -> list[Arrival]:
-        """A roster. The group lives on even if everyone in it is replaced."""
+        """Applies a roster. The group does not dissolve when everyone in it is replaced."""
         was_empty, listed = not self.roster.members, {who.id for who in event.people}
         self._release([Who(each) for each in self.roster.members if each not in listed], event.at)
         joined, arrivals = self._admit(event, people)
@@ -89,6 +90,8 @@ class Group:
             self._change_scene("silence", at)
         self.turn += 1
         stage.note_line(at)
+        for participant in (who.id, event.to, event.private_to):
+            self.roster.note_turn(participant, self.turn)
         audience = self._audience(event)
         body: dict[str, object] = {"name": self._credit(who, at), "text": event.text}
         extras = ("id", event.id), ("to", event.to), ("milestone", event.milestone), ("data", event.data)
@@ -173,12 +176,16 @@ class Group:
                 self._sight(Who(who.id, who.name or member.name, who.appearance), at)
                 self.stays[who.id, member.stay] = Stay(self.turn, member.since)
                 self._record("member_left", at, who.id, {"name": member.name})
-                self._compact_in(AFTER_LEAVING_S)
+                self._compact_in(AFTER_LEAVING_S if self._has_lines_waiting(member) else AFTER_A_LISTENER_LEAVES_S)
             elif (leaver := self.roster.leavers.get(who.id)) and leaver.name is None:
                 # The roster now lists one who never entered. An empty stay lets an erasure find that.
                 self.stays[who.id, self.turn + 1] = Stay(self.turn, at)
         self.roster.trim(at, self.settings.grace_s)
         return anyone_left
+
+    def _has_lines_waiting(self, member: Member) -> bool:
+        """Since the last regular compaction. Their notes must be ready before they turn up on another server."""
+        return member.turn > self.turn - self.turn % (self.settings.compact_every or 1)
 
     def _dissolve(self, at: float) -> None:
         self._record("group_dissolved", at, None, {})
@@ -195,7 +202,7 @@ class Group:
         return audience if event.who.id in audience else [*audience, event.who.id]
 
     def _credit(self, who: Who, at: float) -> str:
-        """Counts a line for its speaker, and gives the name under which it stands."""
+        """Counts a line for its speaker, and gives the name to store with it."""
         if who.id == as_participant(self.npc):
             return who.name or self.settings.name or self.npc
         sighting = self._sight(who, at)

@@ -1,4 +1,4 @@
-"""Who is near one NPC on one server. For each participant, the newest word wins; of equals, the last to arrive."""
+"""Who is near one NPC on one server. For each participant the newest event wins, and of equals the last sent."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,17 +12,18 @@ LATE_S = 120.0  # Leavers are kept at least this long, to tell a late event from
 class Member(NamedTuple):
     name: str
     since: float
-    seen: float  # The newest word that they are here.
+    seen: float  # The time of the newest event that shows them here.
     stay: int  # The first turn of their visit.
     away_s: float | None = None  # Before this visit. None at a first meeting.
+    turn: int = 0  # Of the last line that they said, or that was said to them.
 
 
 class Leaver(NamedTuple):
-    name: str | None  # None for one whose `leave` overtook their `enter`.
+    name: str | None  # None for one whose `leave` arrived before their `enter`.
     since: float
     left: float
     stay: int
-    gone: float  # The newest word that they are away.
+    gone: float  # The time of the newest event that shows them away.
     away_s: float | None = None
 
 
@@ -33,14 +34,18 @@ class Roster:
     settled: float = NEVER  # Whoever is not a member is known to have been away at this time.
 
     def is_late(self, participant: str, at: float) -> bool:
-        """Whether newer word has it that this non-member is away."""
+        """Whether an event newer than `at` has shown that this non-member is away."""
         leaver = self.leavers.get(participant)
         return at < self.settled or (leaver is not None and at < leaver.gone)
 
     def confirm(self, participant: str, name: str | None, at: float) -> None:
         member = self.members[participant]
         if at >= member.seen:
-            self.members[participant] = Member(name or member.name, member.since, at, member.stay, member.away_s)
+            self.members[participant] = Member(name or member.name, member.since, at, *member[3:])
+
+    def note_turn(self, participant: str | None, turn: int) -> None:
+        if participant is not None and (member := self.members.get(participant)):
+            self.members[participant] = Member(*member[:-1], turn)
 
     def add(self, participant: str, name: str, at: float, next_turn: int, grace_s: float, away_s: float | None) -> bool:
         """Whether this begins a visit, and does not continue one."""

@@ -49,7 +49,8 @@ async def close(connection: Connection, game: str, npcs: Sequence[str], server: 
 
 
 async def claim_due(connection: Connection, form: Form, retry_s: float) -> Key | None:
-    row = await connection.fetchrow(SQL["claim_due"], form, retry_s)
+    game = await connection.fetchval(SQL["game_due"], form)
+    row = game and await connection.fetchrow(SQL["claim_due"], game, form, retry_s)
     return Key(*row) if row else None
 
 

@@ -13,7 +13,8 @@ set server = $6, instructions = $7, exposure = $8, players = $9, length = $10,
 
 -- name: end_turn
 update regulars.letta_conversations
-set busy_until = null, due = case when exposure is null then now() else due end
+set busy_until = null, due = case when exposure is null then clock.now else due end
+from (select now() as now) clock
 where game = $1 and npc = $2 and agent = $3 and id = $4;
 
 -- name: close_one
@@ -25,11 +26,14 @@ where game = $1 and npc = $2 and agent = $3 and id = $4;
 update regulars.letta_conversations set exposure = null, due = greatest(now(), busy_until)
 where game = $1 and npc = any($2::text[]) and exposure is not null and server = coalesce($3, server);
 
+-- name: game_due
+select game from regulars.letta_conversations where due <= now() and form = $1 order by due limit 1;
+
 -- name: claim_due
-update regulars.letta_conversations set exposure = null, due = now() + $2 * interval '1 second'
-where (game, npc, agent, id) = (
-    select game, npc, agent, id from regulars.letta_conversations
-    where due <= now() and form = $1 order by due limit 1 for update skip locked
+update regulars.letta_conversations set exposure = null, due = now() + $3 * interval '1 second'
+where game = $1 and (npc, agent, id) = (
+    select npc, agent, id from regulars.letta_conversations
+    where game = $1 and due <= now() and form = $2 order by due limit 1 for update skip locked
 )
 returning game, npc, agent, id;
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from asyncpg import Record
 
@@ -76,15 +76,18 @@ async def look(connection: Connection, game: str, npc: str, has_blocks: bool) ->
 
 
 async def notice(connection: Connection, has_blocks: bool, quiet_s: float, longest_s: float) -> None:
-    await connection.execute(_WITH_WANTED + SQL["notice"], has_blocks, quiet_s, longest_s)
+    for (game,) in await connection.fetch(SQL["games_watched"]):
+        await connection.execute(_WITH_WANTED + SQL["notice"], has_blocks, game, quiet_s, longest_s)
 
 
 async def claim_due(connection: Connection, lease_s: float) -> LinkState | None:
-    return _state(await connection.fetchrow(SQL["claim_due"], lease_s))
+    game = await connection.fetchval(SQL["game_due"])
+    return _state(await connection.fetchrow(SQL["claim_due"], game, uuid4(), lease_s)) if game else None
 
 
 async def claim(connection: Connection, game: str, npc: str, lease_s: float) -> LinkState | None:
-    return _state(await connection.fetchrow(SQL["claim"], game, npc, lease_s))
+    await connection.execute(SQL["ensure"], game, npc)
+    return _state(await connection.fetchrow(SQL["claim"], game, npc, uuid4(), lease_s))
 
 
 async def find(connection: Connection, game: str, npc: str) -> LinkState | None:
@@ -95,6 +98,15 @@ async def save(connection: Connection, state: LinkState) -> None:
     fields = state.agent, state.made_as, state.blocks, state.unsettled, state.recompile
     if not await connection.fetchval(SQL["save"], *state.key, *fields):
         raise LeaseLost
+
+
+async def take_agent(connection: Connection, state: LinkState, agent: str) -> bool:
+    """Saves the state, unless another NPC of any game has its agent. Call it in a transaction."""
+    await connection.execute(SQL["lock_agent"], agent)
+    if await holder_of(connection, agent) not in (None, (state.game, state.npc)):
+        return False
+    await save(connection, state)
+    return True
 
 
 async def expose(connection: Connection, state: LinkState, exposure: Exposure | None, players: frozenset[str]) -> None:

@@ -1,5 +1,6 @@
 -- name: wanted
--- Not run alone: what each NPC's link should follow. $1 says whether Letta has blocks, which follow the groups.
+-- Not run alone: what each NPC's link should follow. $1 says whether Letta has blocks, which follow the
+-- groups, and $2 is the game.
 select n.game, n.npc, n.epoch, own.settings, n.settings ? 'letta' as linked, live.servers, live.changed,
        md5(concat_ws(' ', own.settings, n.epoch, live.followed, extract(epoch from live.changed))) as fingerprint
 from regulars.npcs n
@@ -11,45 +12,55 @@ lateral (
     from (
         select s.server, g.changed
         from regulars.servers s,
-        lateral (select changed from regulars.groups where game = n.game and npc = n.npc and server = s.server limit 1) g
-        where $1 and s.game = n.game and s.alive and s.server = coalesce(own.settings #>> '{letta,server_id}', s.server)
+        lateral (select changed from regulars.groups where game = $2 and npc = n.npc and server = s.server limit 1) g
+        where $1 and s.game = $2 and s.alive and s.server = coalesce(own.settings #>> '{letta,server_id}', s.server)
         limit 2
     ) first_two
-) live;
+) live
+where n.game = $2;
 
 -- name: look
 select settings::text, epoch, servers, fingerprint from wanted where game = $2 and npc = $3;
 
+-- name: games_watched
+select game from regulars.npcs where settings ? 'letta' union select game from regulars.letta_links;
+
 -- name: notice
--- Each change puts the sync off until $2 seconds of quiet, but never beyond $3 seconds after the first.
+-- Each change puts the sync off until $3 seconds of quiet, but never beyond $4 seconds after the first.
 insert into regulars.letta_links as l (game, npc, fingerprint, behind_since, due)
-select game, npc, w.fingerprint, now(), now() + $2 * interval '1 second'
+select $2, watched.npc, w.fingerprint, now(),
+       least(now() + $3 * interval '1 second', coalesce(known.behind_since, now()) + $4 * interval '1 second')
 from (
-    select game, npc from regulars.npcs where settings ? 'letta' union select game, npc from regulars.letta_links
+    select npc from regulars.npcs where game = $2 and settings ? 'letta'
+    union select npc from regulars.letta_links where game = $2
 ) watched
-left join regulars.letta_links known using (game, npc),
-lateral (select fingerprint from wanted where game = watched.game and npc = watched.npc limit 1) w
+left join regulars.letta_links known on known.game = $2 and known.npc = watched.npc,
+lateral (select fingerprint from wanted where npc = watched.npc limit 1) w
 where w.fingerprint is distinct from known.fingerprint
-order by game, npc
+order by watched.npc
 on conflict (game, npc) do update
-set fingerprint = excluded.fingerprint, behind_since = coalesce(l.behind_since, now()),
-    due = least(excluded.due, coalesce(l.behind_since, now()) + $3 * interval '1 second');
+set fingerprint = excluded.fingerprint, behind_since = coalesce(l.behind_since, excluded.behind_since), due = excluded.due;
+
+-- name: game_due
+select game from regulars.letta_links where due <= now() and (held_until is null or held_until <= now())
+order by due limit 1;
 
 -- name: claim_due
-update regulars.letta_links set lease = gen_random_uuid(), held_until = now() + $1 * interval '1 second'
-where (game, npc) = (
-    select game, npc from regulars.letta_links
-    where due <= now() and (held_until is null or held_until <= now())
+update regulars.letta_links set lease = $2, held_until = now() + $3 * interval '1 second'
+where game = $1 and npc = (
+    select npc from regulars.letta_links
+    where game = $1 and due <= now() and (held_until is null or held_until <= now())
     order by due limit 1 for update skip locked
 )
 returning *;
 
+-- name: ensure
+insert into regulars.letta_links (game, npc) values ($1, $2) on conflict do nothing;
+
 -- name: claim
 -- For someone who is waiting, so it does not sit out the pause before a retry.
-insert into regulars.letta_links as l (game, npc, lease, held_until)
-values ($1, $2, gen_random_uuid(), now() + $3 * interval '1 second')
-on conflict (game, npc) do update set lease = excluded.lease, held_until = excluded.held_until
-where l.lease is null or l.held_until <= now()
+update regulars.letta_links set lease = $3, held_until = now() + $4 * interval '1 second'
+where game = $1 and npc = $2 and (lease is null or held_until <= now())
 returning *;
 
 -- name: find
@@ -80,13 +91,17 @@ where game = $1 and npc = $2 and lease = $3;
 
 -- name: fail
 update regulars.letta_links
-set lease = null, held_until = now() + $5 * interval '1 second', due = least(due, now()),
-    behind_since = coalesce(behind_since, now()), failures = failures + ($4::text is not null)::int,
+set lease = null, held_until = now() + $5 * interval '1 second', due = least(due, clock.now),
+    behind_since = coalesce(behind_since, clock.now), failures = failures + ($4::text is not null)::int,
     problem = coalesce($4, problem)
+from (select now() as now) clock
 where game = $1 and npc = $2 and lease = $3;
 
 -- name: drop
 delete from regulars.letta_links where game = $1 and npc = $2 and lease = $3;
+
+-- name: lock_agent
+select pg_advisory_xact_lock(hashtextextended('letta agent ' || $1, 0));
 
 -- name: holder_of
 select game, npc from regulars.letta_links where agent = $1;
@@ -102,10 +117,10 @@ select game, npc, w.settings::text, w.servers, l.agent, l.problem,
        ))::float8, 0) as lag_s,
        l.behind_since is null and w.fingerprint is not distinct from l.fingerprint as up_to_date,
        c.open, c.to_discard, c.kept
-from wanted w left join regulars.letta_links l using (game, npc),
+from wanted w left join (select * from regulars.letta_links where game = $2) l using (game, npc),
 lateral (
     select count(exposure) as open, count(due) - count(exposure) as to_discard, count(*) - count(due) as kept
-    from regulars.letta_conversations where game = w.game and npc = w.npc
+    from regulars.letta_conversations where game = $2 and npc = w.npc
 ) c
 where (w.linked or l.npc is not null) and game = $2 and npc = coalesce($3, npc)
 order by game, npc;
@@ -113,13 +128,13 @@ order by game, npc;
 -- name: forget
 -- Blocks that held the player are replaced, not rewritten, and a pass that is writing them loses its lease.
 with held as (
-    select npc, $3 = any(players) as saw from regulars.letta_links
+    select npc, $3 = any(players) as saw, now() as now from regulars.letta_links
     where game = $1 and npc = any($2::text[]) and (($4 and players <> '{}') or $3 = any(players || announced))
     order by npc for update
 )
 update regulars.letta_links l
 set exposure = null, players = array_remove(players, $3), announced = array_remove(announced, $3),
     unsettled = unsettled or saw, lease = case when not saw then lease end, held_until = case when not saw then held_until end,
-    behind_since = coalesce(behind_since, now()), due = now()
+    behind_since = coalesce(behind_since, held.now), due = held.now
 from held where l.game = $1 and l.npc = held.npc
 returning case when saw then cardinality(blocks) else 0 end;

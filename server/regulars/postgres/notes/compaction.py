@@ -17,6 +17,7 @@ from regulars.postgres.personal_data import masked_lines
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
+_SPARE_CANDIDATES = 16  # Other workers, or ingest, may hold the first few.
 
 
 class Lease(NamedTuple):
@@ -51,18 +52,27 @@ class Pending:
         return replace(self, lines=lines, turn=self.lines[len(lines)].turn - 1, complete=True)
 
 
-async def claim_due(connection: Connection, seconds: float) -> Claim | None:
-    id = uuid4()
-    return _to_claim(await connection.fetchrow(SQL["claim_due"], id, seconds), id)
+async def claim_due(connection: Connection, seconds: float, most: int) -> list[Claim]:
+    """Up to `most` groups, from the game whose group has waited longest."""
+    by_game: dict[str, list[tuple[str, str]]] = {}
+    for game, npc, server in await connection.fetch(SQL["due"], most + _SPARE_CANDIDATES):
+        by_game.setdefault(game, []).append((npc, server))
+    for game, groups in by_game.items():
+        for start in range(0, len(groups), most):
+            wanted, id = zip(*groups[start : start + most], strict=True), uuid4()
+            if rows := await connection.fetch(SQL["claim_due"], game, id, seconds, *wanted):
+                return [_to_claim(game, row, id) for row in rows]
+    return []
 
 
 async def claim(connection: Connection, game: str, npc: str, server: str, seconds: float) -> Claim | None:
-    id = uuid4()
-    return _to_claim(await connection.fetchrow(SQL["claim"], id, seconds, game, npc, server), id)
+    row = await connection.fetchrow(SQL["claim"], game, id := uuid4(), seconds, npc, server)
+    return _to_claim(game, row, id) if row else None
 
 
-def _to_claim(row: Record | None, id: UUID) -> Claim | None:
-    return Claim(Lease(row[0], row[1], row[2], id), row[3], row[4] or 0) if row else None
+def _to_claim(game: str, row: Record, id: UUID) -> Claim:
+    npc, server, failures, failing_s = row
+    return Claim(Lease(game, npc, server, id), failures, failing_s or 0)
 
 
 async def groups_behind(connection: Connection, game: str, npc: str) -> dict[str, range]:
@@ -85,11 +95,6 @@ async def pending(connection: Connection, game: str, npc: str, server: str, limi
 
 async def names(connection: Connection, game: str, npc: str, ids: Iterable[str]) -> dict[str, str]:
     return {row["participant"]: row["name"] for row in await connection.fetch(SQL["names"], game, npc, list(ids))}
-
-
-async def next_run(connection: Connection) -> int:
-    """Also lets this transaction commit without waiting for the disk."""
-    return int(await connection.fetchval(SQL["next_run"]))
 
 
 async def finish(

@@ -1,21 +1,31 @@
 -- Claims and runs do not wait for the disk: if one is lost in a crash, its lines are simply pending again.
 
+-- name: due
+-- Of all games, so it cannot lock: Citus takes row locks only within one game.
+select game, npc, server from regulars.groups where coalesce(held_until, due) <= now()
+order by coalesce(held_until, due) limit $1;
+
 -- name: claim_due
--- Clearing `due` lets a mark that ingest sets during the run be told from the one that started it.
-with chosen as (
-    select game, npc, server from regulars.groups where coalesce(held_until, due) <= now()
-    order by coalesce(held_until, due) limit 1 for update skip locked
-)
-update regulars.groups set lease = $1, held_until = now() + $2 * interval '1 second', due = null
-where (game, npc, server) = (select game, npc, server from chosen)
-returning game, npc, server, failures, extract(epoch from now() - failing_since)::float8,
-          set_config('synchronous_commit', 'off', true);
+-- Those of the groups that are still due. Clearing `due` tells a mark that ingest sets during the run from this one.
+-- The test of time is a subtraction so that the planner looks each group up by its key.
+update regulars.groups g set lease = $2, held_until = now() + $3 * interval '1 second', due = null
+from (
+    select found.*, set_config('synchronous_commit', 'off', true)
+    from unnest($4::text[], $5::text[]) wanted (npc, server), lateral (
+        select npc, server, extract(epoch from now() - failing_since)::float8 as failing_s from regulars.groups
+        where game = $1 and npc = wanted.npc and server = wanted.server and now() - coalesce(held_until, due) >= '0'
+        limit 1 for update skip locked
+    ) found
+) free
+where g.game = $1 and g.npc = free.npc and g.server = free.server
+returning g.npc, g.server, g.failures, free.failing_s;
 
 -- name: claim
 -- By hand: it need not be due, and does not wait out a backoff.
-update regulars.groups set lease = $1, held_until = now() + $2 * interval '1 second', due = null
-where game = $3 and npc = $4 and server = $5 and (lease is null or held_until <= now())
-returning game, npc, server, failures, extract(epoch from now() - failing_since)::float8;
+update regulars.groups set lease = $2, held_until = now() + $3 * interval '1 second', due = null
+from (select now() as now) clock
+where game = $1 and npc = $4 and server = $5 and (lease is null or held_until <= clock.now)
+returning npc, server, failures, extract(epoch from clock.now - failing_since)::float8;
 
 -- name: behind
 select server, turn, compacted_turn from regulars.groups
@@ -41,9 +51,6 @@ order by e.turn;
 select p.participant, p.name from unnest($3::text[]) wanted (id),
 lateral (select * from regulars.people where game = $1 and npc = $2 and participant = wanted.id limit 1) p;
 
--- name: next_run
-select nextval('regulars.run_ids'), set_config('synchronous_commit', 'off', true);
-
 -- name: finish
 -- The group's row is locked last, so ingest waits for nothing but the commit. Gives the number of lines marked,
 -- which is 0 if the lease has run out. A new epoch may mean that earlier lines are pending again.
@@ -54,8 +61,8 @@ with released as (
         compacted_turn = case when epoch = $11 then $5 else compacted_turn end,
         due = case when $6 or epoch <> $11 then clock.now when turn > $5 then due end,
         failures = case when $7 then failures else 0 end, failing_since = case when $7 then failing_since end
-    from (select now() as now) clock
-    where game = $1 and npc = $2 and server = $3 and lease = $4 and held_until > clock_timestamp()
+    from (select statement_timestamp() as now) clock
+    where game = $1 and npc = $2 and server = $3 and lease = $4 and held_until > clock.now
     returning 1
 ), marked as (
     update regulars.entries set run = $8
@@ -64,11 +71,11 @@ with released as (
     returning 1
 ), elsewhere as (
     update regulars.groups set changed = now()
-    where ctid = any(array(
-        select g.ctid from unnest($10::text[]) wanted (id),
+    where game = $1 and npc = $2 and server = any(array(
+        select g.server from unnest($10::text[]) wanted (id),
         lateral (select server from regulars.people where game = $1 and npc = $2 and participant = wanted.id limit 1) p,
         lateral (
-            select ctid from regulars.groups where game = $1 and npc = $2 and server = p.server
+            select server from regulars.groups where game = $1 and npc = $2 and server = p.server
             limit 1 for update skip locked
         ) g
         where p.server <> $3
@@ -85,8 +92,9 @@ where game = $1 and npc = $2 and server = $3 and lease = $4;
 
 -- name: release_for_retry
 update regulars.groups
-set lease = null, held_until = now() + $5 * interval '1 second', due = now(), failures = failures + $6::bool::int,
-    failing_since = case when $6 then coalesce(failing_since, now()) else failing_since end
+set lease = null, held_until = now() + $5 * interval '1 second', due = clock.now, failures = failures + $6::bool::int,
+    failing_since = case when $6 then coalesce(failing_since, clock.now) else failing_since end
+from (select now() as now) clock
 where game = $1 and npc = $2 and server = $3 and lease = $4;
 
 -- name: spent_today

@@ -77,6 +77,15 @@ async def delete_notes(change: Change, notes: Collection[Note], reviving: tuple[
     return [each.note for each in shelvings.values()]
 
 
+async def settle_again(change: Change, notes: Collection[int]) -> None:
+    """For notes whose time has changed: they and the notes that they had ended compete again."""
+    endings = [(change.game, change.npc, id, ("superseded", "repeated")) for id in notes]
+    freed = map(to_note, await change.link.fetchmany(SQL["free_the_ended"], endings))
+    revived = [note for note in freed if note.ended is None]
+    await change.insert([], [Shelving(note, note.holders) for note in revived])
+    await change.end(settle(await rivals_of(change.link, change.game, change.npc, revived), []).ended)
+
+
 async def make_pending(change: Change, refs: Collection[int], *, due: bool) -> None:
     """Has these lines compacted again: with `due` at once, and otherwise when their group next is."""
     if not refs:

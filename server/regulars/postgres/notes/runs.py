@@ -1,7 +1,7 @@
 """The record of compactions and reflections."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from asyncpg import Record
@@ -13,6 +13,8 @@ from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
 Trace = list[dict[str, Any]]
+_FIELDS = [each.name for each in fields(Report)]
+_READ_IN_SQL = ("kind", "summarizer", "lines", "duration_ms", "tokens")
 
 
 @dataclass(slots=True, kw_only=True)
@@ -39,8 +41,14 @@ async def add_run(
     status = "done" if report.error is None else "failed"
     window = turns.start, turns[-1], list(involved)
     await connection.execute(
-        SQL["add"], *lease[:3], id, *window, status, report.duration_ms, asdict(report), trace or None
+        SQL["add"], *lease[:3], id, *window, status, report.duration_ms, _stored(report), trace or None
     )
+
+
+def _stored(report: Report) -> dict[str, Any]:
+    """Without the figures that are zero, which were half of a run's row."""
+    figures = ((name, getattr(report, name)) for name in _FIELDS)
+    return {name: value for name, value in figures if value or name in _READ_IN_SQL}
 
 
 async def latest_runs(

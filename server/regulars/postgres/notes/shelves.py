@@ -81,11 +81,17 @@ class Change:
     npc: str
     epoch: int | None  # None for an unknown NPC.
     ids: Sequence[int]  # For the notes that it will add.
+    run: int = 0  # For the run that makes them, if it is one.
 
     @classmethod
-    async def begin(cls, connection: Connection, game: str, npc: str, new_notes: int = 0) -> "Change":
-        row = await connection.fetchrow(SQL["begin_change"], game, npc, new_notes)
-        return cls(connection, game, npc, row["epoch"] if row else None, row["ids"] if row else [])
+    async def begin(
+        cls, connection: Connection, game: str, npc: str, new_notes: int = 0, *, run: bool = False
+    ) -> "Change":
+        epoch = await connection.fetchval(SQL["begin_change"], game, npc)
+        if epoch is None or not (new_notes or run):
+            return cls(connection, game, npc, epoch, [])
+        ((ids, run_id, _),) = await connection.fetch(SQL["new_ids"], new_notes, run)
+        return cls(connection, game, npc, epoch, ids, run_id or 0)
 
     def numbered(self, notes: Sequence[Note], run: int | None) -> list[Note]:
         return [replace(note, id=id, run=run) for note, id in zip(notes, self.ids, strict=False)]

@@ -43,9 +43,13 @@ order by n.id;
 -- name: begin_change
 -- Notes of one NPC change one transaction at a time, so that two servers cannot both keep their own side of a
 -- contradiction. Ingest takes neither lock. Gives no row for an unknown NPC.
-select epoch, array(select nextval('regulars.note_ids') from generate_series(1, $3)) as ids,
-       pg_advisory_xact_lock(hashtext($1), hashtext($2))
+select epoch, pg_advisory_xact_lock(hashtext($1), hashtext($2))
 from (select epoch from regulars.npcs where game = $1::text and npc = $2::text for share) locked;
+
+-- name: new_ids
+-- This names no table, or Citus would run it on a worker, whose sequences are its own. A run does not wait for the disk.
+select array(select nextval('regulars.note_ids') from generate_series(1, $1)),
+       case when $2 then nextval('regulars.run_ids') end, case when $2 then set_config('synchronous_commit', 'off', true) end;
 
 -- name: rivals
 select n.* from unnest($3::text[], $4::text[]) wanted (matter, subject), lateral (
@@ -70,8 +74,10 @@ select $1, $2, holder, note, rank, size, story from jsonb_populate_recordset(nul
 on conflict (game, npc, holder, note) do update set rank = excluded.rank;
 
 -- name: end
--- Run once for each note.
-with unshelved as (delete from regulars.shelves where game || '' = $1 and npc || '' = $2 and note = $3 and note > 0)
+-- Run once for each note. The other collation keeps the planner to `shelves_by_note`, and still names the shard.
+with unshelved as (
+    delete from regulars.shelves where game = $1::text collate "POSIX" and npc || '' = $2 and note = $3 and note > 0
+)
 update regulars.notes set ended = $4, superseded_by = $5 where game = $1 and npc = $2 and id = $3;
 
 -- name: needing_reflection

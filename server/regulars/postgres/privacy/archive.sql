@@ -3,15 +3,15 @@ select npc from regulars.npcs where game = $1 order by npc;
 
 -- name: claim_due
 -- An NPC is looked at a hundred times in its `archive_after_days`, but at least hourly. $1 is the default of that.
-insert into regulars.archive_marks as marks (game, npc)
-select n.game, n.npc
+insert into regulars.archive_marks as marks (game, npc, checked)
+select n.game, n.npc, now()
 from regulars.npcs n
 join regulars.games m using (game)
 left join regulars.archive_marks a using (game, npc),
 lateral (select coalesce(((m.defaults || n.settings) ->> 'archive_after_days')::float8, $1) as days) s
 where a.checked is null or a.checked < now() - least(greatest(s.days * 864, $2), 3600) * interval '1 second'
 order by a.checked nulls first limit 1
-on conflict (game, npc) do update set checked = now()
+on conflict (game, npc) do update set checked = excluded.checked
 returning game, npc;
 
 -- name: mark

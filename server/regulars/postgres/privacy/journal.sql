@@ -57,7 +57,9 @@ update regulars.entries set audience = $4, body = $5 where game = $1 and npc = $
 
 -- name: shorten_run
 -- A rollback compares this count with the lines that it finds, to tell whether some were pruned.
-update regulars.runs set report = report || jsonb_build_object('lines', greatest((report ->> 'lines')::int - $4, 0))
+update regulars.runs r set report = jsonb_set(report, '{lines}', (
+    select to_jsonb(greatest((r.report ->> 'lines')::int - $4, 0))
+))
 where game = $1 and npc = $2 and id = $3;
 
 -- name: raise_group_epoch

@@ -148,4 +148,6 @@ where game = $1 and npc = $2 and server = $3 and number = $4 and upto = $5 and m
 
 -- name: forget_other_models
 update regulars.passages set model = null, vectors = null, sketches = null
-where ctid = any(array(select ctid from regulars.passages where model <> $1 limit 1000 for update skip locked));
+where model <> $1 and (game, npc, server, number) in (
+    select game, npc, server, number from regulars.passages where model <> $1 limit 1000
+);

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from regulars.memory.npcs import NpcSettings
 from regulars.postgres.database import Connection
@@ -24,8 +24,10 @@ class AnswerKey(NamedTuple):
 
 
 async def claim(connection: Connection, key: AnswerKey, lease_s: float) -> UUID | None:
-    lease: UUID | None = await connection.fetchval(SQL["claim"], *key, lease_s)
-    return lease
+    claimed = *key, (lease := uuid4()), lease_s
+    if await connection.fetchval(SQL["claim"], *claimed) or await connection.fetchval(SQL["claim_expired"], *claimed):
+        return lease
+    return None
 
 
 async def release(connection: Connection, key: AnswerKey, lease: UUID) -> None:
@@ -33,7 +35,10 @@ async def release(connection: Connection, key: AnswerKey, lease: UUID) -> None:
 
 
 async def count(connection: Connection, game: str, npc: str, asker: str, most: int, window_s: float) -> bool:
-    return bool(await connection.fetchval(SQL["count"], game, npc, asker, most, window_s))
+    reply = game, npc, asker, window_s
+    return bool(
+        await connection.fetchval(SQL["count_first"], *reply) or await connection.fetchval(SQL["count"], *reply, most)
+    )
 
 
 async def spend(connection: Connection, game: str, budget: int) -> bool:
@@ -59,7 +64,8 @@ async def require_epoch(connection: Connection, game: str, npc: str, server: str
 
 
 async def sweep(connection: Connection) -> None:
-    await connection.execute(SQL["sweep"])
+    await connection.execute(SQL["sweep_claims"])
+    await connection.execute(SQL["sweep_rates"])
 
 
 async def forget(connection: Connection, game: str, npcs: Sequence[str], participant: str) -> None:

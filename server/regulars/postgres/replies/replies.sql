@@ -1,20 +1,28 @@
 -- name: claim
-insert into regulars.reply_claims as c (game, npc, server, answer, lease, held_until)
-values ($1, $2, $3, $4, gen_random_uuid(), now() + $5 * interval '1 second')
-on conflict (game, npc, server, answer) do update set lease = excluded.lease, held_until = excluded.held_until
-where c.held_until <= now()
-returning lease;
+insert into regulars.reply_claims (game, npc, server, answer, lease, held_until)
+values ($1, $2, $3, $4, $5, now() + $6 * interval '1 second')
+on conflict do nothing
+returning true;
+
+-- name: claim_expired
+update regulars.reply_claims set lease = $5, held_until = now() + $6 * interval '1 second'
+where game = $1 and npc = $2 and server = $3 and answer = $4 and held_until <= now()
+returning true;
 
 -- name: release
 delete from regulars.reply_claims where game = $1 and npc = $2 and server = $3 and answer = $4 and lease = $5;
 
+-- name: count_first
+insert into regulars.reply_rates (game, npc, asker, counted) values ($1, $2, $3, array[now() + $4 * interval '1 second'])
+on conflict do nothing
+returning true;
+
 -- name: count
--- Gives a row unless $4 replies still count.
-insert into regulars.reply_rates as r (game, npc, asker, counted)
-values ($1, $2, $3, array[now() + $5 * interval '1 second'])
-on conflict (game, npc, asker) do update
-set counted = array(select until from unnest(r.counted) until where until > now()) || excluded.counted
-where (select count(*) from unnest(r.counted) until where until > now()) < $4
+-- Gives a row unless $5 replies still count.
+update regulars.reply_rates
+set counted = array(select until from unnest(counted) until where until > clock.now) || clock.ends
+from (select now() as now, now() + $4 * interval '1 second' as ends) clock
+where game = $1 and npc = $2 and asker = $3 and (select count(*) from unnest(counted) until where until > clock.now) < $5
 returning true;
 
 -- name: spend
@@ -41,11 +49,11 @@ where game = $1 and (defaults || settings) ? 'voice' order by npc;
 select epoch + coalesce((select epoch from regulars.groups where game = $1 and npc = $2 and server = $3), 0)
 from regulars.npcs where game = $1 and npc = $2 for share;
 
--- name: sweep
-with claims as (delete from regulars.reply_claims where held_until <= now())
-delete from regulars.reply_rates where (game, npc, asker) in (
-    select game, npc, asker from regulars.reply_rates where now() >= all(counted) for update skip locked
-);
+-- name: sweep_claims
+delete from regulars.reply_claims where held_until <= now();
+
+-- name: sweep_rates
+delete from regulars.reply_rates where now() >= all(counted);
 
 -- name: forget
 delete from regulars.reply_rates where game = $1 and npc = any($2::text[]) and asker = $3;

@@ -21,6 +21,7 @@ from regulars.postgres.groups import parse_settings
 from regulars.postgres.keys import hold_game
 from regulars.postgres.transfer import exports as store
 from regulars.services.admin.games import GAME_ID
+from regulars.services.ingest.future_times import repair_future_times
 from regulars.services.privacy.erasure import erase_within, erased_since
 
 Advance = Callable[[int], None]
@@ -112,7 +113,11 @@ async def restore_game(
         return replace(done, erased_players=erased, keys=await store.count_keys(connection, game))
 
     # A dry run goes no further than `begin`, since the rest would keep a live game waiting.
-    return await database.atomically(begin if dry_run else work)
+    if dry_run:
+        return await database.atomically(begin)
+    restored = await database.atomically(work)
+    await repair_future_times(database)
+    return restored
 
 
 async def _load(connection: Connection, game: str, file: TextFile, advance: Advance | None) -> None:

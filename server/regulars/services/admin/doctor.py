@@ -11,6 +11,7 @@ from regulars.postgres.migrate import pending, read_migrations
 from regulars.postgres.notes import compaction
 from regulars.postgres.privacy import erasure_log, purges
 from regulars.services.admin import disk, games, npc_jobs
+from regulars.services.admin.cluster import check_cluster
 from regulars.services.jobs import Check
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.runtime import Runtime
@@ -33,7 +34,14 @@ class Diagnosis:
 async def diagnose(runtime: Runtime, game: str, quick: bool = False) -> Diagnosis:
     """`quick` leaves out the checks that call a model or Letta."""
     own: dict[str, Callable[[Runtime, str], Awaitable[list[Check]]]]
-    own = {"database": _database, "migrations": _migrations, "keys": _keys, "worker": _worker, "erasure": _erasure}
+    own = {
+        "database": _database,
+        "cluster": check_cluster,
+        "migrations": _migrations,
+        "keys": _keys,
+        "worker": _worker,
+        "erasure": _erasure,
+    }
     own |= {"disk": disk.checks, "NPC ids": _npc_ids}
     parts: dict[str, Callable[[], Awaitable[list[Check]]]] = {
         name: partial(part, runtime, game) for name, part in own.items()

@@ -6,8 +6,6 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-import asyncpg
-
 from regulars.backoff import Backoff
 from regulars.memory.npcs import LettaLink, NpcSettings
 from regulars.memory.voice.conversations import Turn
@@ -192,13 +190,9 @@ class LettaSync:
         else:
             agent = await self.letta.create_agent(_agent_name(state), link.model, instructions(state.npc, settings))
         state.agent, state.made_as = agent, digest
-        try:
-            async with self.database.connection() as connection:
-                await store.save(connection, state)
-        except asyncpg.UniqueViolationError:
-            raise Declined(
-                "misconfigured", f"The agent {agent} belongs to another NPC. Unlink that one first."
-            ) from None
+        async with self.database.transaction() as connection:
+            if not await store.take_agent(connection, state, agent):
+                raise Declined("misconfigured", f"The agent {agent} belongs to another NPC. Unlink that one first.")
         return agent
 
     async def _remove_blocks(self, state: LinkState, agent: str) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -33,6 +34,7 @@ log = logging.getLogger(__name__)
 LEASE_S = 15.0  # On top of the summarizer's own time.
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 2.0, 60.0
 _POLL_S = 0.05
+_CLAIMS_A_STEP = 12  # For the built-in summarizer, whose runs take milliseconds.
 _AFTER_A_PURGE_S = 0.5
 
 
@@ -72,12 +74,21 @@ class Compactor:
         return [await check_summarizer(self._database, self.summarizers, game)]
 
     async def step(self) -> bool:
-        """Compacts one window of the group that has waited longest. Says whether there was one."""
+        """Compacts one window each of the groups that have waited longest. Says whether there was any."""
+        most = 1 if self.summarizers.chosen.uses_model else _CLAIMS_A_STEP
         async with self._database.connection() as connection:
-            claim = await compaction.claim_due(connection, self._lease_s)
-        if claim:
-            await self._run(claim, by_hand=False)
-        return claim is not None
+            claims = deque(await compaction.claim_due(connection, self._lease_s, most))
+        found, stop_at = bool(claims), time.monotonic() + self._lease_s / 3
+        try:
+            while claims:
+                await self._run(claims.popleft(), by_hand=False)
+                if time.monotonic() > stop_at:
+                    break
+        finally:  # After a fault, a slow run or a shutdown, the others need not wait out their leases.
+            with suppress(Problem):
+                for claim in claims:
+                    await self._put_back(claim, 0)
+        return found
 
     async def compact(self, game: str, npc: str) -> list[Report]:
         """Compacts all that is pending now, waiting for runs in flight. It stops at the first failure."""
@@ -201,15 +212,14 @@ class Compactor:
 
     async def _commit(self, connection: Connection, attempt: _Attempt, draft: Draft) -> None:
         lease, read, report = attempt.claim.lease, attempt.read, attempt.report
-        change = await Change.begin(connection, lease.game, lease.npc, most_notes(draft))
-        window = draft.window
+        change = await Change.begin(connection, lease.game, lease.npc, most_notes(draft), run=True)
+        window, run = draft.window, change.run
         gone = await check_window(change, window, read.epoch)
         notes, asked_about = reconcile(draft, await change.notes_concerned(concerns_of(draft)))
         await change.strengthen(asked_about)
         notes = with_parties(unheard_by(gone, notes, window.names), [*window.before, *window.lines])
         if gone:
             attempt.meter.trace = None
-        run = await compaction.next_run(connection)
         report.count_notes(await change.add(notes, run))
         await _record(connection, attempt, draft.window, run)
         subjects = {note.subject for note in notes if note.subject is not None}
@@ -233,9 +243,9 @@ class Compactor:
             log.warning("Compaction for %r failed, and will be tried again. %s", lease.npc, error)
             with suppress(Stale):  # Its trace may hold a player who has been forgotten since.
                 async with self._database.transaction() as connection:
-                    change = await Change.begin(connection, lease.game, lease.npc)
+                    change = await Change.begin(connection, lease.game, lease.npc, run=True)
                     if not await check_window(change, window, attempt.read.epoch):
-                        await _record(connection, attempt, window, await compaction.next_run(connection))
+                        await _record(connection, attempt, window, change.run)
         wait_s = self._backoff.wait_s(attempt.claim.failures, error.wait_s)
         await self._put_back(attempt.claim, wait_s, failed=True)
         return [attempt.report] if window else []

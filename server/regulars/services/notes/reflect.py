@@ -61,8 +61,8 @@ class Reflector:
         plan = await self._plan(shelves, {note.id: note for note in notes}, meter, report, use_model)
 
         async def commit(connection: Connection) -> list[Report]:
-            change = await Change.begin(connection, game, npc, len(plan.summaries))
-            run = await compaction.next_run(connection)
+            change = await Change.begin(connection, game, npc, len(plan.summaries), run=True)
+            run = change.run
             gone = await check_notes(change, plan.parts)
             if gone:
                 meter.trace = None
