@@ -11,7 +11,7 @@ from regulars.memory.notes.note import Note
 from regulars.memory.participants import is_player
 
 LINES_BEFORE = 6  # How far an answer or a correction can reach back across the start of a window.
-_LONGEST_PAUSE_S = 600
+LONGEST_PAUSE_S = 600
 
 
 class SummarizerError(Exception):
@@ -84,7 +84,7 @@ def lines_before(window: Sequence[Line], compacted: Sequence[Line]) -> list[Line
         line
         for line in compacted[-LINES_BEFORE:]
         if 0 < first.turn - line.turn <= LINES_BEFORE
-        and abs(first.at - line.at) <= _LONGEST_PAUSE_S
+        and abs(first.at - line.at) <= LONGEST_PAUSE_S
         and line.hearing.private_to == first.hearing.private_to
         and not _kept_apart(line.hearing, first.hearing)
     ]

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from regulars.adapters.summarizers.builtin import highlights
-from regulars.adapters.summarizers.builtin.conversation import LASTING, Conversation
+from regulars.adapters.summarizers.builtin.conversation import Conversation
 from regulars.adapters.summarizers.builtin.facts import update_for
+from regulars.adapters.summarizers.builtin.statements import LASTING
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Draft, Update, UpdateError, stored_matter
 from regulars.memory.notes.note import Note

@@ -143,9 +143,14 @@ def _opens_a_question(words: Sequence[Word], at: int) -> bool:
         return at == 0 or after in _AUXILIARIES or after == "about"
     if words[at].tag not in _AUXILIARIES or (at and words[at - 1].tag in ("i", "wh", "not", "he", "it", "this")):
         return False
-    anyone = after == "vague" and words[at + 1].base.startswith(("any", "some"))
+    if words[at].text.lower() in ("done", "doing", "be", "being", "been", "own", "owner"):
+        return False
+    if after in ("you", "your"):
+        return True
+    subject = words[at + 1].text.lower() if after else ""
+    anyone = after == "vague" and subject.startswith(("any", "some"))
     first = at == 0 or words[at - 1].tag == ","
-    return after in ("you", "your") or (first and (anyone or (after in ("i", "there") and words[at].tag != "have")))
+    return first and (anyone or (subject in ("i", "we", "there") and words[at].tag != "have"))
 
 
 def _trimmed(words: Sequence[Word]) -> Sequence[Word]:

@@ -58,7 +58,8 @@ def taken_back(text: str, words: Sequence[Word]) -> frozenset[str] | None:
     verb = _verb_after(words, "not")
     refuses = verb is not None and not _FAVOURS.isdisjoint(terms(verb.text)) and any(word.tag == "i" for word in words)
     if refuses and any(
-        word.tag in ("did", "have", "promise", "today", "now", "?") or word.base in ("yet", "find") for word in words
+        word.tag in ("did", "have", "promise", "today", "now", "nowadays", "?") or word.base in ("yet", "find")
+        for word in words
     ):
         refuses = False  # "I didn't bring them yet" leaves the promise open.
     if not (refuses or _CALLING_OFF.search(text)):

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from regulars.adapters.summarizers.builtin.conversation import LASTING
 from regulars.adapters.summarizers.builtin.matters import matter_of
-from regulars.adapters.summarizers.builtin.statements import Statement
+from regulars.adapters.summarizers.builtin.statements import LASTING, Statement
 from regulars.memory.notes import promises
 from regulars.memory.notes.draft import LONGEST_MATTER, Relationship, Update, Window
 from regulars.memory.notes.note import NoteKind, digest

@@ -55,7 +55,7 @@ _MISSPELT = {
 }
 # In another language these English words are loans. The short words of grammar are not.
 _LOANS = frozenset(
-    ["filler", "favorite", "tech", "now", "pet", "job", "class", "group", "topic", "insult", "game_over"]
+    ["filler", "favorite", "tech", "now", "nowadays", "pet", "job", "class", "group", "topic", "insult", "game_over"]
 )
 
 _SCRIPTS = "\u0e01-\u0e7f\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3"

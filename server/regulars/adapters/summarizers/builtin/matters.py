@@ -95,7 +95,7 @@ def _slot(words: Sequence[Word], stance: Stance) -> str | None:
             return f"main {_named(thing[1:])}"
         return (
             f"colour of {_named(thing)}"
-            if [each for each in tags[tags.index("be") + 1 :] if each != "now"] == ["color"]
+            if [each for each in tags[tags.index("be") + 1 :] if each != "nowadays"] == ["color"]
             else None
         )
     if "my" in tags[:1] or "kin" in tags or "pet" in tags:

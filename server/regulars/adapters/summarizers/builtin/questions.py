@@ -12,7 +12,7 @@ from regulars.memory.text import terms
 
 _PERSONAL = 0.5  # The score from which a question asks for something lasting.
 _LONGEST_QUESTION, _LONGEST_ANSWER, _REACH_TURNS, _REACH_S = 100, 8, 4, 300
-_NO_ANSWER = tags("insult hidden you your now today talk game_over wh tech mood maybe vague order if this must need")
+_NO_ANSWER = tags("insult hidden you your now today talk game_over wh tech mood order if this must need")
 _VALUES = THINGS - {"person"} | tags("number pursue fight ages day")
 _YES_OR_NO = tags("be do have can did was you")
 
@@ -40,7 +40,7 @@ class Questions:
         asked = [
             each
             for each in clauses
-            if each.asks or (each.words[0].tag in ("you", "your", "favorite") and not each.tags & SELF)
+            if each.asks or (each.words[0].tag in ("you", "your", "favorite", "best") and not each.tags & SELF)
         ]
         if not asked:
             return
@@ -61,9 +61,9 @@ class Questions:
 
     def _score(self, line: Line, clause: Clause) -> float:
         """An NPC asks in order to get to know people. Among players, most questions are about the game in hand."""
-        if not clause.tags & {"you", "your", "favorite", "his", "he", "it", "or", "a"}:
+        if not clause.tags & {"you", "your", "favorite", "best", "his", "he", "it", "or", "a"}:
             return 0
-        return leaning(score(clause.words, asks=True), 1 if line.speaker == self._npc else -1)
+        return leaning(score(clause.words, asks=True), 1.5 if line.speaker == self._npc else -1)
 
     def open_for(self, line: Line) -> _Question | None:
         """The question about themselves that the line's speaker has been asked and has not yet passed over."""

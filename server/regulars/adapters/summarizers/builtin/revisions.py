@@ -16,24 +16,26 @@ _JOKE = (
     r"(?:i'?m |i was )?(?:just |only )?(?:kidding|joking|trolling)(?: (?:you|u|around))?"
     r"|jk+|j/k|sike|psyche?|sarcas[mt]\w*|(?:i'?m )?(?:just |only )messing(?: around| w\w* (?:you|u|ya))?"
     r"|(?:that|it)(?: was|'?s) (?:just )?(?:a (?:joke|lie|prank)|not true|cap)|i lied|i(?:'?m| was) (?:lying|capping)"
-    r"|(?:i )?made (?:that|it) up|in my dreams|said no ?one ever|yeah right|pranked|fooled (?:you|u|ya)"
-    rf"|(?:just playing|i wish|as if|if only|not r\w*ly|no i do ?n'?t|no i'?m not|cap|gotcha|gottem){_END})\b"
+    r"|(?:i )?made (?:that|it) up|in my dreams|said no(?: ?one|body) ever|yeah right|pranked|fooled (?:you|u|ya)"
+    rf"|(?:just playing|i wish|as if|if only|not r\w*ly|cap|gotcha|gottem){_END})\b"
+    rf"|\b(?:no|nah|fine),? i(?: do ?n'?t| can'?t| did ?n'?t|'?m not)(?: really| actually)?{_END}"
     rf"|/[sj]\b|(?:(?-i:\bNOT\b)|(?<=\.\.) ?not\b){_END}|🙄"
 )
 _RETRACTION = (
     r"wait,? no+|no+,? wait|actually,? no|nah wait|scratch that|forget (?:that|i said that)|nvm|never ?mind"
     r"|that'?s (?:wrong|not right)|changed my mind|(?:take|taking) (?:that|it) back|not any ?more"
-    r"|i (?:just )?(?:switched|swapped)(?! (?:from|to)\b)|(?:sold|traded|quit|dropped|ditched) (?:it|that|him|her|them)"
+    r"|(?:i )?(?:just )?(?:switched|swapped|respecc?ed|reclassed)(?! (?:from|to)\b)|(?:got|had) (?:that|it) wrong"
+    r"|(?:sold|traded|quit|dropped|ditched|left|replaced|got rid of) (?:it|that|him|her|them|em)|mixed (?:it|them) up"
 )
 _CORRECTION = (
-    r"(?:i )?meant(?: to (?:say|type))?|auto ?correct|typo|correction|misspel\w+|spel\w+ (?:it|that) wrong"
+    r"(?:i )?mea?nt(?: to (?:say|type))?|auto ?correct|typo|correction|misspel\w+|spel\w+ (?:it|that) wrong"
     r"|(?:renamed|changed) (?:it|him|her|them|(?:his|her|its) name)(?: to)?|(?:switched|swapped) to|make that"
     r"|or rather|quise decir|quis dizer|je voulais dire|ich meinte|maksudnya|то есть|точнее"
 )
 _HINT = r"i mean|actually|wait|oops|whoops|sorry|sry|my bad|no|nah|digo|ops"
 _SIGNS = re.compile(
     rf"(?P<joke>{_JOKE})|\b(?P<retraction>{_RETRACTION})\b|\b(?P<correction>{_CORRECTION})\b"
-    rf"|^\W*(?:(?:oh|ok|um+|lol)\W+)*(?!(?:{_RETRACTION})\b)(?P<hint>{_HINT})\b",
+    rf"|^\W*(?:(?:oh|ok|um+|lol|sry|sorry|nah|no|well)\W+)*(?!(?:{_RETRACTION})\b)(?P<hint>{_HINT})\b",
     re.IGNORECASE,
 )
 _STARRED = re.compile(r"\*\s?([^*]{1,40})|([^*]{1,40})\*(?:\s+\w+)?")

@@ -11,6 +11,7 @@ from regulars.adapters.summarizers.builtin.lexicon import Word, read
 from regulars.memory.journal import Line
 from regulars.memory.text import fold
 
+LASTING = 0.5  # The score from which a statement becomes a note.
 _MIRRORED = {"you": "i", "your": "my"}
 
 
@@ -101,7 +102,11 @@ def runs(words: Sequence[Word], tags: frozenset[str] = THINGS) -> list[list[Word
 
 
 def _typo_of(value: str, words: Sequence[Word]) -> list[Word]:
-    likeness = [(SequenceMatcher(None, fold(value), fold(word.text)).ratio(), at) for at, word in enumerate(words)]
+    """A word that has a class was typed rightly, so it must be very like the value."""
+    likeness = [
+        (SequenceMatcher(None, fold(value), fold(word.text)).ratio() - 0.25 * (word.tag != "noun"), at)
+        for at, word in enumerate(words)
+    ]
     best, at = max(likeness, default=(0, 0))
     return [words[at]] if best >= 0.6 else []
 
