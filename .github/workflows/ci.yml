@@ -47,28 +47,6 @@ jobs:
         include:
           # PostgreSQL 15, the oldest that Regulars serves on.
           - { os: ubuntu-latest, python: "3.13", postgres: testcontainers }
-
-  first-run:
-    name: The README's first command on ${{ matrix.os }}
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 15
-    strategy:
-      fail-fast: false
-      matrix:
-        os: [macos-latest, windows-latest]
-    env:
-      UV_NO_SYNC: "0"
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          path: José
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.14"
-      - run: |
-          python -m pip install uv
-          python -m uv run regulars npcs set goldie name=Goldie
-        working-directory: José
     steps:
       - uses: actions/checkout@v5
       - uses: astral-sh/setup-uv@v6
@@ -112,6 +90,28 @@ jobs:
             --command "select citus_add_node('127.0.0.1', 6001)" \
             --command "select citus_add_node('127.0.0.1', 6002)"
       - run: uv run pytest --postgres postgresql://postgres@127.0.0.1:6000/postgres
+
+  first-run:
+    name: The README's first command on ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    env:
+      UV_NO_SYNC: "0"
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          path: José
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.14"
+      - run: |
+          python -m pip install uv
+          python -m uv run regulars npcs set goldie name=Goldie
+        working-directory: José
 
   compose:
     runs-on: ubuntu-latest

@@ -2,7 +2,7 @@ import pytest
 
 from regulars.memory.audience import Hearing, Listeners
 from regulars.memory.journal import Line
-from regulars.memory.voice.conversations import Conversation, Turn
+from regulars.memory.voice.conversations import OpenConversation, Turn
 from regulars.memory.voice.exposure import Exposure
 from regulars.memory.voice.speech import LONGEST_ANSWER, asking, spoken, untagged
 
@@ -43,6 +43,6 @@ def test_a_players_line_cannot_start_a_heading_or_a_tag():
 def test_a_history_with_a_secret_takes_only_turns_whose_answer_is_private():
     alone, public = Listeners.of(["1"], "witnessed"), Exposure.of("a", [Hearing(frozenset("1"))], ())
     secret = Exposure.of("a", [Hearing(frozenset("1"), private_to="1")], ())
-    conversation = Conversation("agent", "conv", "rules", secret)
+    conversation = OpenConversation("agent", "conv", "rules", secret)
     turns = [Turn("game", "goldie", "a", 0, alone, exposure, "Hello") for exposure in (secret, public)]
     assert [conversation.can_take(turn, "agent", "rules") for turn in turns] == [True, False]

@@ -8,7 +8,7 @@ from typing import Literal
 from regulars.fair_semaphore import FairSemaphore
 from regulars.postgres.database import connection_quota
 from regulars.services.jobs import Job
-from regulars.services.metrics import NO_GAME, Tally, sharing
+from regulars.services.metrics import NO_GAME, Counters, sharing
 from regulars.services.runtime import Runtime
 from regulars.worker import working
 
@@ -17,12 +17,12 @@ WATCH_EVERY_S = 0.25
 
 @asynccontextmanager
 async def in_background(runtime: Runtime, role: Literal["serve", "worker"], jobs: Sequence[Job]) -> AsyncIterator[None]:
-    database, tally = runtime.database, runtime.tally
-    runtime.compactor.observers.append(tally.count_run)
+    database, counters = runtime.database, runtime.counters
+    runtime.compactor.observers.append(counters.count_run)
     async with (
         working([Job("database watch", database.watch, WATCH_EVERY_S)]),
-        sharing(tally, database, role) as sharer,
-        working([sharer, *(_counted(job, tally) for job in jobs)]),
+        sharing(counters, database, role) as sharer,
+        working([sharer, *(_counted(job, counters) for job in jobs)]),
     ):
         yield
 
@@ -41,12 +41,12 @@ def with_connection_quota(jobs: Sequence[Job], connections: int) -> list[Job]:
     return [keep(job) for job in jobs]
 
 
-def _counted(job: Job, tally: Tally) -> Job:
+def _counted(job: Job, counters: Counters) -> Job:
     async def step() -> bool:
         try:
             return await job.step()
         except Exception:
-            tally.count(NO_GAME, "job_failures", (job.name,))
+            counters.count(NO_GAME, "job_failures", (job.name,))
             raise
 
     return replace(job, step=step)

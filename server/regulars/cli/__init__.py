@@ -27,7 +27,7 @@ from regulars.cli import (
     teach,
     transfer,
 )
-from regulars.cli.common import inert
+from regulars.cli.common import printable
 from regulars.errors import Problem
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -76,4 +76,4 @@ def main() -> None:
     try:
         app(prog_name="regulars")
     except Problem as problem:
-        sys.exit(inert(problem.message))
+        sys.exit(printable(problem.message))

@@ -10,7 +10,7 @@ from uuid import uuid4
 
 import typer
 
-from regulars.cli.common import DataDir, Game, Npc, checked, inert, run, say
+from regulars.cli.common import DataDir, Game, Npc, checked, printable, run, say
 from regulars.errors import Problem
 from regulars.memory.events import Event
 from regulars.memory.voice.interfaces import Skipped
@@ -137,7 +137,7 @@ class ChatSession:
         pieces: list[str] = []
 
         def show(piece: str) -> None:
-            print(inert(piece if pieces else f"{self.npc_name}: {piece}"), end="", flush=True)
+            print(printable(piece if pieces else f"{self.npc_name}: {piece}"), end="", flush=True)
             pieces.append(piece)
 
         replies = self.runtime.voices.replies
@@ -164,7 +164,7 @@ def _read(prompt: str) -> str | None:
     """None at Ctrl-C, or the end of the input. The event loop's own handler would not interrupt the wait."""
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        return clean_text(input(inert(prompt) if sys.stdin.isatty() else "")).lstrip("\ufeff").strip()
+        return clean_text(input(printable(prompt) if sys.stdin.isatty() else "")).lstrip("\ufeff").strip()
     except (EOFError, KeyboardInterrupt):
         return None
     except UnicodeDecodeError:

@@ -90,17 +90,17 @@ def run(
     return run_loop(main())
 
 
-def inert(text: str) -> str:
+def printable(text: str) -> str:
     """One line, with no control characters for a terminal to act on."""
     return text.translate(_SHOWN_AS)
 
 
 def say(text: str = "") -> None:
-    print("\n".join(map(inert, text.split("\n"))), flush=True)
+    print("\n".join(map(printable, text.split("\n"))), flush=True)
 
 
 def warn(text: str) -> None:
-    print(inert(text), file=sys.stderr, flush=True)
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -117,4 +117,4 @@ def confirm(question: str, yes: bool) -> None:
         return
     if not sys.stdin.isatty():
         raise Problem("not_confirmed", f"{question} Add --yes to go ahead without being asked. Nothing was changed.")
-    typer.confirm(inert(question), abort=True, err=True)
+    typer.confirm(printable(question), abort=True, err=True)

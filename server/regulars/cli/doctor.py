@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, Game, inert, print_json, run, say
+from regulars.cli.common import AsJson, DataDir, Game, print_json, printable, run, say
 from regulars.errors import Problem
 from regulars.postgres.embedded import Embedded
 from regulars.services.admin.doctor import Diagnosis, cannot_start, diagnose
@@ -34,9 +34,9 @@ def doctor(
         print_json(diagnosis)
     else:
         for check in diagnosis.checks:
-            say(inert(f"{'ok   ' if check.ok else 'FAULT'}  {check.name}: {check.finding}"))
+            say(printable(f"{'ok   ' if check.ok else 'FAULT'}  {check.name}: {check.finding}"))
             if check.fix:
-                say(inert(f"       Fix: {check.fix}"))
+                say(printable(f"       Fix: {check.fix}"))
     raise typer.Exit(0 if diagnosis.ok else 1)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, Game, Npc, as_typed, checked, inert, print_json, run, say
+from regulars.cli.common import AsJson, DataDir, Game, Npc, as_typed, checked, print_json, printable, run, say
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
 from regulars.memory.context.situation import Ask
 from regulars.services import documents
@@ -71,9 +71,9 @@ def show_group(
         {name: ", ".join(each) if isinstance(each, list) else each for name, each in document["status"].items()}
     )
     for id, active in memory["participant_notes"]["active"].items():
-        say("\n" + inert(f"{active['name']} ({id})"))
+        say("\n" + printable(f"{active['name']} ({id})"))
         for note in active["notes"].splitlines():
-            say(inert(f"  {note}"))
+            say(printable(f"  {note}"))
     say()
     return _print_entries(memory["journal"])
 

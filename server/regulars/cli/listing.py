@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 from typer.core import TyperGroup
 
-from regulars.cli.common import as_typed, inert, say
+from regulars.cli.common import as_typed, printable, say
 
 After = Annotated[str, typer.Option(parser=as_typed, metavar="ID", help="Go on after this id.", show_default=False)]
 Limit = Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="The most to list.")]
@@ -39,7 +39,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], empty: 
     if not cells:
         return say(empty)
     _print(Table(*header, box=None, pad_edge=False), cells)
-    return say(inert(f"There are more. Add: --after {next}")) if next is not None else None
+    return say(printable(f"There are more. Add: --after {next}")) if next is not None else None
 
 
 def print_fields(fields: dict[str, object]) -> None:
@@ -53,7 +53,9 @@ def when(seconds: float | None) -> str:
 
 def _print(table: Table, rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
-        table.add_row(*(Text(inert("-" if each in (None, "") else str(each))) for each in row))  # Text is not markup.
+        table.add_row(
+            *(Text(printable("-" if each in (None, "") else str(each))) for each in row)
+        )  # Text is not markup.
     console = Console(width=_WIDEST)
     for line in console.render_lines(table, pad=False):
         say("".join(segment.text for segment in line).rstrip())

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from regulars.cli.common import AsJson, DataDir, DryRun, Game, as_typed, checked, inert, print_json, run, say
+from regulars.cli.common import AsJson, DataDir, DryRun, Game, as_typed, checked, print_json, printable, run, say
 from regulars.cli.listing import command_group, print_table, when
 from regulars.cli.players import OneNpc
 from regulars.cli.retention import days
@@ -66,4 +66,4 @@ def remove(
 ) -> None:
     """Remove an item of news before it ends."""
     gone = run(data_dir, lambda runtime: service.remove_news(runtime.database, game, id, dry_run=dry_run), game)
-    print_json(gone) if as_json else say(inert(f"{'Would remove' if dry_run else 'Removed'}: {gone.text}"))
+    print_json(gone) if as_json else say(printable(f"{'Would remove' if dry_run else 'Removed'}: {gone.text}"))

@@ -20,8 +20,8 @@ from regulars.cli.common import (
     checked,
     confirm,
     counted,
-    inert,
     print_json,
+    printable,
     run,
     say,
 )
@@ -149,7 +149,7 @@ def compare(
         table = Table(show_lines=True, expand=True)
         for side in sides:
             table.add_column(side.summarizer, ratio=1, overflow="fold")
-        table.add_row(*(Text("\n".join(map(inert, side.context.split("\n")))) for side in sides))
+        table.add_row(*(Text("\n".join(map(printable, side.context.split("\n")))) for side in sides))
         table.add_row(*(Text(_sentence(side.outcome)) for side in sides))
         Console().print(table)
     if errors := [side.outcome.error for side in sides if side.outcome.error]:
@@ -162,7 +162,11 @@ def _print_runs(page: run_records.RunPage) -> None:
     table = Table("Run", "NPC", "UTC", "Status", "By", "Lines", "Chars", "Notes", "Tokens", "ms", box=None)
     for each in page.runs:
         table.add_row(
-            *(str(each.id), Text(inert(each.npc_id)), f"{datetime.fromtimestamp(each.started, UTC):%m-%d %H:%M:%S}"),
+            *(
+                str(each.id),
+                Text(printable(each.npc_id)),
+                f"{datetime.fromtimestamp(each.started, UTC):%m-%d %H:%M:%S}",
+            ),
             *(each.status, each.summarizer, str(each.lines) if each.kind == "compaction" else each.kind),
             *(f"{each.chars_before}>{each.chars_after}", f"+{each.notes_added} -{each.notes_superseded}"),
             *(f"{each.tokens:,}", f"{each.duration_ms:.0f}"),
@@ -176,7 +180,7 @@ def _print_runs(page: run_records.RunPage) -> None:
 
 def _row(note: NoteView) -> str:
     about = f" {note.about.name}:" if note.about else ""
-    return inert(f"[{note.kind}]{about} {note.text}" + (f" (says {note.told_by.name})" if note.told_by else ""))
+    return printable(f"[{note.kind}]{about} {note.text}" + (f" (says {note.told_by.name})" if note.told_by else ""))
 
 
 def _sentence(outcome: RunTotals) -> str:

@@ -17,8 +17,8 @@ from regulars.cli.common import (
     checked,
     confirm,
     counted,
-    inert,
     print_json,
+    printable,
     run,
     say,
 )
@@ -31,7 +31,7 @@ from regulars.wire.fields import label
 npc_commands, game_commands = typer.Typer(), typer.Typer()
 
 
-class _Job(Protocol):
+class _NpcJob(Protocol):
     def __call__(self, database: Database, /, *, dry_run: bool) -> Awaitable[Affected]: ...
 
 
@@ -96,7 +96,7 @@ def delete_game(
 
 
 def _do(
-    job: _Job, words: tuple[str, str, str], dry_run: bool, yes: bool, as_json: bool, game: str, data_dir: Path | None
+    job: _NpcJob, words: tuple[str, str, str], dry_run: bool, yes: bool, as_json: bool, game: str, data_dir: Path | None
 ) -> None:
     verb, done, what = words
 
@@ -112,4 +112,4 @@ def _do(
     if not (dry_run or yes):
         confirm(f"{report(True)[1]} This cannot be undone. Go ahead?", yes)
     held, sentence = report(dry_run)
-    print_json(held) if as_json else say(inert(sentence))
+    print_json(held) if as_json else say(printable(sentence))

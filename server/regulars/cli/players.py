@@ -18,8 +18,8 @@ from regulars.cli.common import (
     checked,
     confirm,
     counted,
-    inert,
     print_json,
+    printable,
     run,
     say,
 )
@@ -81,11 +81,11 @@ def show(player: Player, as_json: AsJson = False, game: Game = DEFAULT_GAME, dat
     if not (held.npcs or held.news):
         raise Problem("stranger", _nothing_held(held))
     if not as_json:
-        say(inert(f"{player}: {', '.join(held.names) or 'no name'}"))
+        say(printable(f"{player}: {', '.join(held.names) or 'no name'}"))
         for each in held.npcs:
             _print_held(each)
         for news in held.news:
-            say("\n" + inert(f"News until {when(news.until)} UTC: {news.text}"))
+            say("\n" + printable(f"News until {when(news.until)} UTC: {news.text}"))
 
 
 @players.command(context_settings=NEGATIVE_IDS, epilog="Example: regulars players export 101 --out player-101.json")
@@ -149,14 +149,14 @@ def _print_held(held: HeldByNpc) -> None:
             f"first met {when(person.first_met)}",
             f"last seen {when(person.last_seen)} UTC",
         ]
-    say("\n" + inert(f"{held.npc_id}: {', '.join(facts)}"))
+    say("\n" + printable(f"{held.npc_id}: {', '.join(facts)}"))
     for row in record_rows(held.records) if held.records else ():
-        say(inert(f"  {row}"))
+        say(printable(f"  {row}"))
     for note in held.notes:
         if note.ended is None:
             about = f"{note.about.name}: " if note.about else ""
             teller = f" (says {note.told_by.name})" if note.told_by else ""
-            say(inert(f"  [{note.kind}{', private' if note.private else ''}] {about}{note.text}{teller}"))
+            say(printable(f"  [{note.kind}{', private' if note.private else ''}] {about}{note.text}{teller}"))
 
 
 def _summary(receipt: Receipt) -> str:
@@ -186,6 +186,6 @@ def _print_receipt(receipt: Receipt) -> None:
     for sentence in receipt.remains:
         say(sentence)
     for named in receipt.still_named:
-        say(inert(f"  {named.npc_id or 'Every NPC'}: {named.kind} {named.id}"))
+        say(printable(f"  {named.npc_id or 'Every NPC'}: {named.kind} {named.id}"))
     for kept in receipt.letta.conversations_kept:
-        say(inert(f"  {kept.conversation_id} of the agent {kept.agent_id} ({kept.npc_id})"))
+        say(printable(f"  {kept.conversation_id} of the agent {kept.agent_id} ({kept.npc_id})"))

@@ -18,8 +18,8 @@ from regulars.cli.common import (
     Yes,
     as_typed,
     confirm,
-    inert,
     print_json,
+    printable,
     run,
     say,
 )
@@ -128,7 +128,7 @@ def _print(record: FullRecord, as_json: bool, heading: str | None = None) -> Non
     if as_json:
         return print_json(record)
     rows = list(record_rows(record)) or ["No values, quests or standing."]
-    return say("\n".join(map(inert, filter(None, [heading, *rows]))))
+    return say("\n".join(map(printable, filter(None, [heading, *rows]))))
 
 
 def _pair(given: str) -> tuple[str, str]:

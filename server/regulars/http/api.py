@@ -23,7 +23,7 @@ _Handler = TypeVar("_Handler", bound=Handler)
 _Value = TypeVar("_Value")
 
 
-class Trial(Form):
+class DryRunForm(Form):
     dry_run: bool = Field(default=False, description="Say what would be done, and change nothing.")
 
 

@@ -100,10 +100,10 @@ class RequestMiddleware:
         return call
 
     def _finish(self, info: RequestInfo, response: Response, code: str = "") -> Response:
-        seconds, tally = time.monotonic() - info.began, self._runtime.tally
+        seconds, counters = time.monotonic() - info.began, self._runtime.counters
         response.raw_headers.append((b"x-request-id", info.id.encode()))
-        tally.count(info.game, "requests", (info.route, str(response.status_code), code))
-        tally.time(info.game, "request_seconds", (info.route,), seconds)
+        counters.count(info.game, "requests", (info.route, str(response.status_code), code))
+        counters.time(info.game, "request_seconds", (info.route,), seconds)
         if code or log.isEnabledFor(logging.DEBUG):
             self._log(info, response.status_code, code, seconds)
         return response

@@ -31,7 +31,7 @@ select * from regulars.entries e where game = $1 and npc = $2 and ref > $3 and n
 order by ref limit $4;
 
 -- name: page_of_participant
--- What they said or did, and their comings and goings. Their stays lead to it without a scan of the journal.
+-- A participant's lines, joins and leaves. `stays` gives the turns at which they were present, which saves a scan.
 select distinct on (e.ref) e.*
 from regulars.stays s, lateral (
     (select * from regulars.entries

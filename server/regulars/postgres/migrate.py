@@ -69,16 +69,16 @@ async def seconds_needed(connection: Connection, due: Sequence[Migration]) -> fl
     return sum(sizes.get(table.removeprefix("regulars."), 0) for table in tables) / BYTES_A_SECOND
 
 
-async def take_turn(connection: Connection) -> None:
+async def lock_schema(connection: Connection) -> None:
     """Waits for any other process that is changing the schema."""
-    await connection.execute(SQL["take_turn"], timeout=LONGEST_S)
+    await connection.execute(SQL["lock_schema"], timeout=LONGEST_S)
 
 
 async def migrate(database: Database, known: Sequence[Migration]) -> list[Migration]:
     """Applies all that is pending or nothing, one process at a time. On a sharded cluster, it shards new tables."""
     try:
         async with database.transaction() as connection:
-            await take_turn(connection)
+            await lock_schema(connection)
             await connection.execute(SQL["create_ledger"])
             is_sharded = (found := await cluster.describe(connection)) is not None and found.sharded > 0
             if is_sharded:

@@ -25,8 +25,8 @@ BUCKETS = (*map(str, BOUNDS_S), "+Inf")
 SUM = "sum"
 
 
-class Tally:
-    """Labels are words of our own. A caller's would make the series grow without bound."""
+class Counters:
+    """This process's counters. A label must never come from a request, or the number of series would have no limit."""
 
     def __init__(self) -> None:
         self._counts: defaultdict[Series, float] = defaultdict(float)
@@ -67,19 +67,19 @@ class Tally:
         try:
             async with database.connection() as connection:
                 await store.add_counts(connection, counts)
-        except BaseException:  # What happens while the database is away is what one most wants to see afterwards.
+        except BaseException:  # Keep the counts, so that an outage of the database shows in them afterwards.
             for series, amount in counts.items():
                 self._counts[series] += amount
             raise
 
 
 @asynccontextmanager
-async def sharing(tally: Tally, database: Database, role: Literal["serve", "worker"]) -> AsyncIterator[Job]:
-    """Gives the job that shares this process's figures. On the way out, it shares the last of them."""
+async def sharing(counters: Counters, database: Database, role: Literal["serve", "worker"]) -> AsyncIterator[Job]:
+    """Gives the job that writes this process's counters to the database. On exit, it writes them once more."""
     process = uuid4()
 
     async def step() -> bool:
-        await tally.share(database)
+        await counters.share(database)
         async with database.connection() as connection:
             await store.report_process(connection, process, role, psutil.Process().memory_info().rss)
         return False
@@ -89,14 +89,14 @@ async def sharing(tally: Tally, database: Database, role: Literal["serve", "work
         yield Job("metrics", step, SHARE_EVERY_S)
     finally:
         with suppress(Problem):
-            await tally.share(database)
+            await counters.share(database)
             async with database.connection() as connection:
                 await store.drop_process(connection, process)
 
 
-async def read_figures(tally: Tally, database: Database, game: str) -> list[Figure]:
-    """One game's figures. Those of the whole installation go to `default`, the game of whoever runs it."""
-    await tally.share(database)
+async def read_figures(counters: Counters, database: Database, game: str) -> list[Figure]:
+    """One game's metrics. The game `default` also gets those of the whole installation."""
+    await counters.share(database)
     async with database.connection() as connection:
         if game != DEFAULT_GAME:
             return await store.counts(connection, [game]) + await store.game_levels(connection, game)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from regulars.postgres.database import Database
 from regulars.services.ingest.ingest import Ingest
 from regulars.services.keys import Keyring
-from regulars.services.metrics import Tally
+from regulars.services.metrics import Counters
 from regulars.services.notes.compact import Compactor
 from regulars.services.recall.recall import Recall
 from regulars.services.replies.voices import Voices
@@ -21,4 +21,4 @@ class Runtime:
     recall: Recall
     compactor: Compactor
     voices: Voices
-    tally: Tally = field(default_factory=Tally)
+    counters: Counters = field(default_factory=Counters)

@@ -1,4 +1,4 @@
-"""Events as they are posted. Each is read alone, so that a bad one costs the others nothing."""
+"""Events as they are posted. Each is validated by itself, so that a bad one does not fail the batch."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -171,7 +171,7 @@ class ShutdownForm(_EventForm):
 
 
 AnyForm = MoveForm | RosterForm | LineForm | ActionForm | NewsForm | StatusForm | ForgetForm | QuitForm | ShutdownForm
-# Described in full, but left for `read_events` to check.
+# The OpenAPI document describes each event, but `read_events` validates them.
 Events = List[Annotated[AnyForm, SkipValidation]]
 
 _FORMS: dict[str, type[AnyForm]] = {

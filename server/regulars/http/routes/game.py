@@ -47,7 +47,7 @@ async def apply_events(call: Call, server_id: str, raws: Sequence[Any], *, may_w
     events, rejected = read_events(raws, time.time())
     outcome = await call.runtime.ingest.apply(call.game, server_id, events, may_wait=may_wait)
     rejected = all_rejected(events, rejected, outcome)
-    call.runtime.tally.count_events(call.game, events, outcome, len(rejected))
+    call.runtime.counters.count_events(call.game, events, outcome, len(rejected))
     messages = dict.fromkeys(event.warning for event in events if event.warning)
     warnings = [BatchWarning("ignored_field", message) for message in list(messages)[:MOST_WARNINGS]]
     if outcome.new_npcs:

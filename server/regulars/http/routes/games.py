@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field, PlainValidator, WithJsonSchema
 
 from regulars.errors import Problem
-from regulars.http.api import Call, Routes, Trial
+from regulars.http.api import Call, DryRunForm, Routes
 from regulars.postgres.games import KeyRecord
 from regulars.postgres.keys import Role
 from regulars.services.admin import doctor, games
@@ -75,7 +75,7 @@ async def create_key(call: Call, form: KeyForm) -> games.NewKey:
 
 
 @routes.add("DELETE", "/v1/admin/keys/{key_id}", "admin")
-async def revoke_key(call: Call, form: Trial) -> KeyRecord:
+async def revoke_key(call: Call, form: DryRunForm) -> KeyRecord:
     """Revoke a key. It stops working within two seconds."""
     return await games.revoke_key(call.runtime, call.game, call.path("key_id", label), form.dry_run)
 
@@ -87,7 +87,7 @@ async def create_webhook_secret(call: Call) -> games.NewSecret:
 
 
 @routes.add("DELETE", "/v1/admin/webhook-secret", "admin")
-async def revoke_webhook_secret(call: Call, form: Trial) -> games.Game:
+async def revoke_webhook_secret(call: Call, form: DryRunForm) -> games.Game:
     """Revoke the webhook's secret. One set by REGULARS_WEBHOOK_SECRET goes on working."""
     return await games.revoke_webhook_secret(call.runtime, call.game, form.dry_run)
 

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from regulars.errors import Problem
-from regulars.http.api import Call, Routes, Trial
+from regulars.http.api import Call, DryRunForm, Routes
 from regulars.services.admin import disk, npc_jobs
 from regulars.services.admin.npc_jobs import Affected
 from regulars.services.keys import DEFAULT_GAME
@@ -12,16 +12,16 @@ from regulars.wire.fields import Label, label
 routes = Routes()
 
 
-class Renaming(Trial):
+class Renaming(DryRunForm):
     to: Label = Field(description="An id that no NPC has.")
 
 
-class Merging(Trial):
+class Merging(DryRunForm):
     into: Label = Field(description="The NPC that stays. It keeps its own settings.")
 
 
 @routes.add("DELETE", "/v1/admin/npcs/{npc_id}", "admin")
-async def delete_npc(call: Call, form: Trial) -> Affected:
+async def delete_npc(call: Call, form: DryRunForm) -> Affected:
     """Delete an NPC with all that it remembers. It starts afresh if a game server sends its id again."""
     return await npc_jobs.delete_npc(call.runtime.database, call.game, call.npc, dry_run=form.dry_run)
 
@@ -39,7 +39,7 @@ async def merge_npc(call: Call, form: Merging) -> Affected:
 
 
 @routes.add("DELETE", "/v1/admin/games/{game}", "admin")
-async def delete_game(call: Call, form: Trial) -> Affected:
+async def delete_game(call: Call, form: DryRunForm) -> Affected:
     """Delete a game with its keys and all of its data. It needs its own admin key, or that of the game `default`."""
     game = call.path("game", label)
     if call.game not in (game, DEFAULT_GAME):

@@ -1,4 +1,4 @@
-"""The figures, in Prometheus's text format."""
+"""The metrics, in Prometheus's text format."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -59,11 +59,11 @@ async def metrics(call: Call) -> Response:
 
     The admin key of the game `default` also gets those of the whole installation.
     """
-    figures = await read_figures(call.runtime.tally, call.runtime.database, call.game)
-    return Response(generate_latest(_Page(figures)), media_type="text/plain; version=0.0.4")
+    figures = await read_figures(call.runtime.counters, call.runtime.database, call.game)
+    return Response(generate_latest(_Collector(figures)), media_type="text/plain; version=0.0.4")
 
 
-class _Page(Collector):
+class _Collector(Collector):
     def __init__(self, figures: Sequence[Figure]) -> None:
         self._values: dict[str, dict[Labels, float]] = defaultdict(lambda: defaultdict(float))
         for name, labels, value in figures:
@@ -82,7 +82,7 @@ class _Page(Collector):
 
 
 def _add_buckets(metric: Metric, family: Family, values: Mapping[Labels, float]) -> None:
-    """Each bucket is stored alone, under a last label. Prometheus wants running totals."""
+    """Each bucket is stored with its own count, and its bound as the last label. Prometheus wants running totals."""
     for labels in dict.fromkeys(stored[:-1] for stored in values):
         named = dict(zip(family.labels, labels, strict=True))
         totals = list(accumulate(values.get((*labels, bucket), 0.0) for bucket in BUCKETS))

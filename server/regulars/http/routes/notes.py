@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from regulars.files.text import TextFile
-from regulars.http.api import Call, Routes, Trial, whole_number
+from regulars.http.api import Call, DryRunForm, Routes, whole_number
 from regulars.memory.notes.draft import LONGEST_ADMIN_NOTE, LONGEST_MATTER, Relationship, Update
 from regulars.memory.notes.note import NoteKind, QuestState
 from regulars.memory.notes.runs import RunStatus
@@ -37,7 +37,7 @@ class NoteQuery(NotePaging):
     history: bool = Field(default=False, description="Also the notes that were superseded, repeated or retired.")
 
 
-class TeachForm(Trial):
+class TeachForm(DryRunForm):
     text: str = Field(description="Plain text, Markdown, or the JSON of a SillyTavern lorebook or character card.")
     title: Label = Field(default="lore", description="What `replace` goes by, such as the file's name.")
     replace: bool = Field(default=False, description="Retire what was taught under this title and is not in this text.")
@@ -70,7 +70,7 @@ class NoteChanges(Form):
 
 
 @routes.add("POST", "/v1/admin/npcs/{npc_id}/compact", "admin")
-async def compact(call: Call, form: Trial) -> dry_run.Compacted:
+async def compact(call: Call, form: DryRunForm) -> dry_run.Compacted:
     """Compact all that is pending, waiting for runs in flight. A model's failure gives the status `failed`."""
     runtime = call.runtime
     return await dry_run.compact(runtime.database, runtime.compactor, call.game, call.npc, dry_run=form.dry_run)
@@ -89,7 +89,7 @@ async def get_run(call: Call) -> runs.RunStory:
 
 
 @routes.add("POST", "/v1/admin/runs/{run}/rollback", "admin")
-async def roll_back(call: Call, form: Trial) -> runs.RolledBack:
+async def roll_back(call: Call, form: DryRunForm) -> runs.RolledBack:
     """Undo a run and those built on it. Their lines are pending again."""
     return await runs.roll_back(call.runtime.database, call.game, call.path("run", whole_number), dry_run=form.dry_run)
 

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from regulars.http.api import Call, Routes, Trial
+from regulars.http.api import Call, DryRunForm, Routes
 from regulars.services.admin import webhook
 from regulars.services.privacy import archive, erasure, player_data, pruning
 from regulars.services.privacy.receipts import Receipt
@@ -11,7 +11,7 @@ from regulars.wire.fields import OptionalLabel, label
 routes = Routes()
 
 
-class OldEntries(Trial):
+class OldEntries(DryRunForm):
     older_than_days: float = Field(ge=0, le=archive.MOST_DAYS, description="Age counts from receipt.")
     npc_id: OptionalLabel = Field(default=None, description="Absent: all of the game's NPCs.")
 
@@ -26,7 +26,7 @@ async def export_player(call: Call) -> player_data.PlayerData:
 
 
 @routes.add("DELETE", "/v1/admin/players/{id}", "admin")
-async def erase_player(call: Call, form: Trial) -> Receipt:
+async def erase_player(call: Call, form: DryRunForm) -> Receipt:
     """Erase a player from every NPC. It is complete in the database when this answers."""
     erase = erasure.try_erasing if form.dry_run else erasure.erase
     return await erase(call.runtime.database, call.game, call.participant)

@@ -19,11 +19,11 @@ from regulars.wire.fields import List, ParticipantId, Text
 routes = Routes()
 
 
-class Asking(OnServer):
+class ContextOptions(OnServer):
     speaker_id: ParticipantId | None = Field(default=None, description='Who asks, and so whom "my" means.')
 
 
-class ContextForm(Asking):
+class ContextForm(ContextOptions):
     query: Text | None = Field(
         default=None, description="What was just said. It brings in older lines that bear on it."
     )
@@ -43,7 +43,7 @@ class ContextAnswer(TypedDict):
     choices: NotRequired[list[Choice]]
 
 
-class RecallForm(Asking):
+class RecallForm(ContextOptions):
     query: Text
     limit: int = Field(default=20, ge=1, le=200)
 

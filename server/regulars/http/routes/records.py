@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
-from regulars.http.api import Call, Routes, Trial
+from regulars.http.api import Call, DryRunForm, Routes
 from regulars.http.routes.notes import TeachForm
 from regulars.memory.records.changes import LONGEST_TEXT
 from regulars.services.notes import teaching
@@ -16,7 +16,7 @@ from regulars.wire.records import Key, NewsFields, RecordFields
 routes = Routes()
 
 
-class RecordEdit(RecordFields, Trial):
+class RecordEdit(RecordFields, DryRunForm):
     model_config = ConfigDict(extra="forbid")
 
     reason: Annotated[str, Field(max_length=LONGEST_TEXT)] | None = Field(default=None, description="For `standing`.")
@@ -43,7 +43,7 @@ async def change_record(call: Call, form: RecordEdit) -> records.FullRecord:
 
 
 @routes.add("DELETE", "/v1/admin/npcs/{npc_id}/records/{id}", "admin")
-async def clear_record(call: Call, form: Trial) -> records.FullRecord:
+async def clear_record(call: Call, form: DryRunForm) -> records.FullRecord:
     """Delete a participant's record with one NPC. Gives what it held."""
     database = call.runtime.database
     return await records.clear_record(database, call.game, call.npc, call.participant, dry_run=form.dry_run)
@@ -68,7 +68,7 @@ async def add_news(call: Call, form: NewsFields) -> news.NewsView:
 
 
 @routes.add("DELETE", "/v1/admin/news/{news_id}", "admin")
-async def remove_news(call: Call, form: Trial) -> news.NewsView:
+async def remove_news(call: Call, form: DryRunForm) -> news.NewsView:
     """Remove an item of news before it ends."""
     return await news.remove_news(call.runtime.database, call.game, call.path("news_id", label), dry_run=form.dry_run)
 
@@ -88,6 +88,6 @@ async def list_lore(call: Call) -> lore.GameLore:
 
 
 @routes.add("DELETE", "/v1/admin/lore/{title}", "admin")
-async def remove_lore(call: Call, form: Trial) -> lore.LoreTitle:
+async def remove_lore(call: Call, form: DryRunForm) -> lore.LoreTitle:
     """Take back what was taught to every NPC under one title."""
     return await lore.remove_lore(call.runtime.database, call.game, call.path("title", label), dry_run=form.dry_run)

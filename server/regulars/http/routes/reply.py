@@ -1,4 +1,4 @@
-"""Asking an NPC to speak."""
+"""ContextOptions an NPC to speak."""
 
 import time
 from dataclasses import dataclass
@@ -128,7 +128,7 @@ async def _apply(call: Call, form: ReplyRequest) -> tuple[Cue, list[Arrival], li
         cue = Cue(line.id)
     outcome = await call.runtime.ingest.apply(call.game, form.server_id, events)
     rejected = all_rejected(events, rejected, outcome)
-    call.runtime.tally.count_events(call.game, events, outcome, len(rejected))
+    call.runtime.counters.count_events(call.game, events, outcome, len(rejected))
     return cue._replace(situation=form.situation or "", actions=_offered(form.actions)), outcome.arrivals, rejected
 
 
@@ -137,7 +137,7 @@ def _offered(actions: list[OfferForm] | None) -> list[Action]:
 
 
 def _count(call: Call, said: Reply) -> None:
-    call.runtime.tally.count(call.game, "replies", (said.skipped or "answered",))
+    call.runtime.counters.count(call.game, "replies", (said.skipped or "answered",))
 
 
 def _fields(said: Reply) -> dict[str, Any]:

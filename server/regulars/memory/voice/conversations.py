@@ -45,7 +45,7 @@ class PendingAnswer:
 
 
 @dataclass(frozen=True, slots=True)
-class Conversation:
+class OpenConversation:
     agent: str
     id: str
     instructions: str

@@ -4,7 +4,7 @@ To have a feature's rows saved in the same commit:
 
 1. Create a composite type in a migration, and a `NamedTuple` with the same fields. One of them is `server`.
 2. Write one `insert`, `update` or `delete` that reads `{rows} r`. $1 is the game.
-3. Add a `Part` to `PARTS`. A part with no rows is left out of the statement, so it costs nothing.
+3. Add a `RowKind` to `ROW_KINDS`. A kind with no rows is left out of the statement, so it costs nothing.
 """
 
 import secrets
@@ -92,7 +92,7 @@ class ReceiptRow(NamedTuple):
     for_good: bool
 
 
-class Part(NamedTuple):
+class RowKind(NamedTuple):
     """What batches write to one table. Rows are written only for the servers that are saved."""
 
     statement: str
@@ -158,13 +158,13 @@ def _array_literal(ids: Sequence[str]) -> str:
     return "{" + orjson.dumps(ids).decode()[1:-1] + "}"
 
 
-PARTS = (
-    Part(SQL["npcs"], "regulars.npc_row", NpcRow, _npcs, sort=True),
-    Part(SQL["groups"], "regulars.group_row", GroupRow, _groups),
-    Part(SQL["people"], "regulars.person_row", PersonRow, _people, sort=True),
-    Part(SQL["stays"], "regulars.stay_row", StayRow, _stays),
-    Part(SQL["entries"], "regulars.entry_row", EntryRow, _entries),
-    Part(SQL["receipts"], "regulars.receipt_row", ReceiptRow, _receipts),
+ROW_KINDS = (
+    RowKind(SQL["npcs"], "regulars.npc_row", NpcRow, _npcs, sort=True),
+    RowKind(SQL["groups"], "regulars.group_row", GroupRow, _groups),
+    RowKind(SQL["people"], "regulars.person_row", PersonRow, _people, sort=True),
+    RowKind(SQL["stays"], "regulars.stay_row", StayRow, _stays),
+    RowKind(SQL["entries"], "regulars.entry_row", EntryRow, _entries),
+    RowKind(SQL["receipts"], "regulars.receipt_row", ReceiptRow, _receipts),
 )
 
 
@@ -179,10 +179,10 @@ async def save(
     change = 1 + secrets.randbits(62)
     batches = sorted(batches, key=lambda batch: batch.server_id)
     used, arguments = [], []
-    for place, part in enumerate(PARTS):
-        if rows := [row for batch in batches for row in part.rows_of(batch)]:
+    for place, kind in enumerate(ROW_KINDS):
+        if rows := [row for batch in batches for row in kind.rows_of(batch)]:
             used.append(place)
-            arguments.append(sorted(rows) if part.sort else rows)
+            arguments.append(sorted(rows) if kind.sort else rows)
     servers = [_server(batch, change) for batch in batches]
     found = await connection.fetch(
         _statement(tuple(used)), game, servers, change, lock_wait_s and f"{lock_wait_s}s", *arguments
@@ -203,6 +203,6 @@ def _server(batch: Batch, change: int) -> ServerRow:
 def _statement(used: tuple[int, ...]) -> str:
     pieces = [f"saved as ({SQL['servers']})"]
     for number, place in enumerate(used, _FIRST_PART_PARAMETER):
-        rows = SQL["rows"].format(number=number, type=PARTS[place].sql_type)
-        pieces.append(f"part{place} as ({PARTS[place].statement.replace('{rows}', rows)})")
+        rows = SQL["rows"].format(number=number, type=ROW_KINDS[place].sql_type)
+        pieces.append(f"part{place} as ({ROW_KINDS[place].statement.replace('{rows}', rows)})")
     return f"with {', '.join(pieces)} select server from saved"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
-from regulars.memory.voice.conversations import Conversation, Turn
+from regulars.memory.voice.conversations import OpenConversation, Turn
 from regulars.memory.voice.interfaces import Form
 from regulars.postgres.database import Connection
 from regulars.postgres.letta.links import exposure_json, exposure_of
@@ -21,16 +21,16 @@ class Key(NamedTuple):
     id: str
 
 
-async def lock_open(connection: Connection, turn: Turn) -> Conversation | None:
+async def lock_open(connection: Connection, turn: Turn) -> OpenConversation | None:
     row = await connection.fetchrow(SQL["open"], turn.game, turn.npc, turn.server)
     if row is None:
         return None
     busy = row["busy_until"] is not None
-    return Conversation(row["agent"], row["id"], row["instructions"], exposure_of(row), row["length"], busy)
+    return OpenConversation(row["agent"], row["id"], row["instructions"], exposure_of(row), row["length"], busy)
 
 
 async def begin_turn(
-    connection: Connection, turn: Turn, talk: Conversation, form: Form, busy_s: float, idle_s: float
+    connection: Connection, turn: Turn, talk: OpenConversation, form: Form, busy_s: float, idle_s: float
 ) -> Key:
     key, exposure = Key(turn.game, turn.npc, talk.agent, talk.id), talk.exposure | turn.exposure
     seen = exposure_json(exposure), sorted(exposure.players), talk.length + len(turn.message)

@@ -12,7 +12,7 @@ from regulars.postgres.sql import statements
 SQL = statements(__file__)
 
 
-class Span(NamedTuple):
+class RefRange(NamedTuple):
     """The refs that are left to rebuild."""
 
     after: int
@@ -20,23 +20,23 @@ class Span(NamedTuple):
 
 
 class Cleared(NamedTuple):
-    rest: Span | None
+    rest: RefRange | None
     lines: int  # Looked at.
     lines_kept: int  # Of those, the ones whose notes stay.
     notes: int  # Removed.
 
 
-async def span_left(connection: Connection, game: str, npc: str) -> Span:
+async def span_left(connection: Connection, game: str, npc: str) -> RefRange:
     """Of a rebuild that was cut short, or else the whole journal."""
     row = await connection.fetchrow(SQL["progress"], game, npc)
-    return Span(*row) if row else Span(0, 0)
+    return RefRange(*row) if row else RefRange(0, 0)
 
 
-async def count_lines(connection: Connection, game: str, npc: str, span: Span) -> int:
+async def count_lines(connection: Connection, game: str, npc: str, span: RefRange) -> int:
     return int(await connection.fetchval(SQL["count_lines"], game, npc, *span))
 
 
-async def clear_next(connection: Connection, game: str, npc: str, span: Span, limit: int) -> Cleared:
+async def clear_next(connection: Connection, game: str, npc: str, span: RefRange, limit: int) -> Cleared:
     """Makes the next lines pending and records the progress, in the caller's transaction."""
     change = await Change.begin(connection, game, npc)
     rows = await connection.fetch(SQL["compacted_lines"], game, npc, *span, limit)
@@ -51,7 +51,7 @@ async def clear_next(connection: Connection, game: str, npc: str, span: Span, li
         await rollback.delete_notes(change, [summary], reviving=())
     await rollback.delete_notes(change, stale, ("superseded", "repeated"))
     await rollback.make_pending(change, runs.keys() - kept, due=True)
-    rest = Span(max(runs), span.until) if len(runs) == limit else None
+    rest = RefRange(max(runs), span.until) if len(runs) == limit else None
     await connection.execute(SQL["set_progress"], game, npc, *(rest or (None, None)))
     return Cleared(rest, len(runs), len(kept & runs.keys()), len(stale) + len(summaries))
 

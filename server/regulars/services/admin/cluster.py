@@ -8,7 +8,7 @@ from regulars.errors import Problem
 from regulars.postgres import cluster as store
 from regulars.postgres.cluster import Cluster
 from regulars.postgres.database import Database
-from regulars.postgres.migrate import BYTES_A_SECOND, take_turn
+from regulars.postgres.migrate import BYTES_A_SECOND, lock_schema
 from regulars.postgres.sizes import table_sizes
 from regulars.services.jobs import Check
 from regulars.services.runtime import Runtime
@@ -34,7 +34,7 @@ async def plan_distribution(database: Database) -> Distribution:
 async def distribute(database: Database) -> None:
     """All or nothing. Writes wait until it is done."""
     async with database.transaction() as connection:
-        await take_turn(connection)
+        await lock_schema(connection)
         try:
             await store.distribute(connection)
         except asyncpg.PostgresError as error:

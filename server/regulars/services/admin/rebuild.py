@@ -35,7 +35,7 @@ async def rebuild(runtime: Runtime, game: str, npc: str, advance: Callable[[int]
     """Each step commits by itself, so after an interruption the next call goes on from there."""
     database = runtime.database
     async with database.connection() as connection:
-        span: store.Span | None = await store.span_left(connection, game, npc)
+        span: store.RefRange | None = await store.span_left(connection, game, npc)
     done = Rebuilt(npc, resumed=bool(span and span.after))
     while span:
         await purge_all_of(database, game, npc)  # A forgotten player's lines must not become notes again.

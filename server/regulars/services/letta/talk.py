@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from regulars.errors import Problem
 from regulars.memory.npcs import NpcSettings
-from regulars.memory.voice.conversations import Conversation, Turn
+from regulars.memory.voice.conversations import OpenConversation, Turn
 from regulars.memory.voice.exposure import Exposure
 from regulars.memory.voice.interfaces import Blocks, Letta, OnText, Said, Skipped
 from regulars.memory.voice.speech import fingerprint, instructions
@@ -88,7 +88,7 @@ class LettaTalk:
 
     async def _open(self, agent: Agent, turn: Turn, rules: str) -> Key:
         opened = await self.letta.open_conversation(agent.id, f"{turn.npc} on {turn.server}")
-        new = Conversation(agent.id, opened, rules, Exposure())
+        new = OpenConversation(agent.id, opened, rules, Exposure())
         async with self.database.transaction() as connection:
             await require_epoch(connection, turn.game, turn.npc, turn.server, turn.epoch)
             await store.close(connection, turn.game, [turn.npc], turn.server)

@@ -45,7 +45,7 @@ class Side:
 
 
 @dataclass(slots=True)
-class _Stage:
+class _NotesInMemory:
     """An NPC's notes, in memory."""
 
     npc: str
@@ -90,7 +90,7 @@ async def compact(database: Database, compactor: Compactor, game: str, npc: str,
 
 async def _dry_run(database: Database, summarizer: Summarizer, game: str, npc: str) -> Compacted:
     """The notes that compacting would add, from up to `MOST_LINES` pending lines."""
-    stage, reports, room = _Stage(npc, NpcSettings(), summarizer, {}), list[Report](), MOST_LINES
+    stage, reports, room = _NotesInMemory(npc, NpcSettings(), summarizer, {}), list[Report](), MOST_LINES
     async with database.connection() as connection:
         servers = await compaction.groups_behind(connection, game, npc)
     for server in servers:
@@ -123,7 +123,7 @@ async def compare(
     situation = Situation(npc, group.settings.name or npc, listeners, lines[-1].at, visitors, group.stage.status)
     sides = []
     for summarizer in summarizers:
-        stage = _Stage(npc, group.settings, summarizer, {})
+        stage = _NotesInMemory(npc, group.settings, summarizer, {})
         outcome = RunTotals.of(await stage.play(lines, names))
         talk = [replace(line, compacted=True) for line in lines[-_LAST_LINES:]]
         context = build_context(situation, Material(notes=list(stage.notes.values()), talk=talk), ask)
