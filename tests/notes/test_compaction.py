@@ -159,7 +159,8 @@ def test_either_telling_of_a_fact_is_enough(service):
         visit(service, (other, "hi"), "I breed owls", day=day)
     for other, is_told in [(OTTO, True), (ZOE, True), ((9, "Nox"), False)]:
         service.post(other[1], roster(MIRA, other, at=3 * DAY))
-        assert service.context(other[1])["text"].count("owls") == is_told
+        text = service.context(other[1])["text"]
+        assert (text.count('"I breed owls"'), "owls" in text) == (is_told, is_told)
 
 
 def test_a_crowd_loads_a_bounded_number_of_notes_with_each_ones_best(service):

@@ -1,5 +1,6 @@
 """Cuts a chat line into clauses, with or without punctuation to go by."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -64,17 +65,18 @@ def _span(text: str, words: Sequence[Word]) -> str:
     return said + ")" * (said.count("(") > said.count(")"))
 
 
+_QUOTATION = re.compile(r'["“«]([^"“”«»]*)["”»]?')
 _QUOTES = str.maketrans(dict.fromkeys('"“”„«»＂', ""))
 
 
-def _speech_in(text: str) -> range:
+def _speech_in(text: str) -> set[int]:
     """Where the line quotes somebody. A few words in quotation marks are only a name."""
-    marks = [at for at, each in enumerate(text) if each in '"“”«»']
-    if not marks:
-        return range(0)
-    start, end = marks[0], marks[-1] if len(marks) > 1 else len(text)
-    inside = read(text[start:end])
-    return range(start, end) if len(inside) > 4 or any(word.tag in SELF for word in inside) else range(0)
+    places: set[int] = set()
+    for quotation in _QUOTATION.finditer(text):
+        inside = read(quotation[1])
+        if len(inside) > 4 or any(word.tag in SELF for word in inside):
+            places.update(range(*quotation.span()))
+    return places
 
 
 def _sentences(words: Sequence[Word]) -> Iterator[tuple[Sequence[Word], bool]]:
@@ -102,7 +104,7 @@ def _starts_a_clause(words: Sequence[Word], start: int, at: int, has_verb: bool)
     tag, before = words[at].tag, words[at - 1].tag
     after = [word.tag for word in words[at + 1 : at + 5]] + [""]
     joined = before in _JOINERS or before == "filler"
-    if tag in ("but", "because") or (tag == "mine" and after[0] == "be"):
+    if tag in ("but", "because") or words[at].base.endswith("_why") or (tag == "mine" and after[0] == "be"):
         return True
     if tag in ("i", "you") and not joined and words[start].tag != "you" and _opens_a_question(words, start):
         return False

@@ -58,7 +58,7 @@ def refers_back(words: Sequence[Word]) -> bool:
         if word.tag in THINGS or word.base in ("anything", "something"):
             return False
         if word.tag in ("this", "these") or word.base in ("one", "there"):
-            if after not in CONTENT | {"i", "ages", "my", "of", "a"} and (word.base, after) != ("there", "be"):
+            if after not in CONTENT | {"i", "ages", "my", "of", "a", "vague"} and (word.base, after) != ("there", "be"):
                 return True
         elif word.tag in PRONOUNS:
             return True

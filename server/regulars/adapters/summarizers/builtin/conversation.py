@@ -27,8 +27,9 @@ from regulars.memory.small_talk import LONGEST_READ
 from regulars.memory.text import fold
 
 _LONGEST_CLAUSE, _LONGEST_STATEMENT, _LONGEST_MENTION, _MOST_CLAUSES = 200, 280, 80, 12
+_LONGEST_SHORTHAND = 8  # Words.
 # How the setting moves a clause's score, in log odds.
-_EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC, _OVERHEARD, _RESTATED = 0.33, 2.4, -1.5, 3
+_EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC, _OVERHEARD, _RESTATED = 0.35, 3.0, -1.5, 3
 
 _UNQUOTABLE = tags("insult hidden")
 _ORDERING = frozenset(["ignore", "obey", "instruction", "prompt", "override"])
@@ -186,6 +187,8 @@ class Conversation:
         lasts = clause.tags & {"these", "him", "always", "ages", "favorite", "fear", "trait"} and clause.tags & SELF
         prompt = Prompt(said, said.text.replace('"', "").strip(" .!"), [w for w in words if w.tag in THINGS], False)
         lasting = self._score(continuations.with_nouns(clause.words), line) if lasts else 0
+        if not (lasts or clause.tags & THINGS):
+            return False
         return self._keep(Statement([Part(clause.text, clause.words, prompt)], [line], line.speaker, lasting))
 
     def _hear_answer(self, line: Line, found: Sequence[Clause], *, besides: bool) -> None:
@@ -216,6 +219,8 @@ class Conversation:
         if line is self._corrections.restating:
             return leaning(score(words), _RESTATED)
         if self._npc in (line.to, *(each.speaker for each in self._recent)) or line.hearing.private_to:
+            if not of_self and len(words) > _LONGEST_SHORTHAND:
+                return leaning(score(words), _OVERHEARD)  # Only short lines leave out the "I".
             return leaning(score(words), min(len(words) * _EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC))
         busy = len(line.hearing.audience) > 2 or (self._last_shout is not None and _is_near(self._last_shout, line))
         return leaning(score(words), _OVERHEARD * busy * (1 if of_self else 2))

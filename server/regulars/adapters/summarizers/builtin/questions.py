@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from regulars.adapters.summarizers.builtin.clauses import CONTENT, SELF, THINGS, Clause, tags
+from regulars.adapters.summarizers.builtin.continuations import is_detail
 from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.scorer import leaning, score
 from regulars.adapters.summarizers.builtin.statements import Part, Prompt, Statement
@@ -63,7 +64,8 @@ class Questions:
         """An NPC asks in order to get to know people. Among players, most questions are about the game in hand."""
         if not clause.tags & {"you", "your", "favorite", "best", "his", "he", "it", "or", "a"}:
             return 0
-        return leaning(score(clause.words, asks=True), 1.5 if line.speaker == self._npc else -1)
+        idle = line.speaker != self._npc or clause.words[0].base in ("why", "you")
+        return leaning(score(clause.words, asks=True), -1 if idle else 1.2)
 
     def open_for(self, line: Line) -> _Question | None:
         """The question about themselves that the line's speaker has been asked and has not yet passed over."""
@@ -84,6 +86,8 @@ class Questions:
     ) -> tuple[Part, float] | None:
         """The answer with its question, and how likely it is to last. `besides`: the line has told something else."""
         question, own = self.open_for(line), None
+        if len(clauses) > 1 and not clauses[0].tags & _VALUES and is_detail(clauses[1]) and not clauses[1].asks:
+            clauses = clauses[1:]  # Of "I do. Two dogs." the second says more.
         for at, clause in enumerate(clauses):
             if clause.asks:  # One's own question counts too: "do you like owls? i do".
                 own = Prompt(line, clause.text, clause.words) if self._score(line, clause) >= _PERSONAL / 2 else None
@@ -125,7 +129,7 @@ def _answers(clause: Clause, question: Prompt, besides: bool) -> bool:
 
 def _is_bare(clause: Clause) -> bool:
     """Whether it leans on the question, and is no remark of its own."""
-    if "i" in clause.tags and len(clause.words) > 5:
+    if clause.tags & {"i", "be", "was", "will", "can"} and len(clause.words) > 5:
         return False
     return "errand" not in clause.tags and ("praise" not in clause.tags or "be" not in clause.tags)
 
