@@ -1,4 +1,4 @@
--- name: take_turn
+-- name: lock_schema
 -- Held to the end of the transaction, so it works through a pooler. The number spells "regulars".
 select pg_advisory_xact_lock(x'726567756c617273'::bigint);
 
