@@ -15,6 +15,7 @@ import orjson
 from regulars.backoff import Backoff
 from regulars.errors import Problem
 from regulars.fair_semaphore import FairSemaphore
+from regulars.postgres.sql import statements
 from regulars.postgres.urls import for_asyncpg
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 else:
     Connection = asyncpg.Connection
 
+SQL = statements(__file__)
 OLDEST_VERSION = 15
 CONNECT_S = 10.0
 WAIT_FOR_A_CONNECTION_S = 5.0
@@ -227,7 +229,17 @@ class Database:
         await connection.set_type_codec(
             "jsonb", schema="pg_catalog", format="binary", encoder=_to_jsonb, decoder=_from_jsonb
         )
+        if self.has_citus:
+            await _learn_types(connection)
         return connection
+
+
+async def _learn_types(connection: Connection) -> None:
+    """asyncpg looks up each array type at its first use. That takes over a second while Citus hides its shards."""
+    async with connection.transaction():
+        await connection.execute(SQL["show_shards"])
+        columns = ", ".join(f"null::{name}" for (name,) in await connection.fetch(SQL["array_types"]))
+        await connection.fetch(f"select {columns}")
 
 
 def _to_jsonb(value: Any) -> bytes:
@@ -288,9 +300,7 @@ async def _inspect(url: str) -> tuple[bool, bool]:
             raise Problem("old_database", f"This is PostgreSQL {major}; Regulars needs {OLDEST_VERSION} or later.")
         if (encoding := connection.get_settings().server_encoding) != "UTF8":
             raise Problem("wrong_encoding", f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
-        ((pid, has_citus),) = await connection.fetch(
-            "select pg_backend_pid(), exists (select from pg_extension where extname = 'citus')"
-        )
+        ((pid, has_citus),) = await connection.fetch(SQL["inspect"])
         return pid != connection.get_server_pid(), has_citus  # A pooler announces a process id of its own making.
     finally:
         await connection.close()
