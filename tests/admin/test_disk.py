@@ -18,7 +18,7 @@ def test_the_growth_is_measured_from_samples_and_the_advice_names_the_setting(se
     assert "once the service has run for an hour" in finding(service)["finding"]
 
     service.sql(
-        "update regulars.disk_samples set hour = hour - 48, taken = taken - interval '2 days', bytes = bytes - 6e8"
+        "update regulars.disk_samples set hour = hour - 48, taken = (select taken - interval '2 days'), bytes = bytes - 6e8"
     )
     sample(service)
     assert round(service.ok("GET", "/v1/admin/disk")["bytes_per_day"] / 1e7) == 30
@@ -31,7 +31,7 @@ def test_the_growth_is_measured_from_samples_and_the_advice_names_the_setting(se
 def test_a_disk_that_is_about_to_fill_is_a_fault(service, monkeypatch):
     service.configure()
     sample(service)
-    service.sql("update regulars.disk_samples set taken = taken - interval '1 day', bytes = bytes - 1e9")
+    service.sql("update regulars.disk_samples set taken = (select taken - interval '1 day'), bytes = bytes - 1e9")
     monkeypatch.setitem(vars(service.runtime.settings), "database_url", None)  # As if it were the embedded one.
     monkeypatch.setattr(disk.shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(10_500_000_000))
     check = finding(service)

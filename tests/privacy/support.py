@@ -98,7 +98,7 @@ def age(service, days):
     """As if that many days had passed, by the database's clock."""
     clocks = {"entries": "received", "notes": "created", "runs": "started", "groups": "changed", "servers": "heard"}
     for table, column in (clocks | {"record_additions": "received"}).items():
-        service.sql(f"update regulars.{table} set {column} = {column} - $1 * interval '1 day'", days)
+        service.sql(f"update regulars.{table} set {column} = (select {column} - $1 * interval '1 day')", days)
 
 
 def signed(body, secret=SECRET, age_s=0):
