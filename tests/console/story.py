@@ -12,6 +12,7 @@ FIRST, SECOND, TONIGHT, ELSEWHERE = (
     "e5a0d316-f74b-42c8-b0e9-31c7a6d2f594",
 )
 INN = {"region": "Saltmarsh", "location": "The Gilded Gull", "current_action": "wiping the bar"}
+BELL = {"id": "bell", "title": "The drowned bell"}
 COMPACT = None
 
 
@@ -58,7 +59,7 @@ _SECOND = [
     came(MIRA),
     said(ZOE, "Mira is my best friend"),
     said(MIRA, "Goldie is my friend"),
-    did(MIRA, "accepted the drowned bell quest"),
+    did(MIRA, "set out after the drowned bell", quest=BELL | {"state": "open"}),
     came(OTTO),
     said(FINN, "otto_77 is my rival"),
     *map(left, (ZOE, FINN, BRAM, MIRA, OTTO)),
@@ -67,7 +68,7 @@ _TONIGHT = [
     moved(**INN | {"location": "The quay"}),
     came(OTTO),
     said(GOLDIE, "Evening, Otto. How is the lighthouse?"),
-    said(OTTO, "I moved to Kelp Lane"),
+    said(OTTO, "I live on Kelp Lane now"),
     came(FINN),
     said(FINN, "anyone seen a crate of eels?"),
     said(GOLDIE, "Try behind the nets, dear."),
@@ -80,13 +81,13 @@ _TONIGHT = [
     moved(**INN),
     came(ZOE),
     said(ZOE, "any soup left?"),
-    said(GOLDIE, "For my favourite alchemist, always.", to=ZOE[0]),
+    said(GOLDIE, "Plenty. Sit by the fire.", to=ZOE[0]),
     COMPACT,
     came(MIRA),
     said(GOLDIE, "Mira! Did the Marigold weather the storm?", to=MIRA[0]),
-    said(MIRA, "She sank, sadly. My boat is called Second Wind"),
-    did(MIRA, "finished the drowned bell quest", milestone=True),
-    said(ZOE, "I promise to bring you moonwort"),
+    said(MIRA, "She sank, sadly. My boat is called Seaspray"),
+    did(MIRA, "raised the drowned bell", milestone=True, standing=20, quest=BELL | {"state": "done"}),
+    said(ZOE, "I promise to bring you moonwort tomorrow", to=GOLDIE[0]),
     COMPACT,
     said(GOLDIE, "Then the first round is on the house."),
 ]

@@ -78,7 +78,7 @@ def test_the_timeline_shows_presence_whispers_scenes_and_runs(page, inn):
     expect(page.locator(".track .scene")).to_have_text(["The quay", "The Gilded Gull"])
     expect(page.locator(".line", has_text="a new sail")).to_contain_text("Private to otto_77")
     expect(page.locator(".line", has_text="She sank").get_by_role("button")).to_have_accessible_name(re.compile("Zoë"))
-    expect(page.locator(".made", has_text="Second Wind")).not_to_contain_text("Private")
+    expect(page.locator(".made", has_text="Seaspray")).not_to_contain_text("Private")
     expect(page.locator(".made", has_text="new sail")).to_contain_text("Private")
     expect(page.get_by_text("the first round")).to_be_in_viewport()
     page.locator(".track").first.click(position={"x": 2, "y": 5})
@@ -100,7 +100,7 @@ def test_a_page_that_begins_in_mid_visit_still_shows_who_was_there(page, service
 
 def test_a_note_leads_to_its_history_and_to_its_line(page, inn):
     open_at(page, inn, npc="goldie", view="players", player=MIRA[0])
-    button(page, "Second Wind", exact=False).click()
+    button(page, "Seaspray", exact=False).click()
     drawer = page.get_by_role("dialog")
     expect(drawer.locator(".sources")).to_contain_text("She sank, sadly.")
     drawer.get_by_role("button", name="Marigold").click()

@@ -13,7 +13,7 @@ def test_records_promises_and_news_are_shown_and_changed(page, service):
     service.post("a", event("action", MIRA, text="attacked Brom", standing=-20, quest=quest, add={"debt": 120}))
     service.ok("POST", NOTES, {"kind": "quest", "participant": MIRA[0], "text": "will bring shells"})
     open_at(page, service, npc="goldie")
-    expect(page.locator(".line .badge")).to_have_text(["Standing −20", "Quest Five wolf pelts: open", "debt +120"])
+    expect(page.locator(".line .badge")).to_have_text(["Standing −20", "Quest open: Five wolf pelts", "debt +120"])
 
     visit(page, npc="goldie", view="players")
     card = page.locator(".records")

@@ -132,7 +132,7 @@ export function contextCard(title, text, most) {
     h(line.startsWith("### ") ? "span.topic" : line.startsWith("## ") ? "span.section" : "span", `${line}\n`);
   return h(
     "section.card.stack",
-    h("header.row", h("h3.clipped", title), h("small", `${number(used)} of ${count(most, "character")}`)),
+    h("header.row", h("h3.said.title", title), h("small", `${number(used)} of ${count(most, "character")}`)),
     h("div.meter", { "--share": used / most }),
     h("pre.context", text.split("\n").map(row)),
   );
@@ -146,6 +146,8 @@ function reasons(npc, choices) {
       score != null && h("small", { title: "Score" }, score.toFixed(2)),
     ];
     if (kind === "line") return link("a.choice", lineRoute(npc.id, server_id, turn), {}, content);
+    // Lore that every NPC knows is no stored note, and has a negative id here.
+    if (id < 0) return link("a.choice", { npc: npc.id, view: "notes" }, {}, content);
     return h("button.choice", { "data-key": `note ${id}`, onclick: () => openNote(npc, id) }, content);
   };
   const section = ([outcome, title, tone]) => {

@@ -26,7 +26,7 @@ export const KINDS = {
 };
 const QUEST_STATES = ["open", "done", "failed"].map((state) => [state, capital(state)]);
 
-export const kindBadge = (kind) => badge(KINDS[kind] ?? kind, kind);
+export const kindBadge = ({ kind, is_promise }) => badge(is_promise ? "Promise" : (KINDS[kind] ?? kind), kind);
 
 /** With `open`, the list is inside a note's drawer, which shows the chosen note in its own place. */
 export function noteList(npc, notes, open = null) {
@@ -34,7 +34,7 @@ export function noteList(npc, notes, open = null) {
     h(
       note.ended ? "button.note.ended" : "button.note",
       { type: "button", "data-key": `note ${note.id}`, onclick: () => (open ? open(note.id) : openNote(npc, note.id)) },
-      kindBadge(note.kind),
+      kindBadge(note),
       h("div.marks", statement(note), marks(note)),
       when(note.edited ?? note.at),
     );
@@ -105,7 +105,7 @@ function drawStory(npc, { note, lines, history, originals }, show, changed) {
   return [
     h(
       "section.stack.statement",
-      h("div.marks", kindBadge(note.kind), marks(note)),
+      h("div.marks", kindBadge(note), marks(note)),
       statement(note),
       h("small", origin(note)),
       !note.ended && h("div.marks", actions(npc, note, changed)),

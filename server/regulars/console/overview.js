@@ -21,7 +21,7 @@ export async function overviewPage(route, game) {
   const content = await Promise.all(
     isNew
       ? [waitingFor(hasNpcs, [h("h2", "No NPCs yet. Start here"), firstSteps(game)])]
-      : [live(h("div.stack"), OFTEN_MS, listNpcs, drawNpcs), newsSection(null), chartsView(route), diskSection()],
+      : [live(h("div.stack"), OFTEN_MS, listNpcs, drawNpcs), newsSection(null), diskSection(), chartsView(route)],
   );
   const title = h("div", h("h1", "Overview"), h("p.muted", "Game ", h("code", game.id)));
   const tools = h(

@@ -79,7 +79,7 @@ export function lineMarks({ private_to, milestone, archived }, nameOf) {
 function recordChanges({ standing, quest, set = {}, add = {} }) {
   return [
     standing && `Standing ${signed(standing)}`,
-    quest && `Quest ${quest.title ?? quest.id}: ${quest.state}`,
+    quest && `Quest ${quest.state}: ${quest.title ?? quest.id}`,
     ...Object.entries(set).map(([key, value]) => (value === "" ? `${key} removed` : `${key} = ${value}`)),
     ...Object.entries(add).map(([key, value]) => `${key} ${signed(value)}`),
   ].filter(Boolean);
@@ -115,7 +115,7 @@ function compaction(npc, { id, report, notes }, nameOf) {
     h(
       note.ended ? "button.made.ended" : "button.made",
       { "data-key": `note ${note.id}`, onclick: () => openNote(npc, note.id) },
-      kindBadge(note.kind),
+      kindBadge(note),
       note.private && privateBadge(),
       h("span.clipped", note.subject && [named({ id: note.subject, name: nameOf(note.subject) }), ": "], note.wording),
     );

@@ -34,6 +34,7 @@ class MadeNote:
     kind: NoteKind
     subject: str | None
     wording: str
+    is_promise: bool
     private: bool
     ended: Ending | None
 
@@ -78,6 +79,8 @@ async def compactions(connection: Connection, game: str, npc: str, runs: Collect
     for row in await connection.fetch(SQL["notes_of_runs"], game, npc, list(found), _MOST_NOTES_OF_A_RUN):
         note = to_note(row)
         found[row["run"]].notes.append(
-            MadeNote(note.id, note.kind, note.subject, in_words(note), note.private, note.ended)
+            MadeNote(
+                note.id, note.kind, note.subject, in_words(note), "maker" in note.details, note.private, note.ended
+            )
         )
     return list(found.values())

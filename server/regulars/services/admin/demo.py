@@ -67,7 +67,7 @@ _STRANGER = (_AT_THE_STALL, _step("enter", ZOE), _says(ZOE, "where is the birthd
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class Chapter:
     heading: str
     text: str
 
@@ -100,20 +100,20 @@ async def open_game(runtime: Runtime) -> str:
     return await admin_key(runtime)
 
 
-async def play(runtime: Runtime) -> list[Passage]:
+async def play(runtime: Runtime) -> list[Chapter]:
     """Empties the demo's game, and plays the story in it."""
     async with runtime.database.transaction() as connection:
         await keys.hold_game(connection, GAME)
         await exports.clear(connection, GAME)
         # With compaction off, the worker leaves this story to the built-in summarizer below.
         await change_settings_within(connection, GAME, NPC, {"name": "Goldie", "compact_every": 0})
-    return [passage async for passage in _story(runtime)]
+    return [chapter async for chapter in _story(runtime)]
 
 
-async def _story(runtime: Runtime) -> AsyncIterator[Passage]:
+async def _story(runtime: Runtime) -> AsyncIterator[Chapter]:
     now, builtin = time.time(), runtime.compactor.summarizers.builtin
     first_day = await _post(runtime, "server-1", _FIRST_DAY, now - 2 * DAY_S - 600)
-    yield Passage("Two days ago, on server 1", "\n".join(filter(None, map(_narrate, first_day))))
+    yield Chapter("Two days ago, on server 1", "\n".join(filter(None, map(_narrate, first_day))))
 
     await Compactor(runtime.database, Summarizers(builtin, builtin)).compact(GAME, NPC)
     for heading, server, steps in (
@@ -127,7 +127,7 @@ async def _story(runtime: Runtime) -> AsyncIterator[Passage]:
     ):
         *_, last = await _post(runtime, server, steps, now - 60)
         context = await runtime.recall.brief(GAME, NPC, server, Ask(last.text or None, last.who.id))
-        yield Passage(heading, context.text)
+        yield Chapter(heading, context.text)
 
 
 async def _post(runtime: Runtime, server: str, steps: tuple[dict[str, Any], ...], start: float) -> list[Event]:

@@ -47,6 +47,7 @@ class NoteView:
     superseded_by: int | None
     wording: str  # The text as it reads after its subject's name, with a deed's count or a promise's outcome.
     edited: float | None  # When an admin corrected or retired it. `at` stays the time of its lines.
+    is_promise: bool  # Of the kind `quest`, as the game's quests are.
     due: float | None
     relationship: RelationshipEnds | None
 
@@ -77,13 +78,13 @@ class NoteStory:
 
 
 @dataclass(frozen=True, slots=True)
-class Relationship(RelationshipEnds):
+class RelationshipView(RelationshipEnds):
     note: NoteView
 
 
 @dataclass(frozen=True, slots=True)
 class Relationships:
-    relationships: list[Relationship]
+    relationships: list[RelationshipView]
 
 
 def view(note: Note, names: dict[str, str] | None = None) -> NoteView:
@@ -105,7 +106,7 @@ def view(note: Note, names: dict[str, str] | None = None) -> NoteView:
     return NoteView(
         *(note.id, note.kind, note.text, note.at, note.matter, about, told_by, note.state, note.pinned, note.private),
         *(note.sources, note.inherits, note.run, note.ended, note.superseded_by),
-        *(in_words(note), edited, details.get("due"), ends),
+        *(in_words(note), edited, "maker" in details, details.get("due"), ends),
     )
 
 
@@ -156,7 +157,11 @@ async def relationships(database: Database, game: str, npc: str) -> Relationship
         names = await _names(connection, game, npc, notes)
     views = [view(note, names) for note in notes]
     return Relationships(
-        [Relationship(ends.source, ends.relation, ends.target, each) for each in views if (ends := each.relationship)]
+        [
+            RelationshipView(ends.source, ends.relation, ends.target, each)
+            for each in views
+            if (ends := each.relationship)
+        ]
     )
 
 
