@@ -1,4 +1,4 @@
-"""ContextOptions an NPC to speak."""
+"""Asking an NPC to speak."""
 
 import time
 from dataclasses import dataclass
