@@ -9,12 +9,13 @@ import pytest
 from regulars.http.app import OPERATIONS
 from regulars.services.privacy.erasure import erase_next
 from tests.privacy.support import notice, settle, signed, stored
-from tests.support.client import MIRA, OTTO, ZOE, Client, chat, event
+from tests.support.client import MIRA, OTTO, T0, ZOE, Client, chat, event
 from tests.support.letta_api import KEY, LettaStandIn
 from tests.support.voice_model import Model
 
 NPC, ADMIN_NPC = "/v1/npcs/{npc_id}", "/v1/admin/npcs/{npc_id}"
 WITHOUT_A_GAME = {"/", "/openapi.json", "/healthz", "/readyz", "/console", "/console/", "/console/{name}"}
+ONLY_DEFAULT_MAY = {("POST", "/v1/admin/games"): 403, ("POST", "/v1/admin/console/demo"): 403}
 ASKING = {"server_id": "a", "query": "what is my boat called?"}
 
 
@@ -63,9 +64,14 @@ def changes(game):
     """What to send to each route that changes something or needs a form, with the most destructive last."""
     line, erasure = chat(MIRA, "what is my boat called?", 9, id="e9"), notice(OTTO[0])
     log = json.dumps({"who": {"id": MIRA[0], "name": "Mira"}, "text": "an old line", "at": 1_700_000_000})
+    asking_for_a_prompt = {"server_id": "a", "line": chat(MIRA, "ahoy", 8, id="e8")}
+    ticket = game.ok("POST", "/v1/npcs/goldie/prompt", asking_for_a_prompt)["prompt"]["ticket"]
     return {
         ("GET", f"{NPC}/memory"): {"params": {"server_id": "a"}},
         ("GET", "/v1/admin/console/npcs/{npc_id}/timeline"): {"params": {"server_id": "a"}},
+        ("GET", "/v1/admin/console/npcs/{npc_id}/moment"): {"params": {"at": T0}},
+        ("POST", f"{NPC}/prompt"): {"json": asking_for_a_prompt},
+        ("POST", f"{NPC}/answer"): {"json": {"server_id": "a", "ticket": ticket, "text": "Ahoy."}},
         ("POST", f"{NPC}/context"): {"json": ASKING},
         ("POST", f"{NPC}/recall"): {"json": ASKING},
         ("POST", f"{ADMIN_NPC}/preview"): {"json": {"participants": [MIRA[0]], "query": ASKING["query"]}},
@@ -99,7 +105,11 @@ def changes(game):
         ("DELETE", "/v1/admin/players/{id}"): {},
         ("POST", "/v1/admin/webhook-secret"): {},
         ("DELETE", "/v1/admin/webhook-secret"): {},
+        ("POST", f"{ADMIN_NPC}/merge"): {"json": {"into": f"only{game.mark}"}},
         ("POST", "/v1/admin/restore"): {"content": game.export, "params": {"replace": True}},
+        ("POST", f"{ADMIN_NPC}/rename"): {"json": {"to": "silvie"}},
+        ("DELETE", ADMIN_NPC): {},
+        ("DELETE", "/v1/admin/games/{game}"): {},
     }
 
 
@@ -130,12 +140,12 @@ def test_no_route_shows_or_changes_anything_of_another_game(games):
 
     before, showed_ours = stored(service, theirs.id), set()
     for (method, path), options in requests.items():
+        if (method, path) == ("DELETE", ADMIN_NPC):
+            ours.configure()  # It has just been renamed.
         response = ours.send(method, path.format(**ours.ids()), key=ours.admin_key, **options)
         service.call(lambda runtime: erase_next(runtime.database))
-        may_be_refused = (
-            method == "POST" and path in ("/v1/admin/games", "/v1/admin/console/demo") and ours.id != "default"
-        )
-        assert response.status_code == (403 if may_be_refused else 200), (method, path, response.text)
+        refusals = ONLY_DEFAULT_MAY if ours.id != "default" else {("DELETE", "/v1/admin/games/{game}"): 409}
+        assert response.status_code == refusals.get((method, path), 200), (method, path, response.text)
         assert theirs.mark.lower() not in text_of(response).lower(), (method, path)
         assert stored(service, theirs.id) == before, (method, path)
         if ours.mark in text_of(response):
@@ -151,6 +161,8 @@ def test_another_games_runs_notes_keys_agent_and_webhook_are_out_of_reach(games)
         each for each in OPERATIONS if any(f"{{{name}}}" in each.path for name in ("run", "note", "key_id", "game"))
     ]
     for each in by_id:
+        if each.path == "/v1/admin/games/{game}":  # The admin of `default` may delete any other game.
+            continue
         options = listed.get((each.method, each.path), {})
         refused = ours.send(each.method, each.path.format(**their_ids), **options)
         assert refused.status_code == (401 if each.access == "open" else 404), (each.method, each.path)
