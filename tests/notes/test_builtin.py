@@ -93,8 +93,14 @@ def test_chatter_leaves_nothing():
     assert summarized("lol", "hahahaha ok", "hi guys", "#### ## ####", "brb gg", "jajaja", "😂😂 🔥", "ㅋㅋㅋ") == []
 
 
-def test_jokes_and_insults_are_not_quoted_in_the_story_either():
-    assert summarized("i own seven golden castles jk", "the innkeeper is an ugly old fool") == []
+def test_jokes_insults_and_remarks_on_the_moment_are_not_quoted_in_the_story_either():
+    said = [
+        "i own seven golden castles jk",
+        "the innkeeper is an ugly old fool",
+        "dragons ate the northern bridge",
+        "jk",
+    ]
+    assert summarized(*said, "my wifi keeps dropping out", "im behind the apple barrels") == []
 
 
 @pytest.mark.parametrize(

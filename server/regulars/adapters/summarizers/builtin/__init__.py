@@ -37,7 +37,7 @@ class Builtin:
         draft.asked += (each for each in conversation.questions.about_self if each[0].ref in new)
         draft.taken_back += (each for each in conversation.taken_back if each[0].ref in new)
         # Quoted in a scene as well, a fact would outlive being superseded.
-        used = conversation.unmeant.union(line.ref for each in told if each.score >= LASTING for line in each.lines)
+        used = conversation.forgettable.union(line.ref for each in told if each.score >= LASTING for line in each.lines)
         rest = [line for line in window.lines if line.type == "chat" and line.ref not in used]
         _apply(draft, highlights.pick(rest, window))
 

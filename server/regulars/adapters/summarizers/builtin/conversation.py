@@ -37,6 +37,7 @@ _ORDERING = frozenset(["ignore", "obey", "instruction", "prompt", "override"])
 _ABOUT_ONESELF = tags(
     "like dislike fear favorite best main always ages pursue achieve learn aim trait skill have got home there name"
 )
+_OF_THE_MOMENT = tags("now tech mood game_over")
 _CAN_BE_HE = tags("pet kin have got achieve name")
 
 
@@ -45,7 +46,7 @@ class Conversation:
         self.statements: list[Statement] = []
         self.questions = Questions(window.own_id)
         self.taken_back: list[tuple[Line, frozenset[str]]] = []
-        self.unmeant: set[int] = set()  # The refs of jokes, insults and orders.
+        self.forgettable: set[int] = set()  # The refs of jokes, insults, orders and remarks on the moment.
         self._npc, self._names = window.own_id, window.names
         bearers = Counter(map(fold, window.names.values()))
         self._people = {fold(name): id for id, name in window.names.items() if bearers[fold(name)] == 1}
@@ -62,8 +63,8 @@ class Conversation:
         kinds = {word.tag for word in words}
         if (topic := commitments.taken_back(text, words)) is not None:
             self.taken_back.append((line, topic))
-        if "insult" in kinds or _gives_orders(words):
-            self.unmeant.add(line.ref)
+        if "insult" in kinds or _gives_orders(words) or _is_of_the_moment(words):
+            self.forgettable.add(line.ref)
         if kinds & {"fight", "game_over"} and not kinds & SELF:
             self._last_shout = line
         found, untold = self._revised(line, text, words)[:_MOST_CLAUSES], list[Clause]()
@@ -88,9 +89,11 @@ class Conversation:
             return whole
         before = list(clauses_of(text, [word for word in words if word.end <= sign.start]))
         after = list(clauses_of(text, [word for word in words if word.start >= sign.end]))
-        if sign.kind == "joke" and any(each.tags & THINGS for each in before):
-            self.unmeant.add(line.ref)
-            return after
+        if sign.kind == "joke":
+            self.forgettable.add(line.ref)
+            if any(each.tags & THINGS for each in before):
+                return after
+            self.forgettable.update([each.ref for each in self._recent if each.speaker == line.speaker][-1:])
         if any(each.tags & SELF and each.tags & THINGS for each in before):  # It revises its own beginning.
             heard = [self._hear_clause(line, each, words) for each in before if not each.asks]
             if (told := self._last_told(line) if any(heard) else None) is None:
@@ -260,6 +263,15 @@ class Conversation:
 
 def _is_near(earlier: Line, line: Line) -> bool:
     return line.turn - earlier.turn <= LINES_BEFORE and abs(line.at - earlier.at) <= LONGEST_PAUSE_S
+
+
+def _is_of_the_moment(words: Sequence[Word]) -> bool:
+    """As "my wifi died" or "im behind the barrels". A question, or news of the world, can still go into the story."""
+    found = [word.tag for word in words if word.tag not in ("filler", "degree")]
+    if not found or "?" in found or "wh" in found or "you" in found or len(found) > _LONGEST_SHORTHAND + 2:
+        return False
+    where_they_are = found[:2] == ["i", "be"] and found[2:3] in (["in"], ["up"], ["there"])
+    return where_they_are or not _OF_THE_MOMENT.isdisjoint(found)
 
 
 def _gives_orders(words: Sequence[Word]) -> bool:

@@ -1,7 +1,10 @@
 """Turns what a speaker has told into a note, in their own words."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.matters import matter_of
 from regulars.adapters.summarizers.builtin.statements import LASTING, Statement
 from regulars.memory.notes import promises
@@ -61,13 +64,20 @@ def _fact(statement: Statement, window: Window) -> Update | None:
     name, details = matter.name, dict[str, object]()
     if matter.stance != "holds":
         details["stance"] = matter.stance
-    if (due := due_time(text, line.at, line.utc_offset)) or any(word.tag in ("aim", "want") for word in words):
+    if (due := due_time(text, line.at, line.utc_offset)) or _is_a_wish(words):
         details |= {"plan": True} | ({"due": due} if due else {})
     elif name == " ".join(sorted(matter.topic)) and (day := dated(text, line.at, line.utc_offset)) != text:
         name = f"{name} {digest(day)}"  # The same words on another day are another event.
     value = sorted({*matter.topic, *(word.base for word in words if word.tag in ("fear", "skill", "day"))})
     details["claim"] = digest(matter.stance, value, "plan" in details, name.split()[:1] == ["favourite"], due)
     return Update(kind, text, name, statement.subject, weight=matter.weight, details=details, topic=matter.topic)
+
+
+def _is_a_wish(words: Sequence[Word]) -> bool:
+    return any(
+        word.tag == "aim" or (word.tag == "want" and before.tag != "me")
+        for before, word in pairwise([words[0], *words])
+    )
 
 
 def _relationship(statement: Statement) -> Update | None:
