@@ -22,8 +22,8 @@ def key_digest(key: str) -> bytes:
     return hashlib.sha256(key.encode()).digest()
 
 
-async def hold_game(connection: Connection, game: str) -> None:
-    await connection.execute(SQL["hold_game"], game)
+async def lock_game(connection: Connection, game: str) -> None:
+    await connection.execute(SQL["lock_game"], game)
 
 
 async def game_exists(connection: Connection, game: str) -> bool:

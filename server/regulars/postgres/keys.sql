@@ -1,4 +1,4 @@
--- name: hold_game
+-- name: lock_game
 -- Creates the game if need be, and keeps other processes from making its keys at the same time.
 insert into regulars.games (game) values ($1) on conflict (game) do update set game = excluded.game;
 

@@ -54,7 +54,7 @@ async def set_up_default_keys(database: Database, settings: Settings) -> None:
     given: dict[Role, SecretStr | None] = {"game": settings.game_key, "admin": settings.admin_key}
     made: dict[Role, str] = {}
     async with database.transaction() as connection:
-        await store.hold_game(connection, DEFAULT_GAME)
+        await store.lock_game(connection, DEFAULT_GAME)
         for role, key in given.items():
             if key:
                 await store.drop_replaced(connection, Grant(DEFAULT_GAME, role), key.get_secret_value())

@@ -18,7 +18,7 @@ from regulars.files.exports import ExportBatch, ExportWriter, Header, from_a_lat
 from regulars.files.text import TextFile
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import parse_settings
-from regulars.postgres.keys import hold_game
+from regulars.postgres.keys import lock_game
 from regulars.postgres.transfer import exports as store
 from regulars.services.admin.games import GAME_ID
 from regulars.services.ingest.future_times import repair_future_times
@@ -103,7 +103,7 @@ async def restore_game(
         return Restored(game, export.header.taken, dict(export.rows), had_data)
 
     async def work(connection: Connection) -> Restored:
-        await hold_game(connection, game)
+        await lock_game(connection, game)
         done = await begin(connection)
         await store.clear(connection, game)
         # Before any row: a server that goes on posting must not be given an id that the file uses.

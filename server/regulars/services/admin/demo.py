@@ -80,7 +80,7 @@ async def admin_key(runtime: Runtime) -> str:
     """The same key each time, for as long as its file is there and it has not been revoked."""
     path, grant = key_file(runtime.settings), Grant(GAME, "admin")
     async with runtime.database.transaction() as connection:
-        await keys.hold_game(connection, GAME)
+        await keys.lock_game(connection, GAME)
         with suppress(OSError):
             key = path.read_text("utf-8", errors="replace").strip()
             if await keys.find_grant(connection, keys.key_digest(key)) == grant:
@@ -103,7 +103,7 @@ async def open_game(runtime: Runtime) -> str:
 async def play(runtime: Runtime) -> list[Chapter]:
     """Empties the demo's game, and plays the story in it."""
     async with runtime.database.transaction() as connection:
-        await keys.hold_game(connection, GAME)
+        await keys.lock_game(connection, GAME)
         await exports.clear(connection, GAME)
         # With compaction off, the worker leaves this story to the built-in summarizer below.
         await change_settings_within(connection, GAME, NPC, {"name": "Goldie", "compact_every": 0})

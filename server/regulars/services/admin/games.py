@@ -9,7 +9,7 @@ from typing import Any
 from regulars.errors import Problem
 from regulars.postgres import games as store
 from regulars.postgres.games import KeyRecord, StoredGame
-from regulars.postgres.keys import Grant, Role, add_key, hold_game
+from regulars.postgres.keys import Grant, Role, add_key, lock_game
 from regulars.services.keys import DEFAULT_GAME, new_key
 from regulars.services.runtime import Runtime
 from regulars.settings import Settings
@@ -110,7 +110,7 @@ async def create_key(runtime: Runtime, game: str, role: Role, label: str = "") -
 
 async def revoke_key(runtime: Runtime, game: str, key_id: str, dry_run: bool = False) -> KeyRecord:
     async with runtime.database.transaction() as connection:
-        await hold_game(connection, game)
+        await lock_game(connection, game)
         _check_revocable(await store.keys(connection, game), key_id)
         if not dry_run:
             await store.revoke(connection, game, key_id)

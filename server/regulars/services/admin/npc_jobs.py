@@ -76,7 +76,7 @@ async def delete_game(database: Database, game: str, *, dry_run: bool = False) -
     async def work(connection: Connection) -> Affected:
         affected = Affected(dry_run, **await store.count_rows(connection, game, None))
         if not dry_run:
-            await keys.hold_game(connection, game)
+            await keys.lock_game(connection, game)
             await store.delete_game(connection, game)
         return affected
 
