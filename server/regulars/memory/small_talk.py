@@ -1,8 +1,11 @@
 """What is left of a line without its small talk."""
 
 import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
 
-from regulars.memory.text import terms
+from regulars.memory.text import LONGEST_WORD, terms, terms_of, words
 
 LONGEST_READ = 1000  # Characters of one line. The rest stays searchable.
 
@@ -19,17 +22,34 @@ _CHATTER = frozenset(
 )
 # A short line with one of these is about the player's computer or their leaving it, and is stale within minutes.
 _PASSING = frozenset(
-    terms("brb afk gtg g2g lag laggy fps ping wifi pc internet battery disconnected reconnect glitching bored sneezed")
+    words("""
+    brb afk gtg g2g lag lags laggy lagging fps ping wifi pc internet battery disconnected reconnect glitching bored
+    sneezed
+    """)
 )
-_SHORT = 6  # Terms.
+_SHORT = 10  # Words.
 _LAUGHTER = re.compile(r"(?:[hj][aeio]){2,}h?|a(?:ha)+h?|l+(?:o+l+)+|(?:wk)+|(?:rs)+|[ха]+|[5ㅋᄏw]+|\W+")
 
 
 def content(text: str) -> frozenset[str]:
     """The terms that carry meaning."""
-    return frozenset(term for term in terms(text) if term not in _CHATTER and not _LAUGHTER.fullmatch(term))
+    return content_of(words(text))
 
 
-def is_passing(text: str) -> bool:
-    found = terms(text)
-    return len(found) <= _SHORT and not _PASSING.isdisjoint(found)
+def content_of(said: Iterable[str]) -> frozenset[str]:
+    """`said` is the result of `words`."""
+    return frozenset(
+        chain.from_iterable(_meant(word) if len(word) <= LONGEST_WORD else _meaning(word) for word in said)
+    )
+
+
+def is_passing(said: Sequence[str]) -> bool:
+    """`said` is the result of `words`."""
+    return len(said) <= _SHORT and not _PASSING.isdisjoint(said)
+
+
+def _meaning(word: str) -> tuple[str, ...]:
+    return tuple(term for term in terms_of(word) if term not in _CHATTER and not _LAUGHTER.fullmatch(term))
+
+
+_meant = lru_cache(maxsize=16_384)(_meaning)

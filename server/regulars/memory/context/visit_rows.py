@@ -3,8 +3,9 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
+from regulars.memory.audience import Hearing
 from regulars.memory.context.memory_questions import Asked
 from regulars.memory.context.page import Row, Section, Subheading
 from regulars.memory.context.rows import Writer, detail
@@ -36,18 +37,21 @@ class Talk:
     def company(self) -> list[str]:
         return [each for each in self.visit.company() if each != self.writer.own_id]
 
+    @cached_property
+    def _hearings(self) -> frozenset[Hearing]:
+        return frozenset(line.hearing for line in self.visit.setting)
+
     def highlights(self, noted: Container[int], said: Container[str]) -> list[Line]:
         """The player's last few lines that are worth retelling, each with the NPC's answer. It leaves out those
         whose ref is `noted`, and those whose words are `said` elsewhere."""
-        exchanges = [
+        exchanges = (
             [line, after] if after and after.speaker == self.writer.own_id else [line]
-            for line, after in zip_longest(self.thread, self.thread[1:])
+            for line, after in reversed(list(zip_longest(self.thread, self.thread[1:])))
             if line.speaker == self.visit.player
-            and line.ref not in noted
-            and line.text not in said
+            and not (line.ref in noted or line.text in said)
             and is_worth_retelling(opening(line.text, LONGEST_READ))
-        ]
-        return list(chain.from_iterable(exchanges[-MOST_EXCHANGES:]))
+        )
+        return list(chain.from_iterable(reversed(list(islice(exchanges, MOST_EXCHANGES)))))
 
     def rows(self, longest: int, only: Sequence[Line] | None = None) -> Iterator[Row]:
         """The newest line first, or of a first visit the oldest."""
@@ -83,7 +87,7 @@ class Talk:
 
     def drawing_on_it(self, row: Row, named: Sequence[str] = ()) -> Row:
         row.names += (self.visit.player, *named)
-        row.hearings |= {line.hearing for line in self.visit.setting}
+        row.hearings = self._hearings
         row.subject = self.visit.player
         return row
 

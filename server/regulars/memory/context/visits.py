@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
 
 from regulars.memory.journal import Line
 from regulars.memory.participants import is_player
-from regulars.memory.small_talk import content, is_passing
+from regulars.memory.small_talk import content_of, is_passing
 from regulars.memory.text import asks, name_terms, opening, terms, words
 
 SMALL_COMPANY = 4  # With the NPC. Among so few, a line beside the player's own is part of the same talk.
@@ -56,18 +57,16 @@ class PastVisit:
         called = name_terms(name)
         address = called | name_terms(npc_name) | _OF_REMEMBERING
         lines = [line for line in self.lines if line.ref not in self.outdated]
-        starts = [opening(line.text, LONGEST_READ) for line in lines]
-        meant = list(map(content, starts))
+        readings = [_read(opening(line.text, LONGEST_READ), address) for line in lines]
         worths = [
-            _Worth.TELLING if line.type == "action" else _worth(start, each - address)
-            for line, start, each in zip(lines, starts, meant, strict=True)
+            _Worth.TELLING if line.type == "action" else each[0] for line, each in zip(lines, readings, strict=True)
         ]
         own = {at for at, line in enumerate(lines) if line.speaker == self.player and _counts(lines, worths, at)}
         own_turns, kept, events = {lines[at].turn for at in own}, set(own), []
         for at, line in enumerate(lines):
             if line.speaker == self.player:
                 continue
-            if line.to == self.player or not called.isdisjoint(meant[at]):
+            if line.to == self.player or not called.isdisjoint(readings[at][1]):
                 concerns = line.speaker != npc or bool(own) or line.type == "action"  # Not a greeting alone.
             else:
                 concerns = line.to is None and _is_beside(line, own_turns, npc)
@@ -80,9 +79,15 @@ class PastVisit:
         return [lines[at] for at in sorted(once.values())]
 
 
-def _worth(text: str, meant: frozenset[str]) -> _Worth:
-    said = words(text)
-    if not said or is_passing(text):
+@lru_cache(maxsize=4096)  # The same visit is read for one context after another.
+def _read(text: str, address: frozenset[str]) -> tuple[_Worth, frozenset[str]]:
+    """A line's worth, in which the terms of `address` do not count, and its terms."""
+    meant = content_of(said := words(text))
+    return _worth(text, said, meant - address), meant
+
+
+def _worth(text: str, said: Sequence[str], meant: frozenset[str]) -> _Worth:
+    if not said or is_passing(said):
         return _Worth.NONE
     if len(meant) > 1 or (meant and (len(said) >= _SENTENCE or asks(text))):
         return _Worth.TELLING

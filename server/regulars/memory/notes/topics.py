@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from regulars.memory.personal_data import MARK
@@ -55,45 +56,59 @@ class Topic(NamedTuple):
     phrase: str
 
 
-def topics_of(text: str) -> list[Topic]:
-    """In order of appearance, each once."""
+class _Word(NamedTuple):
+    stem: str  # Empty for a word that cannot be part of a topic.
+    is_adjective: bool
+    opens: str | None  # If a noun phrase may follow: what stands before its topic.
+
+
+@lru_cache(maxsize=4096)  # The same few lines are read for one context after another.
+def topics_of(text: str) -> tuple[Topic, ...]:
+    """Of a short text, in order of appearance, each once."""
     found: dict[str, Topic] = {}
     for article, phrase in _phrases(_TOKEN.findall(text)):
-        while phrase and _ADJECTIVES.issuperset(terms(phrase[-1])):
+        while phrase and _word(phrase[-1]).is_adjective:
             phrase.pop()
         if SHORTEST <= len(name := " ".join(phrase)) <= LONGEST:
-            key = terms(phrase[-1])[-1]
+            key = _word(phrase[-1]).stem
             found.setdefault(key, Topic(key, article + name))
-    return list(found.values())
+    return tuple(found.values())
 
 
 def is_worth_retelling(text: str) -> bool:
     """Of a line that gave no fact. What such a line says of its speaker alone has been judged not to last."""
-    if MARK in text or is_passing(text):
+    if MARK in text or is_passing(said := words(text)):
         return False
-    outward = (not each.phrase.startswith(_OPENERS["my"]) for each in topics_of(text))
-    return asks(text) or not speaks_of_self(words(text)) or any(outward)
+    if asks(text) or not speaks_of_self(said):
+        return True
+    return any(not each.phrase.startswith(_OPENERS["my"]) for each in topics_of(text))
 
 
 def _phrases(tokens: list[str]) -> Iterator[tuple[str, list[str]]]:
     article: str | None = None  # None outside a noun phrase.
     phrase: list[str] = []
     for previous, token in zip([".", *tokens], [*tokens, "."], strict=True):
-        word = token.lower()
+        word = _word(token)
         is_name = token.istitle() and previous.isalnum()
-        if word not in _OPENERS and _can_go_on(phrase, word) and (article is not None or is_name):
+        if word.stem and (article is not None or is_name) and not (phrase and _is_complete(phrase, token)):
             phrase.append(token)
             article = article or ""
             continue
         if phrase:
             yield article or "", phrase
-        takes_object = token.isdigit() or not _TAKE_AN_OBJECT.isdisjoint(terms(word))
-        article, phrase = _OPENERS.get(word, "" if takes_object else None), []
+        article, phrase = word.opens, []
 
 
-def _can_go_on(phrase: list[str], word: str) -> bool:
-    if len(phrase) == MOST_WORDS or not word[0].isalpha() or word.endswith(("ly", "n't")):
-        return False
-    if phrase and (word.endswith(("ed", "ing")) or (phrase[-1].endswith("s") and not phrase[-1].endswith("'s"))):
-        return False  # A verb has begun: "the ferry running", "wolves howl".
-    return bool(meant := content(word)) and meant.isdisjoint(_ENDERS)
+def _is_complete(phrase: list[str], following: str) -> bool:
+    """It is long enough, or a verb has begun: "the ferry running", "wolves howl"."""
+    plural = phrase[-1].endswith("s") and not phrase[-1].endswith("'s")
+    return len(phrase) == MOST_WORDS or plural or following.endswith(("ed", "ing"))
+
+
+@lru_cache(maxsize=8192)
+def _word(token: str) -> _Word:
+    word, stems = token.lower(), terms(token)
+    takes_object = token.isdigit() or not _TAKE_AN_OBJECT.isdisjoint(stems)
+    may_be_part = word not in _OPENERS and word[0].isalpha() and not word.endswith(("ly", "n't"))
+    stem = stems[-1] if may_be_part and (meant := content(word)) and stems and meant.isdisjoint(_ENDERS) else ""
+    return _Word(stem, _ADJECTIVES.issuperset(stems), _OPENERS.get(word, "" if takes_object else None))

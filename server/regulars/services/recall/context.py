@@ -30,9 +30,9 @@ LOOK_BACK = 40  # Turns in which to find the last lines, since some may not be f
 SHORTEST_ROW, USUAL_ROW = 8, 50  # Characters, to tell how many lines a page can need.
 MOST_HITS, MOST_WITHHELD = 200, 20
 MOST_HOLDERS = 24  # Participants whose notes and records are read.
-JUST_BACK = 30  # Turns since a player came, for which their last visit is still worth its room.
+JUST_BACK = 12  # Turns since a player came, for which their last visit is still worth its room.
 MOST_RETURNING, VISITS = 3, 3  # Players whose earlier visits are read, and visits of each.
-LINES_OF_A_VISIT, LINES_ASKED_FOR = 24, 60
+LINES_OF_A_VISIT, LINES_ASKED_FOR = 16, 60
 
 
 class _Admin(Listeners):
@@ -136,15 +136,17 @@ async def _talk(connection: Connection, group: GroupView, situation: Situation, 
 def _returning(
     group: GroupView, situation: Situation, material: Material, ask: Ask, question: ParsedQuery | None
 ) -> list[Returning]:
-    """Those whose last visits are worth reading: whoever asks, and those who have just come back."""
+    """Those whose last visits are worth reading: whoever has just come back, and whoever asks while there is room."""
     about_memory = question is not None and bool(question.about_memory.asked)
-    found = sum(len(hit.line.text) + SHORTEST_ROW for hit in material.hits)
-    if question and question.query.is_question and not about_memory and found >= ask.max_chars:
+    crowded_out = (
+        not about_memory and sum(len(hit.line.text) + SHORTEST_ROW for hit in material.hits) > ask.max_chars / 2
+    )
+    if question and question.query.is_question and crowded_out:
         return []
     players, asker = [], situation.asker(ask.speaker)
     for visitor in by_importance(situation.visitors, material.talk, ask):
         person, member = visitor.person, group.roster.members[visitor.person.id]
-        asks = person.id == asker or (about_memory and asker is None)
+        asks = (person.id == asker and not crowded_out) or (about_memory and asker is None)
         if is_player(person.id) and person.visits > 1 and (asks or group.turn - member.stay < JUST_BACK):
             players.append(Returning(person.id, person.name, member.stay, person.first_met, member.since))
     return players[: 1 if about_memory else MOST_RETURNING]
@@ -154,7 +156,11 @@ async def _with_visits(
     connection: Connection, group: GroupView, material: Material, players: list[Returning], question: ParsedQuery | None
 ) -> Material:
     asked = question.about_memory.asked if question else Asked.NOTHING
-    limits = VISITS, LINES_ASKED_FOR if asked else LINES_OF_A_VISIT, Asked.FIRST_MEETING in asked
+    limits = (
+        VISITS if len(players) == 1 else VISITS - 1,
+        LINES_ASKED_FOR if asked else LINES_OF_A_VISIT,
+        Asked.FIRST_MEETING in asked,
+    )
     visits: list[PastVisit] = []
     if asked and question and (period := question.query.period):
         then = [
