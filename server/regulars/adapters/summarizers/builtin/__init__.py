@@ -1,6 +1,7 @@
 """The summarizer that needs no model. The same lines always give the same notes."""
 
 import asyncio
+import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -9,9 +10,9 @@ from regulars.adapters.summarizers.builtin.conversation import Conversation
 from regulars.adapters.summarizers.builtin.facts import update_for
 from regulars.adapters.summarizers.builtin.statements import LASTING
 from regulars.memory.journal import Line
-from regulars.memory.notes.draft import Draft, Update, UpdateError, stored_matter
+from regulars.memory.notes.draft import Draft, Update, UpdateError, Window, stored_matter
 from regulars.memory.notes.note import Note
-from regulars.memory.notes.summarizing import Meter
+from regulars.memory.notes.summarizing import LINES_BEFORE, Meter
 
 _LINES_BETWEEN_PAUSES = 20
 
@@ -26,7 +27,7 @@ class Builtin:
     async def compact(self, draft: Draft, meter: Meter) -> None:
         window = draft.window
         conversation = Conversation(window)
-        await _read(conversation, window.before)
+        await _read(conversation, _still_in_play(window))
         for statement in conversation.statements:  # The run before this one has made their notes.
             if update := update_for(statement, window):
                 statement.stored_as = [stored_matter(update)]
@@ -46,6 +47,18 @@ class Builtin:
 
     async def close(self) -> None:
         """There is nothing to release."""
+
+
+def _still_in_play(window: Window) -> list[Line]:
+    """The earlier lines that the window can refer to: the last two, and those of whoever speaks again soon enough."""
+    next_turns = {line.speaker: line.turn for line in reversed(window.lines[:LINES_BEFORE])}
+    return [
+        line
+        for line in window.before
+        if line.speaker == window.own_id
+        or line.turn >= window.lines[0].turn - 2
+        or next_turns.get(line.speaker, math.inf) - line.turn <= LINES_BEFORE
+    ]
 
 
 async def _read(conversation: Conversation, lines: Sequence[Line]) -> None:

@@ -25,6 +25,7 @@ _LEADING = _JOINERS | tags("filler yes no or game_over")
 _TRAILING = _JOINERS | tags("filler")
 # After one of these, a new subject still belongs to the same clause.
 _SUBORDINATING = _AUXILIARIES | tags("when this if as wh ages promise said talk aim all to of in with for maybe always")
+_OPENERS = _AUXILIARIES | tags("i you my his he it this mine wh order but because so")
 _SUPPOSING = tags("if said")
 
 
@@ -34,10 +35,7 @@ class Clause(NamedTuple):
     sentence: str
     asks: bool
     supposed: bool  # A condition, or someone else's words.
-
-    @property
-    def tags(self) -> frozenset[str]:
-        return frozenset(word.tag for word in self.words)
+    tags: frozenset[str]
 
 
 def words_of(text: str, people: Mapping[str, str]) -> list[Word]:
@@ -55,8 +53,9 @@ def clauses_of(text: str, words: Sequence[Word]) -> Iterator[Clause]:
         for part in parts:
             if kept := _trimmed(part) or [word for word in part if word.tag in ("yes", "no")][:1]:
                 supposed = supposed or any(word.tag in _SUPPOSING or word.start in quoted for word in kept)
+                found = frozenset([word.tag for word in kept])
                 is_question = (asks and part is parts[-1]) or _opens_a_question(kept, 0)
-                yield Clause(_span(text, kept), kept, _span(text, whole or kept), is_question, supposed)
+                yield Clause(_span(text, kept), kept, _span(text, whole or kept), is_question, supposed, found)
 
 
 def _span(text: str, words: Sequence[Word]) -> str:
@@ -102,6 +101,8 @@ def _split(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
 
 def _starts_a_clause(words: Sequence[Word], start: int, at: int, has_verb: bool) -> bool:
     tag, before = words[at].tag, words[at - 1].tag
+    if tag not in _OPENERS and before != ",":
+        return False
     after = [word.tag for word in words[at + 1 : at + 5]] + [""]
     joined = before in _JOINERS or before == "filler"
     if tag in ("but", "because") or words[at].base.endswith("_why") or (tag == "mine" and after[0] == "be"):

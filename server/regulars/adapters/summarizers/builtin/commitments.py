@@ -21,6 +21,7 @@ _CALLING_OFF = re.compile(
     r"|\b(?:deal|promise)(?:'?s| is) off|\bchanged my mind|\bforget (?:about )?the\b",
     re.IGNORECASE,
 )
+_MAY_CALL_OFF = frozenset(["back", "promise", "deal", "mind", "forget"])
 _OF_CALLING_OFF = frozenset(terms("promise deal cancel mind word forget"))
 
 
@@ -62,7 +63,7 @@ def taken_back(text: str, words: Sequence[Word]) -> frozenset[str] | None:
         for word in words
     ):
         refuses = False  # "I didn't bring them yet" leaves the promise open.
-    if not (refuses or _CALLING_OFF.search(text)):
+    if not (refuses or (any(word.base in _MAY_CALL_OFF for word in words) and _CALLING_OFF.search(text))):
         return None
     things = frozenset(term for word in words if word.tag in THINGS - {"person"} for term in terms(word.text))
     things -= _OF_CALLING_OFF | _FAVOURS

@@ -19,7 +19,7 @@ _JOKE = (
     r"|(?:i )?made (?:that|it) up|in my dreams|said no(?: ?one|body) ever|yeah right|pranked|fooled (?:you|u|ya)"
     rf"|(?:just playing|i wish|as if|if only|not r\w*ly|cap|gotcha|gottem){_END})\b"
     rf"|\b(?:no|nah|fine),? i(?: do ?n'?t| can'?t| did ?n'?t|'?m not)(?: really| actually)?{_END}"
-    rf"|/[sj]\b|(?:(?-i:\bNOT\b)|(?<=\.\.) ?not\b){_END}|🙄"
+    rf"|/[sj]\b|(?<=\.\.) ?not\b{_END}|🙄"
 )
 _RETRACTION = (
     r"wait,? no+|no+,? wait|actually,? no|nah wait|scratch that|forget (?:that|i said that)|nvm|never ?mind"
@@ -34,9 +34,9 @@ _CORRECTION = (
 )
 _HINT = r"i mean|actually|wait|oops|whoops|sorry|sry|my bad|no|nah|digo|ops"
 _SIGNS = re.compile(
-    rf"(?P<joke>{_JOKE})|\b(?P<retraction>{_RETRACTION})\b|\b(?P<correction>{_CORRECTION})\b"
+    r"(?:(?<!\w)|(?=[/🙄]))(?:"  # Trying only where a word starts is several times faster.
+    rf"(?P<joke>{_JOKE})|(?P<retraction>{_RETRACTION})\b|(?P<correction>{_CORRECTION})\b)"
     rf"|^\W*(?:(?:oh|ok|um+|lol|sry|sorry|nah|no|well)\W+)*(?!(?:{_RETRACTION})\b)(?P<hint>{_HINT})\b",
-    re.IGNORECASE,
 )
 _STARRED = re.compile(r"\*\s?([^*]{1,40})|([^*]{1,40})\*(?:\s+\w+)?")
 
@@ -50,7 +50,9 @@ class Revision(NamedTuple):
 def revision_in(text: str, words: Sequence[Word]) -> Revision | None:
     """The weightiest sign in the line, and of equals the last."""
     found = [Revision("joke", word.start, word.end) for word in words if word.base == "jk"]
-    for sign in _SIGNS.finditer(text.replace("’", "'")):
+    if words and words[-1].text == "NOT" and not text.isupper():
+        found.append(Revision("joke", words[-1].start, words[-1].end))
+    for sign in _SIGNS.finditer(text.replace("İ", "i").lower().replace("’", "'")):  # It must keep its length.
         kinds: tuple[Kind, ...] = ("joke", "retraction", "correction", "hint")
         found += [Revision(kind, *sign.span()) for kind in kinds if sign[kind]]
     return max(found, key=lambda each: (each.kind == "joke", each.kind != "hint", each.start), default=None)
