@@ -8,6 +8,7 @@ import pytest
 from regulars.postgres.admin import activity
 from regulars.services.admin import activity as counting
 from tests.support.client import DAY, MIRA, OTTO, T0, chat, eventually
+from tests.support.databases import earlier
 
 
 @pytest.fixture(autouse=True)
@@ -81,13 +82,13 @@ def test_the_newest_entries_wait_for_batches_that_may_not_have_committed(service
     monkeypatch.setattr(activity, "SETTLED_S", 60)
     service.post("a", chat(MIRA, "hello", ago(0)))
     assert total(service, "lines") == 0
-    service.sql("update regulars.entries set received = (select received - interval '61 seconds')")
+    service.sql(f"update regulars.entries set {earlier('received', '61 seconds')}")
     assert total(service, "lines") == 1
 
 
 def test_runs_give_lag_and_tokens(service):
     service.post("a", chat(MIRA, "I love fishing"))
-    service.sql("update regulars.entries set received = (select received - interval '1000 seconds')")
+    service.sql(f"update regulars.entries set {earlier('received', '1000 seconds')}")
     service.compact()
     service.sql("""update regulars.runs set report = report || '{"tokens": 750}'""")
     assert total(service, "tokens") == 750

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.console.browser import button, open_at, sign_in, visit
 from tests.console.story import ELSEWHERE, TONIGHT
 from tests.support.client import MIRA, OTTO, ZOE, chat, event
+from tests.support.databases import earlier
 
 VIEWS = ("timeline", "players", "notes", "relationships", "talk", "ask", "runs", "activity", "settings")
 
@@ -125,7 +126,7 @@ def test_asking_shows_the_real_context_and_why_a_whisper_is_withheld(page, inn):
 
 
 def test_a_chart_can_be_read_bar_by_bar(page, inn):
-    inn.sql("update regulars.entries set received = received - interval '5 seconds'")
+    inn.sql(f"update regulars.entries set {earlier('received', '5 seconds')}")
     open_at(page, inn, npc="goldie", view="activity", span="month")
     events = page.get_by_role("slider", name="Events")
     expect(events).to_have_attribute("aria-valuetext", f"{len(inn.journal())}, {len(inn.lines())} lines")

@@ -2,12 +2,13 @@
 
 from regulars.services.ingest.expiry import expire_receipts, expire_servers, heartbeat
 from tests.support.client import MIRA, OTTO, T0, chat, eventually, roster
+from tests.support.databases import earlier
 
 TTL_S = 90
 
 
 def pass_time(service, up_for="1 hour"):
-    service.sql("update regulars.servers set heard = (select heard - interval '100 seconds')")
+    service.sql(f"update regulars.servers set {earlier('heard', '100 seconds')}")
     service.sql(f"update regulars.uptime set since = now() - interval '{up_for}', beat = now()")
 
 
@@ -51,6 +52,6 @@ def test_event_ids_are_kept_for_over_a_day_and_then_dropped(service):
     line = chat(MIRA, "hi")
     service.post("a", line)
     for hours, duplicates in ((24, 1), (2, 0)):
-        service.sql(f"update regulars.receipts set expires = (select expires - interval '{hours} hours')")
+        service.sql(f"update regulars.receipts set {earlier('expires', f'{hours} hours')}")
         service.call(lambda runtime: expire_receipts(runtime.database))
         assert service.post("a", line)["duplicates"] == duplicates

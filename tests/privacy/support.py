@@ -8,6 +8,7 @@ import time
 from regulars.services.privacy.purging import purge_next
 from regulars.services.recall.indexing import index_some
 from tests.support.client import OTTO, chat, event
+from tests.support.databases import earlier
 
 QUILL = (918273645, "Quillonar")
 GOLDIE = ("npc:goldie", "Goldie")
@@ -98,7 +99,7 @@ def age(service, days):
     """As if that many days had passed, by the database's clock."""
     clocks = {"entries": "received", "notes": "created", "runs": "started", "groups": "changed", "servers": "heard"}
     for table, column in (clocks | {"record_additions": "received"}).items():
-        service.sql(f"update regulars.{table} set {column} = (select {column} - $1 * interval '1 day')", days)
+        service.sql(f"update regulars.{table} set {earlier(column, f'{days} days')}")
 
 
 def signed(body, secret=SECRET, age_s=0):

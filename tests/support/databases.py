@@ -35,6 +35,11 @@ def query(url, statement, *arguments):
     return wait_for(fetch())
 
 
+def earlier(column, interval):
+    """An assignment that moves a time back. Citus refuses the plain subtraction, which depends on the time zone."""
+    return f"{column} = ({column} at time zone 'utc' - interval '{interval}') at time zone 'utc'"
+
+
 @contextmanager
 def postgres_server(choice, folder):
     """Gives a URL whose user may create databases."""
