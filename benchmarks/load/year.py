@@ -25,6 +25,7 @@ from regulars.wire.events import read_event
 
 NPC, DAY_S = "goldie", 86_400
 PLAYERS_A_SERVER, LINES_A_VISIT, DAYS_A_STEP, STEPS_A_ROW = 4, 5, 5, 6
+NOTES_BY_KIND = "select coalesce(ended, kind), count(*) from regulars.notes group by 1 order by 2 desc"
 CLOCKS = {
     "entries": "received",
     "notes": "created",
@@ -98,6 +99,9 @@ async def main(players: int, days: int, keep_days: float) -> None:
                 await pass_days(runtime, keep_days)
             if day % (DAYS_A_STEP * STEPS_A_ROW) == 0:
                 await report(runtime, day)
+        async with runtime.database.connection() as connection:
+            kinds = await connection.fetch(NOTES_BY_KIND)
+        print("Notes left:", ", ".join(f"{count:,} {kind}" for kind, count in kinds))
 
 
 if __name__ == "__main__":

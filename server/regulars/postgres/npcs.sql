@@ -26,7 +26,7 @@ with concerned as (
     from regulars.games m
     join regulars.npcs n on n.game = $1
     join regulars.groups g on g.game = $1 and g.npc = n.npc
-    where m.game = $1 and n.npc = any($2::text[]) and (g.members > 0 or g.turn > g.compacted_turn)
+    where m.game = $1 and n.npc = any($2::text[]) and g.is_open and (g.members > 0 or g.turn > g.compacted_turn)
     order by g.server, g.npc
     for no key update of g
 )

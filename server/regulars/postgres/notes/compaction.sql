@@ -29,7 +29,7 @@ returning npc, server, failures, extract(epoch from clock.now - failing_since)::
 
 -- name: behind
 select server, turn, compacted_turn from regulars.groups
-where game = $1 and npc = $2 and turn > compacted_turn order by changed;
+where game = $1 and npc = $2 and is_open and turn > compacted_turn order by changed;
 
 -- name: pending
 -- One statement, so that the epoch, the turn and the lines are of one moment. No lines gives one row of nulls.

@@ -101,5 +101,5 @@ insert into regulars.npcs (game, npc) values ($1, $2) on conflict do nothing;
 -- Tells whatever mirrors a live group's memory to look again. A group that is locked is being changed anyway.
 update regulars.groups set changed = now()
 where game = $1 and npc = $2 and server in (
-    select server from regulars.groups where game = $1 and npc = $2 and members > 0 for update skip locked
+    select server from regulars.groups where game = $1 and npc = $2 and is_open and members > 0 for update skip locked
 );
