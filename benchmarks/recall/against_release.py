@@ -97,7 +97,7 @@ def compare(release: Service, ours: Service, requests: int, cases: Sequence[Case
     print("| Context | Median ms | Against the release | 99th percentile ms | Against the release |")
     for case in cases:
         waits: defaultdict[int, list[float]] = defaultdict(list)
-        for number in range(-2, max(int(requests * case.share), 2)):  # The first two warm up.
+        for number in range(-3, max(int(requests * case.share), 2)):  # The first three warm up.
             query = talk.question() if case.asks else None
             for service in (release, ours) if number % 2 else (ours, release):
                 took = wait_ms(service, case.server, query)

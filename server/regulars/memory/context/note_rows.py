@@ -101,15 +101,16 @@ def _plan_day(now: float, due: float) -> str:
 
 def _relabelled(note: Note, text: str, writer: Writer) -> str:
     """In a summarizer's own wording a name gives way to the label. Quoted words stay, and the label is added."""
-    text, names, lead = flatten(text, " | "), dict(note.details.get("names", {})), ""
+    text, names, lead = flatten(text, " | "), note.details.get("names", {}), ""
     speaker = speaker_of(note) if note.kind == "scene" else None
     if speaker and (quotation := quotation_in(text)):
         lead, text = f"{writer.label(speaker)} said ", f'"{quotation.words}"'
-    verbatim, keys = bool(lead) or note.quoted or note.recorded or "maker" in note.details, []
+    keys = []
     for participant, name in names.items():
         label = writer.label(participant)
         if label == name or not is_player(participant) or list(names.values()).count(name) > 1:
             continue
+        verbatim = lead or note.quoted or note.recorded or "maker" in note.details
         mention = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE if verbatim else 0)
         if not verbatim:
             text = label.join(mention.split(text))

@@ -1,6 +1,7 @@
 """The wording of the place, the people and the lines. It also gives everyone their label."""
 
 from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from regulars.memory.context.page import Row, Section, Subheading
 from regulars.memory.context.situation import Material, Situation, Visitor
@@ -29,7 +30,9 @@ class Writer:
 
     def label(self, participant: str, name: str | None = None) -> str:
         """`name` is what they were called at the time. It is used only if their name today is not known."""
-        return self._labels.of(participant, self._material.names.get(participant, name))
+        return self._labels.known(participant) or self._labels.of(
+            participant, self._material.names.get(participant, name)
+        )
 
     def rank(self, participant: str | None) -> tuple[float, float]:
         """Where rows about this participant stand among those about others."""
@@ -110,11 +113,14 @@ class Writer:
 
     def _former_name(self, participant: str) -> str | None:
         """Old lines are quoted unchanged, so the reader must be able to tell whom an old name in them means."""
-        material, person = self._material, self.present[participant]
-        names = {note.details["names"].get(participant) for note in material.notes if "names" in note.details}
-        names.update(each.setting[-1].name for each in material.visits if each.setting[-1].speaker == participant)
-        former = sorted(filter(None, names - {person.name, nameless(participant), participant}))
-        return Labels(self.situation.npc, "").of(participant, former[0]) if former else None
+        usual = self.present[participant].name, nameless(participant), participant
+        former = [name for id, name in self._old_names if id == participant and name not in usual]
+        return Labels(self.situation.npc, "").of(participant, min(former)) if former else None
+
+    @cached_property
+    def _old_names(self) -> set[tuple[str, str]]:
+        names = {(line.speaker, line.name) for visit in self._material.visits for line in visit.lines}
+        return names.union(*(note.details["names"].items() for note in self._material.notes if "names" in note.details))
 
 
 def detail(value: object, longest: int = LONGEST_DETAIL) -> str:

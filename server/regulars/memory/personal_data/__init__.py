@@ -6,10 +6,11 @@ what is stored already, and the setting `personal_data` takes effect at once.
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from regulars.memory.personal_data.conversation import LOOK_BACK, Screener
-from regulars.memory.personal_data.finding import MARK, Author, Datum, find, without
+from regulars.memory.personal_data.finding import LONGEST_CACHED, MARK, Author, Datum, find, without
 from regulars.memory.personal_data.patterns import SUBJECT
 
 __all__ = ["LOOK_BACK", "MARK", "RULES_VERSION", "Datum", "Screener", "mask", "mask_values", "without"]
@@ -22,6 +23,10 @@ _QUOTED = re.compile(r'"([^"]+)"')
 
 def mask(text: str, author: Author = "player", about: Iterable[str] = ()) -> str:
     """One text alone, such as a note. `about` names the players whom it may describe, as in "Mira is 12"."""
+    return (_mask if len(text) > LONGEST_CACHED else _mask_cached)(text, author, tuple(about))
+
+
+def _mask(text: str, author: Author, about: tuple[str, ...]) -> str:
     read = text
     for name in about:
         if name and name in read:
@@ -32,6 +37,9 @@ def mask(text: str, author: Author = "player", about: Iterable[str] = ()) -> str
             Datum(quoted.start(1) + start, quoted.start(1) + end, kind) for start, end, kind in find(quoted[1], author)
         ]
     return without(text, data) if data else text
+
+
+_mask_cached = lru_cache(maxsize=8192)(_mask)
 
 
 def mask_values(value: Any, author: Author = "game") -> Any:

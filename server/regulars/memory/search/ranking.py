@@ -41,6 +41,7 @@ WEIGHTS = Signals(
 )
 MOST_SCORED, SCORED_FOR_EACH = 500, 3  # Lines, in all and for each one wanted. Scoring more finds hardly any more.
 ECHOED_LINES = 6
+ROW_FRAME = 12  # Characters that a page adds to a line: a name, and its part of a heading.
 _VARIANTS = ("any_word", "best_words", "any_speaker")
 _LENGTH = Signals._fields.index("length")
 
@@ -52,6 +53,7 @@ class Ranked(NamedTuple):
     turn: int
     score: float  # 1 for the best.
     signals: tuple[float, ...]
+    size: int
     clean: bool  # Known to hold no personal data.
 
 
@@ -89,10 +91,21 @@ def rank_lines(matches: Matches, limit: int) -> list[Ranked]:
             text.turns[at],
             math.exp(score - scored[0][0]),
             (*signals, echoes.get(at, 0)),
+            text.sizes[at],
             bool(text.clean >> at & 1),
         )
         for score, _, at, signals in scored[:limit]
     ]
+
+
+def within(ranked: Sequence[Ranked], room: int) -> list[Ranked]:
+    """The best that fit so many characters, as rows of a page. One that is too long for it counts as shortened."""
+    kept, most = [], room // 4
+    for each in ranked:
+        if (size := min(each.size, most) + ROW_FRAME) <= room:
+            kept.append(each)
+            room -= size
+    return kept
 
 
 def candidates(matches: Matches, most: int = MOST_SCORED) -> tuple[list[Candidate], dict[int, float]]:

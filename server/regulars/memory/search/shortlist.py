@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from regulars.memory.search.passages import Address
+from regulars.memory.search.passages import Address, members
 from regulars.memory.search.query import Query, Sought
 from regulars.memory.search.signals import HALF_WEIGHT, Unread, rarity
 
 MOST_LINES, MOST_PASSAGES = 3200, 80  # A history within both is read whole.
 LINES_BY_WORDS, PASSAGES_BY_WORDS = 800, 32  # What is read of a longer one, the newest included.
 NEWEST_KEPT, PASSAGES_BY_MEANING = 2, 8
-MOST_MISSPELT = 2
+MOST_MISSPELT, PASSAGES_FOR_TYPOS = 2, 300
 IN_PERIOD = 5.0  # Worth as much as a rare term.
 
 
@@ -39,11 +39,10 @@ class Listing(NamedTuple):
         return self.server, self.number
 
 
-def patterns_of(query: Query, misspelt: Sequence[Sought] = ()) -> list[Pattern]:
-    """One for each term, and then one for the term's near forms, which are worth less."""
-    near = (each.kin.union(each.typos if each in misspelt else ()) for each in query.sought)
+def patterns_of(query: Query) -> list[Pattern]:
+    """One for each term alone, and then one for each with its near forms, which are worth less."""
     exact = [Pattern(frozenset([each.term])) for each in query.sought]
-    return exact + [Pattern(terms | {each.term}, each.root) for each, terms in zip(query.sought, near, strict=True)]
+    return exact + [Pattern(each.kin | {each.term}, each.root) for each in query.sought]
 
 
 def is_short(listings: Sequence[Listing]) -> bool:
@@ -55,6 +54,25 @@ def unknown_terms(query: Query, listings: Sequence[Listing]) -> list[Sought]:
     holding = _count_fits(query, listings)[len(query.sought) :]
     unknown = [sought for sought, count in zip(query.sought, holding, strict=True) if not count and sought.typos]
     return unknown[:MOST_MISSPELT]
+
+
+def likeliest(listings: Sequence[Listing]) -> list[Address]:
+    """Where to look for a misspelt word: in the passages with most of the other words, and of equals the newer."""
+    best = heapq.nlargest(PASSAGES_FOR_TYPOS, listings, key=lambda each: (each.fits.bit_count(), each.last_at))
+    return [each.address for each in best]
+
+
+def with_typos(
+    query: Query, listings: Sequence[Listing], misspelt: Sequence[Sought], found: Mapping[Address, int]
+) -> list[Listing]:
+    """`found` has one bit for each of the `misspelt`. A word that no passage has counts in full by its typos."""
+    bits = [(1 | 1 << len(query.sought)) << query.sought.index(each) for each in misspelt]
+    return [
+        each._replace(fits=each.fits | sum(bits[place] for place in members(more)))
+        if (more := found.get(each.address))
+        else each
+        for each in listings
+    ]
 
 
 def shortlist(

@@ -69,6 +69,14 @@ async def survey(
     return list(map(Listing._make, rows))
 
 
+async def fits(
+    connection: Connection, index: Index, addresses: Collection[Address], patterns: Iterable[Pattern]
+) -> dict[Address, int]:
+    """For those of the passages that fit any of the patterns, one bit for each pattern."""
+    rows = await connection.fetch(SQL["fits"], *index, *_columns(addresses), list(map(_tsquery, patterns)))
+    return {(server, number): bits for server, number, bits in rows}
+
+
 async def read_passages(
     connection: Connection, index: Index, addresses: Collection[Address], model: str | None
 ) -> tuple[list[Passage], dict[Address, bytes]]:

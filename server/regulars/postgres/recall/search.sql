@@ -18,28 +18,41 @@ select scope.server, scope.number, case when coalesce(p.upto, -1) < scope.needed
 from (
     select server, number, max(least(last_turn, number * 64 + 63)) as needed
     from (
-        select server, first_turn, coalesce(
-            last_turn, (select turn from regulars.groups where game = $1 and npc = $2 and server = s.server)
-        ) as last_turn
-        from (
-            select server, first_turn, last_turn from regulars.stays
-            where game = $1 and npc = $2 and participant = any($3::text[])
-            union all
-            select newest.* from unnest($7::text[]) companion, lateral (
+        select server, last_turn, generate_series(first_turn / 64, last_turn / 64) as number from (
+            select server, first_turn, coalesce(
+                last_turn, (select turn from regulars.groups where game = $1 and npc = $2 and server = s.server)
+            ) as last_turn
+            from (
                 select server, first_turn, last_turn from regulars.stays
-                where game = $1 and npc = $2 and participant = companion order by at desc limit $6
-            ) newest
-        ) s
-        union all
-        select server, 1, turn from regulars.groups where $4 and game = $1 and npc = $2
-    ) spans, generate_series(first_turn / 64, last_turn / 64) number
-    where first_turn <= last_turn
+                where game = $1 and npc = $2 and participant = any($3::text[])
+                union all
+                select newest.* from unnest($7::text[]) companion, lateral (
+                    select server, first_turn, last_turn from regulars.stays
+                    where game = $1 and npc = $2 and participant = companion order by at desc limit $6
+                ) newest
+            ) s
+            union all
+            select server, 1, turn from regulars.groups where $4 and game = $1 and npc = $2
+        ) spans where first_turn <= last_turn
+    ) touched
     group by server, number
 ) scope
 left join lateral (
     select upto, lines, first_at, last_at, terms from regulars.passages
     where game = $1 and npc = $2 and server = scope.server and number = scope.number limit 1
 ) p on true;
+
+-- name: fits
+-- Which of the patterns each of these passages has, for those that have any.
+select wanted.server, wanted.number, p.fits
+from unnest($3::text[], $4::int[]) wanted (server, number), lateral (
+    select (
+        select bit_or(1::bigint << place::int - 1)
+        from unnest($5::text[]::tsquery[]) with ordinality asked (pattern, place) where terms @@ pattern
+    ) as fits
+    from regulars.passages where game = $1 and npc = $2 and server = wanted.server and number = wanted.number limit 1
+) p
+where p.fits is not null;
 
 -- name: passages
 select p.server, p.number, p.digest, case when p.model = $5 then p.vectors end

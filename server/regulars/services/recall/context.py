@@ -93,10 +93,10 @@ class Contexts:
         last = Material(talk=material.talk[-LOOK_BACK:]).allowed(listeners, ask).talk[-LAST_LINES:]
         known = list(takewhile(lambda line: len(line.text) <= SHORTEST_CUT or line.text == ask.query, reversed(last)))
         skip = (group.server, known[-1].turn) if known else None
-        wanted = Search(index, listeners, query, max(limit, LAST_LINES), skip)
+        wanted = Search(index, listeners, query, max(limit, LAST_LINES), skip, ask.max_chars)
         hits = await find(self._database, self._meanings, wanted)
         if ask.explain:
-            everything = wanted._replace(listeners=_Admin.of((), "open"), limit=MOST_WITHHELD)
+            everything = wanted._replace(listeners=_Admin.of((), "open"), limit=MOST_WITHHELD, room=None)
             found = await find(self._database, self._meanings, everything)
             hits += [hit for hit in found if not listeners.may_hear(hit.line.hearing)]
         return hits

@@ -1,14 +1,22 @@
 """Finds the lines that bear on a question, among all that the listeners may be told."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from regulars.memory.audience import Listeners
 from regulars.memory.search.line_index import Transcript
 from regulars.memory.search.passages import Address
-from regulars.memory.search.query import Query, Sought
-from regulars.memory.search.ranking import Hit, rank_lines
-from regulars.memory.search.shortlist import Listing, is_short, patterns_of, shortlist, unknown_terms
+from regulars.memory.search.query import Query
+from regulars.memory.search.ranking import Hit, rank_lines, within
+from regulars.memory.search.shortlist import (
+    Listing,
+    Pattern,
+    is_short,
+    likeliest,
+    patterns_of,
+    shortlist,
+    unknown_terms,
+    with_typos,
+)
 from regulars.memory.search.signals import Matches
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.recall import search
@@ -24,6 +32,7 @@ class Search(NamedTuple):
     query: Query
     limit: int
     skip: tuple[str, int] | None = None  # A server and a turn: its lines from there on are known already.
+    room: int | None = None  # Characters. Lines beyond those that would fill it are not read.
 
 
 async def find(database: Database, meanings: Meanings | None, wanted: Search) -> list[Hit]:
@@ -49,6 +58,8 @@ async def find(database: Database, meanings: Meanings | None, wanted: Search) ->
         ranked = rank_lines(
             Matches(query, Transcript(passages, listeners, wanted.skip), unread, similarities), wanted.limit
         )
+        if wanted.room:
+            ranked = within(ranked, wanted.room)
         places = {(each.server, each.turn): each for each in ranked}
         found = await search.lines_at(connection, index, places, {at for at, each in places.items() if each.clean})
     # The index only narrows. What is told comes from the journal, and goes by the line's own audience.
@@ -61,18 +72,19 @@ async def find(database: Database, meanings: Meanings | None, wanted: Search) ->
 
 async def _survey(connection: Connection, wanted: Search) -> tuple[list[Listing], list[Address]]:
     """The passages that are up to date, and the addresses of the others."""
-    listings, behind = await _look(connection, wanted, ())
+    listings, behind = await _look(connection, wanted)
     if len(behind) > MOST_READ_AFRESH:
         await indexing.build(connection, wanted.of, behind)
-        listings, behind = await _look(connection, wanted, ())
+        listings, behind = await _look(connection, wanted)
     if not is_short(listings) and (misspelt := unknown_terms(wanted.query, listings)):
-        listings, behind = await _look(connection, wanted, misspelt)
+        found = await search.fits(
+            connection, wanted.of, likeliest(listings), (Pattern(each.typos) for each in misspelt)
+        )
+        listings = with_typos(wanted.query, listings, misspelt, found)
     return listings, list(behind)
 
 
-async def _look(
-    connection: Connection, wanted: Search, misspelt: Sequence[Sought]
-) -> tuple[list[Listing], dict[Address, int]]:
-    listings = await search.survey(connection, wanted.of, wanted.listeners, patterns_of(wanted.query, misspelt))
+async def _look(connection: Connection, wanted: Search) -> tuple[list[Listing], dict[Address, int]]:
+    listings = await search.survey(connection, wanted.of, wanted.listeners, patterns_of(wanted.query))
     behind = {each.address: each.needed for each in listings if each.needed is not None}
     return [each for each in listings if each.needed is None], behind
