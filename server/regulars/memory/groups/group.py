@@ -154,8 +154,10 @@ class Group:
             sighting.greeted_at = event.at
         sighting.visits += 1
         visits = sighting.visits + (person.visits if person else 0)
-        name, *_, away_s = self.roster.members[participant]
-        return Arrival(event.id, self.npc, participant, name, away_s is None, visits, away_s, greet)
+        member = self.roster.members[participant]
+        return Arrival(
+            event.id, self.npc, participant, member.name, member.away_s is None, visits, member.away_s, greet
+        )
 
     def _record_joins(self, joined: list[str], event: Event, was_empty: bool) -> None:
         context = {"context": event.text} if event.type == "enter" and event.text else {}
