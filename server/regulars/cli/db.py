@@ -2,7 +2,7 @@
 
 import typer
 
-from regulars.cli.common import DataDir, DryRun, Yes, confirm, counted, run, say
+from regulars.cli.common import AsJson, DataDir, DryRun, Yes, confirm, counted, print_json, run, say, warn
 from regulars.errors import Problem
 from regulars.postgres.embedded import Embedded
 from regulars.services.admin import cluster
@@ -30,23 +30,26 @@ def url(data_dir: DataDir = None) -> None:
 
 
 @db.command()
-def distribute(yes: Yes = False, dry_run: DryRun = False) -> None:
+def distribute(yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False, data_dir: DataDir = None) -> None:
     """Shard the tables by game over a Citus cluster's workers. The database may be empty or hold data.
 
     Example: regulars db distribute --yes
     """
-    if not load_settings(None).database_url:
+    if not load_settings(data_dir).database_url:
         raise Problem("no_citus", "The embedded database has no Citus. Set REGULARS_DATABASE_URL to a coordinator.")
-    plan = run(None, lambda runtime: cluster.plan_distribution(runtime.database))
-    workers = counted(plan.workers, "worker")
+    plan = run(data_dir, lambda runtime: cluster.plan_distribution(runtime.database))
+    tell, workers = warn if as_json else say, counted(plan.workers, "worker")
     if not plan.tables:
-        say(f"The tables are already sharded. The cluster has {workers}.")
-        return
-    say(
-        f"This moves {counted(len(plan.tables), 'table')} ({plan.bytes / 1e6:,.0f} MB) to {workers}, in up to about "
-        f"{plan.seconds + 30:,.0f} seconds. Games cannot write meanwhile. Ctrl-C stops it and changes nothing."
-    )
-    if not dry_run:
+        tell(f"The tables are already sharded. The cluster has {workers}.")
+    else:
+        tell(
+            f"This moves {counted(len(plan.tables), 'table')} ({plan.bytes / 1e6:,.0f} MB) to {workers}, "
+            f"in up to about {plan.seconds + 30:,.0f} seconds. Games cannot write meanwhile. "
+            "Ctrl-C stops it and changes nothing."
+        )
+    if plan.tables and not dry_run:
         confirm("Shard the tables?", yes)
-        run(None, lambda runtime: cluster.distribute(runtime.database))
-        say("The tables are sharded by game. `regulars doctor` checks the cluster.")
+        run(data_dir, lambda runtime: cluster.distribute(runtime.database))
+        tell("The tables are sharded by game. `regulars doctor` checks the cluster.")
+    if as_json:
+        print_json(plan)
