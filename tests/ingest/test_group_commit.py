@@ -98,6 +98,13 @@ def test_a_batch_that_breaks_takes_no_other_with_it(service, monkeypatch):
     assert said(service) == [("a", "fine", ["2001"])]
 
 
+def test_batches_that_share_the_commit_which_makes_an_npc_are_all_told_that_it_is_new(service):
+    first = at_once(service, {"a": [chat(MIRA, "one")], "b": [chat(OTTO, "two")]})
+    later = at_once(service, {"a": [chat(MIRA, "three", 1)], "c": [chat(ZOE, "four", 1)]})
+    assert [each.new_npcs for each in (*first.values(), *later.values())] == [{"goldie"}, {"goldie"}, set(), set()]
+    assert len(service.sql("select from regulars.npcs")) == 1
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_together_or_one_by_one_the_same_is_stored(start_service, seed):
     together, apart, dice = start_service(), start_service(), random.Random(seed)
@@ -106,6 +113,8 @@ def test_together_or_one_by_one_the_same_is_stored(start_service, seed):
         kind = dice.choice(["enter", "leave", "chat", "chat", "quit"])
         return event(kind, (10 * server + dice.randrange(1, 4), "P"), at, text=f"at {at}")
 
+    for service in (together, apart):  # A new NPC is new to each batch of the commit that makes it.
+        service.configure("goldie", name="Goldie")
     batches = {}
     for number in range(20):
         fresh = {f"s{n}": [random_event(n, number * 20 + 4 * k) for k in range(4)] for n in range(5)}

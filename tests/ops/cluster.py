@@ -54,12 +54,12 @@ class GameServer:
     def play(self, stop):
         try:
             while not stop.wait(0.05):
-                self.lock_schema()
+                self.take_turn()
         finally:
             for client in self.clients:
                 client.http.close()
 
-    def lock_schema(self):
+    def take_turn(self):
         body = {"server_id": self.id, "events": [self._next_event() for _ in range(self.dice.randint(1, 12))]}
         answer = self.deliver("/v1/events", body)
         assert (answer["accepted"], answer["duplicates"]) in ((len(body["events"]), 0), (0, len(body["events"])))
@@ -117,7 +117,7 @@ class GameServer:
 class TalkingServer(GameServer):
     """Asks Goldie for replies."""
 
-    def lock_schema(self):
+    def take_turn(self):
         self.clock += 1
         line = self._say("goldie", self.players[0])
         answer = self.deliver("/v1/npcs/goldie/reply", {"server_id": self.id, "line": line})

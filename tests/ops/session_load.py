@@ -18,7 +18,7 @@ class SessionServer(GameServer):
         cluster.services[0].configure(NPC, memory_span="session")
         self.secrets, self.ended, self.kept = {}, [], []
 
-    def lock_schema(self):
+    def take_turn(self):
         self.clock += 1
         who = self.dice.choice(self.players)
         if who in self.secrets and who != self.players[0] and self.dice.random() < 0.3:
