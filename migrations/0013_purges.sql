@@ -52,13 +52,17 @@ return jsonb_path_query_array(hearings, '$[*][*][*] ? (@.type() == "string")')
 create index notes_by_participant on regulars.notes using gin (regulars.people_in(hearings, details))
     with (gin_pending_list_limit = 64);
 create index notes_by_word on regulars.notes
-    using gin (regulars.words_of(text || ' ' || coalesce(details ->> 'from', '') || ' ' || coalesce(details ->> 'to', '')));
+    using gin (regulars.words_of(text || ' ' || coalesce(details ->> 'from', '') || ' ' || coalesce(details ->> 'to', '')))
+    with (gin_pending_list_limit = 64);
 create index notes_by_successor on regulars.notes (game, npc, superseded_by) where superseded_by is not null;
 create index retirements_by_teller on regulars.notes (game, npc, told_by) where told_by is not null and run is null;
 create index passages_by_term on regulars.passages using gin (terms);
 create index entries_by_games_word on regulars.entries
     using gin (regulars.words_of(coalesce(body ->> 'data', '') || ' ' || coalesce(body ->> 'context', body ->> 'status', '')))
     where body ?| array['data', 'context', 'status'];
+create index entries_by_records_word on regulars.entries
+    using gin (regulars.words_of(coalesce(body ->> 'set', '') || ' ' || coalesce(body ->> 'quest', '')))
+    where body ?| array['set', 'quest'];
 create index letta_conversations_by_player on regulars.letta_conversations using gin (players)
     with (gin_pending_list_limit = 64);
 
