@@ -53,8 +53,8 @@ def test_age_counts_from_receipt_and_not_from_the_games_time(service):
 def test_a_line_is_archived_or_pruned_only_once_it_is_compacted(service):
     visit(service)
     age(service, 40)
-    assert prune(service).items() >= {"dry_run": False, "pruned": 0, "not_compacted": 10}.items()
     assert archive(service) == {"dry_run": False, "archived": 2, "not_compacted": 10}
+    assert prune(service).items() >= {"pruned": 0, "not_compacted": 10, "comings_and_goings": 2}.items()
     settle(service)
     assert archive(service)["archived"] == 10
 

@@ -65,6 +65,48 @@ def test_a_quest_that_an_admin_closed_stays_done(service):
 
 
 @pytest.mark.parametrize("pruned", [False, True])
+def test_anothers_promise_and_kinship_stay_although_they_point_at_the_player(service, pruned):
+    service.post(
+        "a",
+        chat(QUILL, "hi", 1),
+        chat(MIRA, "I promise to bring five pelts", 2),
+        event("action", MIRA, 3, text="brought five pelts"),
+        chat(MIRA, "Quillonar is my brother", 4),
+    )
+    settle(service)
+    if pruned:
+        prune(service)
+    erase(service)
+    assert {(note["kind"], note["text"], note["state"]) for note in notes(service)} >= {
+        ("quest", '"I promise to bring five pelts"', "done"),
+        ("relationship", '"[someone] is my brother"', None),
+    }
+    assert "Mira kept a promise to Someone" in service.context("a")["text"]
+    assert traces(service, *QUILL) == []
+
+
+def test_what_another_told_them_of_themselves_stays_and_becomes_a_note(service):
+    said = ["My boat is called Marigold", "I like your Zorblatt", "Zorblatt is cute", "me gusta tu Zorblatt"]
+    service.post("a", event("enter", QUILL), *(chat(MIRA, text, 1, to=QUILL[0]) for text in said))
+    erase(service)
+    settle(service)
+    assert texts(service) == said[:1] and "Marigold" in facts(service)
+    assert traces(service, *OF_QUILL) == []
+
+
+@pytest.mark.parametrize("pruned", [False, True])
+def test_a_deed_of_the_npcs_stays_where_it_was_for_others_too(service, pruned):
+    sales = (event("action", GOLDIE, n, text="sold a sword", to=who[0]) for n, who in enumerate([MIRA, QUILL], 1))
+    service.post("a", event("enter", MIRA), event("enter", QUILL), *sales)
+    settle(service)
+    if pruned:
+        prune(service)
+    erase(service)
+    assert [note["text"] for note in notes(service)] == ["sold a sword"]
+    assert traces(service, *QUILL) == []
+
+
+@pytest.mark.parametrize("pruned", [False, True])
 @pytest.mark.parametrize("name", ["the", "I", "love", "fish", "Marigold", "Harbour"])
 def test_a_silent_visitors_name_takes_no_word_from_anyone(service, name, pruned):
     service.post(

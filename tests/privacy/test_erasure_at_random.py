@@ -43,12 +43,12 @@ def an_admin_edits(service, rng, number):
 
 
 def of_others(service):
-    """Their lines, but for chat said to the player; their notes; and their visits and records."""
+    """Their lines, their notes, and their visits and records."""
     lines = [
         (line["ref"], line["text"], line["run"], [each for each in line["audience"] if each != ID])
         for npc in NPCS
         for line in service.lines(npc)
-        if "Zorblatt" not in line["text"] and (line["type"], line.get("to")) != ("chat", ID)
+        if "Zorblatt" not in line["text"]
     ]
     on_others = {
         (note["id"], note["text"], note["pinned"])

@@ -6,9 +6,9 @@ import pytest
 
 from regulars.services.admin.doctor import diagnose
 from tests.notes.support import make_due, step
-from tests.privacy.support import OF_QUILL, QUILL, erase, note_with, prune, purge, traces
+from tests.privacy.support import OF_QUILL, QUILL, erase, note_with, notes, prune, purge, traces
 from tests.support.client import MIRA, OTTO, chat, event, eventually
-from tests.support.scripted_model import Scripted, fact, finishing
+from tests.support.scripted_model import Scripted, fact, finishing, use
 
 NOTES = "/v1/admin/npcs/goldie/notes"
 
@@ -76,6 +76,25 @@ def test_an_admins_edit_of_a_models_note_outlasts_the_second_run(service, model,
     model.script = [finishing(fact("rows", 1, topic="hobby"))]
     service.compact()
     assert facts(service) == edit.get("text", "sails")
+
+
+@pytest.mark.parametrize("promised_beside_them", [False, True])
+def test_a_promise_that_an_action_fulfilled_stays_done(service, model, promised_beside_them):
+    promise = {"lines": [1], "topic": "pelts", "maker": "P1", "receiver": "NPC", "state": "open", "due": ""}
+    noting = finishing(use("note_promise", text="to bring five pelts", **promise))
+    service.post("a", chat(MIRA, "ill bring u 5 pelts", 1))
+    model.script = [noting]
+    if not promised_beside_them:
+        service.compact()
+        model.script = [finishing()]
+    service.post(
+        "a", chat(QUILL, "what a fine day for hunting", 2), event("action", MIRA, 3, text="gave Goldie 5 pelts")
+    )
+    service.compact()
+    erase(service)
+    model.script = [noting]
+    service.compact()
+    assert [note["state"] for note in notes(service) if note["kind"] == "quest"] == ["done"]
 
 
 def while_the_model_reads(service, model, *events):

@@ -217,6 +217,11 @@ def test_purges_that_wait_show_in_the_metrics_and_the_doctor(service):
     visit(service)
     everyone_leaves(service)
     assert "regulars_purges_waiting 2.0" in service.send("GET", "/metrics", key=service.admin_key).text
+
+    def failing():
+        checks = service.call(lambda runtime: diagnose(runtime, "default", quick=True)).checks
+        return {check.name for check in checks if not check.ok}
+
+    before = failing()  # The tests' database runs without fsync, which the doctor reports too.
     service.sql("update regulars.purges set queued = now() - interval '5 minutes'")
-    checks = service.call(lambda runtime: diagnose(runtime, "default", quick=True)).checks
-    assert [check.name for check in checks if not check.ok] == ["erasure"]
+    assert failing() - before == {"erasure"}

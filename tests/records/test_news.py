@@ -67,11 +67,17 @@ def test_lore_is_taught_once_to_every_npc_and_can_be_replaced_or_taken_back(serv
     def lore():
         return [note.text for note in told(service, "square", npc="not-made-yet").lore]
 
-    assert teach("The well is dry.\n\nThe mayor is a cat.") == {"added": 2, "known": 0, "outdated": 0, "retired": 0}
+    assert teach("The well is dry.\n\nThe mayor is a cat.") == {
+        "added": 2,
+        "known": 0,
+        "outdated": 0,
+        "retired": 0,
+        "notices": [],
+    }
     assert teach("The well is full.", dry_run=True, replace=True)["retired"] == 2
     assert lore() == ["The well is dry.", "The mayor is a cat."]
     changed = teach("The well is full.\n\nThe mayor is a cat.", replace=True)
-    assert changed == {"added": 1, "known": 1, "outdated": 1, "retired": 1}
+    assert changed == {"added": 1, "known": 1, "outdated": 1, "retired": 1, "notices": []}
     assert service.ok("GET", "/v1/admin/lore")["lore"] == [{"title": "town.md", "passages": lore()}]
     service.ok("DELETE", "/v1/admin/lore/town.md")
     assert lore() == []

@@ -5,6 +5,7 @@ import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_a_restored_game_has_the_same_rows_and_tells_the_npc_the_same(told, star
     told.sql("insert into regulars.sessions_to_end values ('default', 'live', '2001')")
     purge = "'default', 'goldie', '8', 1, 1, 'session', '{Tam}', '[[\"live\", 1, 1]]', now(), now()"
     told.sql(f"insert into regulars.purges values ({purge})")
-    told.sql("insert into regulars.erasure_notices values ('default', '7', 'webhook', now(), now())")
+    told.sql("insert into regulars.erasure_notices values ('default', '7', 'webhook', now(), now(), '{Wren}')")
     told.sql("insert into regulars.summarizer_spending values ('default', 'goldie', '2025-06-15', 9)")
     told.sql("insert into regulars.letta_links (game, npc, agent, made_as) values ('default', 'gone', 'agent-1', 'x')")
     conversation = "'default', 'gone', 'agent-1', 'c', 'api', 'live', 'x', '{}', '{5}', 2"
@@ -170,6 +171,20 @@ def test_a_restore_brings_back_no_player_key_or_secret_that_has_gone_since(told)
     assert [word for word in ("otto_77", "anvil", "Biscuit", "dummy-secret") if word in held] == []
     assert "A new start" in held
     assert told.send("POST", "/v1/events", {"server_id": "a"}, key=key).status_code == 401
+
+
+def test_a_player_can_be_erased_from_what_a_format_1_file_restored(service):
+    """The first release listed who had quit a closed server, and kept no stay for one who only left."""
+    raw = gzip.compress((Path(__file__).parents[1] / "fixtures" / "0.1.0" / "export.jsonl").read_bytes())
+    for old, new in [
+        (b'"closed_at":1750000060,"quits":{}', b'"closed_at":1750000060,"quits":{"918273645": 1750000050.0}'),
+        (b'"leavers": {"2003":', b'"leavers": {"918273645": [null, 9.0, 9.0, 0, 9.0, null], "2003":'),
+    ]:
+        raw = gzip.compress(resealed(raw, old, new))
+    assert gzip.decompress(raw).count(b"918273645") == 2
+    service.ok("POST", RESTORE, content=raw)
+    service.ok("DELETE", "/v1/admin/players/918273645")
+    assert "918273645" not in everything_held(service)
 
 
 def test_a_copy_under_another_name_leaves_the_original_alone_and_honours_its_erasures(told, tmp_path):

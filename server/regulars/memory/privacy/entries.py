@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from regulars.memory.audience import EVERYONE_ELSE
-from regulars.memory.participants import as_participant
+from regulars.memory.participants import as_participant, is_player
 from regulars.memory.privacy.mentions import Mentions, name_key
+from regulars.memory.privacy.phrasing import is_only_about_its_speaker
 
 _SETTING = ("status", "place", "quest")
 
@@ -63,8 +64,15 @@ class Eraser:
         return body["to"] == player if "to" in body else set(entry.audience or ()) == {player, itself}
 
     def removes(self, entry: StoredEntry) -> bool:
-        """What others said to them goes too. What others did to them is the game's word on those others."""
-        return self.is_theirs(entry) or (entry.type == "chat" and entry.body.get("to") == self.player)
+        """What others said to them goes too, but for what a player told of themselves alone.
+
+        What others did to them is the game's word on those others, and stays.
+        """
+        if self.is_theirs(entry):
+            return True
+        if entry.type != "chat" or entry.body.get("to") != self.player:
+            return False
+        return not (is_player(entry.participant or "") and is_only_about_its_speaker(entry.body["text"]))
 
     def holds_id(self, entry: StoredEntry) -> bool:
         return self.player in (*entry.present, entry.body.get("to"), *entry.body.get("left_out", ()))

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 from regulars.memory.notes.note import Note, digest
 from regulars.memory.notes.reflection import STORY_KINDS
+from regulars.memory.notes.story import quotation_in
 from regulars.memory.participants import as_participant, is_player
 from regulars.memory.privacy.entries import Eraser, StoredEntry
 from regulars.memory.privacy.mentions import NOBODY, Mentions
 from regulars.memory.text import terms
 
-_ROLES = ("speaker", "maker", "receiver", "from", "to")  # Details that may be a participant's id.
+# Details that may be a participant's id: whose words the note holds, and of whom they speak.
+_AUTHORS, _MENTIONED = ("speaker", "maker"), ("receiver", "from", "to")
 
 
 class Verdict(Enum):
@@ -34,8 +36,12 @@ def verdict(eraser: Eraser, note: Note, origin: Origin) -> Verdict:
     if note.subject == player or any(each.private_to == player for each in note.hearings):
         return Verdict.DELETE
     on_another = note.subject is not None and is_player(note.subject)
-    if on_another and _is_vouched_for(note, player):
+    if on_another and _is_vouched_for(note, player, origin.lines):
         return Verdict.KEEP
+    if _was_done_for_others_too(eraser, note, origin.lines):
+        return Verdict.KEEP
+    if not on_another and player in map(note.details.get, _MENTIONED):
+        return Verdict.DELETE
     if _holds_their_words(eraser, note, origin.lines):
         return Verdict.REMAKE if on_another else Verdict.DELETE
     if note.run is None or note.pinned or note.recorded:
@@ -65,7 +71,8 @@ def without_them(eraser: Eraser, note: Note, lines: Sequence[StoredEntry]) -> No
     present = {id for each in note.hearings for id in each.audience}
     others = [note.subject, note.told_by, note.details.get("speaker"), *(() if player in present else present)]
     note = masked(mentions, note, mentions.keys if means_another and note.run else eraser.names_of(others))
-    details: dict[str, Any] = note.details | {key: NOBODY for key in _ROLES if note.details.get(key) == player}
+    roles = (key for key in (*_AUTHORS, *_MENTIONED) if note.details.get(key) == player)
+    details: dict[str, Any] = note.details | dict.fromkeys(roles, NOBODY)
     if player in details.get("names", ()):
         details["names"] = {id: name for id, name in details["names"].items() if id != player}
     if player in details.get("parties", ()):
@@ -88,16 +95,23 @@ def masked(mentions: Mentions, note: Note, spared: Collection[str]) -> Note:
     return replace(note, text=text, matter=matter, details=details)
 
 
-def _is_vouched_for(note: Note, player: str) -> bool:
-    """Whether it is an admin's or the game's word."""
+def _is_vouched_for(note: Note, player: str, lines: Sequence[StoredEntry]) -> bool:
+    """Whether it is an admin's or the game's word. So is a promise that one of the game's actions fulfilled."""
     if note.told_by == player:  # Hearsay of theirs is an admin's word only once an admin has rewritten it.
         return note.run is None and note.ended is None
-    return note.run is None or note.pinned or note.recorded
+    fulfilled = note.state == "done" and any(each.type == "action" and each.participant != player for each in lines)
+    return note.run is None or note.pinned or note.recorded or fulfilled
+
+
+def _was_done_for_others_too(eraser: Eraser, note: Note, lines: Sequence[StoredEntry]) -> bool:
+    """One note counts all of the NPC's actions that have the same text, whoever they were for."""
+    others = {*note.details.get("parties", ())} - {eraser.player}
+    return note.times > 1 and bool(others or not all(map(eraser.is_theirs, lines)))
 
 
 def _holds_their_words(eraser: Eraser, note: Note, lines: Sequence[StoredEntry]) -> bool:
     player, details = eraser.player, note.details
-    if player in (note.told_by, *details.get("parties", ()), *map(details.get, _ROLES)):
+    if player in (note.told_by, *details.get("parties", ()), *map(details.get, _AUTHORS)):
         return True
     if any(map(eraser.is_theirs, lines)):
         return True
@@ -106,7 +120,14 @@ def _holds_their_words(eraser: Eraser, note: Note, lines: Sequence[StoredEntry])
     # Some of its lines are pruned, so only the note itself can tell whose they were.
     heard_by = {id for each in note.hearings for id in each.audience} - {as_participant(eraser.npc)}
     has_an_author = note.told_by or "speaker" in details or (note.subject and is_player(note.subject))
-    return heard_by == {player} or (not has_an_author and player in details.get("names", ()))
+    name = details.get("names", {}).get(player)
+    return heard_by == {player} or (not has_an_author and name is not None and not _only_mentions(note, name))
+
+
+def _only_mentions(summary: Note, name: str) -> bool:
+    """Whether a built-in summary has the name only inside what it quotes of others."""
+    quotations = [quotation_in(text) for text, *_ in summary.details.get("quotes", ()) if name in text]
+    return bool(quotations) and all(each and each.name != name for each in quotations)
 
 
 def _masked_strings(mentions: Mentions, value: Any, spared: Collection[str]) -> Any:

@@ -1,6 +1,8 @@
-"""Whether the words around a name show that it means a person. Players choose their own names, "Fish" included."""
+"""Whom a line's words are about. Players choose their own names, so "Fish" may or may not mean a person."""
 
 import re
+
+from regulars.memory.text import fold, speaks_of_self, words
 
 _NEARBY = 60  # Characters on each side.
 
@@ -29,6 +31,15 @@ _DONE_BY_A_PERSON = re.compile(
 _POSSESSIVE = re.compile(r"['’]s +\w")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\"“])\s*$")
 _TITLE_BEFORE, _TITLE_AFTER = re.compile(r"[\w,] +[A-Z][a-z]+ +$"), re.compile(r"(?:['’]s)? +[A-Z][a-z]")
+_SECOND_PERSON = re.compile(
+    r"\b(?:you(?:re?|rs|rself)?|u|ur|ya|yall|t[ue]s?|ti|ton|ta|toi|vous|votre|vc|voce|teu|seu|[st]ua|tuo"
+    r"|du|di(?:r|ch)|dein\w*|kamu|ты|теб[ея]|тво\w+|вы|ваш\w*|너\w*)\b|[你您君]|あなた|คุณ|เธอ"
+)
+
+
+def is_only_about_its_speaker(text: str) -> bool:
+    """As "my boat is called Marigold" is, and "I like your boat" is not."""
+    return speaks_of_self(words(text)) and not _SECOND_PERSON.search(fold(text))
 
 
 def names_a_thing(text: str, begin: int) -> bool:

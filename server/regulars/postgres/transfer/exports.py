@@ -29,7 +29,7 @@ class Table(NamedTuple):
 LASTING = {
     "games": Table("", "defaults place_ids webhook_secret created"),
     "servers": Table("server", "alive last_at closed_at quits", "version heard"),
-    "npcs": Table("npc", "settings created", "epoch"),
+    "npcs": Table("npc", "settings created", "epoch rebuild_after rebuild_until"),
     "keys": Table("id", "role digest origin label created revoked"),
     "groups": Table(
         "npc server",
@@ -65,7 +65,7 @@ LASTING = {
     "letta_conversations": Table("npc agent id", "form server instructions players length due", "exposure busy_until"),
     "sessions_to_end": Table("participant server", ""),
     "purges": Table("npc participant last_ref", "last_note scope names stays queued due"),
-    "erasure_notices": Table("participant", "origin received", "due names"),
+    "erasure_notices": Table("participant", "origin received names", "due"),
     "erasures": Table("salt digest", "erased origin"),
 }
 # Made again from the lasting data, so they go when that is replaced.
@@ -132,6 +132,10 @@ async def restore_rows(
     template = "restore_first_receipts" if _are_first_receipts(name, columns) else f"restore_{name}"
     statement = SQL.get(template, SQL["restore"]).format(table=name, columns=", ".join(columns), rows=source)
     await connection.execute(statement, game, f"[{','.join(rows)}]")
+
+
+async def upgrade_format_1(connection: Connection, game: str) -> None:
+    await connection.execute(SQL["upgrade_format_1"], game, timeout=LONGEST_STATEMENT_S)
 
 
 async def participants(connection: Connection, game: str) -> AsyncIterator[list[str]]:

@@ -125,6 +125,22 @@ on conflict do nothing;
 insert into regulars.erasures as e (game, {columns}) select $1, {columns} from {rows}
 on conflict (game, salt, digest) do update set erased = greatest(e.erased, excluded.erased);
 
+-- name: upgrade_format_1
+-- What the migrations 0011 and 0013 do to the first release's rows. Without it an erasure would miss some.
+with corrections as (
+    update regulars.notes set details = details || jsonb_build_object('corrected', extract(epoch from created)::float8)
+    where game = $1 and run is null and inherits <> '{}'
+), runs as (
+    update regulars.runs set involved = '{}' where game = $1 and report ->> 'summarizer' = 'builtin' and involved <> '{}'
+), servers as (
+    update regulars.servers set quits = '{}' where game = $1 and not alive and quits <> '{}'
+)
+insert into regulars.stays (game, npc, participant, server, first_turn, last_turn, at)
+select g.game, g.npc, leaver.key, g.server, g.turn + 1, g.turn, (leaver.value ->> 4)::float8
+from regulars.groups g, jsonb_each(g.state -> 'leavers') leaver
+where g.game = $1 and leaver.value -> 0 = 'null'
+on conflict do nothing;
+
 -- name: all_settings
 select defaults::text from regulars.games where game = $1
 union select settings::text from regulars.npcs where game = $1;

@@ -109,6 +109,8 @@ async def restore_game(
         # Before any row: a server that goes on posting must not be given an id that the file uses.
         await store.pass_counters(connection, export.header.counters)
         await _load(connection, game, export.file, advance)
+        if export.header.regulars_export == 1:
+            await store.upgrade_format_1(connection, game)
         erased = await _erase_again(connection, game, {game, *erased_in}, export.header.taken)
         return replace(done, erased_players=erased, keys=await store.count_keys(connection, game))
 
