@@ -3,12 +3,13 @@ select nextval('regulars.refs'), nextval('regulars.note_ids'), now();
 
 -- name: queue
 -- Takes away what leads to the player's past, and hands it to the purge. An open stay is copied: its visit goes on.
+-- The tests of $4 are subqueries because Citus cannot route a part whose condition is plainly false.
 with person as (
-    delete from regulars.people where game = $1 and npc = $2 and participant = $3 and $4 <> 'talk' returning name
+    delete from regulars.people where game = $1 and npc = $2 and participant = $3 and (select $4 <> 'talk') returning name
 ), quiet as (
-    update regulars.people set interactions = 0 where game = $1 and npc = $2 and participant = $3 and $4 = 'talk'
+    update regulars.people set interactions = 0 where game = $1 and npc = $2 and participant = $3 and (select $4 = 'talk')
 ), aliases as (
-    delete from regulars.aliases where game = $1 and npc = $2 and participant = $3 and $4 <> 'talk' returning name
+    delete from regulars.aliases where game = $1 and npc = $2 and participant = $3 and (select $4 <> 'talk') returning name
 ), shelf as (
     delete from regulars.shelves where game = $1 and npc = $2 and holder = $3
 ), closed as (

@@ -36,12 +36,13 @@ select distinct game from regulars.news where expires <= now();
 
 -- name: touch_groups
 -- Letta's blocks follow `changed`. A group that is locked is being changed anyway.
-update regulars.groups set changed = now()
-where game = $1 and (npc, server) in (
+update regulars.groups t set changed = now()
+from (
     select g.npc, g.server
     from regulars.letta_links l
     join regulars.servers s on s.game = l.game and s.alive
     join regulars.groups g on g.game = l.game and g.npc = l.npc and g.server = s.server
     where l.game = $1 and s.game = $1 and g.game = $1 and ('' = any($2::text[]) or l.npc = any($2::text[]))
     for update of g skip locked
-);
+) free
+where t.game = $1 and t.npc = free.npc and t.server = free.server;
