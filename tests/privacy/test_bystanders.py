@@ -199,6 +199,33 @@ def test_a_distinctive_name_goes_from_scenes_that_they_missed(service, name, sta
     assert "cursed [someone]" in texts(service, "pete")
 
 
+@pytest.mark.parametrize("name", ["Kevlar99", "Жаворонок"])
+def test_their_name_goes_from_whatever_the_game_sent_in_scenes_that_they_missed(service, name):
+    service.post("a", chat((KEVLAR[0], name), "hi", 1))
+    fan = {"id": OTTO[0], "name": OTTO[1], "appearance": f"a shirt with {name} on it"}
+    for server, events in {
+        "b": [event("enter", npc="pete") | {"who": fan}],
+        "c": [event("action", MIRA, n, "pete", text="chose", set={"rival": x}) for n, x in enumerate([name, "none"])],
+        "d": [
+            event("action", MIRA, 2, "pete", text="set out", quest={"id": "q", "state": "open", "title": name + "!"})
+        ],
+        "e": [event("status", npc="pete", status={"target": name, "target_id": KEVLAR[0]})],
+    }.items():
+        service.post(server, *events, event("shutdown", at=9))
+    settle(service, "pete")
+    erase(service, KEVLAR)
+    assert traces(service, KEVLAR[0], name) == []
+    service.post("f", event("enter", OTTO, 99, "pete"))
+    assert "a shirt with [someone] on it" in service.context("f", "pete")["text"]
+
+
+def test_a_key_that_scripts_go_by_stays_and_is_listed_in_the_receipt(service):
+    service.post("a", chat(KEVLAR, "hi"))
+    service.post("b", event("action", MIRA, 1, "pete", text="lent gold", add={f"lent_to_{KEVLAR[0]}": 5}))
+    assert erase(service, KEVLAR)["still_named"] == [{"npc_id": "pete", "kind": "record", "id": str(MIRA[0])}]
+    assert service.participant(MIRA, "pete")["records"]["values"] == {f"lent_to_{KEVLAR[0]}": 5}
+
+
 def test_a_name_that_another_player_has_stays_in_scenes_that_they_missed(service):
     service.post("a", chat(KEVLAR, "hi"))
     service.post("b", event("enter", (7, "kevlar99")), chat(MIRA, "Kevlar99 is here", 1))

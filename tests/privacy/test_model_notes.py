@@ -97,6 +97,16 @@ def test_a_promise_that_an_action_fulfilled_stays_done(service, model, promised_
     assert [note["state"] for note in notes(service) if note["kind"] == "quest"] == ["done"]
 
 
+def test_their_name_goes_from_the_traces_of_an_npc_that_never_met_them(service, model):
+    service.configure(trace=True)
+    service.post("a", chat(QUILL, "hi", 1, "pete"), chat(MIRA, "My best friend is Quillonar", 2))
+    model.script = [finishing(fact("is friends with Quillonar", 1))]
+    service.compact()
+    assert "runs" in traces(service, QUILL[1])
+    erase(service)
+    assert facts(service) == "is friends with [someone]" and traces(service, *QUILL) == []
+
+
 def while_the_model_reads(service, model, *events):
     """Gives the figures of the worker's step, during which the events happen."""
     make_due(service)

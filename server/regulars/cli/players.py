@@ -179,6 +179,9 @@ def _print_receipt(receipt: Receipt) -> None:
                 "Others' entries edited": receipt.edited.entries,
                 "Others' notes edited": receipt.edited.notes,
                 "Records removed": receipt.removed.records,
+                "Others' records edited": receipt.edited.records,
+                "News removed": receipt.removed.news,
+                "News edited": receipt.edited.news,
                 "Others' lines to compact again": receipt.lines_to_compact,
                 "Pruned lines that lose their notes": receipt.pruned_lines_affected,
             }

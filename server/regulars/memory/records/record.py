@@ -133,6 +133,10 @@ class Record:
         ordered = sorted(self.quests.items(), key=lambda each: (each[1].state != "open", -each[1].at, each[0]))
         return [QuestView(id, quest.title or id, quest.state) for id, quest in ordered if quest.state]
 
+    def current_keys(self) -> list[str]:
+        """The keys of its values, and the ids of its quests."""
+        return [*self.current_values(), *(each.id for each in self.current_quests())]
+
     def view(self, clock: Clock, most_reasons: int | None = REASONS_SHOWN) -> RecordView:
         return RecordView(self.current_values(), self.current_quests(), standing_of(self.deeds, clock, most_reasons))
 

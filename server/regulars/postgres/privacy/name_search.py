@@ -1,4 +1,4 @@
-"""Searches a whole game for a player's names, by index, so that the cost does not grow with its past servers."""
+"""Searches a whole game for a player's names. Lines and notes are found by index, the smaller tables by a scan."""
 
 import json
 import re
@@ -20,6 +20,12 @@ class NpcTexts(NamedTuple):
     npc: str
     name: str | None
     persona: str
+
+
+class Appearance(NamedTuple):
+    npc: str
+    participant: str
+    text: str
 
 
 async def shared_names(connection: Connection, game: str, player: str, names: Collection[str]) -> set[str]:
@@ -61,6 +67,24 @@ async def notes_naming(
 async def records_naming(connection: Connection, game: str, keys: Collection[str]) -> list[tuple[str, str]]:
     rows = await connection.fetch(SQL["records"], game, like(keys), timeout=LONGEST_SEARCH_S)
     return [(npc, owner) for npc, owner in rows]
+
+
+async def statuses_naming(connection: Connection, game: str, keys: Collection[str]) -> dict[str, list[str]]:
+    """For each NPC, the servers on which its status may have one of the names."""
+    found = defaultdict(list)
+    for npc, server in await connection.fetch(SQL["statuses"], game, like(keys), timeout=LONGEST_SEARCH_S):
+        found[npc].append(server)
+    return found
+
+
+async def appearances_naming(connection: Connection, game: str, keys: Collection[str]) -> list[Appearance]:
+    rows = await connection.fetch(SQL["appearances"], game, like(keys), timeout=LONGEST_SEARCH_S)
+    return [Appearance(*row) for row in rows]
+
+
+async def rewrite_appearance(connection: Connection, game: str, old: Appearance, text: str) -> None:
+    """Unless the game has sent a newer one."""
+    await connection.execute(SQL["rewrite_appearance"], game, *old, text)
 
 
 async def news_on_others(connection: Connection, game: str, player: str) -> dict[tuple[str, str], str]:

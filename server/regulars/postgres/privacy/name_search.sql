@@ -21,7 +21,11 @@ where s.game = $1 and s.alive
 union all
 select npc, server, turn, turn from regulars.entries
 where game = $1 and body ?| array['data', 'context', 'status']
-  and regulars.words_of(coalesce(body ->> 'data', '') || ' ' || coalesce(body ->> 'context', body ->> 'status', '')) && $3::text[];
+  and regulars.words_of(coalesce(body ->> 'data', '') || ' ' || coalesce(body ->> 'context', body ->> 'status', '')) && $3::text[]
+union all
+select npc, server, turn, turn from regulars.entries
+where game = $1 and body ?| array['set', 'quest']
+  and regulars.words_of(coalesce(body ->> 'set', '') || ' ' || coalesce(body ->> 'quest', '')) && $3::text[];
 
 -- name: all_spans
 select npc, server, 0, turn from regulars.groups where game = $1;
@@ -46,6 +50,19 @@ order by npc, id;
 select npc, participant from regulars.records, lateral (select state::text collate "C" as written offset 0) t
 where game = $1 and (lower(written) like any($2::text[]) or octet_length(written) > length(written))
 order by npc, participant;
+
+-- name: statuses
+-- Not every change of status is in the journal, and an index on `state` would slow each batch.
+select npc, server from regulars.groups, lateral (select (state ->> 'status') collate "C" as written offset 0) t
+where game = $1 and (lower(written) like any($2::text[]) or octet_length(written) > length(written))
+order by npc, server;
+
+-- name: appearances
+select npc, participant, appearance from regulars.people
+where game = $1 and (lower(appearance collate "C") like any($2::text[]) or octet_length(appearance) > length(appearance));
+
+-- name: rewrite_appearance
+update regulars.people set appearance = $5 where game = $1 and npc = $2 and participant = $3 and appearance = $4;
 
 -- name: news
 select npc, id, text from regulars.news where game = $1 and $2 <> all(about);

@@ -38,4 +38,7 @@ async def chat_of_runs(connection: Connection, game: str, npc: str, runs: Collec
 async def leave_runs(connection: Connection, game: str, npc: str, runs: Collection[int], player: str) -> None:
     if runs:
         await connection.executemany(SQL["leave_run"], [(game, npc, run, player) for run in sorted(runs)])
+
+
+async def drop_traces(connection: Connection, game: str, npc: str) -> None:
     await connection.execute(SQL["drop_traces"], game, npc)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from regulars.memory.privacy.purge import Purge
+from regulars.memory.privacy.purge import PurgeScope
 from regulars.postgres.database import Connection
 from regulars.postgres.letta import conversations as letta_conversations
 from regulars.postgres.letta import links as letta_links
@@ -34,18 +34,18 @@ class LettaTraces:
         )
 
 
-async def forget_in_letta(connection: Connection, purge: Purge) -> LettaTraces:
+async def forget_in_letta(connection: Connection, game: str, npc: str, player: str, scope: PurgeScope) -> LettaTraces:
     """A session's end disturbs only what had the player in it.
 
     An erasure ends all of the NPC's conversations, since a summary can carry a player's words to one that never saw
     their id.
     """
-    game, npcs, player, everywhere = purge.game, [purge.npc], purge.player, purge.scope == "erasure"
-    if purge.masks:  # A Forget button must not also reset the limit on replies.
+    npcs, everywhere = [npc], scope == "erasure"
+    if scope != "talk":  # A Forget button must not also reset the limit on replies.
         await replies.forget(connection, game, npcs, player)
     blocks = await letta_links.forget(connection, game, npcs, player, everywhere=everywhere)
     if everywhere:
         await letta_conversations.close(connection, game, npcs)
     saw = await letta_conversations.forget(connection, game, npcs, player)
-    kept = [KeptConversation(npc, agent, conversation) for npc, agent, conversation, form in saw if form != "api"]
+    kept = [KeptConversation(npc, agent, conversation) for _, agent, conversation, form in saw if form != "api"]
     return LettaTraces(blocks, len(saw) - len(kept), kept)

@@ -13,7 +13,9 @@ from regulars.memory.privacy.purge import SPANS_A_STEP, Span, in_steps
 from regulars.postgres.database import Connection
 from regulars.postgres.notes.shelves import Change, notes_by_id
 from regulars.postgres.privacy import journal, name_search
+from regulars.postgres.privacy import notes as note_store
 from regulars.postgres.records import news, records
+from regulars.services.privacy.letta_erasure import forget_in_letta
 from regulars.services.privacy.note_revision import NoteRevision
 from regulars.services.privacy.purging import (
     NOTES_A_STEP,
@@ -33,6 +35,7 @@ class NameSweep:
     changes: Changes
     _shared: set[str] = field(default_factory=set)  # The keys of names that someone else has too.
     _met: set[str] = field(default_factory=set)  # The NPCs that knew the player.
+    _edited: set[str] = field(default_factory=set)  # The NPCs in whose memory the name was masked.
 
     async def run(self, transact: Transact) -> None:
         self._met = set(self.changes.npcs)
@@ -52,6 +55,9 @@ class NameSweep:
             await transact(partial(self._mask_records, some_owners))
         if sought:
             await self._mask_journals(transact, sought)
+            await self._mask_descriptions(transact, sought)
+        for npc in sorted(self._edited):
+            await transact(partial(self._drop_copies, npc))
 
     @property
     def _unclear(self) -> set[str]:
@@ -97,7 +103,12 @@ class NameSweep:
         }
         changed = {owner: record for owner, record in after.items() if record != before[owner] or not record}
         await records.save_records(connection, self.game, changed)
-        self.changes.records_edited.update(owner for owner, record in changed.items() if record)
+        edited = [owner for owner, record in changed.items() if record]
+        self.changes.records_edited.update(edited)
+        self._edited.update(npc for npc, _ in edited)
+        for (npc, owner), record in after.items():
+            if any(self._still_names(key.replace("_", " ")) or self._still_names(key) for key in record.current_keys()):
+                self.changes.still_named.add(StillNamed(npc, "record", owner))
 
     async def _mask_notes(self, npc: str, ids: Sequence[int], connection: Connection) -> None:
         def spared(note: Note) -> Collection[str]:
@@ -107,6 +118,8 @@ class NameSweep:
         found = await notes_by_id(connection, self.game, npc, ids)
         notes = await revision.mask([note for note in found if note.subject != self.mentions.player], spared)
         for note in notes:
+            if note.id in self.changes.notes_edited:
+                self._edited.add(npc)
             if note.ended is None and self._still_names(note.text):
                 self.changes.still_named.add(StillNamed(npc, "lore" if note.kind == "lore" else "note", str(note.id)))
         # A milestone's line can outlive its group, and with that its place in the search index.
@@ -120,8 +133,22 @@ class NameSweep:
         for npc, spans in sorted(found.items()):
             for step in in_steps(spans):
                 await transact(partial(self._mask_spans, npc, step, name_search.like(sought)))
-            for servers in portions(sorted({span.server for span in spans}), SPANS_A_STEP):
-                await transact(partial(self._mask_statuses, npc, servers))
+
+    async def _mask_descriptions(self, transact: Transact, sought: Collection[str]) -> None:
+        statuses = await transact(lambda connection: name_search.statuses_naming(connection, self.game, sought))
+        for npc, servers in statuses.items():
+            for some in portions(servers, SPANS_A_STEP):
+                await transact(partial(self._mask_statuses, npc, some))
+        for each in await transact(lambda connection: name_search.appearances_naming(connection, self.game, sought)):
+            if (masked := self.mentions.out_of_text(each.text, self._unclear)) != each.text:
+                await transact(partial(name_search.rewrite_appearance, game=self.game, old=each, text=masked))
+                self._edited.add(each.npc)
+
+    async def _drop_copies(self, npc: str, connection: Connection) -> None:
+        """Traces and Letta have what a model was shown, with the name in it."""
+        await note_store.drop_traces(connection, self.game, npc)
+        letta = await forget_in_letta(connection, self.game, npc, self.mentions.player, "erasure")
+        self.changes.letta.setdefault(npc, letta)
 
     async def _mask_spans(self, npc: str, spans: Sequence[Span], like: Sequence[str], connection: Connection) -> None:
         player, eraser = self.mentions.player, self._eraser(npc)
@@ -139,6 +166,8 @@ class NameSweep:
         await mask_notes_of(revision, edited, self._unclear)
         await journal.change_entries(link, self.game, eraser.npc, [], edited)
         self.changes.entries_edited.update(each.ref for each in edited)
+        if edited:
+            self._edited.add(eraser.npc)
         left = (after for _, after in masked if self._in_text(after))
         self.changes.still_named.update(StillNamed(eraser.npc, "entry", str(each.ref)) for each in left)
 

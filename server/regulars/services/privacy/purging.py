@@ -181,9 +181,10 @@ class _Purging:
     async def finish(self, connection: Connection) -> None:
         purge = self.purge
         await note_store.leave_runs(connection, purge.game, purge.npc, self.runs, purge.player)
+        await note_store.drop_traces(connection, purge.game, purge.npc)
         if purge.masks:
             await records.drop_witness(connection, purge.game, purge.npc, purge.player)
-        letta = await forget_in_letta(connection, purge)
+        letta = await forget_in_letta(connection, purge.game, purge.npc, purge.player, purge.scope)
         await purges.finish(connection, purge)
         self.changes.npcs.add(purge.npc)
         self.changes.letta.setdefault(purge.npc, letta)

@@ -21,8 +21,8 @@ _IN_LETTA_FOR_GOOD = (
 @dataclass(frozen=True, slots=True, order=True)
 class StillNamed:
     npc_id: str  # Empty for what all of the game's NPCs know.
-    kind: Literal["lore", "persona", "note", "entry"]
-    id: str  # A note's id, an entry's ref, or the title of the game's lore.
+    kind: Literal["lore", "persona", "note", "entry", "record"]
+    id: str  # A note's id, an entry's ref, a record's owner, or the title of the game's lore.
 
 
 @dataclass(slots=True)
