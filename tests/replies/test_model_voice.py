@@ -84,6 +84,23 @@ async def test_a_failure_has_a_named_reason_and_quotes_nothing(api, say, model, 
 
 
 @both
+@pytest.mark.parametrize(
+    ("status", "message", "cause"),
+    [
+        (400, "request (5210 tokens) exceeds the available context size (4096 tokens)", "did not fit"),
+        (400, "This model's maximum context length is 8192 tokens.", "did not fit"),
+        (400, "prompt is too long: 201000 tokens > 200000 maximum", "did not fit"),
+        (403, 'This model requires moderation. Your input was flagged for "violence".', "refused to answer"),
+    ],
+)
+async def test_a_refusal_of_the_one_prompt_is_not_blamed_on_the_key(say, model, status, message, cause):
+    model.fault = lambda request: refusal(message, status)
+    with pytest.raises(Declined, match=cause):
+        await say()
+    assert len(model.prompts) == 1
+
+
+@both
 @pytest.mark.parametrize(("stop", "reason"), [("refusal", "no_answer"), ("novel", "no_answer"), (None, "unavailable")])
 async def test_a_bad_stop_gives_no_words(say, model, stop, reason):
     model.stop_reason = stop
@@ -165,6 +182,18 @@ async def test_a_server_that_wants_the_new_name_of_the_limit_gets_it(say, model)
     model.fault = lambda request: refusal("Use 'max_completion_tokens' instead.") if "max_tokens" in request else None
     await say(), await say()
     assert ["max_completion_tokens" in each for each in model.prompts] == [False, True, True]
+
+
+@openai
+async def test_an_action_without_arguments_loses_its_empty_schema_where_gemini_refuses_it(say, model):
+    def sent(request):
+        return ["parameters" in tool["function"] for tool in request["tools"]]
+
+    empty = refusal("function_declarations[1].parameters.properties: should be non-empty for OBJECT type")
+    model.fault = lambda request: empty if all(sent(request)) else None
+    for _ in range(2):
+        await say(SELL, Action("wave", "Wave."))
+    assert [sent(each) for each in model.prompts] == [[True, True], [True, False], [True, False]]
 
 
 @openai

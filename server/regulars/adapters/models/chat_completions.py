@@ -47,6 +47,7 @@ class ChatCompletionsClient(ModelClient):
         self._completions = self._client.chat.completions  # The SDK imports this part at its first use.
         # OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
         self._limit = "max_completion_tokens" if urlsplit(url).hostname == "api.openai.com" else "max_tokens"
+        self._takes_empty_schemas = True  # Some servers require `parameters`, and Gemini can refuse empty ones.
 
     def results(self, results: Sequence[ToolResult]) -> list[Json]:
         return [
@@ -62,7 +63,7 @@ class ChatCompletionsClient(ModelClient):
             "model": request.model,
             self._limit: request.max_tokens + thinking.room,
             "messages": [{"role": "system", "content": request.system}, *request.history],
-            "tools": [_tool(each) for each in request.tools] or openai.omit,
+            "tools": [_tool(each, self._takes_empty_schemas) for each in request.tools] or openai.omit,
             **thinking.fields,
         }
         try:
@@ -72,6 +73,9 @@ class ChatCompletionsClient(ModelClient):
         except openai.APIStatusError as error:
             if "max_tokens" in body and "max_completion_tokens" in error.message:  # OpenAI, behind another address.
                 self._limit = "max_completion_tokens"
+                return await self._send(request, thinking, on_text)
+            if self._takes_empty_schemas and "should be non-empty for OBJECT" in error.message:
+                self._takes_empty_schemas = False
                 return await self._send(request, thinking, on_text)
             raise Refused(error.response, error.message) from None
         except openai.APIError as error:
@@ -105,9 +109,11 @@ class ChatCompletionsClient(ModelClient):
         return {"choices": [{"message": message, "finish_reason": finish_reason}]}
 
 
-def _tool(tool: Tool) -> Json:
+def _tool(tool: Tool, takes_empty_schemas: bool) -> Json:
     """Without `strict`, which not every server knows. Every call is validated here in any case."""
-    function = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
+    function: Json = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
+    if not (takes_empty_schemas or tool.schema.get("properties")):
+        del function["parameters"]
     return {"type": "function", "function": function}
 
 

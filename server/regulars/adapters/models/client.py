@@ -76,6 +76,7 @@ class Refused(Exception):
 
     def __init__(self, response: httpx2.Response, message: str) -> None:
         self.status, self.message = response.status_code, message
+        self.fault = faults.of_status(self.status, message)
         self.wait_s = retry_after_s(response.headers.get("retry-after"))
 
 
@@ -94,7 +95,7 @@ class ModelClient(ABC):
         try:
             return await self._least_thinking(request, on_text)
         except Refused as refused:
-            raise ModelError(faults.of_status(refused.status), self.names, refused.wait_s, refused.message) from None
+            raise ModelError(refused.fault, self.names, refused.wait_s, refused.message) from None
         except httpx2.HTTPError:
             raise self.error(faults.BROKE_OFF) from None
         except (AttributeError, LookupError, TypeError, ValueError):  # The SDKs pass on whatever comes with a 200.
@@ -127,7 +128,7 @@ class ModelClient(ABC):
                 try:
                     return await self._send(request, thinking, on_text)
                 except Refused as refused:
-                    if refused.status not in (400, 422):
+                    if refused.status not in (400, 422) or not refused.fault.outage:
                         raise
                     if _ABOUT_THINKING.search(refused.message):  # Another cause may pass, so it is not remembered.
                         self._refused.add((request.model, index))

@@ -3,7 +3,8 @@
 A message never quotes the provider's own, which can quote the request, and so chat.
 """
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from regulars.memory.voice.interfaces import Skip
@@ -34,10 +35,8 @@ TOO_LONG = Fault(
     "misconfigured", "The prompt did not fit the model's context. Give it at least 16,000 tokens.", outage=False
 )
 
-_BAD_REQUEST = (
-    "Check {key}, the account's credit, REGULARS_MODEL or the NPC's model, and that the model takes tools and has room"
-    " for 16,000 tokens."  # Gemini answers 400 to a bad key, and OpenRouter to an unknown model.
-)
+# Gemini answers 400 to a bad key, and OpenRouter to an unknown model.
+_BAD_REQUEST = "Check {key}, the account's credit, REGULARS_MODEL or the NPC's model, and that the model takes tools."
 _BY_STATUS: dict[int, tuple[Skip, str]] = {
     400: ("misconfigured", _BAD_REQUEST),
     401: ("misconfigured", "Check {key}."),
@@ -50,10 +49,19 @@ _BY_STATUS: dict[int, tuple[Skip, str]] = {
     429: ("unavailable", "Its rate limit was reached, or the account's quota is spent."),
 }
 
+# Refusals of this one request, which only the provider's words tell from a fault of the setup.
+_BY_WORDS = (
+    (re.compile("context.(length|size|window)|prompt is too long|input token count", re.IGNORECASE), TOO_LONG),
+    (re.compile("input was flagged|content_filter"), REFUSAL),
+)
 
-def of_status(status: int) -> Fault:
+
+def of_status(status: int, provider_said: str = "") -> Fault:
     if status < 300:  # An error in the middle of a stream.
         return BROKE_OFF
+    for words, fault in _BY_WORDS:
+        if status in (400, 403) and words.search(provider_said):
+            return replace(fault, free=True)
     otherwise: tuple[Skip, str] = (
         _BY_STATUS[404 if status < 400 or status == 405 else 400]
         if status < 500

@@ -13,7 +13,7 @@ from regulars.services.replies.reply import Replies
 
 Trial = Callable[[str], Awaitable[Check]]
 
-_DROPS_TOOLS = "For actions, use a model whose chat template has tools. llama-server also needs --jinja."
+_DROPS_TOOLS = "For actions, use a model whose chat template has tools."
 
 
 async def check_voices(replies: Replies, game: str) -> list[Check]:
