@@ -26,6 +26,14 @@ local FILLERS = setOf("lol lmao lmfao rofl xd brb afk gg ggs oof bruh hm um uh k
 local LAUGHS = { "^a?h[aeh]+h[aeh]*$", "^j[aej]+j[aej]*$", "^w[kw]+$", "^lo[lo]+$" }
 local CALLS = setOf("hey hi hello yo oi ok so um hola salut hallo")
 local NOT_NAMES = setOf("the and old mrs miss sir lady lord you yes not its npc rig model part dummy")
+-- Any player may be called "WhatTheDog" or "i_am_cool". That must not make these words a call to them.
+local COMMON_WORDS = setOf([[
+	what whats who whos where wheres when why how hows which can cant could would will should may do dont does did is isnt
+	are am was were have has got i im ive id ill me my mine we our u ur your youre he hes she shes her him they it this that
+	thats there here a an one some any all no nope yeah yep yea sure please pls plz thanks thank thx ty sorry bye goodbye
+	good nice cool great just but because for with about from too now again let lets give tell show help sell buy pay
+	take get go come follow stop wait look need want wanna like love know remember see more much many really very
+]])
 
 type Burst = { lines: { Chat.Line }, startedAt: number, endsAt: number }
 -- One player's talk with one NPC. `answeringUntil` holds back the next burst while an answer is on its way.
@@ -89,12 +97,16 @@ local function namedNpc(self: Addressing, line: Chat.Line, words: { string }): s
 	return nil
 end
 
+local function asName(word: string?): string?
+	return if word and not (COMMON_WORDS[word] or CALLS[word]) then word else nil
+end
+
 -- "sam wanna trade" calls to Sam wherever he is, and "wanna trade sam" does if he stands here.
 local function callsAnotherPlayer(self: Addressing, line: Chat.Line, words: { string }): boolean
-	local first = if CALLS[words[1]] then words[2] else words[1]
+	local first, final = asName(words[if CALLS[words[1]] then 2 else 1]), asName(words[#words])
 	for _, other in self.groups.world.runtime.players:GetPlayers() do
 		if other ~= line.player then
-			local last = if self.groups:has(line.npcId, World.playerId(other)) then words[#words] else nil
+			local last = if self.groups:has(line.npcId, World.playerId(other)) then final else nil
 			if
 				isCalled(other.DisplayName, first)
 				or isCalled(other.Name, first)

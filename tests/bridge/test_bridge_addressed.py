@@ -53,6 +53,14 @@ def test_but_not_with_a_laugh_or_a_call_to_another_player(alone, text):
 
 
 @pytest.mark.parametrize(
+    ("name", "text"),
+    [("WhatTheDog", "what do you sell"), ("i", "i need rope"), ("can_opener9", "hi can u help"), ("Hello", "hi hello")],
+)
+def test_a_name_with_a_common_word_in_it_does_not_silence_the_npc_for_others(alone, name, text):
+    assert addressed(alone, f"join(103, '{name}', 500) chat(kai, '{text}')") == [f"g1: {text}"]
+
+
+@pytest.mark.parametrize(
     ("text", "is_meant"),
     [
         ("GOLDIE, hi!", True),
