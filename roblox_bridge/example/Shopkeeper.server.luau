@@ -32,9 +32,10 @@ goldie:AddTag("RegularsNpc")
 goldie:SetAttribute("NpcId", "goldie")
 goldie:SetAttribute("Location", "Goldie's stall")
 
-local ledger = newPart("Ledger", Vector3.new(2, 1, 3), Vector3.new(45, 0.5, -10))
+local ledger = newPart("Ledger", Vector3.new(2, 1, 3), Vector3.new(8, 0.5, -42))
 
-Regulars.start({ url = "http://localhost:8080" })
+-- No AI writes her lines, so they need no AI notice.
+Regulars.start({ url = "http://localhost:8080", notice = false })
 Regulars.installChat()
 if RunService:IsStudio() then
 	task.spawn(Regulars.check)
@@ -55,16 +56,17 @@ end
 
 local function welcome(arrival: Regulars.Arrival): string
 	local name, standing = arrival.player.DisplayName, arrival.records.standing
-	if arrival.firstMeeting then
-		return `A new face! I'm Goldie. Have a look around, {name}.`
-	elseif standing.tier == "wary" or standing.tier == "hostile" then
+	-- Records outlast a "forget me", so they come before `firstMeeting`.
+	if standing.tier == "wary" or standing.tier == "hostile" then
 		return `You again. I'm watching my till, {name}.`
 	elseif standing.tier == "friendly" or standing.tier == "devoted" then
 		return `{name}, my favourite customer!`
+	elseif arrival.firstMeeting and questState(arrival.records) == nil then
+		return `A new face! I'm Goldie. Have a look around, {name}.`
 	elseif (arrival.awaySeconds or 0) > DAY then
 		return `{name}! It's been a while.`
 	end
-	return `Welcome back, {name}. That makes {arrival.visits} visits.`
+	return `Welcome back, {name}.`
 end
 
 Regulars.arrived:Connect(function(arrival)
@@ -77,14 +79,15 @@ Regulars.arrived:Connect(function(arrival)
 		table.insert(words, `You owe me {debtOf(records)} gold.`)
 	end
 	if questState(records) == nil then
-		table.insert(words, "I've lost my ledger, somewhere to the east. Will you find it?")
+		table.insert(words, "I've dropped my ledger somewhere. Will you look for it?")
 		local quest = { id = QUEST, state = "open" :: "open", title = "Find Goldie's ledger" }
 		Regulars.action(goldie, player, "was asked to find Goldie's ledger", { quest = quest })
 	end
 	Regulars.say(goldie, table.concat(words, " "), { to = player })
 
 	local news = Regulars.latestNews(goldie)
-	if news and news[1] then
+	-- It would be no news to the player whom it names.
+	if news and news[1] and not string.find(news[1].text, player.DisplayName, 1, true) then
 		Regulars.say(goldie, `Have you heard? {news[1].text}`, { to = player })
 	end
 end)
@@ -116,7 +119,8 @@ onPrompt(ledger, "Return the ledger", Enum.KeyCode.E, 0, function(player)
 	if about and questState(about.records) == "open" then
 		local reward = { quest = { id = QUEST, state = "done" :: "done" }, standing = 20 }
 		Regulars.action(goldie, player, "returned Goldie's ledger", reward)
-		Regulars.news(`{player.DisplayName} found Goldie's ledger.`, { about = { player }, seconds = DAY })
+		Regulars.news(`{player.DisplayName} found the lost ledger.`, { about = { player }, seconds = DAY })
+		Regulars.say(goldie, `My ledger! Thank you, {player.DisplayName}.`, { to = player })
 	end
 	isReturning[player] = nil
 end)

@@ -170,7 +170,7 @@ function Bridge.start(runtime: Runtime.Runtime, log: Log.Log, options: Options.O
 		done = Recent.new(runtime.now),
 		onNpcAddressed = listeners.npcAddressed,
 		arrivals = arrivals,
-		speech = Speech.new(world, options.notice),
+		speech = Speech.new(world, options),
 		heartbeats = 0,
 		isClosed = false,
 	}

@@ -7,7 +7,6 @@ local gui: any = script.Parent
 
 local notice = Instance.new("TextLabel")
 notice.Name = "Notice"
-notice.Text = gui:GetAttribute("Notice")
 notice.AnchorPoint = Vector2.new(0.5, 0)
 notice.Position = UDim2.new(0.5, 0, 0, 4)
 notice.Size = UDim2.fromScale(0.5, 0)
@@ -19,6 +18,13 @@ notice.Font = Enum.Font.BuilderSans
 notice.TextColor3 = Color3.new(1, 1, 1)
 notice.TextSize = 16
 notice.TextWrapped = true
+
+local function showNotice()
+	local text = gui:GetAttribute("Notice")
+	notice.Text, notice.Visible = text or "", text ~= nil
+end
+gui:GetAttributeChangedSignal("Notice"):Connect(showNotice)
+showNotice()
 notice.Parent = gui
 
 gui:WaitForChild("Say").OnClientEvent:Connect(function(npc: Instance?, text: string)

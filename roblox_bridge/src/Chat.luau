@@ -11,6 +11,7 @@ local World = require(script.Parent.World)
 
 -- Roblox calls back for all recipients at once, and nobody types the same line twice in this time.
 local SAME_MESSAGE_S = 0.5
+local LONGEST_BURST = 16
 local UNHEARD_CHANNELS = { "^RBXWhisper", "^RBXTeam", "^RBXSystem" }
 
 -- `npcIds` holds all who heard it, nearest first, and `npcId` is the nearest.
@@ -28,6 +29,7 @@ type Fields = {
 	-- For each line that the game was given: what each NPC recorded of it.
 	entries: { [any]: Entries },
 	confided: { [Line]: boolean },
+	bursts: { [Line]: { Entries } },
 }
 export type Chat = typeof(setmetatable({} :: Fields, Chat))
 
@@ -39,6 +41,7 @@ function Chat.new(groups: Groups.Groups, permissions: Permissions.Permissions, o
 		seen = Recent.new(groups.world.runtime.now),
 		entries = setmetatable({}, { __mode = "k" }) :: any,
 		confided = setmetatable({}, { __mode = "k" }) :: any,
+		bursts = setmetatable({}, { __mode = "k" }) :: any,
 	}
 	return setmetatable(fields, Chat)
 end
@@ -134,20 +137,32 @@ function Chat.isConfided(self: Chat, line: Line): boolean
 	return self.confided[line] == true
 end
 
--- One line for a burst that this NPC heard. To answer it is to answer the last, with the others in the context.
+-- One line for a burst that this NPC heard. It stands for the last of them, and `burstOf` gives the others.
 function Chat.merge(self: Chat, lines: { Line }, npcId: string): Line
 	-- The filter can finish in any order.
 	table.sort(lines, function(first: Line, second: Line)
 		return self.entries[first][npcId].event.at < self.entries[second][npcId].event.at
 	end)
-	local merged, texts = table.clone(lines[#lines]), {}
+	local merged, texts, burst = table.clone(lines[#lines]), {}, {}
 	for _, line in lines do
 		table.insert(texts, line.text)
+		table.insert(burst, self.entries[line])
 		merged.private = merged.private or line.private
 	end
 	merged.text, merged.npcId = table.concat(texts, " "), npcId
-	self.entries[merged] = self.entries[lines[#lines]]
+	self.entries[merged], self.bursts[merged] = table.remove(burst) :: Entries, burst
 	return merged
+end
+
+-- The event ids of the earlier lines of a burst, as this NPC recorded them.
+function Chat.burstOf(self: Chat, line: any, npcId: string): { string }
+	local ids = {}
+	for _, entries in self.bursts[line] or {} do
+		if entries[npcId] and #ids < LONGEST_BURST then
+			table.insert(ids, entries[npcId].event.id)
+		end
+	end
+	return ids
 end
 
 -- Lets the game answer a line that did not come from a channel.

@@ -14,7 +14,8 @@ export type Given = {
 	leaveRadius: number?,
 	dwell: number?,
 	maxQueued: number?,
-	notice: string?,
+	-- The text of the AI notice. With false, the lines that you write with `say` come without one.
+	notice: (string | false)?,
 }
 
 export type Options = {
@@ -27,6 +28,7 @@ export type Options = {
 	dwell: number,
 	maxQueued: number,
 	notice: string,
+	noticeOnSay: boolean,
 }
 
 local KINDS = {
@@ -38,7 +40,7 @@ local KINDS = {
 	leaveRadius = "number",
 	dwell = "number",
 	maxQueued = "number",
-	notice = "string",
+	notice = "any",
 }
 
 local NOTICE = "Characters here speak through AI, not a person, and may make mistakes. "
@@ -94,13 +96,17 @@ function Options.parse(raw: any): Options
 		dwell = given.dwell or 1,
 		maxQueued = given.maxQueued or 5000,
 		notice = given.notice or NOTICE,
+		noticeOnSay = given.notice ~= false,
 	}
 	demand(string.find(options.key or "-", "^[!-~]+$") ~= nil, "key must be the game key from keys.txt, on one line.")
 	demand(enterRadius >= 1 and enterRadius < math.huge, "enterRadius must be at least 1 stud.")
 	demand(options.leaveRadius > enterRadius, `leaveRadius must be larger than enterRadius, which is {enterRadius}.`)
 	demand(options.dwell >= 0 and options.dwell <= 60, "dwell must be from 0 to 60 seconds.")
 	demand(options.maxQueued >= 50 and options.maxQueued <= 100000, "maxQueued must be from 50 to 100000 events.")
-	demand(not Text.isBlank(options.notice), "notice cannot be empty: Roblox requires an AI notice.")
+	demand(
+		type(options.notice) == "string" and not Text.isBlank(options.notice),
+		"notice must be the text of the AI notice, or false if no AI writes what you pass to Regulars.say."
+	)
 	return options
 end
 

@@ -68,7 +68,7 @@ local function deliver(bridge: Bridge.Bridge, request: Request, answer: Transpor
 	local viewers, shown = viewersOf(bridge, request, answer), nil
 	if answer.text then
 		local problem
-		shown, problem = bridge.speech:show(npcId, answer.text, viewers)
+		shown, problem = bridge.speech:show(npcId, answer.text, viewers, true)
 		if shown == nil then
 			return nil, problem
 		end
@@ -90,7 +90,7 @@ local function answerOf(bridge: Bridge.Bridge, request: Request): (Reply?, strin
 			return nil, "gone"
 		end
 		-- Roblox wants the AI notice up when the conversation starts, not when the answer comes.
-		bridge.speech:prepare(player)
+		bridge.speech:showNotice(player)
 		body.actions, body.situation = bridge.actions:offers(npcId, player), bridge.actions:situation(npcId, player)
 	elseif #World.playersExcept(bridge.groups:roster(npcId), {}) == 0 then
 		-- Nobody would see it, and Roblox's filter needs a player.
@@ -130,7 +130,7 @@ function Replies.reply(bridge: Bridge.Bridge, line: any, npc: any): (Reply?, str
 		id = event.id,
 		asker = event.who.id,
 		audience = entry.audience or {},
-		body = { line = event },
+		body = { line = event, burst = bridge.chat:burstOf(line, event.npc_id) },
 	})
 end
 

@@ -4,8 +4,8 @@
 APART = "engine.mayChat = function(from, to) return from + to ~= 101 + 102 end task.wait(11)"
 
 
-def meet(connect):
-    game = connect().start()
+def meet(connect, options=""):
+    game = connect().start(options)
     game.record("heard")
     game.record("arrived")
     game.run("""

@@ -19,6 +19,7 @@ CALLS = ["action", "milestone", "say", "context", "recall", "reply", "greet", "s
         ("{ url = url, leaveRadius = 20 }", "larger than enterRadius"),
         ("{ url = url, maxQueued = 0 }", "maxQueued must be"),
         ("{ url = url, notice = ' ' }", "AI notice"),
+        ("{ url = url, notice = true }", "AI notice"),
     ],
 )
 def test_bad_options_are_refused_by_name(network, options, hint):

@@ -39,7 +39,7 @@ def test_the_five_lines_greet_and_answer_what_is_meant_for_the_npc_with_no_model
     """)
     assert game.bubbles == [(101, "Well met.")] * 2 and game.warnings == []
     asked = game.run("return engine.generations[2].UserPrompt")
-    assert "i have a boat" in asked and asked.endswith("its called Marigold")
+    assert asked.endswith("Kaiden says: hi i have a boat its called Marigold")
 
 
 @pytest.fixture

@@ -112,7 +112,7 @@ def test_forgetting_clears_no_debt_unless_the_game_says_so(met, service):
 
 
 def test_the_example_shopkeeper_needs_no_model(connect, service):
-    def visit(days_ago, *prompts, who="101, 'Kaiden'"):
+    def visit(days_ago, *prompts, who="101, 'Kaiden'", then=""):
         game = connect(job_id="", now=time.time() - days_ago * 86_400)
         presses = "".join(f"workspace.{prompt}.Triggered.fire(player) task.wait(1) " for prompt in prompts)
         game.run(f"""
@@ -121,18 +121,18 @@ def test_the_example_shopkeeper_needs_no_model(connect, service):
             engine.runScripts()
             local player = join({who}, 0, 0)
             task.wait(2) move(player, 0, -30) task.wait(5)
-            greeting = table.clone(engine.bubbles)
-            {presses} close()
+            {presses} {then} task.wait(1)
+            assert(not player.PlayerGui.RegularsSpeech.Notice.Visible, 'She is no AI')
+            close()
         """)
         assert game.warnings == []
-        return [html.unescape(bubble["text"]) for bubble in game.run("return greeting")]
+        return [html.unescape(text) for _, text in game.bubbles]
 
     buy, ledger = "Goldie['Buy an apple on credit']", "Ledger['Return the ledger']"
-    (first,) = visit(9, buy, buy)
+    first, *_ = visit(9, buy, buy, then="Regulars.forget(player)")
     assert first.startswith("A new face!") and "ledger" in first
-    assert visit(8.9, "Goldie['Pay your debt']") == ["Welcome back, Kaiden. That makes 2 visits. You owe me 6 gold."]
-    assert visit(0.5, ledger, ledger) == ["Kaiden! It's been a while."]
-    news = "Have you heard? Kaiden found Goldie's ledger."
-    assert visit(0.4, *["Goldie['Rob the till']"] * 2) == ["Kaiden, my favourite customer!", news]
-    assert visit(0.3)[0] == "You again. I'm watching my till, Kaiden."
-    assert visit(0.2, who="102, 'Sam'")[1] == news
+    assert visit(8.9, "Goldie['Pay your debt']") == ["Welcome back, Kaiden. You owe me 6 gold.", "All square."]
+    assert visit(0.5, ledger, ledger) == ["Kaiden! It's been a while.", "My ledger! Thank you, Kaiden."]
+    assert visit(0.4, *["Goldie['Rob the till']"] * 2) == ["Kaiden, my favourite customer!", "Thief!", "Thief!"]
+    assert visit(0.3) == ["You again. I'm watching my till, Kaiden."]
+    assert visit(0.2, who="102, 'Sam'")[1] == "Have you heard? Kaiden found the lost ledger."

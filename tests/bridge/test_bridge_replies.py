@@ -35,6 +35,17 @@ def test_the_notice_is_up_before_the_answer_and_stays(met):
     assert met.run("task.wait(9) Regulars.reply(ask('Again')) return #kai.PlayerGui:GetChildren()") == 1
 
 
+@pytest.mark.parametrize(("option", "on_say"), [("", True), ("notice = false", False)])
+def test_a_game_may_show_its_own_lines_without_the_notice_but_never_a_models(connect, option, on_say):
+    shown = (
+        "task.wait(1) return kai.PlayerGui.RegularsSpeech.Notice.Visible, sam.PlayerGui.RegularsSpeech.Notice.Visible"
+    )
+    game = meet(connect, option)
+    assert game.run(f"Regulars.say(goldie, 'Apples!') {shown}") == (on_say, on_say)
+    assert game.run(f"Regulars.reply(ask('Hello')) {shown}") == (True, True)
+    assert "AI" in game.run(NOTICE)[0]
+
+
 def test_a_private_reply_reaches_only_its_player(met):
     reply = met.run("""
         local private = channel('Counter')

@@ -143,6 +143,21 @@ def test_one_who_has_left_is_not_answered_in_front_of_others(service, model):
     assert model.prompts == []
 
 
+def test_a_burst_is_answered_as_one_question_but_only_its_speakers_lines_with_the_same_audience(service, model):
+    burst = [
+        chat(MIRA, "I stole it", 1, private_to=MIRA[0]),
+        chat(MIRA, "mail me at mira@example.com", 2),
+        chat(OTTO, "wanna trade", 3),
+        chat(MIRA, "whats my boat called", 4),
+    ]
+    service.post("a", roster(MIRA, OTTO), *burst)
+    last = chat(MIRA, "pls", 5)
+    answer = reply(service, "a", last, burst=[each["id"] for each in (last, *burst[::-1], *burst)] + ["unknown"])
+    asked = model.prompts[0]["messages"][0]["content"]
+    assert asked.endswith("Mira says: mail me at [redacted] whats my boat called pls")
+    assert "stole" not in asked and not answer["private"]
+
+
 def test_a_greeting_is_given_once_and_knows_who_came(service, model):
     service.post("a", chat(MIRA, "My name is Mira and I love sailing"), event("leave", MIRA, 9))
     service.compact()

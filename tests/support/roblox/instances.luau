@@ -67,7 +67,7 @@ local CLASSES = {
 	TextLabel = function()
 		return members(
 			"Text AnchorPoint Position Size AutomaticSize BackgroundColor3 BackgroundTransparency BorderSizePixel "
-				.. "Font TextColor3 TextSize TextWrapped",
+				.. "Font TextColor3 TextSize TextWrapped Visible",
 			{}
 		)
 	end,
@@ -138,8 +138,15 @@ function methods.GetAttribute(self, name)
 	return states[self].attributes[name]
 end
 
+function methods.GetAttributeChangedSignal(self, name)
+	local signals = states[self].signals
+	signals[name] = signals[name] or instances.signal()
+	return signals[name]
+end
+
 function methods.SetAttribute(self, name, value)
 	states[self].attributes[name] = value
+	self:GetAttributeChangedSignal(name).fire()
 end
 
 function methods.AddTag(self, tag)
@@ -233,7 +240,7 @@ function instances.new(className, values, parent)
 	for key, value in values or {} do
 		all[key] = value
 	end
-	states[self] = { values = all, children = {}, attributes = {} }
+	states[self] = { values = all, children = {}, attributes = {}, signals = {} }
 	self.Parent = parent
 	return self
 end

@@ -16,7 +16,7 @@ from regulars.memory.voice.interfaces import Skip
 from regulars.services.replies.answers import Reply
 from regulars.services.replies.turns import Cue
 from regulars.wire.events import Events, LineForm, Rejection, WhoForm, all_rejected, read_event, read_events
-from regulars.wire.fields import Form, Label, LeftOut, Text
+from regulars.wire.fields import Form, Label, LeftOut, List, Text
 from regulars.wire.replies import Actions, OfferForm, Ticket, ticket_of
 
 routes = Routes()
@@ -30,6 +30,9 @@ class Greet(Form):
 
 class ReplyRequest(OnServer):
     line: Annotated[LineForm, SkipValidation] | None = Field(default=None, description="The line to answer.")
+    burst: List[Label] = Field(
+        default=[], max_length=16, description="The ids of the speaker's lines just before it, to answer with it."
+    )
     greet: Greet | None = Field(default=None, description="In place of `line`: greet someone who is in the group.")
     events: Events = Field(default=[], description="Applied before the line.")
     situation: str | None = Field(default=None, max_length=2000, description="What holds just now. It is not stored.")
@@ -125,7 +128,7 @@ async def _apply(call: Call, form: ReplyRequest) -> tuple[Cue, list[Arrival], li
     else:
         events.append(line := _read_line(form.line, call.npc, now))
         line.id = line.id or uuid4().hex
-        cue = Cue(line.id)
+        cue = Cue(line.id, burst=form.burst)
     outcome = await call.runtime.ingest.apply(call.game, form.server_id, events)
     rejected = all_rejected(events, rejected, outcome)
     call.runtime.counters.count_events(call.game, events, outcome, len(rejected))

@@ -1,6 +1,7 @@
 """Reads what a reply is to answer, and builds the message for the voice."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from regulars.memory.audience import Hearing
@@ -12,7 +13,7 @@ from regulars.memory.voice.conversations import PendingAnswer, Turn
 from regulars.memory.voice.exposure import Exposure
 from regulars.memory.voice.interfaces import Skipped
 from regulars.memory.voice.speech import LONGEST_QUESTION, asking, fingerprint, greeting
-from regulars.postgres.database import Database
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import GroupView, view_group
 from regulars.postgres.journal import find_line
 from regulars.postgres.personal_data import masked_lines
@@ -28,6 +29,7 @@ class Cue(NamedTuple):
     left_out: frozenset[str] = frozenset()  # Of a greeting. A line has its own.
     situation: str = ""
     actions: Sequence[Action] = ()
+    burst: Sequence[str] = ()  # The ids of earlier lines that are part of the same question.
 
     def key(self, game: str, npc: str, server: str) -> AnswerKey:
         """The answer's event id follows from the cue's, so a second answer would be a duplicate event."""
@@ -61,13 +63,22 @@ async def read_question(database: Database, key: AnswerKey, cue: Cue) -> ReplyIn
         group = await view_group(connection, key.game, key.npc, key.server)
         line = None if cue.newcomer else await find_line(connection, key.game, key.npc, key.server, cue.id)
         if line:
-            (line,) = await masked_lines(connection, key.game, key.npc, [line])
+            line = await _whole_question(connection, key, line, cue.burst)
     asker = line.speaker if line else cue.newcomer
     if asker is None:
         raise Skipped("erased", "No line has this id. It was erased, or the id belongs to another event.")
     if asker == as_participant(key.npc):
         raise Skipped("own_line", "An NPC does not answer itself.")
     return ReplyInput(key, cue, group, asker, line)
+
+
+async def _whole_question(connection: Connection, key: AnswerKey, last: Line, burst: Sequence[str]) -> Line:
+    """The answer takes the last line's audience, so a line that others heard is left to the context."""
+    found = [await find_line(connection, key.game, key.npc, key.server, id) for id in dict.fromkeys(burst)]
+    alike = [each for each in found if each and (each.speaker, each.hearing) == (last.speaker, last.hearing)]
+    earlier = sorted((each for each in alike if each.turn < last.turn), key=lambda each: each.turn)
+    lines = await masked_lines(connection, key.game, key.npc, [*earlier, last])
+    return replace(lines[-1], text=" ".join(each.text for each in lines))
 
 
 async def build_turn(recall: Recall, question: ReplyInput) -> Turn:
