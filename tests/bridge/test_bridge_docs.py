@@ -59,6 +59,6 @@ def test_every_other_example_runs_without_a_warning(voiced):
 @pytest.mark.parametrize(("count", "gold"), [(2, 4), (4, 10), (-5, 10)])
 def test_the_apples_are_sold_only_at_their_price(voiced, model, count, gold):
     model.calls = [("sell_apples", {"count": count})]
-    voiced.run(f"kai:SetAttribute('Gold', 10) {GIVEN} {example_with('docs/bridge.md', 'setActions')}")
+    voiced.run(f"kai:SetAttribute('Gold', 10) {GIVEN} {example_with('docs/howto/voice.md', 'setActions')}")
     assert voiced.run("Regulars.reply(ask('Apples, please')) return kai:GetAttribute('Gold')") == gold
     assert "Kaiden has 10 gold" in model.last
