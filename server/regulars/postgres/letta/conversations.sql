@@ -30,12 +30,13 @@ where game = $1 and npc = any($2::text[]) and exposure is not null and server = 
 select game from regulars.letta_conversations where due <= now() and form = $1 order by due limit 1;
 
 -- name: claim_due
-update regulars.letta_conversations set exposure = null, due = now() + $3 * interval '1 second'
-where game = $1 and (npc, agent, id) = (
+update regulars.letta_conversations c set exposure = null, due = now() + $3 * interval '1 second'
+from (
     select npc, agent, id from regulars.letta_conversations
     where game = $1 and due <= now() and form = $2 order by due limit 1 for update skip locked
-)
-returning game, npc, agent, id;
+) free
+where c.game = $1 and c.npc = free.npc and c.agent = free.agent and c.id = free.id
+returning c.game, c.npc, c.agent, c.id;
 
 -- name: discarded
 with deleted as (
