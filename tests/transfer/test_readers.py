@@ -201,6 +201,18 @@ def test_plain_utf_8_needs_no_guess(text):
     assert (file(text).whole(), file(text).notices) == (text, [])
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize(
+    "text", ["hi\n", "name,user_id\nBalıkçı,6605917003\n🔥🔥🔥,3828024871\n", "A=1234567890123456\n"]
+)
+def test_short_files_with_no_byte_order_mark_read_as_in_the_first_release(text, encoding):
+    assert file(text.encode(encoding)).whole() == text
+
+
+def test_a_stray_nul_is_dropped():
+    assert file("name,text\nZoë,a\0b").whole() == "name,text\nZoë,ab"
+
+
 def test_a_code_page_can_be_stated():
     assert lines_in("user_id,text\n1,Привет".encode("cp1251"), "windows-1251")[0][3] == "Привет"
     assert lines_in(LOG, "windows-1251") == LINES

@@ -40,13 +40,13 @@ _OTHER_KINDS = {
     PNG: "is a PNG image. If it is a character card, give it to `regulars teach`",
     DUMP: "is a dump of a whole database. Give it to `regulars import`, with a new --data-dir",
 }
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
-# One code page only, because chardet misreads short files when it may choose among many. Excel and PowerShell write
-# the machine's own.
+_MAY_BE_TEXT = ("text/plain", "application/octet-stream")
+# One code page stands for them all, because chardet misreads short files when it may choose among many.
+_CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
+# Excel and PowerShell write the machine's own.
 _CODE_PAGE = locale.getencoding() if sys.platform == "win32" and locale.getencoding() != "cp65001" else "cp1252"
-_CANDIDATES = (*_UNICODE, "utf-16-le", "utf-16-be", _CODE_PAGE)
 _WORD = re.compile(r'[^\s,;|"]+')
-_NAME_IT = "Name its encoding with --encoding (such as cp1251), or save it as UTF-8"
+_NAME_IT = "If it is text, name its encoding with --encoding (such as cp1251)"
 
 
 @dataclass(frozen=True)
@@ -85,21 +85,12 @@ class TextFile:
     @cached_property
     def encoding(self) -> str:
         sample = self._sample()
-        found = chardet.detect(
-            sample,
-            max_bytes=len(sample) + 1,
-            include_encodings=_CANDIDATES,
-            no_match_encoding=_CODE_PAGE,
-            compat_names=False,
-        )
-        encoding = found["encoding"]
-        if self.stated_encoding and encoding not in _UNICODE:
-            return self.stated_encoding
-        if encoding is None and b"\0" in sample:
+        found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_CANDIDATES, compat_names=False)
+        if b"\0" in sample and found["mime_type"] not in _MAY_BE_TEXT:
             raise Problem("bad_file", f"{self.name} is not text but {found['mime_type']}. {_AS_TEXT}.")
-        if encoding in ("utf-16-le", "utf-16-be"):  # chardet swaps the byte order of text that is full of digits.
-            return json.detect_encoding(sample)
-        return "utf-8" if encoding in (None, "ascii") else encoding
+        # chardet gives None for UTF-16 with no byte-order mark, and for text with control characters.
+        encoding = found["encoding"] or self.stated_encoding or json.detect_encoding(sample)
+        return {"ascii": "utf-8", "cp1252": self.stated_encoding or _CODE_PAGE}.get(encoding, encoding)
 
     @property
     def notices(self) -> list[str]:
@@ -133,7 +124,7 @@ class TextFile:
                     # Files joined by `copy` or `cat` have a byte-order mark at the start of each part.
                     yield clean_text(line).lstrip("\ufeff").removesuffix("\x1a")
             except UnicodeError:
-                reason = f"cannot be read as {encoding}. It is damaged, or has another encoding"
+                reason = f"cannot be read as {encoding}. It is damaged, is not a text file, or has another encoding"
                 raise Problem("bad_file", f"{self.name} {reason}. {_NAME_IT}.") from None
 
     def whole(self) -> str:
