@@ -30,6 +30,8 @@ def test_the_demo_remembers_a_player_keeps_her_secret_and_leaves_the_users_game_
 def test_the_default_games_admin_can_open_the_demo_and_keeps_what_they_changed_in_it(service):
     path = "/v1/admin/console/demo"
     key = service.ok("POST", path)["key"]
+    (edge,) = service.ok("GET", "/v1/admin/npcs/goldie/relationships", key=key)["relationships"]
+    assert (edge["source"]["name"], edge["relation"], edge["target"]["name"]) == ("Otto", "brother of", "Mira")
     service.ok("PATCH", "/v1/admin/npcs/goldie", {"persona": "Sells fish."}, key=key)
     assert service.ok("POST", path)["key"] == key
     assert service.ok("GET", "/v1/admin/npcs/goldie", key=key)["persona"] == "Sells fish."

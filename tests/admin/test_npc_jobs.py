@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from regulars.postgres.admin import npc_jobs as store
@@ -157,6 +159,16 @@ def test_ids_that_differ_only_by_case_or_spaces_are_warned_of(service, regulars)
     assert warning["code"] == "similar_npc_ids" and '"Marla " and "marla"' in warning["message"]
     assert service.ok("GET", "/v1/admin/npcs?limit=1")["similar_ids"] == [[TYPO, "marla"]]
     assert warning["message"] in regulars("npcs").err and warning["message"] in regulars("doctor", "--quick").out
+
+
+def test_every_command_that_makes_an_npc_warns_of_a_similar_id(service, regulars, tmp_path):
+    service.post("a", chat(MIRA, "hi", npc="zoë"))
+    (tmp_path / "lore.txt").write_text("The pier is old.")
+    (tmp_path / "log.csv").write_text("user_id,text\n2001,Hi")
+    (tmp_path / "events.jsonl").write_text(json.dumps(chat(MIRA, "hi", npc="zoe\u0308") | {"server_id": "a"}))
+    for command in ("npcs set Zoë grace_s=1", "teach ZOË lore.txt", "import log.csv --npc zOë", "replay events.jsonl"):
+        assert "`regulars npcs merge`" in regulars(*command.split()).err, command
+    assert regulars("npcs", "set", "zoe", "grace_s=1").err == ""
 
 
 def test_the_commands_ask_first_and_have_dry_runs(service, regulars):

@@ -37,6 +37,11 @@ def pending(service):
     return service.sql("select count(*) from regulars.entries where audience is not null and run is null")[0][0]
 
 
+def test_a_replay_that_compacts_nothing_says_so(service, file):
+    service.configure(compact_every=0)
+    assert "compacted no lines" in service.cli("replay", file).stdout
+
+
 def test_a_file_is_played_in_order_and_compacted_and_a_second_time_changes_nothing(service, file):
     first = service.cli("replay", file)
     assert first.returncode == 0, first.stderr

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import json
 import sys
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -15,6 +15,7 @@ from pydantic_core import to_jsonable_python
 from regulars.bootstrap import open_runtime
 from regulars.errors import Problem
 from regulars.postgres.embedded import Embedded
+from regulars.services.admin.npc_jobs import find_similar_ids, merge_advice
 from regulars.services.keys import DEFAULT_GAME, require_game
 from regulars.services.npcs import require_npc
 from regulars.services.runtime import Runtime
@@ -88,6 +89,14 @@ def run(
             return await work(runtime)
 
     return run_loop(main())
+
+
+async def warn_of_similar_ids(runtime: Runtime, game: str, npcs: Iterable[str]) -> None:
+    """For the commands that make an NPC when they meet a new id."""
+    named = set(npcs)
+    for ids in await find_similar_ids(runtime.database, game):
+        if not named.isdisjoint(ids):
+            warn(merge_advice(ids))
 
 
 def printable(text: str) -> str:

@@ -6,7 +6,18 @@ from typing import Annotated, Any
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, Encoding, Game, Npc, as_typed, print_json, run, warn
+from regulars.cli.common import (
+    AsJson,
+    DataDir,
+    Encoding,
+    Game,
+    Npc,
+    as_typed,
+    print_json,
+    run,
+    warn,
+    warn_of_similar_ids,
+)
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
 from regulars.cli.npc_jobs import npc_commands
 from regulars.files.text import document_at
@@ -63,7 +74,13 @@ def set_npc(
 ) -> None:
     """Change an NPC's settings. It is created if need be."""
     wanted = dict(_change(each, encoding) for each in changes)
-    _print_settings(run(data_dir, lambda runtime: change_settings(runtime.database, game, npc, wanted), game), as_json)
+
+    async def work(runtime: Runtime) -> NpcSettings:
+        settings = await change_settings(runtime.database, game, npc, wanted)
+        await warn_of_similar_ids(runtime, game, [npc])
+        return settings
+
+    _print_settings(run(data_dir, work, game), as_json)
 
 
 @defaults.command("show", epilog="Example: regulars defaults --json")

@@ -8,7 +8,20 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, DryRun, Encoding, Game, counted, print_json, run, run_loop, say, warn
+from regulars.cli.common import (
+    AsJson,
+    DataDir,
+    DryRun,
+    Encoding,
+    Game,
+    counted,
+    print_json,
+    run,
+    run_loop,
+    say,
+    warn,
+    warn_of_similar_ids,
+)
 from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
 from regulars.files.replays import ReplayContents, check_replay
@@ -67,7 +80,7 @@ def replay(
     if as_json:
         print_json(summary)
     else:
-        _tell(summary, dry_run)
+        _tell(summary, dry_run, compacts=url is None and not no_compact)
     for npc, error in summary.compacted.errors.items():
         raise Problem(
             "compaction_failed", f"All is stored, but compacting {npc} failed. The worker will retry. {error}"
@@ -98,12 +111,13 @@ async def _play_here(
     source: TextFile, contents: ReplayContents, summary: _Summary, game: str, compacts: bool, runtime: Runtime
 ) -> None:
     await _play(source, summary, partial(post_directly, runtime, game))
+    await warn_of_similar_ids(runtime, game, contents.npcs)
     if compacts:
         with progress_bar("Compacting") as advance:
             summary.compacted = await compact_npcs(runtime, game, sorted(contents.npcs), advance)
 
 
-def _tell(summary: _Summary, dry_run: bool) -> None:
+def _tell(summary: _Summary, dry_run: bool, compacts: bool) -> None:
     scope = f"{counted(summary.events, 'event')} for {counted(summary.npcs, 'NPC')}"
     scope += f" on {counted(summary.servers, 'server')}"
     if dry_run:
@@ -112,3 +126,5 @@ def _tell(summary: _Summary, dry_run: bool) -> None:
     say(f"Played {scope} in {summary.seconds} s: {summary.accepted:,} new, {summary.duplicates:,} seen before.")
     if compacted := summary.compacted.lines:
         say(f"Compacted {counted(compacted, 'line')} in {counted(summary.compacted.runs, 'run')}.")
+    elif compacts and summary.accepted and not summary.compacted.errors:
+        say("This command compacted no lines. A running service does that by itself: see `regulars runs`.")

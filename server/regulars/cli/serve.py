@@ -110,5 +110,6 @@ def _welcome(settings: Settings, host: str, port: int) -> str:
         f"  Data:    {data}\n"
         f"  Console: {address}/console (asks for the admin key)\n"
         "Next: in another terminal, run `regulars bridge --example` (after `python -m uv run`, if you started\n"
-        "this so). Drag its file into Roblox Studio, and give it the game key. Ctrl-C stops the service."
+        "this so). In Studio, insert its file into ServerScriptService, and give it the game key.\n"
+        "Ctrl-C stops the service."
     )

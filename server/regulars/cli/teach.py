@@ -21,6 +21,7 @@ from regulars.cli.common import (
     run,
     say,
     warn,
+    warn_of_similar_ids,
 )
 from regulars.cli.listing import command_group, print_table
 from regulars.files.text import TextFile
@@ -118,6 +119,7 @@ def _teach(
         taught = await teaching.teach(runtime.database, game, npc, source, title, replacing=replacing, dry_run=dry_run)
         if is_new:
             warn(f"{npc} is a new NPC in the game {game}.")
+            await warn_of_similar_ids(runtime, game, [npc] if npc else [])
         return taught
 
     taught = run(data_dir, work, game)

@@ -27,6 +27,7 @@ from regulars.cli.common import (
     print_json,
     run,
     say,
+    warn_of_similar_ids,
 )
 from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
@@ -173,7 +174,9 @@ async def _restore(game: str, found: Export, replacing: bool, dry_run: bool, run
 
 async def _import(game: str, source: TextFile, options: ImportOptions, runtime: Runtime) -> Imported:
     with progress_bar("Importing") as advance:
-        return await import_file(runtime.database, game, source, options, advance)
+        done = await import_file(runtime.database, game, source, options, advance)
+    await warn_of_similar_ids(runtime, game, done.npcs)
+    return done
 
 
 def _holdings(rows: Mapping[str, int]) -> str:

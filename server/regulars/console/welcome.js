@@ -36,8 +36,8 @@ export function firstSteps(game) {
     ),
     step(
       "Connect your game",
-      "Run `regulars bridge --example` in another terminal, and drag its file into Roblox Studio. Give it the game key, " +
-        "which is `REGULARS_GAME_KEY` in `keys.txt`. `docs/howto/first-npc.md` has each step.",
+      "Run `regulars bridge --example` in another terminal, and insert its file into ServerScriptService in Studio. " +
+        "Give it the game key, which is `REGULARS_GAME_KEY` in `keys.txt`. `docs/howto/first-npc.md` has each step.",
     ),
   );
 }

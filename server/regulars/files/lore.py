@@ -93,7 +93,8 @@ def read_lore(file: TextFile, names: list[str]) -> Lore:
     if file.head().startswith(PNG):
         file = _card_in_image(file)
     suffix = PurePath(file.name).suffix.lower()
-    if suffix in (".json", ".jsonl") or _JSON_START.match(first_line(file)):
+    start = first_line(file)
+    if (start and suffix in (".json", ".jsonl")) or _JSON_START.match(start):
         lore = _read_json(file, names)
     elif suffix in _NOT_PROSE:
         advice = "It reads text, Markdown, lorebooks and character cards. If this is prose, name it .txt"

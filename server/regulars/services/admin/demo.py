@@ -22,7 +22,7 @@ from regulars.services.runtime import Runtime
 from regulars.settings import Settings
 
 GAME, NPC = "regulars-demo", "goldie"
-MIRA, OTTO, ZOE = Who("2001", "Mira", "a yellow raincoat"), Who("2002", "otto_77"), Who("2003", "Zoë")
+MIRA, OTTO, ZOE = Who("2001", "Mira", "a yellow raincoat"), Who("2002", "Otto"), Who("2003", "Zoë")
 GOLDIE = Who(f"npc:{NPC}", "Goldie")
 SECONDS_APART = 12
 DAY_S = 86_400

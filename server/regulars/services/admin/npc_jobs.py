@@ -1,5 +1,6 @@
 """Deletes, renames and merges NPCs, and deletes games. Each is all or nothing."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -35,10 +36,10 @@ class Affected:
 
 
 def similar_ids(ids: Iterable[str]) -> list[list[str]]:
-    """The sets of ids that differ only by case or spaces."""
+    """The sets of ids that differ only by case or spaces, or by how Unicode spells a letter."""
     alike = defaultdict(list)
     for id in ids:
-        alike["".join(id.split()).casefold()].append(id)
+        alike["".join(unicodedata.normalize("NFKC", id).split()).casefold()].append(id)
     return [each for each in alike.values() if len(each) > 1]
 
 
