@@ -4,6 +4,8 @@ git worktree add ../release a2c06b9
 python -m benchmarks.load.cost ../release
 
 Both run at the same time, each on a PostgreSQL of its own, so that whatever else the machine does slows both alike.
+Together they nearly fill two cores, and a service that waits for a core puts more batches into each commit. On a
+small and quiet machine, `--in-turn` shows what each costs with the machine to itself.
 """
 
 import argparse
@@ -74,15 +76,25 @@ async def measure_both(release: Service, ours: Service, pace: Pace) -> tuple[dic
     return await asyncio.gather(measure(release, pace), measure(ours, pace))
 
 
+def measure_alone(pace: Pace, **variables: str) -> dict[str, float]:
+    with temporary_service(**variables) as service:
+        return asyncio.run(measure(service, pace))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("release", type=Path, help="a checkout of the release to compare with")
     parser.add_argument("--seconds", type=float, default=sizing.PACE.seconds)
+    parser.add_argument("--in-turn", action="store_true", help="load one and then the other")
     arguments = parser.parse_args()
     if not ((source := arguments.release.resolve() / "server") / "regulars").is_dir():
         parser.error(f"{arguments.release} is not a checkout of Regulars: it has no server/regulars")
-    with temporary_service(PYTHONPATH=str(source)) as release, temporary_service() as ours:
-        before, now = asyncio.run(measure_both(release, ours, replace(sizing.PACE, seconds=arguments.seconds)))
+    pace = replace(sizing.PACE, seconds=arguments.seconds)
+    if arguments.in_turn:
+        before, now = measure_alone(pace, PYTHONPATH=str(source)), measure_alone(pace)
+    else:
+        with temporary_service(PYTHONPATH=str(source)) as release, temporary_service() as ours:
+            before, now = asyncio.run(measure_both(release, ours, pace))
     print("| | Release | This checkout | Ratio |\n|---|---|---|---|")
     for name in before | now:
         was, has_become = before.get(name, 0), now.get(name, 0)
