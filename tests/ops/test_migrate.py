@@ -63,8 +63,10 @@ create index by_time on regulars.stays (at);
 alter table regulars.groups add extra integer;
 alter table regulars.receipts
     alter turn type bigint using turn + 1;
+alter table regulars.runs add twice integer generated always as (2 * last_turn) stored;
 update regulars.notes set weight = 1;"""
-    assert Migration(NEXT, "long", sql).tables_passed == {"regulars.stays", "regulars.receipts", "regulars.notes"}
+    tables = {f"regulars.{name}" for name in ("stays", "receipts", "runs", "notes")}
+    assert Migration(NEXT, "long", sql).tables_passed == tables
 
 
 def test_a_long_migration_says_how_long_and_can_be_stopped_with_nothing_changed(new_database, monkeypatch, caplog):

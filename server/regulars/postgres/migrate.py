@@ -19,9 +19,9 @@ SQL = statements(__file__)
 LONGEST_S = 6 * 3600
 BYTES_A_SECOND = 20_000_000  # How fast a small host rewrites a table with its indexes. Building one index is faster.
 
-# The statements that go through a whole table: building an index, updating rows, and converting a column.
+# The statements that go through a whole table: building an index, updating rows, and converting or computing a column.
 _TABLE_PASS = re.compile(
-    r"^(?:create (?:unique )?index \w+\s+on|update|alter table(?=[^;]*\busing\b))\s+(regulars\.\w+)", re.M
+    r"^(?:create (?:unique )?index \w+\s+on|update|alter table(?=[^;]*\b(?:using|stored)\b))\s+(regulars\.\w+)", re.M
 )
 
 
