@@ -32,7 +32,7 @@ class Lanes:
         third = third_of(connections)
         shared = FairSemaphore(connections, wait_s=5)
         # More requests than connections, because the group commit saves several batches on one.
-        self.live = Lane(FairSemaphore(max(32, connections), wait_s=5), shared, LIVE_S)
+        self.live = Lane(FairSemaphore(max(64, connections), wait_s=5), shared, LIVE_S)
         # Reading a large batch holds up the whole process, so few are let in at once.
         self.bulk = Lane(FairSemaphore(3, wait_s=10, each=2), shared, LIVE_S)
         self.replies = Lane(FairSemaphore(256, wait_s=2), FairSemaphore(connections // 2, wait_s=10))

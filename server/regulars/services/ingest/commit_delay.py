@@ -5,7 +5,7 @@ A commit costs much the same for one event as for ten, and a real game's servers
 
 from dataclasses import dataclass, field
 
-DELAY_S = 0.03
+DELAY_S = 0.1
 FEWEST_SERVERS = 40  # Posting within one second. With fewer, a wait would seldom find company.
 FRUITLESS_WAITS = 3
 PAUSE_S = 3.0
