@@ -77,7 +77,9 @@ def test_a_server_whose_rows_are_held_does_not_hold_up_the_others(service):
             for server, raws in batches.items()
         ]
 
-    with holding(service.database_url, "select from regulars.servers where server = 'held' for update"):
+    with holding(
+        service.database_url, "select from regulars.servers where game = 'default' and server = 'held' for update"
+    ):
         held, free = service.call(begin)
         service.call(lambda _: free)
         assert [line["text"] for line in service.lines()] == ["prompt"]

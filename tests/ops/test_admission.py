@@ -57,7 +57,7 @@ def test_a_live_call_that_is_stuck_is_given_up_before_roblox_would(start_service
 
 def test_long_admin_calls_leave_room_for_the_game(service, dial):
     service.configure("pete", persona="A cook.")
-    with holding(service.database_url, "select from regulars.npcs where npc = 'pete' for update"):
+    with holding(service.database_url, "select from regulars.npcs where game = 'default' and npc = 'pete' for update"):
         lines = [dial(service).send("PATCH", "/v1/admin/npcs/pete", {"name": "Pete"}, ADMIN_KEY) for _ in range(30)]
         wait_until_blocked(service.database_url, 3)
         assert live_calls_work(service)

@@ -71,7 +71,7 @@ def test_a_stop_first_answers_the_requests_under_way(tmp_path, cleanup, new_data
     url = new_database()
     service = cleanup.enter_context(closing(ServeProcess(tmp_path, REGULARS_DATABASE_URL=url)))
     service.post("s")
-    with holding(url, "select from regulars.servers for update"):
+    with holding(url, "select from regulars.servers where game = 'default' for update"):
         line = dial(service).send("POST", "/v1/events", {"server_id": "s", "events": [chat(MIRA, "Last words.")]})
         wait_until_blocked(url, 1)
         service.process.terminate()

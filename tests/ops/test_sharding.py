@@ -3,7 +3,6 @@
 import datetime
 import re
 import uuid
-from contextlib import suppress
 from pathlib import Path
 
 import asyncpg
@@ -46,7 +45,7 @@ SAMPLES = {
 }
 
 # These come from the made-up arguments, or from a piece of SQL that is not run alone.
-NOT_REFUSALS = (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError, asyncpg.SyntaxOrAccessError)
+NOT_REFUSALS = (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError, asyncpg.UndefinedTableError)
 
 
 def sample(type):
@@ -54,11 +53,11 @@ def sample(type):
 
 
 def whole_statements():
-    """Those on the schema's tables, but for templates, which other tests reach."""
+    """Those on the schema's tables, but for templates and scripts, which other tests reach."""
     root = Path(regulars.postgres.__file__).parent
     for path in sorted(root.rglob("*.sql")):
         for name, sql in statements(path).items():
-            if "regulars." in sql and not re.search(r"(?<!')\{\w+\}", sql):
+            if "regulars." in sql and not re.search(r"(?<!')\{\w+\}|;\n", sql):
                 yield f"{path.relative_to(root).as_posix()}: {name}", sql
 
 
@@ -74,14 +73,14 @@ def test_citus_accepts_every_statement(databases, service):
             async with runtime.database.transaction() as connection:
                 trial = connection.transaction()
                 await trial.start()
-                with suppress(*NOT_REFUSALS):
-                    try:
-                        prepared = await connection.prepare(sql)
-                        await prepared.fetch(*map(sample, prepared.get_parameters()))
-                        ran += 1
-                    except (asyncpg.FeatureNotSupportedError, asyncpg.InternalServerError) as error:
-                        if "violates" not in str(error):  # A worker's error can lose its code.
-                            refused[name] = str(error)
+                try:
+                    prepared = await connection.prepare(sql)
+                    await prepared.fetch(*map(sample, prepared.get_parameters()))
+                    ran += 1
+                except asyncpg.PostgresError as error:
+                    # A worker's error can lose its code.
+                    if not isinstance(error, NOT_REFUSALS) and "violates" not in str(error):
+                        refused[name] = str(error)
                 await trial.rollback()
         return refused, ran
 

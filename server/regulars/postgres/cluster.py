@@ -1,5 +1,7 @@
 """Citus: which tables are sharded, sharding them, and the state of a cluster. The other SQL is the same on it."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from regulars.postgres.database import Connection
@@ -31,6 +33,14 @@ async def describe(connection: Connection) -> Cluster | None:
 
 async def prepare_for_schema_changes(connection: Connection) -> None:
     await connection.execute(SQL["one_connection_a_node"])
+
+
+@asynccontextmanager
+async def limited_lock_waits(connection: Connection, seconds: float) -> AsyncIterator[None]:
+    """A transaction whose statements wait only so long for a lock, on the workers too."""
+    async with connection.transaction():
+        await connection.execute(SQL["limit_lock_waits"].format(seconds=seconds))
+        yield
 
 
 async def distribute(connection: Connection) -> list[str]:

@@ -14,6 +14,11 @@ where c.relnamespace = 'regulars'::regnamespace and c.relkind = 'r' and c.relnam
 -- Types and sequences that a transaction makes are visible only on the connection that made them.
 set local citus.multi_shard_modify_mode = 'sequential';
 
+-- name: limit_lock_waits
+-- Citus passes a setting on to the workers only if it is made like this.
+set local citus.propagate_set_commands = 'local';
+set local lock_timeout = '{seconds}s';
+
 -- name: copy_to_every_node
 select create_reference_table($1::text::regclass);
 

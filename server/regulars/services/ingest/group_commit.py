@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from contextvars import Context
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,6 +13,7 @@ import asyncpg
 
 from regulars.errors import Problem
 from regulars.memory.events import Outcome
+from regulars.postgres.cluster import limited_lock_waits
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.ingest import batches as store
 from regulars.postgres.ingest import rows
@@ -21,9 +22,14 @@ from regulars.services.ingest.commit_delay import DELAY_S, CommitDelay
 
 WRITERS = 3  # For each game, so that Python can work on one group of batches while the database has the others.
 MOST_EVENTS = 100  # In one commit.
-MOST_DELAYED = 16  # Batches. Each holds one of the game's places for requests.
+MOST_DELAYED = 24  # Batches. Each holds one of the game's places for requests.
 LOCK_WAIT_S = 0.25  # One server whose rows are held must not hold up the others.
-_EACH_ALONE = (asyncpg.TransactionRollbackError, asyncpg.LockNotAvailableError, asyncpg.UniqueViolationError)
+_EACH_ALONE = (
+    asyncpg.TransactionRollbackError,
+    asyncpg.LockNotAvailableError,
+    asyncpg.UniqueViolationError,
+    asyncpg.InternalServerError,  # Citus reports any error of a worker's insert as this.
+)
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +99,7 @@ class GroupCommit:
         try:
             async with self._database.connection() as connection:
                 with suppress(*_EACH_ALONE):
-                    await _write(connection, game, group)
+                    await _write(connection, game, group, self._database.has_citus)
         except Problem as problem:  # They may have been committed, so they must not be tried again.
             for waiting in group:
                 if not waiting.answer.done():
@@ -104,12 +110,14 @@ class GroupCommit:
             _answer(waiting, None)
 
 
-async def _write(connection: Connection, game: str, group: Sequence[_Waiting]) -> None:
+async def _write(connection: Connection, game: str, group: Sequence[_Waiting], on_citus: bool) -> None:
     await store.load(connection, game, [waiting.batch for waiting in group])
     plain = {waiting.batch.server_id: waiting for waiting in group if not waiting.batch.has_session_memory}
     outcomes = {server_id: batch.server.apply(batch.events) for server_id, (batch, _) in plain.items()}
     for batches in _without_people_in_common([waiting.batch for waiting in plain.values()]):
-        for batch in await rows.save(connection, game, batches, lock_wait_s=LOCK_WAIT_S):
+        async with limited_lock_waits(connection, LOCK_WAIT_S) if on_citus else nullcontext():
+            saved = await rows.save(connection, game, batches, lock_wait_s=LOCK_WAIT_S)
+        for batch in saved:
             _answer(plain[batch.server_id], outcomes[batch.server_id])
 
 
