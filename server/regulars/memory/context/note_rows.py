@@ -73,6 +73,8 @@ def _asides(note: Note, section: Section, writer: Writer, related: bool) -> str:
         asides.append(f"last on {day_of(note.at)}" if note.times > 1 else day_of(note.at))
     elif note.kind == "quest" and section is not Section.PROMISES and "maker" not in note.details:
         asides.append(str(note.state))
+    if section is Section.PROMISES and "given" in note.details:
+        asides.append(f"{note.details['given']} given so far")
     if section is Section.PROMISES and due is not None:
         asides.append(f"overdue by {span_of(max(now - due, _DAY_S))}" if now > due else f"due {_day_from(now, due)}")
     elif section is Section.PLANS:

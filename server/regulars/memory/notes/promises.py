@@ -1,6 +1,6 @@
 """Who owes what to whom, and which later line settles it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -50,26 +50,34 @@ def what_is_promised(text: str, names: Iterable[str] = ()) -> list[str]:
     return [term for term in terms(text) if term not in left_out]
 
 
-def is_kept_by(promise: Note, action: Line, names: Mapping[str, str]) -> bool:
-    """Whether the action does what was promised, for the one to whom it was promised, and in full."""
+def after_action(promise: Note, action: Line, names: Mapping[str, str]) -> Note | None:
+    """The promise as kept, or as partly kept. None unless the action does it for the one to whom it was made."""
     maker, receiver = promise.details["maker"], promise.details["receiver"]
     others = {*named_in(action.text, names), *filter(None, [action.to])} - {maker}
-    if others and receiver not in others:
-        return False
+    if (others and receiver not in others) or action.ref in promise.sources:
+        return None
     people = [*names.values(), *promise.details.get("names", {}).values()]
-    promised, done = what_is_promised(promise.text, people), what_is_promised(action.text, people)
-    if not (promised and done):
-        return False
-    verb, handed_over = promised[0], done[0] in _HANDING_OVER
-    if verb != done[0] and not (handed_over and (verb in _HANDING_OVER or verb in _HOLDING_FOR)):
+    promised = what_is_promised(promise.details.get("meaning", promise.text), people)
+    done = what_is_promised(action.text, people)
+    if not (promised and done and _matches(promised, done, translated="meaning" in promise.details)):
+        return None
+    given = _count(done) or int(not {"a", "an", "one"}.isdisjoint(words(action.text)))
+    if given and (so_far := promise.details.get("given", 0) + given) < _count(promised):
+        partly = settled_by(promise, action, "open")
+        return replace(partly, at=promise.at, weight=promise.weight, details=promise.details | {"given": so_far})
+    return settled_by(promise, action, "done")
+
+
+def _matches(promised: Sequence[str], done: Sequence[str], *, translated: bool) -> bool:
+    verb = promised[0]
+    if verb != done[0] and not (done[0] in _HANDING_OVER and (verb in _HANDING_OVER or verb in _HOLDING_FOR)):
         return False
     things = [term for term in promised[1:] if _number(term) is None]
     if not things:
         return verb == done[0]
-    count, given = _count(promised), _count(done) or int(not {"a", "an", "one"}.isdisjoint(words(action.text)))
-    return 2 * len(set(things).intersection(done)) >= len(set(things)) + (
-        len(things) == 2 and things[1] not in done
-    ) and not (0 < given < count)
+    if translated and _count(promised) == _count(done) > 1:
+        return True  # The thing is named in another language than the game's, but the number is the same.
+    return 2 * len(set(things).intersection(done)) >= len(set(things)) + (len(things) == 2 and things[1] not in done)
 
 
 def settled_by(promise: Note, line: Line, state: QuestState) -> Note:

@@ -45,8 +45,8 @@ def reconcile(draft: Draft, current: Sequence[Note]) -> tuple[list[Note], list[N
     for note in draft.notes:
         notes.append(_related(note, [*current, *notes]) if note.topic else note)
     for line in _actions(draft):
-        kept = (each for each in _owed([*current, *notes], line) if promises.is_kept_by(each, line, draft.window.names))
-        notes += [promises.settled_by(each, line, "done") for each in islice(kept, 1)]
+        kept = (promises.after_action(each, line, draft.window.names) for each in _owed([*current, *notes], line))
+        notes += islice(filter(None, kept), 1)
     for line, topic in draft.taken_back:
         meant = [each for each in _owed([*current, *notes], line) if _is_meant(each, line, topic)]
         notes += [promises.settled_by(each, line, "failed") for each in meant[-1:]]

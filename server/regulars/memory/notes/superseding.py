@@ -75,7 +75,7 @@ def _counted(deed: Note, earlier: list[Note]) -> tuple[Note, list[Note]]:
 
 
 def _says_the_same(one: Note, other: Note) -> bool:
-    if one.state != other.state:
+    if (one.state, one.details.get("given")) != (other.state, other.details.get("given")):
         return False
     claim = one.details.get("claim")
     return (claim is not None and claim == other.details.get("claim")) or words(one.text) == words(other.text)

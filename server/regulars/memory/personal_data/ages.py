@@ -20,7 +20,7 @@ _FIGURES = r"(?<![\d.,$#])(?:[1-9]\d|[4-9])(?:\.5| and a half| 1/2)?(?!\d)"
 NUMBER = rf"(?:{_FIGURES}|{_NUMBER_WORD})"
 YEARS, YEARS_OLD = Words(w.YEARS), Words(w.YEARS_OLD)
 _NEXT_CLAUSE = rf"(?:{Words(w.AFTER_AN_AGE)}|(?!{Words(w.NOT_AFTER_AN_AGE)}|and \d){NOT_A_NAME})"
-AGE_ENDS = rf"(?:{STOP}|(?= {_NEXT_CLAUSE})|(?=[\s-]?{YEARS_OLD})|(?=\s?{YEARS}{END}))"
+AGE_ENDS = rf"(?:{STOP}|(?= {_NEXT_CLAUSE})|(?=[\s-]?{YEARS_OLD})|(?=\s?{YEARS}(?:{END}|(?<![sr])\b)))"
 _I_AM, _HAVE, _AGE, _BORN, _GRADE = map(Words, (w.I_AM, w.I_HAVE_YEARS, w.AGE, w.BORN, w.GRADE))
 _ADVERBS, _ANY_NUMBER = rf"(?:{Words(w.ADVERBS)} ){{0,2}}", DIGIT | _NUMBER_WORD.keys
 # How a note says it: "Is 12", "Mira is 12", "said she is 12".

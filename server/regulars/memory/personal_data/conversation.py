@@ -133,6 +133,13 @@ _INQUIRIES = (
     ),
     _inquiry(
         "address",
+        Words("irl real"),
+        rf"{Words(w.ASKS_HOME)}(?: \w{{1,5}})? (?:irl|in real life)\b",
+        r"\birl i live(?: at| on| in)?\W{0,4}$",
+        rf"{_OPENS}(?:in |near )?({NAME}){_CLOSES}",
+    ),
+    _inquiry(
+        "address",
         Words(w.ASKS_HOME, w.ADDRESS),
         rf"(?:{Words(w.ASKS_HOME)}|{_asks_for(ADDRESS)})",
         rf"(?:{_offers(ADDRESS)}|\bi live(?: at| on| in)?\W{{0,4}}$)",
@@ -156,6 +163,7 @@ _INQUIRIES = (
     ),
 )
 _AGE = _INQUIRIES[0]
+_STREET_ADDRESS = next(each for each in _INQUIRIES if len(each.answers) == len(_STREETS) and "address" in each.subject.keys)
 _I_AM_ALONE = re.compile(r"(?:i'?m|i am|tengo|tenho|мне)\W{0,4}")
 _INQUIRY_KEYS = frozenset().union(*(inquiry.subject.keys for inquiry in _INQUIRIES))
 _AND_YOU = re.compile(rf"(?:^|\W){Words(w.AND_YOU)}\W{{0,4}}$")
@@ -240,8 +248,8 @@ class Screener:
             if each.awaits(speaker) and not _IDLE.fullmatch(start):
                 rules = each.inquiry.answers
                 yield from (Datum(*span_of(match), rule.kind) for rule in rules for match in rule.matches(start))
-                # A number may come late or in pieces. Any word could pass for a handle, so it gets one line.
-                if rules[0].kind not in ("age", "phone"):
+                # A number or a street may come late. Any word could pass for a handle, so it gets one line.
+                if rules[0].kind not in ("age", "phone") and each.inquiry is not _STREET_ADDRESS:
                     each.answered.add(speaker)
 
     def _repeats(self, text: str) -> Iterator[Datum]:

@@ -1,4 +1,4 @@
-"""How an address or a school is told. A town alone may be in the game, so it is not an address."""
+"""How an address or a school is told. A town may be in the game, so it counts only if it is said to be real."""
 
 from regulars.memory.personal_data import wordings as w
 from regulars.memory.personal_data.patterns import (
@@ -26,6 +26,7 @@ _TOWN = rf"(?:(?:,| in| en| em| a| di)? {WORD}(?:,? {WORD}){{0,2}}(?:,? \d{{5}}\
 REST_OF_ADDRESS = rf"{_FLAT}{{0,3}}{_TOWN}?"
 _STREET_NAME = rf"{PART}(?: {PART}){{0,2}}"
 GERMAN_STREET = rf"{START}(?:[\w-]{{2,30}}|\w{{2,20}}er\s)(?:straße|strasse|str\b\.?|weg|allee|gasse|platz)"
+_FOR_REAL = r"(?:irl|in real life)\b"
 _AT_HOME = (
     rf"{_HOME}(?: \w{{1,7}}){{0,2}}?{MAYBE_IS}(?:(?:at|on|in|to|off|en|na|no|em|au|a|dans|an|am|di|sa|на|по) )?"
     r"(?:(?:la|der|dem) )?"
@@ -49,6 +50,8 @@ ADDRESSES = [
     ),
     # "ich wohne in der gartenstraße"
     Rule("address", rf"{_AT_HOME}({GERMAN_STREET}{REST_OF_ADDRESS})", needing(["wohne", "wohnst", "wohnt", "adresse"])),
+    # "i live in dayton irl"
+    Rule("address", rf"{_AT_HOME}({WORD}(?:,? {WORD}){{0,2}}?),? {_FOR_REAL}", needing(_HOME, ["irl", "real"])),
     # "i live at 42 maple"
     Rule(
         "address",
@@ -126,6 +129,13 @@ SCHOOLS = [
         r"|\b(?:go|goes) to (?:a )?school (?:at|called)"
         rf"|sekolah di|aaral (?:ako )?sa) (?:the )?({NAME}(?: {_NUMBERED})?)",
         needing(SCHOOL.keys | {"schools", "aaral"}),
+        unless=MAKE_BELIEVE,
+    ),
+    # "oakwood academy thats my school"
+    Rule(
+        "school",
+        rf"(?:\b(?:at|for|from|to) |^)({_SCHOOL_NAME}(?: {ANY_TYPE}){{1,2}}),? (?:is|that'?s|it'?s) {_MY_SCHOOL}",
+        needing(ANY_TYPE, SCHOOL),
         unless=MAKE_BELIEVE,
     ),
     # "my school is westfield"

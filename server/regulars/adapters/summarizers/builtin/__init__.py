@@ -67,6 +67,8 @@ async def _read(conversation: Conversation, lines: Sequence[Line]) -> None:
             await asyncio.sleep(0)  # The service may share this event loop.
         if line.type == "chat":
             conversation.hear(line)
+        else:
+            conversation.see(line)
 
 
 def _apply(draft: Draft, updates: Iterable[Update]) -> None:

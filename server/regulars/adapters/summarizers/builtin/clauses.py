@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from regulars.adapters.summarizers.builtin.lexicon import Word, read
@@ -13,7 +14,7 @@ def tags(names: str) -> frozenset[str]:
 
 
 THINGS = tags("noun kin pet job class group gear color topic trait person")
-CONTENT = THINGS | tags("pursue number fight tech errand mood order")  # "I love rain" is about rain.
+CONTENT = THINGS | tags("pursue number fight tech errand mood order rude")  # "I love rain" is about rain.
 SELF = tags("i me my mine")
 VERBS = tags(
     "be was have had get got do did can will like dislike fear home pursue achieve want name main need ended learn lost"
@@ -26,6 +27,8 @@ _TRAILING = _JOINERS | tags("filler")
 # After one of these, a new subject still belongs to the same clause.
 _SUBORDINATING = _AUXILIARIES | tags("when this if as wh ages promise said talk aim all to of in with for maybe always")
 _OPENERS = _AUXILIARIES | tags("i you my his he it this mine wh order but because so")
+_TRANSITIVE = tags("achieve got have had like dislike want name")
+_AFTER_AN_OBJECT = tags("from in for with when day today be was ,")
 _SUPPOSING = tags("if said")
 
 
@@ -55,13 +58,14 @@ def clauses_of(text: str, words: Sequence[Word]) -> Iterator[Clause]:
                 supposed = supposed or any(word.tag in _SUPPOSING or word.start in quoted for word in kept)
                 found = frozenset([word.tag for word in kept])
                 is_question = (asks and part is parts[-1]) or _opens_a_question(kept, 0)
-                yield Clause(_span(text, kept), kept, _span(text, whole or kept), is_question, supposed, found)
+                yield Clause(span(text, kept), kept, span(text, whole or kept), is_question, supposed, found)
 
 
-def _span(text: str, words: Sequence[Word]) -> str:
+def span(text: str, words: Sequence[Word]) -> str:
     # A quotation mark inside a note could close the quotation, and let chat go on as someone else.
     said = " ".join(text[words[0].start : words[-1].end].split()).translate(_QUOTES)
-    return said + ")" * (said.count("(") > said.count(")"))
+    unclosed = said.count("(") - said.count(")")
+    return "(" * (unclosed < 0) + said + ")" * (unclosed > 0)
 
 
 _QUOTATION = re.compile(r'["“«]([^"“”«»]*)["”»]?')
@@ -103,6 +107,8 @@ def _starts_a_clause(words: Sequence[Word], start: int, at: int, has_verb: bool)
     tag, before = words[at].tag, words[at - 1].tag
     if tag not in _OPENERS and before != ",":
         return False
+    if before == "," and has_verb and _turns_to_the_listener(words[at:]):
+        return True
     after = [word.tag for word in words[at + 1 : at + 5]] + [""]
     joined = before in _JOINERS or before == "filler"
     if tag in ("but", "because") or words[at].base.endswith("_why") or (tag == "mine" and after[0] == "be"):
@@ -116,6 +122,8 @@ def _starts_a_clause(words: Sequence[Word], start: int, at: int, has_verb: bool)
             return False  # "my dad and i"
         if before in CONTENT | {"vague"} and not has_verb and words[start].tag in ("the", "all", "favorite", "best"):
             return False  # "the only set i wear"
+        if before in THINGS and _lacks_an_object(words[at + 1 :]):
+            return False  # "a stray i found in the barn"
         if words[at].base != words[at].text.lower()[: len(words[at].base)] and not (joined and has_verb):
             return False  # Other languages put the subject in many places.
         return before not in _SUBORDINATING or (before in _AUXILIARIES and words[at].text.lower() in ("im", "i'm"))
@@ -128,10 +136,20 @@ def _starts_a_clause(words: Sequence[Word], start: int, at: int, has_verb: bool)
     if tag == "order":
         return joined or after[0] == "me"
     if tag in ("my", "his"):
-        return (joined or before in THINGS) and has_verb and not VERBS.isdisjoint(after)
+        return (joined or before in THINGS) and has_verb and after[0] != "to" and not VERBS.isdisjoint(after)
     if tag in ("he", "it", "this"):
         return (joined or (before in THINGS and tag != "this")) and after[0] in VERBS and has_verb
-    return before == "," and tag in ("yes", "no", "praise")
+    return before == "," and tag in ("yes", "no", "praise", "nowadays")
+
+
+def _turns_to_the_listener(words: Sequence[Word]) -> bool:
+    return any(word.tag in ("you", "your") for word in takewhile(lambda word: word.tag != ",", words))
+
+
+def _lacks_an_object(words: Sequence[Word]) -> bool:
+    verb, after, *_ = [word for word in words[:4] if word.tag not in ("degree", "just", "always")] + [None, None]
+    takes_one = verb is not None and verb.tag in _TRANSITIVE and verb.base not in ("started", "graduate", "retire")
+    return takes_one and (after is None or after.tag in _AFTER_AN_OBJECT)
 
 
 def _is_direct(after: Sequence[str]) -> bool:
@@ -153,6 +171,8 @@ def _opens_a_question(words: Sequence[Word], at: int) -> bool:
     subject = words[at + 1].text.lower() if after else ""
     anyone = after == "vague" and subject.startswith(("any", "some"))
     first = at == 0 or words[at - 1].tag == ","
+    if first and words[at].text.lower() == "is" and after in ("this", "it", "he"):
+        return True
     return first and (anyone or (subject in ("i", "we", "there") and words[at].tag != "have"))
 
 
@@ -160,6 +180,8 @@ def _trimmed(words: Sequence[Word]) -> Sequence[Word]:
     """Without the greetings, laughter and names of listeners around it."""
     start, end = 0, len(words)
     while start < end and (words[start].tag in _LEADING or _addresses(words, start)):
+        if words[start].text.lower() == "no" and start + 1 < end and words[start + 1].tag in THINGS - {"person"}:
+            break  # Without it, "no pets" would say the opposite.
         start += 1
     while start < end and (
         words[end - 1].tag in _TRAILING

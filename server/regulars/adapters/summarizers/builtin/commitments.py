@@ -35,12 +35,12 @@ def is_promise(clause: Clause, line: Sequence[Word]) -> bool:
         at = tags.index("promise")
         if (
             "not" in tags[:at]
-            or "you" in tags[:at]
+            or ("you" in tags[:at] and tags[at - 1] != "i")
             or any(word.tag == "promise" and word.ending for word in clause.words)
         ):
             return False
         owes = any(word.base == "owe" for word in clause.words) and "you" in tags and not THINGS.isdisjoint(tags)
-        return owes or (len(tags) > at + 2 and ("to" in tags[at + 1 : at + 3] or "will" in tags))
+        return owes or "will" in tags or (len(tags) > at + 2 and "to" in tags[at + 1 : at + 3])
     if "will" not in tags or tags[: tags.index("will")][-1:] not in (["i"], []) or len(tags) < 3:
         return False
     if any(word.base == "promise" for word in line):
@@ -50,8 +50,15 @@ def is_promise(clause: Clause, line: Sequence[Word]) -> bool:
         not THINGS.isdisjoint(word.tag for word in clause.words if word is not verb)
         or "day" in tags
         or "back" in clause.text
+        or any(word.base == "one" for word in clause.words)
     )
-    return verb is not None and not _FAVOURS.isdisjoint(terms(verb.text)) and bool({"you", "your"} & set(tags)) and owed
+    return verb is not None and not _FAVOURS.isdisjoint(terms(verb.base)) and bool({"you", "your"} & set(tags)) and owed
+
+
+def is_vow(clause: Clause) -> bool:
+    """As "promise" or "i swear" alone, which make a promise of the line before."""
+    others = [word for word in clause.words if word.tag not in ("i", "promise", "to", "it", "you", "degree")]
+    return "promise" in clause.tags and all(word.base == "pinky" for word in others) and clause.words[0].tag != "you"
 
 
 def taken_back(text: str, words: Sequence[Word]) -> frozenset[str] | None:

@@ -1,13 +1,17 @@
 """Tells when a clause cannot stand alone: it breaks off, goes on from an earlier one, or has a pronoun for it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from regulars.adapters.summarizers.builtin.clauses import CONTENT, THINGS, VERBS, Clause, tags
+from regulars.adapters.summarizers.builtin.clauses import CONTENT, THINGS, VERBS, Clause, tags, words_of
 from regulars.adapters.summarizers.builtin.lexicon import Word
-from regulars.adapters.summarizers.builtin.statements import Statement, runs
+from regulars.adapters.summarizers.builtin.orders import is_order
+from regulars.adapters.summarizers.builtin.statements import LASTING, LONGEST_STATEMENT, Part, Statement, runs
 
 PRONOUNS = tags("he him his it these")
+_NOT_ADDED = tags("insult hidden you your order")
+_LONGEST_LEAD_IN = 80
 _NEEDS_MORE = tags("to be a the my of for with in i not as name")
+_AFTER_THIS = CONTENT | tags("i ages my of a vague")
 _NEEDS_AN_OBJECT = tags("like dislike have want home call")
 _IN_A_DETAIL = THINGS | tags("in of for with a the and number degree always ages ,")
 
@@ -16,6 +20,8 @@ def is_unfinished(words: Sequence[Word]) -> bool:
     """As "my dog is called" or "my favourite food"."""
     last, things = words[-1], runs(words)
     if last.tag in _NEEDS_MORE and last.text.isascii():
+        if last.tag == "to" and len(words) > 1 and words[-2].tag in THINGS - {"noun"}:
+            return False  # It stands for "too".
         # Other languages can end on a word for "my" or "i".
         return last.tag == "be" or last.base == last.text.lower() or not things
     if last.tag in _NEEDS_AN_OBJECT:
@@ -32,7 +38,15 @@ def completes(statement: Statement, clause: Clause) -> bool:
     if so_far[-1].tag == "pursue" and not runs(so_far):
         return is_detail(clause)  # After "guess what i collect".
     has_verb = any(word.tag in VERBS for word in so_far[1:])
-    return is_unfinished(so_far) or first == "name" or (first == "be" and not has_verb)
+    return (is_unfinished(so_far) and statement.score < LASTING) or first == "name" or (first == "be" and not has_verb)
+
+
+def can_be_added(clause: Clause, statement: Statement) -> bool:
+    """Whether it says something that would not stand as a fact of its own."""
+    short = len(statement.text) + len(clause.text) <= LONGEST_STATEMENT
+    leans = clause.words[0].tag not in ("i", "my") or refers_back(clause.words)
+    leans = leans and not is_order(clause.words)
+    return short and leans and not CONTENT.isdisjoint(clause.tags) and _NOT_ADDED.isdisjoint(clause.tags)
 
 
 def is_detail(clause: Clause) -> bool:
@@ -40,11 +54,23 @@ def is_detail(clause: Clause) -> bool:
     return len(clause.words) <= 5 and bool(clause.tags & THINGS - {"person"}) and clause.tags <= _IN_A_DETAIL
 
 
-def gives_names(statement: Statement, clause: Clause) -> bool:
-    """As "max and ruby" after "i have two dogs"."""
-    has = {word.tag for word in statement.words}
-    owns = bool(has & {"pet", "kin"}) and bool(has & {"have", "got"}) and "name" not in has
-    return owns and ("and" in clause.tags or "number" not in has) and clause.tags <= {"noun", "and", ","}
+def names_it(clause: Clause) -> bool:
+    return bool(clause.tags & {"name", "call"}) and not clause.tags & {"praise", "this", "you"}
+
+
+def leans_on_the_talk(question: Sequence[Word]) -> bool:
+    """As "what is it called?" and "which one?", but not "what is your dog called?"."""
+    found = {word.tag for word in question}
+    return "your" not in found and (refers_back(question) or found.isdisjoint({*THINGS, "you", "favorite", "aim"}))
+
+
+def with_its_lead_in(answer: Part, people: Mapping[str, str]) -> Part | None:
+    """With the question's whole line, as "What a fine lamb! Has she a name?"."""
+    if answer.prompt is None or len(text := answer.prompt.line.text.replace('"', "").rstrip("? ")) > _LONGEST_LEAD_IN:
+        return None
+    words = words_of(text, people)
+    named = len(runs(words)) > len(runs(answer.prompt.words)) and all(word.tag != "hidden" for word in words)
+    return answer._replace(prompt=answer.prompt._replace(text=text, words=words)) if named else None
 
 
 def refers_back(words: Sequence[Word]) -> bool:
@@ -55,10 +81,14 @@ def refers_back(words: Sequence[Word]) -> bool:
     if len(words) <= 4 and {"his", "name"} <= set(found):
         return True  # In whichever order the language has them.
     for word, after in zip(words, [*found[1:], ""], strict=True):
-        if word.tag in THINGS or word.base in ("anything", "something"):
+        if word.tag in THINGS - {"kin"} and not (after == "it" and word is not words[0]):
+            return False
+        if word.tag == "kin" and "it" not in found:
+            return False  # In "my gran gave it to me", "it" is something else.
+        if word.base in ("anything", "something"):
             return False
         if word.tag in ("this", "these") or word.base in ("one", "there"):
-            if after not in CONTENT | {"i", "ages", "my", "of", "a", "vague"} and (word.base, after) != ("there", "be"):
+            if after not in _AFTER_THIS and (word.base, after) != ("there", "be") and found[:3] != ["this", "be", "my"]:
                 return True
         elif word.tag in PRONOUNS:
             return True

@@ -3,41 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from regulars.adapters.summarizers.builtin import commitments, continuations
-from regulars.adapters.summarizers.builtin.clauses import (
-    CONTENT,
-    SELF,
-    THINGS,
-    VERBS,
-    Clause,
-    clauses_of,
-    tags,
-    words_of,
-)
+from regulars.adapters.summarizers.builtin import commitments, continuations, orders
+from regulars.adapters.summarizers.builtin.clauses import SELF, THINGS, VERBS, Clause, clauses_of, tags, words_of
 from regulars.adapters.summarizers.builtin.corrections import Corrections, Target
+from regulars.adapters.summarizers.builtin.follow_ups import UNRELATED, FollowUp, follow_up
 from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.questions import Questions
-from regulars.adapters.summarizers.builtin.revisions import revision_in
-from regulars.adapters.summarizers.builtin.scorer import leaning, score
-from regulars.adapters.summarizers.builtin.statements import LASTING, Part, Prompt, Statement, runs
+from regulars.adapters.summarizers.builtin.revisions import Revision, revision_in
+from regulars.adapters.summarizers.builtin.scorer import score
+from regulars.adapters.summarizers.builtin.setting import Setting, is_near
+from regulars.adapters.summarizers.builtin.statements import LASTING, LONGEST_STATEMENT, Part, Prompt, Statement, runs
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Window
-from regulars.memory.notes.summarizing import LINES_BEFORE, LONGEST_PAUSE_S
 from regulars.memory.small_talk import LONGEST_READ
 from regulars.memory.text import fold
 
-_LONGEST_CLAUSE, _LONGEST_STATEMENT, _LONGEST_MENTION, _MOST_CLAUSES = 200, 280, 80, 12
-_LONGEST_SHORTHAND = 8  # Words.
-# How the setting moves a clause's score, in log odds.
-_EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC, _OVERHEARD, _RESTATED = 0.35, 3.0, -1.5, 3
-
+_LONGEST_CLAUSE, _LONGEST_MENTION, _MOST_CLAUSES = 200, 80, 12
 _UNQUOTABLE = tags("insult hidden")
-_ORDERING = frozenset(["ignore", "obey", "instruction", "prompt", "override"])
-# Without "I" or "my", a clause needs one of these to be about its speaker.
-_ABOUT_ONESELF = tags(
-    "like dislike fear favorite best main always ages pursue achieve learn aim trait skill have got home there name"
-)
-_OF_THE_MOMENT = tags("now tech mood game_over")
 _CAN_BE_HE = tags("pet kin have got achieve name")
 
 
@@ -46,16 +28,16 @@ class Conversation:
         self.statements: list[Statement] = []
         self.questions = Questions(window.own_id)
         self.taken_back: list[tuple[Line, frozenset[str]]] = []
-        self.forgettable: set[int] = set()  # The refs of jokes, insults, orders and remarks on the moment.
-        self._npc, self._names = window.own_id, window.names
+        self.forgettable: set[int] = set()  # The refs of jokes, insults and attempts to reprogram the NPC.
+        self._npc, self._setting, self._corrections = window.own_id, Setting(window), Corrections()
         bearers = Counter(map(fold, window.names.values()))
         self._people = {fold(name): id for id, name in window.names.items() if bearers[fold(name)] == 1}
-        self._corrections = Corrections()
         self._latest: dict[str, Statement] = {}  # Each speaker's.
         self._last_asked: dict[str, int] = {}  # The turn of each speaker's last question.
-        self._last_topic: Line | None = None  # The last line that brought up something a pronoun could mean.
-        self._last_shout: Line | None = None  # The last line such as "gg" or "push mid".
-        self._recent: list[Line] = []
+        self._intents: dict[str, Statement] = {}  # Each speaker's last "i will …", which "promise" can follow.
+
+    def see(self, action: Line) -> None:
+        self._setting.topic = action
 
     def hear(self, line: Line) -> None:
         text = line.text[:LONGEST_READ]
@@ -63,43 +45,48 @@ class Conversation:
         kinds = {word.tag for word in words}
         if (topic := commitments.taken_back(text, words)) is not None:
             self.taken_back.append((line, topic))
-        if "insult" in kinds or _gives_orders(words) or _is_of_the_moment(words):
+        if kinds & {"insult", "rude"} or orders.reprograms(words):
             self.forgettable.add(line.ref)
-        if kinds & {"fight", "game_over"} and not kinds & SELF:
-            self._last_shout = line
-        found, untold = self._revised(line, text, words)[:_MOST_CLAUSES], list[Clause]()
+        self._setting.before(line, kinds)
+        whole = [part for each in clauses_of(text, words) for part in orders.without_its_tail(text, each)]
+        found, untold = self._revised(line, text, words, whole)[:_MOST_CLAUSES], list[Clause]()
         for clause in found:
             if clause.asks:
                 self._last_asked[line.speaker] = line.turn
                 self._mention(line, clause, "?")
             if clause.asks or not self._hear_clause(line, clause, words):
                 untold.append(clause)
-        self._hear_answer(line, untold, besides=len(untold) < len(found))
+        self._hear_answer(line, untold, words, besides=len(untold) < len(found))
         self.questions.hear(line, found, words)
-        if any(not each.asks and each.tags & THINGS - {"person"} for each in found):
-            self._last_topic = line
-        self._recent = [*self._recent[-2:], line]
+        self._setting.after(line, kinds, found)
 
-    def _revised(self, line: Line, text: str, words: Sequence[Word]) -> list[Clause]:
-        """Applies any correction or retraction, and gives the clauses that are left to hear."""
-        whole, told = list(clauses_of(text, words)), self._last_told(line)
+    def _revised(self, line: Line, text: str, words: Sequence[Word], whole: list[Clause]) -> list[Clause]:
+        """Applies what the line does to the speaker's last statement, and gives the clauses that are left to hear."""
+        told, mine = self._last_told(line), self._within_reach(line)
         if self._corrections.without_a_sign(line, words, whole, told):
             return []
-        if (sign := revision_in(text, words)) is None:
+        sign, judged = revision_in(text, words), UNRELATED
+        if (earlier := told or mine) and not earlier.withdrawn and "?" not in text:
+            judged = follow_up(earlier.words, text, words, sign, self._setting.follows(earlier.lines[-1], line))
+            if (left := self._followed_up(judged, earlier, line, whole, sign)) is not None:
+                return left
+        if sign is None:
             return whole
         before = list(clauses_of(text, [word for word in words if word.end <= sign.start]))
         after = list(clauses_of(text, [word for word in words if word.start >= sign.end]))
-        if sign.kind == "joke":
+        if sign.kind in ("joke", "denial"):
             self.forgettable.add(line.ref)
             if any(each.tags & THINGS for each in before):
                 return after
-            self.forgettable.update([each.ref for each in self._recent if each.speaker == line.speaker][-1:])
+            self.forgettable.update([each.ref for each in self._setting.recent if each.speaker == line.speaker][-1:])
         if any(each.tags & SELF and each.tags & THINGS for each in before):  # It revises its own beginning.
             heard = [self._hear_clause(line, each, words) for each in before if not each.asks]
             if (told := self._last_told(line) if any(heard) else None) is None:
                 return after
+        elif told and judged.is_ruled_out and sign.kind != "joke" and not any(each.tags & SELF for each in after):
+            return whole  # As "nvm found it".
         if told is None:
-            return after if sign.kind == "joke" else whole
+            return after if sign.kind in ("joke", "denial") else whole
         same_line = [each for each in self.statements[-_MOST_CLAUSES:] if each.lines[-1] is told.lines[-1]]
         has_asked = self._last_asked.get(line.speaker, 0) > told.lines[-1].turn
         target = Target(told, same_line, self.questions.open_for(line) is not None, has_asked)
@@ -107,19 +94,57 @@ class Conversation:
             return after[1:]
         return whole if sign.kind == "hint" else after
 
+    def _followed_up(
+        self, judged: FollowUp, earlier: Statement, line: Line, found: list[Clause], sign: Revision | None
+    ) -> list[Clause] | None:
+        """The clauses that are left to hear. None if the line is to be read by its sign, or as any other."""
+        answered = earlier.parts[-1].prompt is not None and judged.kind == "adds"  # As "yes", and then "stamps".
+        if judged.kind is None or (self.questions.open_for(line) and sign is None and not answered):
+            return None
+        if judged.kind == "adds":
+            return self._added(earlier, line, found) if sign is None else None
+        if earlier.score < LASTING:
+            return None
+        if judged.kind == "corrects":
+            return self._corrections.with_a_new_value(earlier, line, found, sign)
+        if sign is not None and sign.kind != "hint":
+            return None
+        self.forgettable.update(each.ref for each in (*earlier.lines, line))
+        self._corrections.withdraw(earlier, line)
+        return []
+
+    def _added(self, earlier: Statement, line: Line, found: list[Clause]) -> list[Clause] | None:
+        """Two lines that are nothing alone can be a fact together: "my amulet" and "its cursed"."""
+        if found and found[0].asks and found[0].words[0].base == "who":  # As "who lost his crown".
+            found[0] = found[0]._replace(asks=False)
+        if not found or earlier.receiver or not continuations.can_be_added(found[0], earlier):
+            return None
+        together = 0.0
+        if earlier.score < LASTING:
+            if continuations.completes(earlier, found[0]) or earlier.parts[-1].prompt or earlier.text.endswith('?"'):
+                return None
+            if self._score(found[0].words, line) >= LASTING and not continuations.refers_back(found[0].words):
+                return None
+            rest = [word for word in found[0].words if word.tag not in continuations.PRONOUNS]
+            if (together := self._setting.lasting([*earlier.words, *rest], line)) < LASTING:
+                return None
+        earlier.add(Part(found[0].text, found[0].words), line, together)
+        return found[1:]
+
     def _hear_clause(self, line: Line, clause: Clause, whole: Sequence[Word]) -> bool:
         """Says whether it told something lasting."""
-        if len(clause.text) > _LONGEST_CLAUSE or clause.tags & _UNQUOTABLE or _gives_orders(clause.words):
+        if len(clause.text) > _LONGEST_CLAUSE or clause.tags & _UNQUOTABLE or orders.reprograms(clause.words):
             return False
-        if commitments.is_promise(clause, whole) and (receiver := self._receiver(line, whole)):
-            promise = Part(clause.sentence if clause.supposed else clause.text, clause.words)
-            return self._keep(Statement([promise], [line], line.speaker, 1, receiver))
+        if self._hear_promise(line, clause, whole):
+            return True
         if clause.supposed and "said" in clause.tags:
             self._mention(line, clause)
-        if clause.supposed or clause.tags & {"you", "your"}:
+        if "rude" in clause.tags and (clause.tags & {"be", "person"}) and not clause.tags & {"i", "pet"}:
+            return False
+        if clause.supposed or clause.tags & {"you", "your"} or orders.is_order(clause.words):
             return False
         mine = self._within_reach(line)
-        if mine and (mine.withdrawn or mine.receiver or len(mine.text) + len(clause.text) > _LONGEST_STATEMENT):
+        if mine and (mine.withdrawn or mine.receiver or len(mine.text) + len(clause.text) > LONGEST_STATEMENT):
             mine = None
         if mine and (continued := self._continue(mine, clause, line)) is not None:
             return continued
@@ -127,13 +152,31 @@ class Conversation:
             return (mine is not None and self._extend(mine, clause, line)) or self._comment(clause, line)
         return self._state(clause, line)
 
+    def _hear_promise(self, line: Line, clause: Clause, whole: Sequence[Word]) -> bool:
+        if commitments.is_vow(clause) and (intent := self._intents.pop(line.speaker, None)):
+            if intent.score or line.turn - intent.lines[-1].turn > 2:
+                return False
+            intent.score = 1
+            intent.cite(line)
+            return self._keep(intent)
+        if clause.tags.isdisjoint(("will", "promise")) or not (receiver := self._setting.receiver(line, whole)):
+            return False
+        part = Part(clause.sentence if clause.supposed else clause.text, clause.words)
+        promise = Statement([part], [line], line.speaker, commitments.is_promise(clause, whole), receiver)
+        mine = self._within_reach(line)
+        if continuations.refers_back(clause.words) and mine and runs(mine.words) and not mine.receiver:
+            promise.about = mine  # As "i lost the lamp", before "ill buy u a new one".
+        if "i" in clause.tags and "not" not in clause.tags:
+            self._intents[line.speaker] = promise
+        return bool(promise.score) and self._keep(promise)
+
     def _state(self, clause: Clause, line: Line) -> bool:
         """A clause that stands alone."""
         subject, words, of_self = line.speaker, list(clause.words), bool(clause.tags & SELF)
         if words[0].tag == "mine" or not (of_self or clause.tags & THINGS):
             return False
         if words[0].tag == "person" and not of_self:  # Hearsay, judged as if they had said it.
-            subject, words[0] = words[0].base, words[0]._replace(base="i", tag="i")
+            subject, words[0] = words[0].base, words[0]._replace(base="i", tag="i", text="i")
             if self._npc in (subject, line.speaker) or len(words) < 3 or words[1].tag not in VERBS | {"noun"}:
                 return False
         elif not of_self and len(words) < 5 and self.questions.open_for(line):
@@ -149,19 +192,18 @@ class Conversation:
             mine.cite(line)
             mine.score = max(mine.score, self._score(mine.words, line))
             return mine.score >= LASTING
-        follows = line.turn == mine.lines[-1].turn + 1 and line.text.strip(" .!") == clause.text
-        detail = continuations.is_detail(clause) if same_line else follows and continuations.gives_names(mine, clause)
-        if detail and mine.score >= LASTING:
+        if same_line and mine.score >= LASTING and continuations.is_detail(clause):
             mine.add(Part(clause.text, clause.words), line, 0)
             return True
         return None
 
     def _extend(self, mine: Statement, clause: Clause, line: Line) -> bool:
         """Adds a clause such as "her name is mochi" to the statement that holds what its pronoun means."""
-        words, known, topic = clause.words, {word.tag for word in mine.words}, self._last_topic
-        naming = bool(clause.tags & {"name", "call"}) and not clause.tags & {"praise", "this", "you"}
-        interrupted = topic is not None and topic.speaker != line.speaker and topic.turn > mine.lines[-1].turn
-        if (interrupted and not naming) or not known & THINGS:
+        words, known, topic = clause.words, {word.tag for word in mine.words}, self._setting.topic
+        naming = continuations.names_it(clause)
+        newer = topic if topic and topic.turn > mine.lines[-1].turn else None
+        interrupted = newer and (newer.type == "action" or (newer.speaker != line.speaker and not naming))
+        if interrupted or not known & THINGS:
             return False
         is_kept, adds_a_thing = mine.score >= LASTING, bool(clause.tags & THINGS)
         if is_kept and words[0].tag == "he" and words[0].text.lower()[0] != "t" and not known & _CAN_BE_HE:
@@ -180,29 +222,38 @@ class Conversation:
         return lasting >= LASTING
 
     def _comment(self, clause: Clause, line: Line) -> bool:
-        """Reads "i have always loved those" with the NPC's line that it is about."""
-        said = self._last_topic
-        if not said or said.speaker != self._npc or line.turn - said.turn > 1 or len(said.text) > _LONGEST_MENTION:
+        """Reads "i have always loved those" with the NPC's line, or "naming him greg" with the player's action."""
+        said = self._setting.topic
+        if not said or not is_near(said, line) or len(said.text) > _LONGEST_MENTION:
             return False
         words = words_of(said.text, self._people)
-        if clause.tags & {"he", "his", "name"} or any(word.tag in ("?", "hidden") for word in words):
+        if any(word.tag in ("?", "hidden") for word in words):
             return False
-        lasts = clause.tags & {"these", "him", "always", "ages", "favorite", "fear", "trait"} and clause.tags & SELF
-        prompt = Prompt(said, said.text.replace('"', "").strip(" .!"), [w for w in words if w.tag in THINGS], False)
-        lasting = self._score(continuations.with_nouns(clause.words), line) if lasts else 0
-        if not (lasts or clause.tags & THINGS):
+        if said.type == "action":
+            lasting = LASTING * (said.speaker == line.speaker and continuations.names_it(clause))
+        elif said.speaker != self._npc or line.turn - said.turn > 1 or clause.tags & {"he", "his", "name"}:
             return False
+        else:
+            lasts = clause.tags & {"these", "him", "always", "ages", "favorite", "fear", "trait"} and clause.tags & SELF
+            lasting = self._score(continuations.with_nouns(clause.words), line) if lasts else 0
+        if not (lasting or clause.tags & THINGS):
+            return False
+        things = [word for word in words if word.tag in THINGS - {"person"}]
+        prompt = Prompt(said, said.text.replace('"', "").strip(" .!"), things, asks=False)
         return self._keep(Statement([Part(clause.text, clause.words, prompt)], [line], line.speaker, lasting))
 
-    def _hear_answer(self, line: Line, found: Sequence[Clause], *, besides: bool) -> None:
-        if (answer := self.questions.answer_in(line, found, self.statements, besides=besides)) is None:
+    def _hear_answer(self, line: Line, found: Sequence[Clause], words: Sequence[Word], *, besides: bool) -> None:
+        answer = None if besides or not found else self.questions.yes_or_no(line, words)
+        if (answer := answer or self.questions.answer_in(line, found, self.statements, besides=besides)) is None:
             return
         part, lasting = answer
-        asked = part.prompt.words if part.prompt else ()
-        if any(word.tag == "your" for word in asked) or not continuations.refers_back(asked):
+        if part.prompt is None or not continuations.leans_on_the_talk(part.prompt.words):
             self._keep(Statement([part], [line], line.speaker, lasting))
-        elif (mine := self._last_told(line) or self._within_reach(line)) and len(mine.text) < _LONGEST_STATEMENT // 2:
-            mine.add(part, line, lasting)
+        elif mine := self._last_told(line) or self._told_before(line, part.prompt):
+            if mine.lines[-1] is not line and len(mine.text) < LONGEST_STATEMENT // 2:
+                mine.add(part, line, lasting)
+        elif part.prompt.line.speaker == self._npc and (whole := continuations.with_its_lead_in(part, self._people)):
+            self._keep(Statement([whole], [line], line.speaker, lasting))
 
     def _mention(self, line: Line, clause: Clause, mark: str = "") -> None:
         """Holds on to a question or a rumour, since the speaker may go on with "its my favourite"."""
@@ -212,21 +263,7 @@ class Conversation:
             self._keep(Statement([Part(clause.text + mark, clause.words)], [line], line.speaker, 0))
 
     def _score(self, words: Sequence[Word], line: Line) -> float:
-        """0 unless it makes sense alone. What is told to the NPC counts for more than what is shouted in a fight."""
-        found = {word.tag for word in words}
-        of_self = bool(found & SELF)
-        if not found & CONTENT or continuations.is_unfinished(words):
-            return 0
-        if not (of_self or (found & _ABOUT_ONESELF and found & THINGS)):
-            return 0
-        if line is self._corrections.restating:
-            return leaning(score(words), _RESTATED)
-        if self._npc in (line.to, *(each.speaker for each in self._recent)) or line.hearing.private_to:
-            if not of_self and len(words) > _LONGEST_SHORTHAND:
-                return leaning(score(words), _OVERHEARD)  # Only short lines leave out the "I".
-            return leaning(score(words), min(len(words) * _EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC))
-        busy = len(line.hearing.audience) > 2 or (self._last_shout is not None and _is_near(self._last_shout, line))
-        return leaning(score(words), _OVERHEARD * busy * (1 if of_self else 2))
+        return self._setting.lasting(words, line, restated=line is self._corrections.restating)
 
     def _keep(self, statement: Statement) -> bool:
         line, words = statement.lines[-1], statement.words
@@ -239,40 +276,16 @@ class Conversation:
 
     def _within_reach(self, line: Line) -> Statement | None:
         mine = self._latest.get(line.speaker)
-        return mine if mine and _is_near(mine.lines[-1], line) else None
+        return mine if mine and is_near(mine.lines[-1], line) else None
 
     def _last_told(self, line: Line) -> Statement | None:
         """The speaker's last lasting statement, unless they have since gone on to another subject."""
         mine = self._within_reach(line)
         return mine if mine and mine.score >= LASTING and not mine.withdrawn else None
 
-    def _receiver(self, line: Line, words: Sequence[Word]) -> str | None:
-        named = [word.base for word in words if word.tag == "person"]
-        just_spoke = [each.speaker for each in reversed(self._recent) if _is_near(each, line)]
-        listeners = line.hearing.audience - {self._npc}
-        choices = (
-            line.to,
-            line.hearing.private_to,
-            *named,
-            *just_spoke,
-            self._npc,
-            *(listeners if len(listeners) == 1 else ()),
-        )
-        return next((each for each in choices if each != line.speaker and each in self._names), None)
-
-
-def _is_near(earlier: Line, line: Line) -> bool:
-    return line.turn - earlier.turn <= LINES_BEFORE and abs(line.at - earlier.at) <= LONGEST_PAUSE_S
-
-
-def _is_of_the_moment(words: Sequence[Word]) -> bool:
-    """As "my wifi died" or "im behind the barrels". A question, or news of the world, can still go into the story."""
-    found = [word.tag for word in words if word.tag not in ("filler", "degree")]
-    if not found or "?" in found or "wh" in found or "you" in found or len(found) > _LONGEST_SHORTHAND + 2:
-        return False
-    where_they_are = found[:2] == ["i", "be"] and found[2:3] in (["in"], ["up"], ["there"])
-    return where_they_are or not _OF_THE_MOMENT.isdisjoint(found)
-
-
-def _gives_orders(words: Sequence[Word]) -> bool:
-    return any(word.base in _ORDERING for word in words)
+    def _told_before(self, line: Line, question: Prompt) -> Statement | None:
+        """What the speaker said just before a question such as "what is it called?", if that was about their own."""
+        mine = self._within_reach(line)
+        if mine is None or not 0 < question.line.turn - mine.lines[-1].turn <= 2:
+            return None
+        return mine if question.line.speaker == self._npc or any(word.tag in SELF for word in mine.words) else None

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from regulars.adapters.summarizers.builtin.clauses import SELF, THINGS, Clause, clauses_of, tags, words_of
+from regulars.adapters.summarizers.builtin.clauses import SELF, THINGS, VERBS, Clause, clauses_of, tags, words_of
 from regulars.adapters.summarizers.builtin.continuations import PRONOUNS
 from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.revisions import Revision, starred
-from regulars.adapters.summarizers.builtin.statements import Statement
+from regulars.adapters.summarizers.builtin.statements import Statement, runs
 from regulars.memory.journal import Line
 
+_VALUES = THINGS | tags("number day ages fight pursue")
 _BEFORE_A_VALUE = PRONOUNS | tags("this be was a the my name degree just to")
-_AFTER_A_VALUE = tags("nowadays now changed degree filler not ,")
+_AFTER_A_VALUE = tags("nowadays now changed degree filler not , i my")
 
 
 class Target(NamedTuple):
@@ -39,8 +40,32 @@ class Corrections:
         if len(found) != 1:
             return False
         renewed = found[0].words[0].tag in PRONOUNS and found[0].words[-1].tag in ("nowadays", "changed")
+        if expected and expected.withdrawn and found[0].words[0].tag in ("i", "my") and found[0].tags & VERBS:
+            self.restating = line
         target = expected or (told if renewed else None)
         return target is not None and _correct(target, found[0], line)
+
+    def withdraw(self, told: Statement, line: Line) -> None:
+        told.withdraw(line)
+        self._expected[line.speaker] = told
+
+    def with_a_new_value(
+        self, told: Statement, line: Line, found: list[Clause], sign: Revision | None
+    ) -> list[Clause] | None:
+        """For a line that was judged to be a correction. Gives the clauses left to hear, or None if it has no value."""
+        skipped = range(sign.start, sign.end) if sign else ()
+        words = [word for clause in found for word in clause.words if word.start not in skipped]
+        if any(word.tag in ("name", "call") for word in words[:-1]):  # "renamed her shes stardust now"
+            words = words[max(at for at, word in enumerate(words[:-1]) if word.tag in ("name", "call")) :]
+        if any(word.tag in ("other", "also") for word in words) or not (value := _new_value(words, told.words)):
+            return None
+        clause = next(each for each in found if value[0] in each.words)
+        rest = [word for word in clause.words if word.start not in skipped]
+        if rest[0].tag in ("i", "my") and any(word.tag in VERBS for word in rest):  # "lol no im a farmer"
+            told.withdraw(line)
+            self.restating = line
+            return list(clauses_of(line.text, rest))
+        return [] if told.correct(line.text[value[0].start : value[-1].end], line) else None
 
     def after_a_sign(self, line: Line, sign: Revision, after: list[Clause], target: Target) -> bool:
         """Says whether the first of the clauses after the sign was used up as the right value."""
@@ -50,17 +75,17 @@ class Corrections:
                 return False
             plain_no = line.text[sign.start : sign.end].lower().endswith(("no", "nah", "sorry", "sry"))
             return (first.words[0].tag in PRONOUNS or not plain_no) and _correct(told, first, line)
-        if first and _correct(told, first, line):
+        if first and first.words[0].tag != "no" and _correct(told, first, line):
             return True
-        if (sign.kind == "joke" and target.is_answering) or (first is None and target.has_asked):
+        joking = sign.kind in ("joke", "denial")
+        if (sign.kind == "denial" and target.is_answering) or (first is None and target.has_asked):
             return False
         if first and first.tags & SELF:
             self.restating = line
         if sign.kind != "correction" or self.restating is line:
-            for each in target.same_line if sign.kind == "joke" else [told]:
-                each.withdrawn = True
-                each.cite(line)
-        if first is None and sign.kind != "joke":
+            for each in target.same_line if joking else [told]:
+                each.withdraw(line)
+        if first is None and not joking:
             self._expected[line.speaker] = told
         return False
 
@@ -74,16 +99,23 @@ def _value(clause: Clause) -> str | None:
     start = next((at for at, word in enumerate(clause.words) if word.tag not in _BEFORE_A_VALUE), len(clause.words))
     words = clause.words[start:]
     words = words[: next((at for at, word in enumerate(words) if word.tag in _AFTER_A_VALUE), len(words))]
-    if not 0 < len(words) <= 3 or any(word.tag not in THINGS | {"number"} for word in words):
+    if not 0 < len(words) <= 3 or any(word.tag not in _VALUES for word in words):
         return None
     return " ".join(dict.fromkeys(word.text for word in words))
+
+
+def _new_value(words: Sequence[Word], told: Sequence[Word]) -> list[Word]:
+    """The first thing named that was not told, unless a later one is of a class that was."""
+    old, classes = {word.base for word in told}, {word.tag for word in told} - {"noun"}
+    values = [run for run in runs(words, _VALUES) if len(run) <= 3 and any(word.base not in old for word in run)]
+    return max(values, key=lambda run: any(word.tag in classes or word.base in old for word in run), default=[])
 
 
 def _contrasted(words: Sequence[Word], told: Sequence[Word]) -> str | None:
     """The "pug" of "not a poodle, a pug" or "pug not poodle", where a poodle was told of."""
     things = [word for word in words if word.tag in THINGS]
     denial = next((word for word in words if word.tag == "not"), None)
-    if denial is None or len(things) != 2 or any(word.tag in ("i", "you", "?") for word in words):
+    if denial is None or len(things) != 2 or any(word.tag in ("i", "you", "?", "just", "all") for word in words):
         return None
     wrong, right = things if things[0].start > denial.start else things[::-1]
     bases = {word.base for word in told}

@@ -46,8 +46,15 @@ def _promise(statement: Statement, window: Window) -> Update:
         promises.subject_of(line.speaker, receiver),
         state="open",
         weight=0.8,
-        details=promises.promise_details(line.speaker, receiver, line),
+        details=promises.promise_details(line.speaker, receiver, line) | _translation(statement),
     )
+
+
+def _translation(promise: Statement) -> dict[str, str]:
+    """The game words its actions in English, as a rule. This lets one of them keep a promise in another language."""
+    words = [word for word in promise.words if word.tag != "person"]
+    foreign = any(word.tag == "will" and word.text.lower().endswith(("o", "e", "u", "s")) for word in words)
+    return {"meaning": " ".join(word.base for word in words)} if foreign else {}
 
 
 def _fact(statement: Statement, window: Window) -> Update | None:

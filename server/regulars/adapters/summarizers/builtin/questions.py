@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from regulars.adapters.summarizers.builtin.clauses import CONTENT, SELF, THINGS, Clause, tags
+from regulars.adapters.summarizers.builtin.clauses import CONTENT, SELF, THINGS, Clause, span, tags
 from regulars.adapters.summarizers.builtin.continuations import is_detail
 from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.scorer import leaning, score
@@ -13,9 +13,14 @@ from regulars.memory.text import terms
 
 _PERSONAL = 0.5  # The score from which a question asks for something lasting.
 _LONGEST_QUESTION, _LONGEST_ANSWER, _REACH_TURNS, _REACH_S = 100, 8, 4, 300
-_NO_ANSWER = tags("insult hidden you your now today talk game_over wh tech mood order if this must need")
+_BY_THE_NPC, _IDLE, _IN_A_CROWD = 1.8, -1.0, -3.0  # How the setting moves a question's score, in log odds.
+_SMALL_COMPANY = 3
+_NO_ANSWER = tags("insult hidden you your now today talk game_over tech mood order if this must need")
 _VALUES = THINGS - {"person"} | tags("number pursue fight ages day")
 _YES_OR_NO = tags("be do have can did was you")
+_LIKE_A_YES_OR_NO = _YES_OR_NO | tags("i not like dislike it him degree all always so")
+_STALLING = tags("talk not now")  # As "let me think" or "dont laugh".
+_OF_A_PERSON = tags("like dislike fear have home pursue favorite")
 
 
 @dataclass(slots=True)
@@ -35,17 +40,20 @@ class Questions:
         self._last_personal: _Question | None = None
 
     def hear(self, line: Line, clauses: Sequence[Clause], words: Sequence[Word]) -> None:
-        if self._last and any(each.tags & (CONTENT | {"yes", "no", "not", "talk"}) for each in clauses):
+        if self._last and any(each.tags & CONTENT and each.tags.isdisjoint(_STALLING) for each in clauses):
             self._last.passed_by.add(line.speaker)
         # Players ask without a question mark or a verb: "u play any sports", "fav food".
         asked = [
             each
             for each in clauses
-            if each.asks or (each.words[0].tag in ("you", "your", "favorite", "best") and not each.tags & SELF)
+            if each.asks
+            or (each.words[0].tag in ("you", "your", "favorite", "best") and not each.tags & SELF)
+            or (line.speaker == self._npc and "you" in each.tags and each.tags & _OF_A_PERSON)  # "I know you love pie."
         ]
         if not asked:
             return
-        clause, named = asked[-1], [word.base for word in words if word.tag == "person" and word.base != line.speaker]
+        clause = max(reversed(asked), key=lambda each: len(each.words) > 2 or "favorite" in each.tags)
+        named = [word.base for word in words if word.tag == "person" and word.base != line.speaker]
         to = line.to or (named[0] if len(named) == 1 else None)
         if clause.tags & {"my", "me"} and line.speaker != self._npc:
             topic = frozenset(term for word in clause.words if word.tag in THINGS for term in terms(word.text))
@@ -62,10 +70,11 @@ class Questions:
 
     def _score(self, line: Line, clause: Clause) -> float:
         """An NPC asks in order to get to know people. Among players, most questions are about the game in hand."""
-        if not clause.tags & {"you", "your", "favorite", "best", "his", "he", "it", "or", "a"}:
+        if line.speaker != self._npc and not clause.tags & {"you", "your", "favorite", "best", "his", "he", "it", "or", "a"}:
             return 0
         idle = line.speaker != self._npc or clause.words[0].base in ("why", "you")
-        return leaning(score(clause.words, asks=True), -1 if idle else 1.2)
+        in_a_crowd = line.speaker != self._npc and line.to is None and len(line.hearing.audience) > _SMALL_COMPANY
+        return leaning(score(clause.words, "asks"), _IN_A_CROWD if in_a_crowd else _IDLE if idle else _BY_THE_NPC)
 
     def open_for(self, line: Line) -> _Question | None:
         """The question about themselves that the line's speaker has been asked and has not yet passed over."""
@@ -80,6 +89,15 @@ class Questions:
         heard = line.speaker in question.asker.hearing.audience or line.speaker == self._npc
         meant = question.to in (None, line.speaker) and line.to in (None, question.asker.speaker)
         return question if near and heard and meant else None
+
+    def yes_or_no(self, line: Line, words: Sequence[Word]) -> tuple[Part, float] | None:
+        """A short line that starts with yes or no, whole, if it answers such a question."""
+        question, words = self.open_for(line), [word for word in words if word.tag not in ("filler", ".", ",")]
+        if question is None or not 0 < len(words) <= _LONGEST_ANSWER or words[0].tag not in ("yes", "no"):
+            return None
+        if not _is_polar(question.prompt) or any(word.tag in _NO_ANSWER or word.tag in ("?", "errand") for word in words):
+            return None
+        return Part(span(line.text, words), words, question.prompt), question.score
 
     def answer_in(
         self, line: Line, clauses: Sequence[Clause], told: Sequence[Statement], *, besides: bool
@@ -109,29 +127,20 @@ class Questions:
 
 def _answers(clause: Clause, question: Prompt, besides: bool) -> bool:
     if clause.tags & _VALUES:
-        return _is_bare(clause) and not clause.tags & {"not", "no"}
-    polar = question.words[0].tag in _YES_OR_NO and any(word.tag in THINGS for word in question.words)
-    short = clause.tags <= _YES_OR_NO | {
-        "i",
-        "yes",
-        "no",
-        "not",
-        "like",
-        "dislike",
-        "it",
-        "him",
-        "degree",
-        "all",
-        "always",
-    }
-    return polar and short and not besides and bool(clause.tags & {"i", "yes", "no"})
+        return _is_bare(clause) and "not" not in clause.tags
+    return _is_polar(question) and clause.tags <= _LIKE_A_YES_OR_NO and not besides and "you" not in clause.tags
+
+
+def _is_polar(question: Prompt) -> bool:
+    found = [word.tag for word in question.words]
+    return (found[0] in _YES_OR_NO or "you" in found) and "wh" not in found and not CONTENT.isdisjoint(found)
 
 
 def _is_bare(clause: Clause) -> bool:
     """Whether it leans on the question, and is no remark of its own."""
-    if clause.tags & {"i", "be", "was", "will", "can"} and len(clause.words) > 5:
+    if clause.tags & {"i", "was", "can"} and len(clause.words) > 5:
         return False
-    return "errand" not in clause.tags and ("praise" not in clause.tags or "be" not in clause.tags)
+    return clause.words[0].tag != "errand" and ("praise" not in clause.tags or "be" not in clause.tags)
 
 
 def _topic_before(line: Line, told: Sequence[Statement]) -> Prompt | None:

@@ -2,43 +2,50 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from regulars.adapters.summarizers.builtin.lexicon import Word
 
-# joke: it was never so. retraction: it is wrong, and the right thing may follow. correction: the right thing follows.
-# hint: it may be a correction, if a bare value follows.
-Kind = Literal["joke", "retraction", "correction", "hint"]
+# joke: it was never so. denial: the same, unless it answers a question. retraction: it is wrong, and the right thing may
+# follow. correction: the right thing follows. hint: it may be a correction, if a bare value follows.
+Kind = Literal["joke", "denial", "retraction", "correction", "hint"]
+
+_KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _END = r"(?=(?:\W+(?:lol|lmao|haha\w*|xd|tho|bro|tbh))*\W*$)"
 _JOKE = (
     r"(?<!\bnot )(?<!\bno )(?<!\byou )(?<!\bu )\b(?:"
-    r"(?:i'?m |i was )?(?:just |only )?(?:kidding|joking|trolling)(?: (?:you|u|around))?"
-    r"|jk+|j/k|sike|psyche?|sarcas[mt]\w*|(?:i'?m )?(?:just |only )messing(?: around| w\w* (?:you|u|ya))?"
+    r"(?:i'?m |i was )?(?:just |only )?(?:kidding+|joking+|jokin|trolling)(?: (?:you|u|around))?"
+    r"|(?:jk+)+|j/k|sike|psyche?|sarcas[mt]\w*|(?:i'?m )?(?:just |only )messing(?: around| w\w* (?:you|u|ya))?"
     r"|(?:that|it)(?: was|'?s) (?:just )?(?:a (?:joke|lie|prank)|not true|cap)|i lied|i(?:'?m| was) (?:lying|capping)"
     r"|(?:i )?made (?:that|it) up|in my dreams|said no(?: ?one|body) ever|yeah right|pranked|fooled (?:you|u|ya)"
-    rf"|(?:just playing|i wish|as if|if only|not r\w*ly|cap|gotcha|gottem){_END})\b"
-    rf"|\b(?:no|nah|fine),? i(?: do ?n'?t| can'?t| did ?n'?t|'?m not)(?: really| actually)?{_END}"
-    rf"|/[sj]\b|(?<=\.\.) ?not\b{_END}|🙄"
+    rf"|(?:just playing|i wish|as if|if only|cap|gotcha|gottem){_END})\b"
+    rf"|/[sj]\b|(?<=\.) ?not\b{_END}|🙄"
+)
+_DENIAL = (
+    rf"(?:no|nah|fine),? i(?: do ?n'?t| can'?t| did ?n'?t|'?m not)(?: really| actually)?{_END}"
+    rf"|not r\w*ly(?:{_END}|(?=\W+i'?m?\b))"
 )
 _RETRACTION = (
-    r"wait,? no+|no+,? wait|actually,? no|nah wait|scratch that|forget (?:that|i said that)|nvm|never ?mind"
+    r"wait,? no+|no+,? wait|actually,? no|no,? actually|nah wait|scratch that|forget (?:that|i said that)|nvm|never ?mind"
     r"|that'?s (?:wrong|not right)|changed my mind|(?:take|taking) (?:that|it) back|not any ?more"
     r"|(?:i )?(?:just )?(?:switched|swapped|respecc?ed|reclassed)(?! (?:from|to)\b)|(?:got|had) (?:that|it) wrong"
     r"|(?:sold|traded|quit|dropped|ditched|left|replaced|got rid of) (?:it|that|him|her|them|em)|mixed (?:it|them) up"
 )
 _CORRECTION = (
-    r"(?:i )?mea?nt(?: to (?:say|type))?|auto ?correct|typo|correction|misspel\w+|spel\w+ (?:it|that) wrong"
+    r"(?:i |(?<!\w )|(?<=\bno )|(?<=oops )|(?<=sorry )|(?<=sry )|(?<=lol ))mea?nt(?: to (?:say|type))?"
+    r"|auto ?correct|typo|correction|misspel\w+|spel\w+ (?:it|that) wrong"
     r"|(?:renamed|changed) (?:it|him|her|them|(?:his|her|its) name)(?: to)?|(?:switched|swapped) to|make that"
+    r"|(?:(?<=wait )|(?<=no )|(?<=oops )|(?<=sry )|(?<=sorry ))i mean"
     r"|or rather|quise decir|quis dizer|je voulais dire|ich meinte|maksudnya|то есть|точнее"
 )
 _HINT = r"i mean|actually|wait|oops|whoops|sorry|sry|my bad|no|nah|digo|ops"
 _SIGNS = re.compile(
     r"(?:(?<!\w)|(?=[/🙄]))(?:"  # Trying only where a word starts is several times faster.
-    rf"(?P<joke>{_JOKE})|(?P<retraction>{_RETRACTION})\b|(?P<correction>{_CORRECTION})\b)"
-    rf"|^\W*(?:(?:oh|ok|um+|lol|sry|sorry|nah|no|well)\W+)*(?!(?:{_RETRACTION})\b)(?P<hint>{_HINT})\b",
+    rf"(?P<joke>{_JOKE})|(?P<denial>{_DENIAL})|(?P<retraction>{_RETRACTION})\b|(?P<correction>{_CORRECTION})\b)"
+    rf"|^\W*(?:(?:oh|ok|um+|lol|sry|sorry|nah|no|well)\W+)*(?!(?:{_RETRACTION})\b|\w+ i mean)(?P<hint>{_HINT})\b",
 )
-_STARRED = re.compile(r"\*\s?([^*]{1,40})|([^*]{1,40})\*(?:\s+\w+)?")
+_STARRED = re.compile(r"\*+\s?([^*]{1,40})|([^*]{1,40})\*+(?:\s+\w+)?")
 
 
 class Revision(NamedTuple):
@@ -53,8 +60,7 @@ def revision_in(text: str, words: Sequence[Word]) -> Revision | None:
     if words and words[-1].text == "NOT" and not text.isupper():
         found.append(Revision("joke", words[-1].start, words[-1].end))
     for sign in _SIGNS.finditer(text.replace("İ", "i").lower().replace("’", "'")):  # It must keep its length.
-        kinds: tuple[Kind, ...] = ("joke", "retraction", "correction", "hint")
-        found += [Revision(kind, *sign.span()) for kind in kinds if sign[kind]]
+        found += [Revision(kind, *sign.span()) for kind in _KINDS if sign[kind]]
     return max(found, key=lambda each: (each.kind == "joke", each.kind != "hint", each.start), default=None)
 
 

@@ -1,46 +1,71 @@
-"""How likely a clause is to tell something lasting, or a question to ask for it: a logistic regression.
+"""Small logistic regressions that judge a clause. benchmarks/notes/train.py fits them.
 
-It sees the classes of words, and so judges words that it was never trained on. benchmarks/notes/train.py fits it.
+They see words and the classes of words, and so can judge words that they were never trained on.
 """
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import pairwise, repeat
+from typing import Literal
 
 from regulars.adapters.summarizers.builtin.clauses import SELF, THINGS
 from regulars.adapters.summarizers.builtin.lexicon import Word
 
+# lasting: it tells something lasting of its speaker. asks: it asks for such a thing. story: it is worth retelling.
+# adds, corrects, retracts: what it does to the speaker's last statement.
+Model = Literal["lasting", "asks", "story", "adds", "corrects", "retracts"]
+
 _IGNORED = frozenset(["filler", "degree", ",", ".", "?"])
 _SPECIFIC = THINGS - {"noun", "person"}
+_STEM, _ENDING = 5, 2  # Letters. They stand in for a stemmer of any language, and get past many typos.
 
 
-def features(words: Sequence[Word], asks: bool = False) -> set[str]:
+def features(words: Sequence[Word]) -> set[str]:
     words = [word for word in words if word.tag not in _IGNORED]
+    return _of_classes(words) | _of_spellings(words)
+
+
+def _of_classes(words: Sequence[Word]) -> set[str]:
     classes = [word.tag for word in words]
-    marked = [word.tag + (f"-{word.ending}" if word.ending else "") for word in words]
+    marked = [f"{word.tag}-{word.ending}" if word.ending else word.tag for word in words]
     # Any run of nouns is one thing, so that the shape of "my old red boat is fast" is that of "my boat is fast".
     shape = ["^"]
     for word, tag in zip(words, marked, strict=True):
-        tag = ("thing" + ("-ing" if word.ending == "ing" else "")) if word.tag in THINGS else tag
+        tag = ("thing-ing" if word.ending == "ing" else "thing") if word.tag in THINGS else tag
         if tag != shape[-1]:
             shape.append(tag)
     shape.append("$")
-    own = "self" if not SELF.isdisjoint(classes) else "other"
-    found = {"bias", f"things {min(sum(tag in THINGS for tag in classes), 4)}", f"length {min(len(words) // 2, 6)}"}
-    found.add(f"known things {min(sum(tag in _SPECIFIC for tag in classes), 2)}")
-    found.update(classes, marked, (f"{own} {tag}" for tag in marked))
-    found.update(f"={word.base}" for word in words if word.tag not in THINGS and word.tag != "number")
-    found.update(f"{one}>{other}" for sequence in (shape, marked) for one, other in pairwise(sequence))
-    found.update(">".join(shape[at : at + 3]) for at in range(len(shape) - 2))
-    return {f"?{each}" for each in found} if asks else found
+    own = "other" if SELF.isdisjoint(classes) else "self"
+    return {
+        "bias",
+        f"things {min(sum(tag in THINGS for tag in classes), 4)}",
+        f"known things {min(sum(tag in _SPECIFIC for tag in classes), 2)}",
+        f"length {min(len(words) // 2, 6)}",
+        *classes,
+        *[f"{own} {tag}" for tag in marked],
+        *map(">".join, [*pairwise(shape), *pairwise(marked), *zip(shape, shape[1:], shape[2:], strict=False)]),
+    }
 
 
-def score(words: Sequence[Word], asks: bool = False) -> float:
-    weights = _weights()
-    return 1 / (1 + math.exp(-sum(weights.get(each, 0) for each in features(words, asks)) / 100))
+def _of_spellings(words: Sequence[Word]) -> set[str]:
+    stems = [word.tag if word.tag in ("person", "number") else word.base[:_STEM] for word in words]
+    return {
+        *[f"={stem}" for stem in stems],
+        *map("_".join, pairwise(["^", *stems, "$"])),
+        *[f"~{word.base[-_ENDING:]}" for word in words if word.tag == "noun"],
+        *[f":{word.text.lower()[:_STEM]}" for word in words if word.tag != "person" and word.text[:2].lower() != word.base[:2]],
+    }
+
+
+def score(words: Sequence[Word], model: Model = "lasting") -> float:
+    return chance(features(words), model)
+
+
+def chance(found: Iterable[str], model: Model) -> float:
+    return 1 / (1 + math.exp(-sum(map(_weights(model).get, found, repeat(0))) / 100))
 
 
 def leaning(chance: float, log_odds: float) -> float:
@@ -50,7 +75,7 @@ def leaning(chance: float, log_odds: float) -> float:
 
 
 @cache
-def _weights() -> dict[str, int]:
+def _weights(model: Model) -> dict[str, int]:
     """In hundredths. Integers add up to the same in any order, on any machine."""
-    weights: dict[str, int] = json.loads((files(__package__) / "data" / "weights.json").read_text("utf-8"))
+    weights: dict[str, int] = json.loads((files(__package__) / "weights" / f"{model}.json").read_text("utf-8"))
     return weights

@@ -12,6 +12,8 @@ from regulars.memory.journal import Line
 from regulars.memory.text import fold
 
 LASTING = 0.5  # The score from which a statement becomes a note.
+LONGEST_STATEMENT = 280
+_VALUES = THINGS | {"ages", "day"}
 _MIRRORED = {"you": "i", "your": "my"}
 
 
@@ -43,6 +45,7 @@ class Statement:
     subject: str
     score: float  # 0 for one that is only there to be continued.
     receiver: str | None = None  # Of a promise.
+    about: "Statement | None" = None  # What a promise's "it" or "one" means.
     withdrawn: bool = False
     stored_as: list[str] = field(default_factory=list)  # Its matter, if an earlier window made a note of it.
 
@@ -52,7 +55,8 @@ class Statement:
 
     @property
     def cited(self) -> list[Line]:
-        return [*self.lines, *(part.prompt.line for part in self.parts if part.prompt)]
+        prompts = (part.prompt.line for part in self.parts if part.prompt)
+        return [*self.lines, *prompts, *(self.about.cited if self.about else ())]
 
     @property
     def text(self) -> str:
@@ -66,11 +70,15 @@ class Statement:
                 pieces[-1] = f'{pieces[-1][:-1]}, {text}"'
             else:
                 pieces.append(f'"{text}"')
-        return ", and ".join(pieces)
+        return ", and ".join(pieces) + (f" after {self.about.text}" if self.about else "")
 
     def add(self, part: Part, line: Line, score: float) -> None:
         self.parts.append(part)
         self.score = max(self.score, score)
+        self.cite(line)
+
+    def withdraw(self, line: Line) -> None:
+        self.withdrawn = True
         self.cite(line)
 
     def cite(self, line: Line) -> None:
@@ -79,10 +87,12 @@ class Statement:
 
     def correct(self, value: str, line: Line, *, only_typos: bool = False) -> bool:
         """Puts the value in place of the word that it looks like, or else of what the statement was telling."""
+        right = read(value)
         for at in reversed(range(len(self.parts))):
             text, _, prompt = self.parts[at]
             words = read(text)
-            if wrong := _typo_of(value, words) or (not only_typos and _told(words, read(value), last=at == 0)):
+            wrong = _sharing_a_word(right, words) or _typo_of(value, words)
+            if wrong := wrong or ([] if only_typos else _told(words, right, last=at == 0)):
                 text = _with_article(text[: wrong[0].start], value) + value + text[wrong[-1].end :]
                 self.parts[at], self.withdrawn = Part(text, read(text), prompt), False
                 self.cite(line)
@@ -101,10 +111,21 @@ def runs(words: Sequence[Word], tags: frozenset[str] = THINGS) -> list[list[Word
     return [each for each in found if each]
 
 
+def _sharing_a_word(value: Sequence[Word], words: Sequence[Word]) -> list[Word]:
+    """The "east hill" that "west hill" is to replace."""
+    bases = [word.base for word in value]
+    for run in runs(words, CONTENT) if len(value) > 1 else ():
+        for at, word in enumerate(run):
+            if word.base in bases:
+                start = at - bases.index(word.base)
+                return run[max(start, 0) : start + len(value)]
+    return []
+
+
 def _typo_of(value: str, words: Sequence[Word]) -> list[Word]:
-    """A word that has a class was typed rightly, so it must be very like the value."""
+    """A word that names no thing was most likely typed rightly, so it must be very like the value."""
     likeness = [
-        (SequenceMatcher(None, fold(value), fold(word.text)).ratio() - 0.25 * (word.tag != "noun"), at)
+        (SequenceMatcher(None, fold(value), fold(word.text)).ratio() - 0.25 * (word.tag not in _VALUES), at)
         for at, word in enumerate(words)
     ]
     best, at = max(likeness, default=(0, 0))
@@ -112,7 +133,10 @@ def _typo_of(value: str, words: Sequence[Word]) -> list[Word]:
 
 
 def _told(words: Sequence[Word], value: Sequence[Word], last: bool) -> list[Word]:
-    kinds = {word.tag for word in value} & (THINGS | {"number"}) - {"noun"}
+    kinds = {word.tag for word in value} & (THINGS | {"number", "day"}) - {"noun"}
+    found = [word.tag for word in words]
+    if "favorite" in found and "be" in found[: found.index("favorite")]:
+        words = words[: found.index("be")]  # In "peach is my fav fruit", the value comes first.
     verb = max((at for at, word in enumerate(words) if word.tag in VERBS), default=-1)
     if alike := runs(words[verb + 1 :], frozenset(kinds)) or runs(words, frozenset(kinds)):
         return alike[-1]

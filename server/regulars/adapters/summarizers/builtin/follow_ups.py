@@ -1,0 +1,69 @@
+"""Judges what a line does to its speaker's last statement: adds to it, corrects it, takes it back, or nothing."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from regulars.adapters.summarizers.builtin import scorer
+from regulars.adapters.summarizers.builtin.clauses import CONTENT, THINGS, VERBS
+from regulars.adapters.summarizers.builtin.lexicon import Word
+from regulars.adapters.summarizers.builtin.revisions import Revision, starred
+
+Effect = Literal["adds", "corrects", "retracts"]
+EFFECTS: tuple[Effect, ...] = ("adds", "corrects", "retracts")
+
+_LONGEST = 14  # Words. A longer line stands by itself.
+# Changing a fact by mistake makes a false memory, so with no sign such as "wait" it takes more than adding to one.
+_LIKELY, _SURE, _RULED_OUT = 0.5, 0.85, 0.1
+
+
+class FollowUp(NamedTuple):
+    kind: Effect | None
+    is_ruled_out: bool = False  # It neither corrects nor retracts, whatever sign it has.
+
+
+UNRELATED = FollowUp(None)
+
+
+def follow_up(told: Sequence[Word], text: str, words: Sequence[Word], sign: Revision | None, odds: float) -> FollowUp:
+    """`odds` is the evidence of the setting, in log odds."""
+    if not 0 < len(words) <= _LONGEST:
+        return UNRELATED
+    found = features(told, text, words, sign)
+    chances = {kind: scorer.leaning(scorer.chance(found, kind), odds) for kind in EFFECTS}
+    kind = max(chances, key=chances.__getitem__)
+    marked = kind == "adds" or "plain" not in found or (kind == "corrects" and "alike" in found)
+    unexplained = kind == "retracts" and sign is None and any(word.tag in THINGS - {"noun"} for word in words)
+    if chances[kind] >= (_LIKELY if marked else _SURE) and not unexplained:
+        return FollowUp(kind)
+    return FollowUp(None, chances["corrects"] + chances["retracts"] < _RULED_OUT)
+
+
+def features(told: Sequence[Word], text: str, words: Sequence[Word], sign: Revision | None) -> set[str]:
+    """Fillers count here, since "oops" and "lol no" are the signs."""
+    found, said = scorer.features(words), [word.base[:5] for word in words if word.tag != "person"]
+    found.update(f"={each}" for each in said)
+    found.update(map(" ".join, pairwise(["^", *said, "$"])))
+    shape = " ".join(dict.fromkeys("thing" if word.tag in THINGS else word.tag for word in words if word.tag != "filler"))
+    opening = shape.partition(" ")[0]
+    marks = [sign.kind if sign else "starred" if starred(text) else "capitals" if text.isupper() else "plain"]
+    marks += _relations(told, words)
+    found.update(marks, (f"{mark} & {opening}" for mark in marks), (f"{marks[0]} & {mark}" for mark in marks[1:]))
+    found.add(f"is {shape}")
+    found.update(f"{word.tag} then {opening}" for word in told if word.tag in VERBS or word.tag in THINGS)
+    found.add(f"lasting {int(scorer.score(words) * 3)} & {opening}")
+    return found
+
+
+def _relations(told: Sequence[Word], words: Sequence[Word]) -> list[str]:
+    old = {word.base: word.tag for word in told if word.tag in CONTENT}
+    new = [word for word in words if word.tag in CONTENT and word.base not in old]
+    relations = {
+        "repeats a word": any(word.base in old for word in words),
+        "same class": any(word.tag != "noun" and word.tag in old.values() for word in new),
+        "alike": any(get_close_matches(word.base, old, 1, 0.66) for word in new[:3]),
+        "nothing new": not new,
+        "one new": len(new) == 1,
+    }
+    return [name for name, holds in relations.items() if holds]

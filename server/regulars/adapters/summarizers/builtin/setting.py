@@ -1,0 +1,92 @@
+"""Who is talking to whom, and about what. The same words count for more told to the NPC than shouted in a fight."""
+
+from collections.abc import Sequence
+
+from regulars.adapters.summarizers.builtin.clauses import CONTENT, SELF, THINGS, Clause, tags
+from regulars.adapters.summarizers.builtin.continuations import is_unfinished
+from regulars.adapters.summarizers.builtin.lexicon import Word
+from regulars.adapters.summarizers.builtin.scorer import leaning, score
+from regulars.memory.journal import Line
+from regulars.memory.notes.draft import Window
+from regulars.memory.notes.summarizing import LINES_BEFORE, LONGEST_PAUSE_S
+
+LONGEST_SHORTHAND = 8  # Words. Only short lines leave out the "I".
+# How the setting moves a score, in log odds.
+_EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC, _OVERHEARD, _RESTATED, _OF_NOBODY = 0.35, 3.0, -1.5, 3.0, -1.0
+_ALONE = 0.7
+_AFTER_A_REMARK, _AFTER_ANOTHERS_TOPIC = -2.5, -2.0
+
+# Without "I" or "my", these show that a clause is about its speaker.
+_ABOUT_ONESELF = tags(
+    "like dislike fear favorite best main always ages pursue achieve learn aim trait skill have got home there name ended"
+)
+_TASTES = tags("like dislike favorite fear")  # One can have them for a season or a day.
+
+
+class Setting:
+    def __init__(self, window: Window) -> None:
+        self.recent: list[Line] = []
+        self.topic: Line | None = None  # The last line that brought up something a pronoun could mean.
+        self._npc, self._names = window.own_id, window.names
+        self._last_shout: Line | None = None  # The last line such as "gg" or "push mid".
+        self._last_remark: dict[str, int] = {}  # The turn of each speaker's last line that was more than "lol".
+
+    def before(self, line: Line, kinds: set[str]) -> None:
+        if kinds & {"fight", "game_over"} and not kinds & SELF:
+            self._last_shout = line
+
+    def after(self, line: Line, kinds: set[str], clauses: Sequence[Clause]) -> None:
+        if any(not each.asks and each.tags & THINGS - {"person"} for each in clauses):
+            self.topic = line
+        if kinds & CONTENT or "now" in kinds:
+            self._last_remark[line.speaker] = line.turn
+        self.recent = [*self.recent[-2:], line]
+
+    def lasting(self, words: Sequence[Word], line: Line, *, restated: bool = False) -> float:
+        """The chance that the words tell something lasting. It is 0 unless they make sense alone."""
+        found = {word.tag for word in words}
+        of_self = bool(found & SELF)
+        if not (found & CONTENT or found & _TASTES and found & {"ages", "day"}) or is_unfinished(words) or not (of_self or (found & THINGS and len(words) > 1)):
+            return 0
+        if restated:
+            return leaning(score(words), _RESTATED)
+        if not (of_self or found & _ABOUT_ONESELF):
+            if words[0].tag in THINGS and words[1].tag in ("be", "was"):
+                return 0  # As "jake is a wizard".
+            return leaning(score(words), _OF_NOBODY + 2 * _OVERHEARD * self._is_busy(line))
+        if not of_self and len(words) > LONGEST_SHORTHAND:
+            return leaning(score(words), _OVERHEARD)
+        if self._is_for_the_npc(line):
+            return leaning(score(words), min(len(words) * _EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC))
+        if self._is_busy(line):
+            return leaning(score(words), _OVERHEARD * (1 if of_self else 2))
+        return leaning(score(words), _ALONE * (len(line.hearing.audience) == 1))
+
+    def follows(self, earlier: Line, line: Line) -> float:
+        """The evidence, in log odds, that a line goes on from an earlier one of its speaker's."""
+        moved_on = self._last_remark.get(line.speaker, 0) > earlier.turn
+        return _AFTER_A_REMARK * moved_on + _AFTER_ANOTHERS_TOPIC * self.interrupts(earlier) + _OVERHEARD * self._is_busy(line)
+
+    def interrupts(self, earlier: Line) -> bool:
+        """Whether another player has brought up something since."""
+        topic = self.topic
+        return topic is not None and topic.turn > earlier.turn and topic.speaker not in (earlier.speaker, self._npc)
+
+    def receiver(self, line: Line, words: Sequence[Word]) -> str | None:
+        named = [word.base for word in words if word.tag == "person"]
+        just_spoke = [each.speaker for each in reversed(self.recent) if is_near(each, line)]
+        listeners = line.hearing.audience - {self._npc}
+        only_listener = listeners if len(listeners) == 1 else ()
+        choices = (line.to, line.hearing.private_to, *named, *just_spoke, self._npc, *only_listener)
+        return next((each for each in choices if each != line.speaker and each in self._names), None)
+
+    def _is_for_the_npc(self, line: Line) -> bool:
+        return self._npc in (line.to, *(each.speaker for each in self.recent)) or bool(line.hearing.private_to)
+
+    def _is_busy(self, line: Line) -> bool:
+        shouting = self._last_shout is not None and is_near(self._last_shout, line)
+        return (len(line.hearing.audience) > 2 or shouting) and not self._is_for_the_npc(line)
+
+
+def is_near(earlier: Line, line: Line) -> bool:
+    return line.turn - earlier.turn <= LINES_BEFORE and abs(line.at - earlier.at) <= LONGEST_PAUSE_S
