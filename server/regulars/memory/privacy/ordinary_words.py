@@ -5,20 +5,28 @@ import re
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from regulars.memory.small_talk import content
+from regulars.memory.text import words
 from regulars.memory.vocabulary import STOP_WORDS
 
-_SLANG = frozenset({"afk", "bro", "bruh", "lmfao", "noob", "obby", "oof", "omg", "roblox", "robux", "sus", "yeet"})
+_SLANG = frozenset(
+    words("""
+    app bestie bff cuz dps emo fav fortnite katana lego lmfao minecraft noob npc obby pokemon pvp respawn roblox robux
+    smh sus tiktok wifi wtf yeet youtube
+    """)
+)
 _COMMON = 4000  # Uses in the word list's corpus. Most given names are rarer.
 
 
 @lru_cache(maxsize=4096)
 def is_ordinary(key: str) -> bool:
     """`key` is a folded name. English words count, and the commonest words of a few other languages."""
-    return all(map(_is_ordinary_word, key.split()))
+    return all(map(_is_ordinary_word, re.findall(r"[^\s'.,!?]+", key)))
 
 
 def is_function_word(key: str) -> bool:
-    return key in STOP_WORDS or (key.isascii() and len(key) < 3)
+    """Or one of small talk, such as "guys" or "hola"."""
+    return key in STOP_WORDS or (key.isascii() and len(key) < 3) or (key.isalpha() and not content(key))
 
 
 def _is_ordinary_word(word: str) -> bool:

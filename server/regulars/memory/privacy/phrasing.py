@@ -13,13 +13,25 @@ def _ending_in(words: str) -> re.Pattern[str]:
 
 _PEOPLE = "friend|bestie|enemy|rival|brother|sister|cousin|mom|dad|teammate|partner|crush"
 _ARTICLE = re.compile(r"\b(?:the|an?|my|your|ur|our|their|its|some|any|no|el|la|un|una|o|um|uma|meu|minha) +$", re.I)
-_ENGLISH_ARTICLE = re.compile(r"\b(?:the|my|your|our|their) +$", re.I)  # Portuguese puts "o" and "a" before names.
+# Without "o" and "a", which Portuguese puts before names.
+_NEVER_BEFORE_A_NAME = re.compile(r"\b(?:the|my|your|our|their|mi|el|un|una|um|uma|meu|minha|mon|mein) +$", re.I)
 _THING_CALLED = re.compile(
     rf"\b(?:my|our|her|his|its|their|an?) (?!(?:\w+ )?(?:{_PEOPLE}|guy|girl|kid|player|person)\b)(?:[\w']+ ){{0,3}}"
     r"(?:called|named|name is|name's) +$",
     re.I,
 )
-_AT_HOME_IN = _ending_in(r"(?:lives?|lived|living|born|grew up) in|(?:am|i'?m|comes?|came) from|moved? (?:to|from)")
+_FAVOURITE = re.compile(rf"\bfav(?:e|ou?rite)? (?!(?:{_PEOPLE}|player|person)\b)(?:\w+ ){{1,2}}(?:is|are|was) +$", re.I)
+_AT_A_PLACE = _ending_in(
+    r"(?:lives?|lived|living|born|grew up) in|(?:am|i'?m|comes?|came) from|moved? (?:to|from)|(?:been|trip) to"
+)
+# After these, a capital is no sign of a person: "I love Fish", "on Monday", "40 Gold".
+_TAKES_A_THING = _ending_in(
+    r"(?:love|like|hate|need|want|play|collect)(?:s|e?d|ing)?|buy|bought|sell|sold|eat|ate|have|has|got|caught"
+    r"|on|in|(?:go|going|went) to|\d+"
+)
+_NOT_ANYONES_NAME = frozenset(
+    words("he she it we you they who that this everyone everybody someone somebody nobody mom mum dad")
+)
 _GREETING = _ending_in(r"hi+|hey+|hello|hiya|yo|sup|bye+|goodbye|cya|welcome|thanks|thank you|thx|ty|sorry|gg|oi|hola")
 _DONE_TO_A_PERSON = _ending_in(r"tell|told|ask|asked|met|meet|owes?|owed|thanked|friends with|traded with|trade with")
 _PAUSE = re.compile(r"\s*(?:[,.!?:;)\"”]|$)")
@@ -45,7 +57,7 @@ def is_only_about_its_speaker(text: str) -> bool:
 def names_a_thing(text: str, begin: int) -> bool:
     """As in "my katana", "my cat is called Mochi" and "I live in Thornby", whoever else goes by that name."""
     before = text[max(begin - _NEARBY, 0) : begin]
-    return any(each.search(before) for each in (_ENGLISH_ARTICLE, _THING_CALLED, _AT_HOME_IN))
+    return any(each.search(before) for each in (_NEVER_BEFORE_A_NAME, _THING_CALLED, _FAVOURITE, _AT_A_PLACE))
 
 
 def plainly_names_a_person(text: str, begin: int, end: int, *, function_word: bool) -> bool:
@@ -56,10 +68,14 @@ def plainly_names_a_person(text: str, begin: int, end: int, *, function_word: bo
         return True
     if _ARTICLE.search(before) or names_a_thing(text, begin) or (function_word and not capitalised):
         return False
+    if word.lower() in _NOT_ANYONES_NAME:
+        return False
     if _DONE_BY_A_PERSON.match(after) or (_GREETING.search(before) and _PAUSE.match(after)):
         return True
     if capitalised and (_TITLE_BEFORE.search(before) or _TITLE_AFTER.match(after)):
         return False  # Part of a longer name, such as "Dragon Peak".
     if _DONE_TO_A_PERSON.search(before) or (_POSSESSIVE.match(after) and not function_word):
         return True
-    return capitalised and not _SENTENCE_START.search(before) and (not function_word or bool(_PAUSE.match(after)))
+    if _SENTENCE_START.search(before) or _TAKES_A_THING.search(before):
+        return False
+    return capitalised and (not function_word or bool(_PAUSE.match(after)))
