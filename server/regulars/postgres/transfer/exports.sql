@@ -128,7 +128,8 @@ on conflict (game, salt, digest) do update set erased = greatest(e.erased, exclu
 -- name: upgrade_format_1
 -- What the migrations 0011 and 0013 do to the first release's rows. Without it an erasure would miss some.
 with corrections as (
-    update regulars.notes set details = details || jsonb_build_object('corrected', extract(epoch from created)::float8)
+    update regulars.notes
+    set details = jsonb_set(details, '{corrected}', extract(epoch from created at time zone 'utc')::text::jsonb)
     where game = $1 and run is null and inherits <> '{}'
 ), runs as (
     update regulars.runs set involved = '{}' where game = $1 and report ->> 'summarizer' = 'builtin' and involved <> '{}'
