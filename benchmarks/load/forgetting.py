@@ -10,11 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 from typing import Any
 
-from benchmarks.support.harness import Service, temporary_service
+from benchmarks.support.harness import Service, spread, temporary_service
 from benchmarks.support.traffic import chat_line
 
 SMALL, LARGE, PLAYERS_A_SERVER = 80, 800, 25  # Servers.
-ROUNDS, VISITS = 20, 3000
+ROUNDS, VISITS = 40, 3000
 T0 = 1_750_000_000
 _dice = random.Random(0)
 
@@ -50,7 +50,7 @@ def _is_indexed(service: Service) -> bool:
 
 
 def fill(service: Service, servers: int) -> None:
-    """All but the first few servers have closed. The NPC gets session memory last, so it remembers their players."""
+    """All but the first servers have closed. The NPC gets session memory last, so it remembers their players."""
     for server in range(servers):
         lines = [event("chat", "goldie", player_on(server, seat), seat) for seat in range(PLAYERS_A_SERVER)]
         post(service, f"s{server}", lines + [{"type": "shutdown", "at": T0 + 99}] * (server >= ROUNDS))
@@ -58,9 +58,15 @@ def fill(service: Service, servers: int) -> None:
     service.ok("PATCH", "/v1/admin/npcs/goldie", {"memory_span": "session"})
 
 
-def one_round(service: Service, server: int) -> tuple[float, float]:
-    quit_s = timed(post, service, f"s{server}", [event("quit", "goldie", player_on(server), 99)])
-    return quit_s, timed(service.ok, "DELETE", f"/v1/admin/players/{player_on(ROUNDS + server)}")
+def quit_s(service: Service, server: int) -> float:
+    taken = timed(post, service, f"s{server}", [event("quit", "goldie", player_on(server), 99)])
+    while service.figures()["purges_waiting"]:  # Or the purge would slow the other game's quit.
+        time.sleep(0.05)
+    return taken
+
+
+def erasure_s(service: Service, server: int) -> float:
+    return timed(service.ok, "DELETE", f"/v1/admin/players/{player_on(ROUNDS + server)}")
 
 
 def erase_a_regular(service: Service) -> str:
@@ -93,13 +99,12 @@ def main() -> None:
     with temporary_service() as small, temporary_service() as large:
         fill(small, SMALL)
         fill(large, LARGE)
-        rounds = [(one_round(small, server), one_round(large, server)) for server in range(ROUNDS)]
-        print(
-            f"| Median | {SMALL * PLAYERS_A_SERVER:,} players | {LARGE * PLAYERS_A_SERVER:,} players |\n|---|---|---|"
-        )
-        for place, name in enumerate(["A quit", "An erasure"]):
-            few, many = (1000 * median(each[size][place] for each in rounds) for size in range(2))
-            print(f"| {name} | {few:.0f} ms | {many:.0f} ms |")
+        sizes = " | ".join(f"{servers * PLAYERS_A_SERVER:,} players" for servers in (SMALL, LARGE))
+        print(f"| Median | {sizes} | Ratio |\n|---|---|---|---|")
+        for name, measure in (("A quit", quit_s), ("An erasure", erasure_s)):
+            few, many = zip(*((measure(small, each), measure(large, each)) for each in range(ROUNDS)), strict=True)
+            times = " | ".join(f"{1000 * median(each):.0f} ms" for each in (few, many))
+            print(f"| {name} | {times} | {spread(many, few, '.2f')} |")
         print(erase_a_regular(small))
 
 
