@@ -110,13 +110,13 @@ local function backOff(self: Outbox, failure: Transport.Failure)
 	end
 end
 
-local function send(self: Outbox)
+local function send(self: Outbox, isHurried: boolean)
 	self.sentAt, self.isHeartbeatDue = self.runtime.now(), false
 	if self.sentAt - self.reachedAt > LONG_SILENCE_S then
 		self.queue:markRostersStale()
 	end
 	local entries, events = self.queue:batch(self.batchLimit)
-	local json = `\{"server_id":"{self.transport.serverId}","events":{events}}`
+	local json = `\{"server_id":"{self.transport.serverId}","urgent":{isHurried},"events":{events}}`
 	local answer, failure = self.transport:request("/v1/events", json, TIMEOUT_S, { "accepted" })
 	if answer then
 		succeed(self, entries, answer)
@@ -142,7 +142,7 @@ function Outbox.pump(self: Outbox)
 	if now - self.sentAt >= self.transport.budget:batchGap(isHurried) then
 		self.isSending = true
 		self.runtime.spawn(function()
-			self.log:protect("Sending events", send, self)
+			self.log:protect("Sending events", send, self, isHurried)
 			self.isSending = false
 		end)
 	end

@@ -48,6 +48,13 @@ def test_an_emptied_group_is_confirmed_once_and_then_left_out(met, network):
     assert [event["members"] for event in network.events("roster")] == [[]]
 
 
+def test_only_a_batch_that_holds_up_a_call_is_urgent(met, network):
+    act(met, 1, pause=2)
+    met.run("Regulars.action('goldie', kai, 'waved') Regulars.context('goldie')")
+    act(met, 1, pause=2)
+    assert [batch.body["urgent"] for batch in network.batches] == [False, True, False]
+
+
 def test_only_one_batch_is_in_flight(met, network):
     met.run("http.latency = 4")
     act(met, 40, pause=0.5)

@@ -2,10 +2,12 @@
 
 import asyncio
 
+import pytest
+
 from regulars.services.ingest import group_commit
 from regulars.services.ingest.commit_delay import DELAY_S, FRUITLESS_WAITS, PAUSE_S, CommitDelay
 from regulars.wire.events import read_events
-from tests.support.client import DAY, T0, chat
+from tests.support.client import DAY, MIRA, T0, chat
 
 
 def after_a_second_of(batches, servers):
@@ -39,10 +41,16 @@ def test_waiting_pauses_when_it_finds_no_company():
     assert (delay.is_worthwhile(101.2), delay.is_worthwhile(101.2 + PAUSE_S)) == (False, True)
 
 
-def test_batches_that_wait_share_a_commit_and_one_that_cannot_wait_ends_the_wait(service, monkeypatch):
+@pytest.fixture
+def long_waits(monkeypatch):
     monkeypatch.setattr(CommitDelay, "is_worthwhile", lambda *_: True)
     monkeypatch.setattr(group_commit, "DELAY_S", 3600)
 
+
+@pytest.mark.parametrize(("last_server", "commits"), [(3, 1), (1, 2)])
+def test_batches_that_wait_share_a_commit_and_one_that_cannot_wait_ends_the_wait(
+    service, long_waits, last_server, commits
+):
     async def post(runtime):
         def apply(number, may_wait):
             events = read_events([chat((number, "P"), "hi")], T0 + DAY)[0]
@@ -50,10 +58,20 @@ def test_batches_that_wait_share_a_commit_and_one_that_cannot_wait_ends_the_wait
 
         waiting = [apply(1, True), apply(2, True)]
         done, _ = await asyncio.wait(waiting, timeout=0.2)
-        return done, [outcome.accepted for outcome in await asyncio.gather(*waiting, apply(3, False))]
+        return done, [outcome.accepted for outcome in await asyncio.gather(*waiting, apply(last_server, False))]
 
     assert service.call(post) == (set(), [1, 1, 1])
-    assert service.sql("select count(distinct received) from regulars.entries")[0][0] == 1
+    assert service.sql("select count(distinct received) from regulars.entries")[0][0] == commits
+
+
+def test_what_a_player_waits_for_is_never_held(service, long_waits):
+    def body(text, **fields):
+        return {"server_id": "a", "events": [chat(MIRA, text)]} | fields
+
+    assert service.ok("POST", "/v1/events", body("one", urgent=True))["accepted"] == 1
+    assert "two" in service.ok("POST", "/v1/npcs/goldie/context", body("two"))["text"]
+    service.ok("POST", "/v1/npcs/goldie/reply", body("three", line=chat(MIRA, "four")))
+    assert len(service.lines()) == 4
 
 
 def test_a_batch_that_waits_alone_is_committed_when_the_wait_ends(service, monkeypatch):

@@ -26,6 +26,7 @@ class EventsRequest(OnServer):
     model_config = ConfigDict(extra="allow")
 
     events: Events = Field(default=[], description="Up to 1,000, applied in order. None makes a heartbeat.")
+    urgent: bool = Field(default=False, description="A player is waiting, so it is not held for a shared commit.")
 
 
 @dataclass(slots=True)
@@ -62,7 +63,7 @@ async def post_events(call: Call, form: EventsRequest) -> BatchAnswer:
 
     200 means committed. A bad event is rejected alone, and an event whose id was seen before changes nothing.
     """
-    answer = await apply_events(call, form.server_id, form.events, may_wait=True)
+    answer = await apply_events(call, form.server_id, form.events, may_wait=not form.urgent)
     if form.model_extra and "events" not in form.model_fields_set:
         fields = ", ".join(name[:64] for name in list(form.model_extra)[:5])
         message = (

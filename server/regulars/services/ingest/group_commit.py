@@ -76,6 +76,11 @@ class GroupCommit:
             pending.timer = loop.call_later(DELAY_S, self._end_wait, game, pending)
         return await waiting.answer
 
+    def hurry(self, game: str) -> None:
+        """Commits the batches that are being held."""
+        if (pending := self._queues.get(game)) and pending.timer:
+            self._start_writer(game, pending)
+
     def _end_wait(self, game: str, pending: _GameQueue) -> None:
         pending.delay.note_wait_ended(asyncio.get_running_loop().time())
         self._start_writer(game, pending)

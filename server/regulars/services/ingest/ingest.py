@@ -45,7 +45,10 @@ class Ingest:
     async def apply(self, game: str, server_id: str, events: Sequence[Event], *, may_wait: bool = False) -> Outcome:
         """`may_wait` is for events on which no player is waiting: see `GroupCommit.apply`."""
         # One server's batches wait for each other here, where they hold no connection.
-        async with self._server_locks.setdefault((game, server_id), asyncio.Lock()):
+        lock = self._server_locks.setdefault((game, server_id), asyncio.Lock())
+        if lock.locked():
+            self._group_commit.hurry(game)
+        async with lock:
             batch = Batch(server_id, events, self._snapshots.take((game, server_id)))
             alone = needs_ledger(events) or any(event.type == "forget" for event in events)
             outcome = None if alone else await self._group_commit.apply(game, batch, may_wait=may_wait)
