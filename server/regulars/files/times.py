@@ -97,9 +97,7 @@ class TimeReader:
         if found := _YEAR_LAST.fullmatch(date):  # Put in order here, as dateutil would guess.
             first, second, year = int(found[1]), int(found[3]), found[4]
             if self.order is None and first != second:
-                raise _Ambiguous(
-                    "could have the day or the month first. Add --dates day-first or month-first"
-                )
+                raise _Ambiguous("could have the day or the month first. Add --dates day-first or month-first")
             month, day = (first, second) if self.order == "month-first" else (second, first)
             date = datetime(int(year) + 2000 * (len(year) == 2), month, day).date().isoformat()
         elif not _WHOLE_DATE.fullmatch(date):

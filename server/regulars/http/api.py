@@ -72,12 +72,13 @@ class Operation:
         return answer if isinstance(answer, Response) else as_json(answer)
 
     def _read(self, call: Call, form: type[BaseModel]) -> BaseModel:
-        if self.takes_query:
-            # An empty value counts as absent, except for `server_id`, which is empty in Studio.
-            query = call.request.query_params.items()
-            given: Any = {name: wire_body.clean_text(value) for name, value in query if value or name == "server_id"}
-        else:
-            given = wire_body.decode(call.body) if call.body else {}
+        # An empty value counts as absent, except for `server_id`, which is empty in Studio.
+        parameters = call.request.query_params.items() if call.request.scope["query_string"] else ()
+        query = {name: wire_body.clean_text(value) for name, value in parameters if value or name == "server_id"}
+        body = wire_body.decode(call.body) if call.body else {}
+        given = query if self.takes_query else body
+        if "dry_run" in form.__pydantic_fields__ and isinstance(given, dict):
+            given = _dry_run_in(query) | _dry_run_in(body) | given
         try:
             return form.model_validate(_without_nulls(given, form))
         except ValidationError as error:
@@ -115,6 +116,13 @@ def as_json(value: Any, status: int = 200, headers: Mapping[str, str] | None = N
 
 def _plain(value: Any) -> Any:
     return value.model_dump(mode="json") if isinstance(value, BaseModel) else list(value)
+
+
+def _dry_run_in(fields: Any) -> dict[str, Any]:
+    """It counts in the query or the body, however spelt. Ignoring it would delete what the caller meant to keep."""
+    named = fields.items() if isinstance(fields, dict) else ()
+    values = [value for name, value in named if name.lower() in ("dry_run", "dry-run", "dryrun")]
+    return {"dry_run": values[0]} if values else {}
 
 
 def _without_nulls(given: Any, form: type[BaseModel]) -> Any:

@@ -73,7 +73,7 @@ class RequestMiddleware:
     async def _run(self, operation: Operation, request: Request, info: RequestInfo, held: ExitStack) -> Response:
         call = await self._authorize(operation, request)
         info.game, owner = call.game, call.game or operation.path
-        if not operation.takes_query:
+        if operation.method != "GET" and not operation.upload:
             call.body = await self._bodies.read(request.scope, request.receive, owner)
             held.callback(self._bodies.release, owner, len(call.body))
         lane = self._lanes.of(operation, len(call.body))
