@@ -66,6 +66,14 @@ def test_a_context_reads_as_a_briefing():
     assert len(context.sources) == 5
 
 
+def test_a_wordless_answer_is_left_out_and_the_deed_reads_as_a_sentence():
+    silent = line("…", GOLDIE, to=MIRA, data={"wordless": True})
+    deed = line("began to follow Mira", GOLDIE, to=MIRA, type="action", data={"wordless": True})
+    context = brief(BOTH, talk=[silent, deed], hits=[silent], query="will you follow me?", explain=True)
+    assert context.memory.splitlines() == ["## The talk now", "* You began to follow Mira"]
+    assert [each.id for each in context.choices] == [deed.id]
+
+
 TEXT = st.text(min_size=1, max_size=300).filter(str.strip)
 
 

@@ -51,7 +51,7 @@ def test_every_voice_sees_the_situation_and_chooses_only_what_is_offered_in_one_
         assert (answer["text"], answer["skipped"]) == (None, None)
         assert answer["actions"] == [{"name": "follow", "arguments": {}}]
     assert "doubloons" not in json.dumps([voice.model.prompts[-1], voice.service.journal()])
-    assert "follow" not in voice.service.context("a")["text"], "the game may have refused"
+    assert voice.service.context("a")["text"].endswith("Mira: come along"), "the game may have refused"
     if voice.kind == "api":
         discard_closed(voice.service)
         assert voice.model.conversations == {}

@@ -9,6 +9,7 @@ from regulars.memory.records.changes import QuestChange
 EntryType = Literal[
     "group_formed", "member_joined", "member_left", "group_dissolved", "chat", "action", "scene_changed"
 ]
+WORDLESS = "wordless"  # A key in the `data` of an NPC's answer.
 
 
 @dataclass(slots=True)
@@ -33,3 +34,8 @@ class Line:
     compacted: bool = False
     quest: QuestChange | None = None  # The quest of the records that this action changed.
     utc_offset: int = 0  # Seconds east of UTC, where the game sent its time with a zone.
+
+    @property
+    def wordless(self) -> bool:
+        """Whether it is an answer in which the NPC only chose actions."""
+        return self.type == "chat" and bool(self.data and self.data.get(WORDLESS))

@@ -100,7 +100,7 @@ def _identity(note: Note) -> object:
 
 
 def _lines(material: Material) -> list[Line]:
-    return [*material.talk, *(hit.line for hit in material.hits)]
+    return [line for line in (*material.talk, *(hit.line for hit in material.hits)) if not line.wordless]
 
 
 def _withheld(private: bool) -> tuple[Outcome, str]:

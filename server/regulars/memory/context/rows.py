@@ -95,7 +95,7 @@ class Writer:
         """A line of over `longest` characters is cut to its start, or to the part with the `wanted` terms."""
         asides = ["privately"] if line.hearing.private_to is not None else []
         names: tuple[str, ...] = (line.speaker,)
-        if line.to and len(self._places) > 1 and (hearer := self._hearer(line.to)):
+        if line.type == "chat" and line.to and len(self._places) > 1 and (hearer := self._hearer(line.to)):
             asides.append(f"to {hearer}")
             names += (line.to,)
         if outdated:

@@ -100,12 +100,15 @@ class Material:
 
     def allowed(self, listeners: Listeners, ask: Ask) -> "Material":
         listeners = ask.narrowed(listeners)
-        may_use = listeners.may_hear
-        visits = (replace(each, lines=[line for line in each.lines if may_use(line.hearing)]) for each in self.visits)
+
+        def may_use(line: Line) -> bool:
+            return not line.wordless and listeners.may_hear(line.hearing)
+
+        visits = (replace(each, lines=[line for line in each.lines if may_use(line)]) for each in self.visits)
         return Material(
             [note for note in self.notes if note.usable_by(listeners)],
-            [line for line in self.talk if ask.talk and may_use(line.hearing)],
-            [hit for hit in self.hits if may_use(hit.line.hearing)],
+            [line for line in self.talk if ask.talk and may_use(line)],
+            [hit for hit in self.hits if may_use(hit.line)],
             [each for each in visits if each.lines and each.player in listeners.players],
             self.visits_of_a_period,
             self.names,

@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 from jsonschema import Draft202012Validator
 
-CHOSEN, WORDLESS = "chosen_actions", "wordless"  # Keys in the `data` of an answer's line.
+CHOSEN = "chosen_actions"  # A key in the `data` of an answer's line.
 MOST_CHOSEN = 4
 LONGEST_ARGUMENTS = 1500  # Bytes of JSON, so that all that is chosen fits an entry's `data`.
 

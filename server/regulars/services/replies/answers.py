@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Self
 
 from regulars.memory.events import Event, Who
-from regulars.memory.journal import Line
+from regulars.memory.journal import WORDLESS, Line
 from regulars.memory.participants import as_participant
-from regulars.memory.voice.actions import CHOSEN, WORDLESS, Action, ChosenAction, valid_choices
+from regulars.memory.voice.actions import CHOSEN, Action, ChosenAction, valid_choices
 from regulars.memory.voice.conversations import PendingAnswer
 from regulars.memory.voice.interfaces import CUT_SHORT, Said, Skip, Skipped
 from regulars.memory.voice.speech import spoken
@@ -32,12 +32,11 @@ class Reply:
     @classmethod
     def of(cls, answer: Line, detail: str | None = None) -> Self:
         audience, private_to, left_out = answer.hearing
-        data = answer.data or {}
         return cls(
-            None if data.get(WORDLESS) else answer.text,
+            None if answer.wordless else answer.text,
             detail=detail,
             private=private_to is not None,
-            actions=[ChosenAction(**each) for each in data.get(CHOSEN, ())],
+            actions=[ChosenAction(**each) for each in (answer.data or {}).get(CHOSEN, ())],
             audience=sorted(audience - {answer.speaker}),
             left_out=sorted(left_out),
         )
