@@ -219,6 +219,21 @@ def test_their_name_goes_from_whatever_the_game_sent_in_scenes_that_they_missed(
     assert "a shirt with [someone] on it" in service.context("f", "pete")["text"]
 
 
+@pytest.mark.parametrize(
+    ("lines", "filler"), [(6, "la " * 2500), (1, "\ufdfa" * 7000), (1, "")], ids=["long", "folds long", "many terms"]
+)
+def test_their_name_goes_from_the_end_of_a_line_that_the_index_holds_only_in_part(service, monkeypatch, lines, filler):
+    if not filler:
+        monkeypatch.setattr("regulars.memory.search.passages.MOST_TERMS", 2)
+    service.post("a", chat(KEVLAR, "hi", 1))
+    said = f"{filler} apples, pears and Kevlar99"
+    service.post("b", *(chat(MIRA, said, n, "pete") for n in range(lines)), event("shutdown", at=9))
+    settle(service, "pete")
+    erase(service, KEVLAR)
+    assert [text[-13:] for text in texts(service, "pete")] == ["and [someone]"] * lines
+    assert traces(service, *KEVLAR) == []
+
+
 def test_a_key_that_scripts_go_by_stays_and_is_listed_in_the_receipt(service):
     service.post("a", chat(KEVLAR, "hi"))
     service.post("b", event("action", MIRA, 1, "pete", text="lent gold", add={f"lent_to_{KEVLAR[0]}": 5}))

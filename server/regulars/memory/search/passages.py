@@ -20,6 +20,8 @@ from regulars.memory.vocabulary import TIME_WORDS
 TURNS = 64  # The schema has this number too.
 # Of one passage. Past it, the longest lines are indexed only by their starts, so that a flood costs no more.
 MOST_CHARACTERS = 24_000
+MOST_TERMS = 10_000  # To stay within the megabyte that a tsvector may hold.
+SHORTENED = "~shortened"  # Marks a vocabulary that lacks some words, so that an erasure reads the lines instead.
 
 _SPECIFIC = re.compile(r'(?<=[^.!?\s] )[A-Z][a-z]{2,}|"\w|\d+')
 
@@ -49,6 +51,7 @@ class Passage:
     names: dict[str, str] = field(default_factory=dict)
     clean: int = 0  # Lines in which this version of the rules for personal data finds nothing to mask.
     rules_version: int = 0
+    shortened: bool = False
 
     @property
     def address(self) -> Address:
@@ -56,7 +59,8 @@ class Passage:
 
     def vocabulary(self) -> list[str]:
         """All the terms by which a question can find this passage."""
-        return list(dict.fromkeys(chain(*map(name_terms, self.names.values()), self.terms)))
+        found = list(dict.fromkeys(chain(*map(name_terms, self.names.values()), self.terms)))
+        return [SHORTENED, *found[:MOST_TERMS]] if self.shortened or len(found) > MOST_TERMS else found
 
     def usable(self, listeners: Listeners) -> int:
         """The lines that may count for these listeners, so that the others lend nothing to a ranking."""
@@ -103,7 +107,9 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
     called = {part for line in lines for part in line.name.split()}  # To address someone tells nothing.
     longest = even_cap([folded_size(line.text) for line in lines], MOST_CHARACTERS)
     for position, line in enumerate(lines):
-        bit, said = 1 << position, words(opening(line.text, longest))
+        start = opening(line.text, longest)
+        passage.shortened |= start != line.text
+        bit, said = 1 << position, words(start)
         found = set(chain.from_iterable(map(terms_of, said)))
         if not position or line.scene != lines[position - 1].scene:
             in_scene.clear()

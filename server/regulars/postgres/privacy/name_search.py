@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from regulars.memory.privacy.mentions import name_key
 from regulars.memory.privacy.purge import Span
+from regulars.memory.search.passages import SHORTENED
 from regulars.memory.text import terms
 from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
@@ -41,7 +42,7 @@ async def npc_texts(connection: Connection, game: str) -> list[NpcTexts]:
 async def spans_naming(connection: Connection, game: str, keys: Collection[str]) -> dict[str, list[Span]]:
     """For each NPC, the turns in which one of the names may stand."""
     if all(map(_is_indexed, keys)):
-        query = " | ".join(" & ".join(f"'{term}'" for term in terms(key)) for key in keys)
+        query = " | ".join(" & ".join(f"'{term}'" for term in each) for each in [*map(terms, keys), [SHORTENED]])
         rows = await connection.fetch(SQL["spans"], game, query, _words(keys), timeout=LONGEST_SEARCH_S)
     else:
         rows = await connection.fetch(SQL["all_spans"], game, timeout=LONGEST_SEARCH_S)

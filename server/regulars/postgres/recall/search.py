@@ -20,7 +20,6 @@ SQL = statements(__file__)
 
 MOST_STAYS = 100  # Of a companion NPC, the newest that are searched.
 _FEWEST_LINES = 10
-_MOST_TERMS = 10_000  # Of one passage, to stay within the megabyte that a tsvector may hold.
 
 
 class Index(NamedTuple):
@@ -125,7 +124,7 @@ async def store_passages(
         (
             *(each.server, each.number, max(needed[each.address], *each.turns, 0), len(each.turns)),
             *(min(each.times, default=0), max(each.times, default=0)),
-            *(" ".join(each.vocabulary()[:_MOST_TERMS]), orjson.dumps(each)),
+            *(" ".join(each.vocabulary()), orjson.dumps(each)),
         )
         for each in passages
     ]
