@@ -135,7 +135,9 @@ async def restore_rows(
 
 
 async def upgrade_format_1(connection: Connection, game: str) -> None:
-    await connection.execute(SQL["upgrade_format_1"], game, timeout=LONGEST_STATEMENT_S)
+    """Without this an erasure would miss some of the first release's rows."""
+    for table in ("notes", "runs", "servers", "stays"):
+        await connection.execute(SQL[f"upgrade_{table}"], game, timeout=LONGEST_STATEMENT_S)
 
 
 async def participants(connection: Connection, game: str) -> AsyncIterator[list[str]]:

@@ -125,17 +125,19 @@ on conflict do nothing;
 insert into regulars.erasures as e (game, {columns}) select $1, {columns} from {rows}
 on conflict (game, salt, digest) do update set erased = greatest(e.erased, excluded.erased);
 
--- name: upgrade_format_1
--- What the migrations 0011 and 0013 do to the first release's rows. Without it an erasure would miss some.
-with corrections as (
-    update regulars.notes
-    set details = jsonb_set(details, '{corrected}', extract(epoch from created at time zone 'utc')::text::jsonb)
-    where game = $1 and run is null and inherits <> '{}'
-), runs as (
-    update regulars.runs set involved = '{}' where game = $1 and report ->> 'summarizer' = 'builtin' and involved <> '{}'
-), servers as (
-    update regulars.servers set quits = '{}' where game = $1 and not alive and quits <> '{}'
-)
+-- name: upgrade_notes
+-- This and the next three are what the migrations 0011 and 0013 do to the first release's rows.
+update regulars.notes
+set details = jsonb_set(details, '{corrected}', extract(epoch from created at time zone 'utc')::text::jsonb)
+where game = $1 and run is null and inherits <> '{}';
+
+-- name: upgrade_runs
+update regulars.runs set involved = '{}' where game = $1 and report ->> 'summarizer' = 'builtin' and involved <> '{}';
+
+-- name: upgrade_servers
+update regulars.servers set quits = '{}' where game = $1 and not alive and quits <> '{}';
+
+-- name: upgrade_stays
 insert into regulars.stays (game, npc, participant, server, first_turn, last_turn, at)
 select g.game, g.npc, leaver.key, g.server, g.turn + 1, g.turn, (leaver.value ->> 4)::float8
 from regulars.groups g, jsonb_each(g.state -> 'leavers') leaver
