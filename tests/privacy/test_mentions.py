@@ -57,6 +57,12 @@ def test_a_name_goes_as_a_whole_word_however_it_is_typed(name, said, left):
         ("don't", "i don't know"),
         ("gato", "meu gato dorme"),
         ("minecraft", "lets play minecraft"),
+        ("Luna", "my cat Luna is three"),
+        ("Shadow", "I walk my old dog Shadow"),
+        ("Sword", "equipped Sword"),
+        ("Tavern", "meet me at Tavern"),
+        ("🔥", "that is 🔥"),
+        ("猫", "我喜欢猫"),
     ],
 )
 def test_a_name_stays_where_it_is_a_word_or_a_things_name(name, said):
@@ -74,6 +80,7 @@ def test_a_name_stays_where_it_is_a_word_or_a_things_name(name, said):
         ("love", "@love I love it", "@# I love it"),
         ("Will", "thanks Will, I will", "thanks #, I will"),
         ("Rose", "attacked Rose", "attacked #"),
+        ("Luna", "I fed my cat, Luna", "I fed my cat, #"),
         ("Mochi", "my favourite person is Mochi", "my favourite person is #"),
         ("Mochi", "my friend is called Mochi", "my friend is called #"),
         ("Fish99", "my cat is called Fish99", "my cat is called #"),

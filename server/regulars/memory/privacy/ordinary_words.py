@@ -11,8 +11,8 @@ from regulars.memory.vocabulary import STOP_WORDS
 
 _SLANG = frozenset(
     words("""
-    app bestie bff cuz dps emo fav fortnite katana lego lmfao minecraft noob npc obby pokemon pvp respawn roblox robux
-    smh sus tiktok wifi wtf yeet youtube
+    app bestie bff cuz dps emo fav fortnite katana lego lmfao lvl minecraft noob npc obby pokemon pvp respawn
+    roblox robux smh sus tiktok wifi wtf yeet youtube
     """)
 )
 _COMMON = 4000  # Uses in the word list's corpus. Most given names are rarer.
@@ -30,7 +30,7 @@ def is_function_word(key: str) -> bool:
 
 
 def _is_ordinary_word(word: str) -> bool:
-    if is_function_word(word) or word in _SLANG or word.isdigit():
+    if is_function_word(word) or word in _SLANG or len(word) == 1 or not any(map(str.isalpha, word)):
         return True
     if word.isascii() and _uses(american := word.replace("our", "or")) >= _COMMON and american != word:
         return True

@@ -20,6 +20,7 @@ _THING_CALLED = re.compile(
     r"(?:called|named|name is|name's) +$",
     re.I,
 )
+_PET = re.compile(r"\b(?:my|our|your|ur|her|his|their) (?:\w+ )?(?:pet|dog|puppy|cat|kitten|horse|bunny) +$", re.I)
 _FAVOURITE = re.compile(rf"\bfav(?:e|ou?rite)? (?!(?:{_PEOPLE}|player|person)\b)(?:\w+ ){{1,2}}(?:is|are|was) +$", re.I)
 _AT_A_PLACE = _ending_in(
     r"(?:lives?|lived|living|born|grew up) in|(?:am|i'?m|comes?|came) from|moved? (?:to|from)|(?:been|trip) to"
@@ -27,7 +28,7 @@ _AT_A_PLACE = _ending_in(
 # After these, a capital is no sign of a person: "I love Fish", "on Monday", "40 Gold".
 _TAKES_A_THING = _ending_in(
     r"(?:love|like|hate|need|want|play|collect)(?:s|e?d|ing)?|buy|bought|sell|sold|eat|ate|have|has|got|caught"
-    r"|on|in|(?:go|going|went) to|\d+"
+    r"|drink|drank|equip(?:ped)?|(?:enter|craft|open|unlock|cook)(?:ed)?|used?|on|in|at|(?:go|going|went) to|\d+"
 )
 _NOT_ANYONES_NAME = frozenset(
     words("he she it we you they who that this everyone everybody someone somebody nobody mom mum dad")
@@ -57,7 +58,7 @@ def is_only_about_its_speaker(text: str) -> bool:
 def names_a_thing(text: str, begin: int) -> bool:
     """As in "my katana", "my cat is called Mochi" and "I live in Thornby", whoever else goes by that name."""
     before = text[max(begin - _NEARBY, 0) : begin]
-    return any(each.search(before) for each in (_NEVER_BEFORE_A_NAME, _THING_CALLED, _FAVOURITE, _AT_A_PLACE))
+    return any(each.search(before) for each in (_NEVER_BEFORE_A_NAME, _THING_CALLED, _PET, _FAVOURITE, _AT_A_PLACE))
 
 
 def plainly_names_a_person(text: str, begin: int, end: int, *, function_word: bool) -> bool:
