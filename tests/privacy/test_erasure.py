@@ -260,3 +260,9 @@ def test_an_export_has_all_that_is_held_on_a_player_and_none_of_the_others_talk(
 def test_only_a_user_id_can_be_erased(service, id):
     refused = service.send("DELETE", f"/v1/admin/players/{id}")
     assert refused.status_code == 400 and "UserId" in refused.json()["error"]["message"]
+
+
+def test_the_command_reports_news_about_a_player_whom_no_npc_has_met(service):
+    service.post("a", event("news", text="Quillonar won the cup", about=[QUILL[0]]))
+    printed = " ".join(service.cli("players", "erase", str(QUILL[0]), "--yes").stdout.split())
+    assert "News removed 1" in printed and traces(service, *QUILL) == []

@@ -1,6 +1,7 @@
 """Commands that list, export and erase players."""
 
 import json
+from dataclasses import astuple
 from pathlib import Path
 from typing import Annotated
 
@@ -159,8 +160,13 @@ def _print_held(held: HeldByNpc) -> None:
             say(printable(f"  [{note.kind}{', private' if note.private else ''}] {about}{note.text}{teller}"))
 
 
+def _changes_anything(receipt: Receipt) -> bool:
+    """News and others' lines can name a player whom no NPC has met."""
+    return bool(receipt.npcs) or any(astuple(receipt.removed) + astuple(receipt.edited))
+
+
 def _summary(receipt: Receipt) -> str:
-    if not receipt.npcs:
+    if not _changes_anything(receipt):
         return f"No NPC holds anything on {receipt.player_id}."
     verb = "Would erase" if receipt.dry_run else "Erased"
     return (
@@ -171,10 +177,10 @@ def _summary(receipt: Receipt) -> str:
 
 def _print_receipt(receipt: Receipt) -> None:
     say(_summary(receipt))
-    if receipt.npcs:
+    if _changes_anything(receipt):
         print_fields(
             {
-                "NPCs": ", ".join(receipt.npcs),
+                "NPCs": ", ".join(receipt.npcs) or "none",
                 "Comings and goings removed": receipt.removed.other_entries,
                 "Others' entries edited": receipt.edited.entries,
                 "Others' notes edited": receipt.edited.notes,
