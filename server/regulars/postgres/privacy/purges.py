@@ -1,5 +1,6 @@
 """The queue of purges. Queuing one makes the player a stranger; reads hide what it has yet to delete."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
@@ -28,7 +29,10 @@ async def queue(connection: Connection, game: str, wanted: Iterable[Forgetting],
 
 async def leave_groups(connection: Connection, game: str, server: str, wanted: Iterable[Forgetting]) -> None:
     """The caller holds the server's row, and has changed its version."""
-    rows = [(game, npc, server, player, scope, TURNS_IN_VIEW) for npc, player, scope in sorted(wanted)]
+    players = defaultdict(list)
+    for npc, player, scope in sorted(wanted):
+        players[npc, scope].append(player)
+    rows = [(game, npc, server, ids, scope, TURNS_IN_VIEW) for (npc, scope), ids in players.items()]
     await connection.executemany(SQL["leave_group"], rows)
 
 

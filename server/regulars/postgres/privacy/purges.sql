@@ -28,12 +28,16 @@ select $1, $2, $3, $4, $5, $6, $7,
 -- name: leave_group
 -- A stranger's return within `grace_s` is a new visit. Work under way is checked again if they were in the last $6 turns.
 update regulars.groups g
-set state = case when $5 = 'talk' then state else state #- array['leavers', $4] end, changed = now(),
+set state = case when $5 <> 'talk' and state ? 'leavers' then jsonb_set(state, '{leavers}', (state -> 'leavers') - $4::text[])
+                 else state end,
+    changed = now(),
     epoch = epoch + exists (
-        select from regulars.stays
-        where game = $1 and npc = $2 and participant = $4 and server = $3 and coalesce(last_turn, g.turn) > g.turn - $6
+        select from unnest($4::text[]) wanted (id), lateral (
+            select last_turn from regulars.stays where game = $1 and npc = $2 and participant = wanted.id and server = $3 offset 0
+        ) s
+        where coalesce(s.last_turn, g.turn) > g.turn - $6
     )::int
-where game = $1 and npc = $2 and server = $3 and (state -> 'members' ? $4 or state -> 'leavers' ? $4);
+where game = $1 and npc = $2 and server = $3 and (state -> 'members' ?| $4::text[] or state -> 'leavers' ?| $4::text[]);
 
 -- name: due
 select game, npc, participant, last_ref from regulars.purges where due <= now() order by due limit $1;
