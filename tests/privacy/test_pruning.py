@@ -94,7 +94,7 @@ def test_a_player_is_erased_whole_after_a_prune_that_left_a_milestone(service):
 
 def test_scenes_that_were_rolled_up_go_and_their_summary_stays(service):
     for day in range(24):
-        day_out(service, day, chat(MIRA, f"we explored the flooded mine and found {day} rubies by the lift", day * DAY))
+        day_out(service, day, chat(MIRA, f"is the flooded mine still hiding {day} rubies by the lift?", day * DAY))
     shelved = service.sql("select note from regulars.shelves order by note")
     age(service, 31)
     assert prune(service)["notes"] > 0
