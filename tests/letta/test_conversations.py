@@ -229,3 +229,15 @@ def test_in_a_random_story_the_model_never_sees_a_line_that_those_present_may_no
                 recalled += 1
             heard[at] = set(group), whisper
     assert recalled > 30
+
+
+def test_every_closed_conversation_is_deleted_also_when_the_planner_expects_only_one(with_api, letta_api):
+    service = with_api()
+    service.configure(voice="letta", letta={"model": MODEL})
+    for turn in range(3):
+        reply(service, "a", chat(MIRA, "Hello", turn), situation="It rains.")
+        if turn == 0:  # With one row, the planner may run a subquery again for each row that it updates.
+            service.sql("analyze regulars.letta_conversations")
+    assert len(letta_api.conversations) == 3
+    discard_closed(service)
+    assert letta_api.conversations == {}

@@ -30,11 +30,12 @@ where game = $1 and npc = any($2::text[]) and exposure is not null and server = 
 select game from regulars.letta_conversations where due <= now() and form = $1 order by due limit 1;
 
 -- name: claim_due
-update regulars.letta_conversations c set exposure = null, due = now() + $3 * interval '1 second'
-from (
+-- As a subquery, `free` could run again for each row, and claim them all.
+with free as materialized (
     select npc, agent, id from regulars.letta_conversations
     where game = $1 and due <= now() and form = $2 order by due limit 1 for update skip locked
-) free
+)
+update regulars.letta_conversations c set exposure = null, due = now() + $3 * interval '1 second' from free
 where c.game = $1 and c.npc = free.npc and c.agent = free.agent and c.id = free.id
 returning c.game, c.npc, c.agent, c.id;
 
