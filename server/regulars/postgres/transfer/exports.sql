@@ -77,7 +77,7 @@ from {rows} r where g.game = $1;
 -- One that was alive gets its full time to be heard from again.
 insert into regulars.servers as s (game, version, heard, {columns}) select $1, 1, now(), {columns} from {rows}
 on conflict (game, server) do update
-set version = s.version + 1, heard = now(), alive = excluded.alive, last_at = excluded.last_at,
+set version = s.version + 1, heard = excluded.heard, alive = excluded.alive, last_at = excluded.last_at,
     closed_at = excluded.closed_at, quits = excluded.quits;
 
 -- name: restore_npcs
