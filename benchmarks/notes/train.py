@@ -12,6 +12,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -20,9 +21,10 @@ from regulars.adapters.summarizers.builtin.lexicon import Word, read
 from regulars.adapters.summarizers.builtin.revisions import revision_in
 
 WEIGHTS = Path(scorer.__file__).parent / "weights"
-MODELS: tuple[scorer.Model, ...] = get_args(scorer.Model)  # Those of follow-ups use the first, so the order matters.
+MODELS: tuple[scorer.Model, ...] = get_args(scorer.Model)  # Follow-ups are judged with the help of the first.
 
-_FILES = {  # For each model, the files of lines to say yes to, and those to say no to.
+# For each model, the files of lines to say yes to, and those to say no to.
+_FILES: dict[str, tuple[list[str], list[str]]] = {
     "lasting": (["lasting"], ["passing"]),
     "asks": (["asks_lasting"], ["asks_passing"]),
     "story": (["story_worthy"], ["story_chatter"]),
@@ -88,6 +90,13 @@ def fit(known: Sequence[Example]) -> dict[str, int]:
     return {name: weight for name, weight in rounded.items() if abs(weight) >= _SMALLEST}
 
 
+def as_json(weights: dict[str, int]) -> str:
+    """A row for each weight, with the features that have it."""
+    groups = groupby(sorted(weights, key=weights.__getitem__), weights.__getitem__)
+    rows = (json.dumps([weight, list(features)], ensure_ascii=False) for weight, features in groups)
+    return "[\n" + ",\n".join(rows) + "\n]\n"
+
+
 def validate(known: Sequence[Example]) -> float:
     """The share that comes out right in cross-validation."""
     right = 0
@@ -105,8 +114,7 @@ def main() -> None:
     given = parser.parse_args()
     for model in given.models:
         weights = fit(known := examples(model))
-        text = json.dumps(weights, indent=0, ensure_ascii=False) + "\n"
-        (WEIGHTS / f"{model}.json").write_text(text, "utf-8", newline="\n")
+        (WEIGHTS / f"{model}.json").write_text(as_json(weights), "utf-8", newline="\n")
         right = f", {validate(known):.3f} right in cross-validation" if given.validate else ""
         print(f"{model}: {len(known)} lines, {len(weights)} weights{right}")
 

@@ -117,7 +117,9 @@ HANDLES = [
     # "sub to my channel PixelPup"
     Rule("handle", rf"\bmy channel(?: name)?(?: is| is called|:)? ({TOKEN}){STOP}", needing(["channel"])),
     # "follow my twitch starfox"
-    Rule("handle", rf"\b(?:sub|subscribe|follow|check|add)(?: to| out)? my {PLATFORM} ({TOKEN}){END}", needing(PLATFORM)),
+    Rule(
+        "handle", rf"\b(?:sub|subscribe|follow|check|add)(?: to| out)? my {PLATFORM} ({TOKEN}){END}", needing(PLATFORM)
+    ),
     # "snap me mira_77"
     Rule("handle", rf"\b(?:snap|dm) me (?:at )?({HANDLE}|\w{{2,30}}\.\w)", needing(["snap", "dm"], ["me"])),
     # "mira#4821"

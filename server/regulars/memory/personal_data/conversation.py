@@ -56,11 +56,12 @@ class _Inquiry(NamedTuple):
     question: str  # Anyone else may answer it.
     lead_in: str  # Its speaker goes on.
     answers: tuple[Rule, ...]
+    may_come_late: bool  # Where any word could pass for the answer, it gets one line.
 
 
-def _inquiry(kind: Kind, subject: Words, question: str, lead_in: str, *answers: str) -> _Inquiry:
+def _inquiry(kind: Kind, subject: Words, question: str, lead_in: str, *answers: str, late: bool = False) -> _Inquiry:
     unless = MAKE_BELIEVE if kind in ("name", "address", "school") else None
-    return _Inquiry(subject, question, lead_in, tuple(Rule(kind, each, unless=unless) for each in answers))
+    return _Inquiry(subject, question, lead_in, tuple(Rule(kind, each, unless=unless) for each in answers), late)
 
 
 _WHICH, _YOUR = Words(w.WHICH), Words("your ur yo you u tu seu sua teu ton ta dein deine твой твоя")
@@ -92,6 +93,7 @@ _INQUIRIES = (
         r"|[几幾何][岁歲歳才]|多大|몇\s?살)",
         rf"(?:how old i am|{MY} age{_HANGS})",
         rf"(?:{_OPENS}|{FILLER} |\b(?:turned|turning|be) )({NUMBER}){AGE_ENDS}",
+        late=True,
     ),
     _inquiry(
         "phone",
@@ -99,6 +101,7 @@ _INQUIRIES = (
         rf"(?<!favorite\s)(?<!favourite\s)(?!{_YOUR} (?:fav|lucky)){_asks_for(_PHONE)}",
         rf"(?:{_offers(_PHONE)}|(?:call|text) me(?: at| on)?\W{{0,4}}$)",
         rf"{_OPENS}([+(]{{0,2}}\d(?:[\s.()-]{{0,3}}\d){{2,14}}){END}",
+        late=True,
     ),
     _inquiry("email", _MAIL, _asks_for(_MAIL), _offers(_MAIL), *_ONE_TOKEN),
     _inquiry(
@@ -144,6 +147,7 @@ _INQUIRIES = (
         rf"(?:{Words(w.ASKS_HOME)}|{_asks_for(ADDRESS)})",
         rf"(?:{_offers(ADDRESS)}|\bi live(?: at| on| in)?\W{{0,4}}$)",
         *_STREETS,
+        late=True,
     ),
     _inquiry(
         "address",
@@ -161,9 +165,16 @@ _INQUIRIES = (
         rf"{_OPENS}(?:i go to |na |no |en |au |di |sa |в )?(?:the )?({NAME}(?: \d{{1,4}}\b)?)"
         rf"(?:{STOP}|(?= (?:and|but|in|wbu|hbu|u|lol)\b))",
     ),
+    _inquiry(
+        "school",
+        SCHOOL,
+        rf"{_YOUR} {SCHOOL}",
+        rf"{MY} {SCHOOL}",
+        rf"{_OPENS}(?:it'?s (?:called )?)?({NAME}(?: {ANY_TYPE}){{1,2}}){_CLOSES}",
+        late=True,
+    ),
 )
 _AGE = _INQUIRIES[0]
-_STREET_ADDRESS = next(each for each in _INQUIRIES if len(each.answers) == len(_STREETS) and "address" in each.subject.keys)
 _I_AM_ALONE = re.compile(r"(?:i'?m|i am|tengo|tenho|мне)\W{0,4}")
 _INQUIRY_KEYS = frozenset().union(*(inquiry.subject.keys for inquiry in _INQUIRIES))
 _AND_YOU = re.compile(rf"(?:^|\W){Words(w.AND_YOU)}\W{{0,4}}$")
@@ -248,8 +259,7 @@ class Screener:
             if each.awaits(speaker) and not _IDLE.fullmatch(start):
                 rules = each.inquiry.answers
                 yield from (Datum(*span_of(match), rule.kind) for rule in rules for match in rule.matches(start))
-                # A number or a street may come late. Any word could pass for a handle, so it gets one line.
-                if rules[0].kind not in ("age", "phone") and each.inquiry is not _STREET_ADDRESS:
+                if not each.inquiry.may_come_late:
                     each.answered.add(speaker)
 
     def _repeats(self, text: str) -> Iterator[Datum]:

@@ -41,6 +41,14 @@ ADDRESSES = [
         needing(_HOME, ANY_STREET),
         unless=MAKE_BELIEVE,
     ),
+    # "maple street is where we live"
+    Rule(
+        "address",
+        rf"(?:\b(?:on|at|in|down|to) |^)((?:{HOUSE},? )?{_STREET_NAME} {ANY_STREET}),? (?:is |that'?s |it'?s )?"
+        r"(?:where (?:i|we) live|(?:my|our) (?:street|road|address))",
+        needing(ANY_STREET, ["live", "my", "our"]),
+        unless=MAKE_BELIEVE,
+    ),
     # "vivo en la calle mayor 12"
     Rule(
         "address",

@@ -110,6 +110,7 @@ MAIL_HOSTS = "gmail googlemail yahoo hotmail outlook icloud aol proton protonmai
 PLATFORMS = """
     discord discrod dicord disord dizzy disc dc snapchat snap sc instagram insta ig tiktok tik_tok tt youtube yt twitch
     twitter telegram tg whatsapp facebook fb messenger skype steam xbox psn gamertag kik reddit pinterest wechat vk
+    d1scord disc0rd d1sc0rd dis_cord sn4p sn4pchat 1nsta inst4 t1ktok tikt0k t1kt0k
     socials blue_app дискорд дискорде дс телеграм телега телеге тг инста инсте вк тикток тиктоке ютуб
 """
 ACCOUNT = "name username user tag id handle account acc channel @ nick usuario pseudo compte akun ник"

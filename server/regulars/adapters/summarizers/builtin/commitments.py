@@ -35,7 +35,7 @@ def is_promise(clause: Clause, line: Sequence[Word]) -> bool:
         at = tags.index("promise")
         if (
             "not" in tags[:at]
-            or ("you" in tags[:at] and tags[at - 1] != "i")
+            or ("you" in tags[:at] and tags[at - 1] != "i" and "will" not in tags[:2])
             or any(word.tag == "promise" and word.ending for word in clause.words)
         ):
             return False

@@ -13,6 +13,7 @@ _LONGEST_LEAD_IN = 80
 _NEEDS_MORE = tags("to be a the my of for with in i not as name")
 _AFTER_THIS = CONTENT | tags("i ages my of a vague")
 _NEEDS_AN_OBJECT = tags("like dislike have want home call")
+_IN_A_SUBJECT = THINGS | tags("favorite best of all in the always ages")
 _IN_A_DETAIL = THINGS | tags("in of for with a the and number degree always ages ,")
 
 
@@ -26,7 +27,8 @@ def is_unfinished(words: Sequence[Word]) -> bool:
         return last.tag == "be" or last.base == last.text.lower() or not things
     if last.tag in _NEEDS_AN_OBJECT:
         return not things
-    bare = all(word.tag in THINGS | {"favorite", "best"} for word in words[1:])
+    bare = all(word.tag in _IN_A_SUBJECT for word in words[1:])
+    things = [run for run in things if run[0].base not in ("time", "world")]  # As "of all time".
     return words[0].tag == "my" and bare and sum(map(len, things)) < 2
 
 

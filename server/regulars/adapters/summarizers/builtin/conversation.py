@@ -109,6 +109,8 @@ class Conversation:
             return self._corrections.with_a_new_value(earlier, line, found, sign)
         if sign is not None and sign.kind != "hint":
             return None
+        if self._setting.was_asked_something_else(earlier.words, earlier.lines[-1]):
+            return found
         self.forgettable.update(each.ref for each in (*earlier.lines, line))
         self._corrections.withdraw(earlier, line)
         return []

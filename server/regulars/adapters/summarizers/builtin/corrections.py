@@ -1,6 +1,7 @@
 """Applies a speaker's corrections and retractions to what they last told."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from regulars.adapters.summarizers.builtin.clauses import SELF, THINGS, VERBS, Clause, clauses_of, tags, words_of
@@ -108,6 +109,9 @@ def _new_value(words: Sequence[Word], told: Sequence[Word]) -> list[Word]:
     """The first thing named that was not told, unless a later one is of a class that was."""
     old, classes = {word.base for word in told}, {word.tag for word in told} - {"noun"}
     values = [run for run in runs(words, _VALUES) if len(run) <= 3 and any(word.base not in old for word in run)]
+    plain = [word for word in words if word.tag not in ("a", "the")]
+    denied = [word for before, word in pairwise(plain) if before.tag == "not"]  # As in "not piper, pepper".
+    values = [run for run in values if run[0] not in denied]
     return max(values, key=lambda run: any(word.tag in classes or word.base in old for word in run), default=[])
 
 

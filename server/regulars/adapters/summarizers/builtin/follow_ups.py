@@ -45,11 +45,13 @@ def features(told: Sequence[Word], text: str, words: Sequence[Word], sign: Revis
     found, said = scorer.features(words), [word.base[:5] for word in words if word.tag != "person"]
     found.update(f"={each}" for each in said)
     found.update(map(" ".join, pairwise(["^", *said, "$"])))
-    shape = " ".join(dict.fromkeys("thing" if word.tag in THINGS else word.tag for word in words if word.tag != "filler"))
+    shape = " ".join(
+        dict.fromkeys("thing" if word.tag in THINGS else word.tag for word in words if word.tag != "filler")
+    )
     opening = shape.partition(" ")[0]
-    marks = [sign.kind if sign else "starred" if starred(text) else "capitals" if text.isupper() else "plain"]
-    marks += _relations(told, words)
-    found.update(marks, (f"{mark} & {opening}" for mark in marks), (f"{marks[0]} & {mark}" for mark in marks[1:]))
+    mark = sign.kind if sign else "starred" if starred(text) else "capitals" if text.isupper() else "plain"
+    marks = [mark, *_relations(told, words)]
+    found.update(marks, (f"{each} & {opening}" for each in marks), (f"{mark} & {each}" for each in marks[1:]))
     found.add(f"is {shape}")
     found.update(f"{word.tag} then {opening}" for word in told if word.tag in VERBS or word.tag in THINGS)
     found.add(f"lasting {int(scorer.score(words) * 3)} & {opening}")

@@ -25,7 +25,9 @@ def is_order(words: Sequence[Word]) -> bool:
     if not words or words[0].ending or words[0].base != words[0].text.lower():
         return False
     for_me = len(words) > 1 and words[1].tag == "me" and words[0].tag not in ("call", "fear", "name")
-    return for_me or (words[0].tag in _COMMANDS and not words[0].base.endswith(("d", "t")) and not _has_a_subject(words))
+    return for_me or (
+        words[0].tag in _COMMANDS and not words[0].base.endswith(("d", "t")) and not _has_a_subject(words)
+    )
 
 
 def without_its_tail(text: str, clause: Clause) -> list[Clause]:
@@ -45,7 +47,9 @@ def _opens_a_tail(words: Sequence[Word]) -> bool:
     rest = _past_its_lead_in(words)
     if not rest:
         return False
-    for_someone = len(rest) > 1 and rest[1].tag in ("me", "your", "you") and rest[0].tag in _COMMANDS | {"noun", "tech", "get"}
+    for_someone = (
+        len(rest) > 1 and rest[1].tag in ("me", "your", "you") and rest[0].tag in _COMMANDS | {"noun", "tech", "get"}
+    )
     commanded = rest[0].tag in _COMMANDS and not rest[0].ending and words[0].tag != "and"
     after_now = words[0].tag in ("nowadays", "so") and rest[0].tag in ("noun", "pursue", "do", "be")
     return rest[0].tag == "you" or for_someone or commanded or after_now

@@ -20,6 +20,7 @@ _VALUES = THINGS - {"person"} | tags("number pursue fight ages day")
 _YES_OR_NO = tags("be do have can did was you")
 _LIKE_A_YES_OR_NO = _YES_OR_NO | tags("i not like dislike it him degree all always so")
 _STALLING = tags("talk not now")  # As "let me think" or "dont laugh".
+_MAY_BE_PERSONAL = tags("you your favorite best his he it or a")
 _OF_A_PERSON = tags("like dislike fear have home pursue favorite")
 
 
@@ -63,6 +64,8 @@ class Questions:
             if earlier and line.turn - earlier.asker.turn <= _REACH_TURNS:
                 self._last = _Question(earlier.prompt, earlier.score, line, to)
                 return
+        if clause.tags.isdisjoint(CONTENT | {"you", "your"}) and self.open_for(line):
+            return  # After "why" or "what", the answer is still to come.
         usable = len(clause.text) <= _LONGEST_QUESTION and not clause.tags & {"insult", "hidden"}
         self._last = _Question(Prompt(line, clause.text, clause.words), usable * self._score(line, clause), line, to)
         if self._last.score >= _PERSONAL:
@@ -70,7 +73,7 @@ class Questions:
 
     def _score(self, line: Line, clause: Clause) -> float:
         """An NPC asks in order to get to know people. Among players, most questions are about the game in hand."""
-        if line.speaker != self._npc and not clause.tags & {"you", "your", "favorite", "best", "his", "he", "it", "or", "a"}:
+        if line.speaker != self._npc and clause.tags.isdisjoint(_MAY_BE_PERSONAL):
             return 0
         idle = line.speaker != self._npc or clause.words[0].base in ("why", "you")
         in_a_crowd = line.speaker != self._npc and line.to is None and len(line.hearing.audience) > _SMALL_COMPANY
@@ -95,7 +98,9 @@ class Questions:
         question, words = self.open_for(line), [word for word in words if word.tag not in ("filler", ".", ",")]
         if question is None or not 0 < len(words) <= _LONGEST_ANSWER or words[0].tag not in ("yes", "no"):
             return None
-        if not _is_polar(question.prompt) or any(word.tag in _NO_ANSWER or word.tag in ("?", "errand") for word in words):
+        if not _is_polar(question.prompt) or any(
+            word.tag in _NO_ANSWER or word.tag in ("?", "errand") for word in words
+        ):
             return None
         return Part(span(line.text, words), words, question.prompt), question.score
 

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, get_args
 
 from regulars.adapters.summarizers.builtin.lexicon import Word
 
-# joke: it was never so. denial: the same, unless it answers a question. retraction: it is wrong, and the right thing may
-# follow. correction: the right thing follows. hint: it may be a correction, if a bare value follows.
+# joke: it was never so. denial: the same, unless it answers a question. retraction: it is wrong, and the right thing
+# may follow. correction: the right thing follows. hint: it may be a correction, if a bare value follows.
 Kind = Literal["joke", "denial", "retraction", "correction", "hint"]
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -15,10 +15,11 @@ _KINDS: tuple[Kind, ...] = get_args(Kind)
 _END = r"(?=(?:\W+(?:lol|lmao|haha\w*|xd|tho|bro|tbh))*\W*$)"
 _JOKE = (
     r"(?<!\bnot )(?<!\bno )(?<!\byou )(?<!\bu )\b(?:"
-    r"(?:i'?m |i was )?(?:just |only )?(?:kidding+|joking+|jokin|trolling)(?: (?:you|u|around))?"
+    r"(?:i'?m |i was )?(?:just |only )?(?:kidd?ing*|joking*|trolling?)(?: (?:you|u|around))?"
     r"|(?:jk+)+|j/k|sike|psyche?|sarcas[mt]\w*|(?:i'?m )?(?:just |only )messing(?: around| w\w* (?:you|u|ya))?"
     r"|(?:that|it)(?: was|'?s) (?:just )?(?:a (?:joke|lie|prank)|not true|cap)|i lied|i(?:'?m| was) (?:lying|capping)"
     r"|(?:i )?made (?:that|it) up|in my dreams|said no(?: ?one|body) ever|yeah right|pranked|fooled (?:you|u|ya)"
+    r"|my \w+ (?:typed|wrote|sent) (?:that|it)|(?:that|it) wasn'?t me|j'?rigole|je rigole|j'?deconne"
     rf"|(?:just playing|i wish|as if|if only|cap|gotcha|gottem){_END})\b"
     rf"|/[sj]\b|(?<=\.) ?not\b{_END}|🙄"
 )
@@ -27,8 +28,8 @@ _DENIAL = (
     rf"|not r\w*ly(?:{_END}|(?=\W+i'?m?\b))"
 )
 _RETRACTION = (
-    r"wait,? no+|no+,? wait|actually,? no|no,? actually|nah wait|scratch that|forget (?:that|i said that)|nvm|never ?mind"
-    r"|that'?s (?:wrong|not right)|changed my mind|(?:take|taking) (?:that|it) back|not any ?more"
+    r"wait,? no+|no+,? wait|actually,? no|no,? actually|nah wait|scratch that|forget (?:that|i said that)|nvm"
+    r"|never ?mind|that'?s (?:wrong|not right)|changed my mind|(?:take|taking) (?:that|it) back|not any ?more"
     r"|(?:i )?(?:just )?(?:switched|swapped|respecc?ed|reclassed)(?! (?:from|to)\b)|(?:got|had) (?:that|it) wrong"
     r"|(?:sold|traded|quit|dropped|ditched|left|replaced|got rid of) (?:it|that|him|her|them|em)|mixed (?:it|them) up"
 )

@@ -56,7 +56,11 @@ def _of_spellings(words: Sequence[Word]) -> set[str]:
         *[f"={stem}" for stem in stems],
         *map("_".join, pairwise(["^", *stems, "$"])),
         *[f"~{word.base[-_ENDING:]}" for word in words if word.tag == "noun"],
-        *[f":{word.text.lower()[:_STEM]}" for word in words if word.tag != "person" and word.text[:2].lower() != word.base[:2]],
+        *[
+            f":{word.text.lower()[:_STEM]}"
+            for word in words
+            if word.tag != "person" and word.text[:2].lower() != word.base[:2]
+        ],
     }
 
 
@@ -77,5 +81,5 @@ def leaning(chance: float, log_odds: float) -> float:
 @cache
 def _weights(model: Model) -> dict[str, int]:
     """In hundredths. Integers add up to the same in any order, on any machine."""
-    weights: dict[str, int] = json.loads((files(__package__) / "weights" / f"{model}.json").read_text("utf-8"))
-    return weights
+    by_weight = json.loads((files(__package__) / "weights" / f"{model}.json").read_text("utf-8"))
+    return {feature: weight for weight, features in by_weight for feature in features}

@@ -18,7 +18,8 @@ _AFTER_A_REMARK, _AFTER_ANOTHERS_TOPIC = -2.5, -2.0
 
 # Without "I" or "my", these show that a clause is about its speaker.
 _ABOUT_ONESELF = tags(
-    "like dislike fear favorite best main always ages pursue achieve learn aim trait skill have got home there name ended"
+    "like dislike fear favorite best main always ages pursue achieve learn aim trait skill have got home there name "
+    "ended"
 )
 _TASTES = tags("like dislike favorite fear")  # One can have them for a season or a day.
 
@@ -28,6 +29,7 @@ class Setting:
         self.recent: list[Line] = []
         self.topic: Line | None = None  # The last line that brought up something a pronoun could mean.
         self._npc, self._names = window.own_id, window.names
+        self._question: tuple[Line, set[str]] | None = None  # The last one that named things, with those.
         self._last_shout: Line | None = None  # The last line such as "gg" or "push mid".
         self._last_remark: dict[str, int] = {}  # The turn of each speaker's last line that was more than "lol".
 
@@ -38,6 +40,8 @@ class Setting:
     def after(self, line: Line, kinds: set[str], clauses: Sequence[Clause]) -> None:
         if any(not each.asks and each.tags & THINGS - {"person"} for each in clauses):
             self.topic = line
+        if asked := {word.base for each in clauses if each.asks for word in each.words if word.tag in THINGS}:
+            self._question = line, asked
         if kinds & CONTENT or "now" in kinds:
             self._last_remark[line.speaker] = line.turn
         self.recent = [*self.recent[-2:], line]
@@ -46,7 +50,8 @@ class Setting:
         """The chance that the words tell something lasting. It is 0 unless they make sense alone."""
         found = {word.tag for word in words}
         of_self = bool(found & SELF)
-        if not (found & CONTENT or found & _TASTES and found & {"ages", "day"}) or is_unfinished(words) or not (of_self or (found & THINGS and len(words) > 1)):
+        has_content = found & CONTENT or (found & _TASTES and found & {"ages", "day"})
+        if not has_content or is_unfinished(words) or not (of_self or (found & THINGS and len(words) > 1)):
             return 0
         if restated:
             return leaning(score(words), _RESTATED)
@@ -65,7 +70,19 @@ class Setting:
     def follows(self, earlier: Line, line: Line) -> float:
         """The evidence, in log odds, that a line goes on from an earlier one of its speaker's."""
         moved_on = self._last_remark.get(line.speaker, 0) > earlier.turn
-        return _AFTER_A_REMARK * moved_on + _AFTER_ANOTHERS_TOPIC * self.interrupts(earlier) + _OVERHEARD * self._is_busy(line)
+        return (
+            _AFTER_A_REMARK * moved_on
+            + _AFTER_ANOTHERS_TOPIC * self.interrupts(earlier)
+            + _OVERHEARD * self._is_busy(line)
+        )
+
+    def was_asked_something_else(self, told: Sequence[Word], earlier: Line) -> bool:
+        """If so, "lol no" answers that question, and does not take back what was told."""
+        if self._question is None:
+            return False
+        asked, things = self._question
+        is_new = asked.turn > earlier.turn and asked.speaker != earlier.speaker
+        return is_new and things.isdisjoint(word.base for word in told)
 
     def interrupts(self, earlier: Line) -> bool:
         """Whether another player has brought up something since."""

@@ -142,7 +142,10 @@ def _told(words: Sequence[Word], value: Sequence[Word], last: bool) -> list[Word
         return alike[-1]
     if kinds and not last:
         return []  # An earlier part may hold one of its kind.
-    return next(iter(runs(words[verb + 1 :]) or runs(words[verb + 1 :], CONTENT) or runs(words)), [])
+    found_runs = runs(words[verb + 1 :]) or runs(words[verb + 1 :], CONTENT) or runs(words) or [[]]
+    run = next((each for each in found_runs if each and each[-1].ending != "ing"), found_runs[0])
+    describes = len(run) > len(value) and run[-1].tag == "gear" and not kinds  # The "emerald" of "emerald armor".
+    return run[:-1] if describes else run
 
 
 def _with_article(before: str, value: str) -> str:
