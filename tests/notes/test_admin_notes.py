@@ -116,7 +116,11 @@ def test_retiring_takes_every_telling(service):
 
 def test_retiring_a_scene_takes_it_out_of_summaries(service):
     for day in range(17):
-        visit(service, "the Mayor hid 40 rude drawings behind the mill" if day == 0 else f"found {day} shells", day=day)
+        visit(
+            service,
+            "the Mayor hid 40 rude drawings behind the mill" if day == 0 else f"the tide left {day} shells",
+            day=day,
+        )
     assert "rude" in notes(service, kind="summary")[0]["text"]
     service.ok("DELETE", f"{NOTES}/{notes(service, kind='scene')[-1]['id']}")
     service.post("b", roster(MIRA, at=20 * DAY))

@@ -116,6 +116,7 @@ def test_jokes_insults_and_remarks_on_the_moment_are_not_quoted_in_the_story_eit
         ("I'm a blacksmith", "I'm a baker now"),
         ("im a mage", "im an archer"),
         ("im level 12", "im level 15"),
+        ("im saving for the castle", "i dont want the castle anymore"),
         ("I'm a vegetarian", "I'm not vegetarian anymore"),
         ("i do ballet every week", "i quit ballet"),
         ("My favourite fish is pike", "trout is my fav fish"),
@@ -182,6 +183,11 @@ def test_what_a_player_looks_forward_to_has_its_day():
     assert (note.text, note.details["plan"]) == ('"i have a piano recital next friday [20 Jun 2025]"', True)
 
 
+def test_what_happened_today_is_no_plan():
+    (note,) = remembered("i got braces today")
+    assert "plan" not in note.details
+
+
 @pytest.mark.parametrize(
     "telling",
     ["the key lies under the anvil", "der Schlüssel liegt unter dem Amboss", "钥匙藏在铁砧下面", "กุญแจอยู่ใต้ทั่ง"],
@@ -216,5 +222,9 @@ def test_any_talk_gives_the_same_notes_twice(talk):
     assert remembered(*lines, window=3) == remembered(*lines, window=3)
 
 
-def test_the_weights_are_those_that_the_training_clauses_give():
-    assert train.fit(list(train.examples())) == pytest.approx(json.loads(train.WEIGHTS.read_text("utf-8")), abs=1)
+@pytest.mark.slow
+@pytest.mark.parametrize("model", train.MODELS)
+def test_the_weights_are_those_that_the_training_lines_give(model):
+    stored = json.loads((train.WEIGHTS / f"{model}.json").read_text("utf-8"))
+    weights = {feature: weight for weight, features in stored for feature in features}
+    assert train.fit(train.examples(model)) == pytest.approx(weights, abs=1)

@@ -102,6 +102,30 @@ def test_only_the_matching_deed_keeps_a_promise_and_its_maker_can_take_it_back(p
     assert promise_after(promise, then, window=window).state == state
 
 
+def test_a_promise_of_several_is_kept_bit_by_bit():
+    said = ["I promise to bring you five pelts", did(20, "gave Goldie 3 pelts")]
+    assert (promise_after(*said).state, promise_after(*said).details["given"]) == ("open", 3)
+    assert promise_after(*said, did(30, "gave Goldie two pelts")).state == "done"
+
+
+@pytest.mark.parametrize(
+    ("talk", "deed"),
+    [
+        (["ill bring u nails tmrw promise"], did(20, "gave Goldie nails")),
+        (["ill fix the fence", "promise"], did(20, "fixed the fence")),
+        (["ill pay after the raid"], did(20, "paid 80 gold")),
+        (["hi", (NPC, "Bring me five ingots and I'll forge it.")], did(20, "forged a sword", NPC)),
+    ],
+)
+def test_a_promise_as_people_really_make_it_is_open_until_it_is_kept(talk, deed):
+    assert (promise_after(*talk).state, promise_after(*talk, deed).state) == ("open", "done")
+
+
+def test_a_name_is_kept_with_the_deed_that_it_follows():
+    said = [did(1, "hatched a gecko"), (NPC, "What will you call her?"), "bean"]
+    assert '"bean" when asked "What will you call her?" after "hatched a gecko"' in rows(*said)
+
+
 def test_the_npc_keeps_its_promise_by_its_own_action():
     said = ["hi", (NPC, "I'll save you the best room, Mira."), did(20, "gave Mira the best room", NPC)]
     assert in_words(promise_after(*said)).endswith("(kept)")

@@ -151,26 +151,29 @@ class Parts:
 
     def _is_of_note(self, note: Note) -> bool:
         """An NPC's deed is mostly a gesture, unless it was done to someone who is here."""
-        return note.kind != "deed" or not self._write.present.keys().isdisjoint(note.details.get("names", ()))
+        if note.kind != "deed" or not self._write.present.keys().isdisjoint(note.details.get("names", ())):
+            return True
+        witnesses = note.hearings[0].audience - {self._write.own_id} if note.hearings else ()
+        return len(witnesses) == 1 and len(content(note.text)) > 1  # Who else was "forged a sword" for?
 
     def _story(self, notes: Sequence[Note]) -> Iterator[Row]:
         latest = (line for talks, _ in self._talks.values() for talk in talks for line in talk.thread)
-        quoted = {line.ref for line in chain(latest, *(lines for _, lines in self._highlights))}
+        quoted = {line.ref for line in chain(latest, *(lines for _, lines in self._exchanges))}
         yield from story_rows(notes, self._people, quoted, self._write)
 
     def _older_talks(self) -> Iterator[Row]:
-        for talk, lines in self._highlights:
+        for talk, lines in self._exchanges:
             yield from talk.rows(self._longest, lines)
 
     @cached_property
-    def _highlights(self) -> list[tuple[Talk, list[Line]]]:
+    def _exchanges(self) -> list[tuple[Talk, list[Line]]]:
         """Of the talks before the last: what does not stand on the page as a note, or in a later talk."""
         noted = {ref for note in self._notes if note.kind not in STORY_KINDS for ref in note.sources}
         found = []
         for latest, older in self._talks.values():
             said = {line.text for talk in latest for line in talk.thread}
             for talk in older:
-                lines = talk.highlights(noted, said)
+                lines = talk.exchanges(noted, said)
                 said.update(line.text for line in lines)
                 found.append((talk, lines))
         return found

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice, zip_longest
+from itertools import groupby
 
 from regulars.memory.audience import Hearing
 from regulars.memory.context.memory_questions import Asked
@@ -14,10 +14,10 @@ from regulars.memory.context.visits import LONGEST_READ, PastVisit
 from regulars.memory.journal import Line
 from regulars.memory.labels import day_of, listed, span_of
 from regulars.memory.notes.topics import is_worth_retelling, topics_of
-from regulars.memory.text import opening
+from regulars.memory.text import asks, opening
 
 FEW_COMPANIONS, MOST_COMPANIONS = 3, 12  # Named at a greeting, and when the question is who was there.
-MOST_TOPICS, MOST_EXCHANGES = 5, 3
+MOST_TOPICS, MOST_OLDER_LINES = 5, 10
 
 
 @dataclass
@@ -41,17 +41,24 @@ class Talk:
     def _hearings(self) -> frozenset[Hearing]:
         return frozenset(line.hearing for line in self.visit.setting)
 
-    def highlights(self, noted: Container[int], said: Container[str]) -> list[Line]:
-        """The player's last few lines that are worth retelling, each with the NPC's answer. It leaves out those
-        whose ref is `noted`, and those whose words are `said` elsewhere."""
-        exchanges = (
-            [line, after] if after and after.speaker == self.writer.own_id else [line]
-            for line, after in reversed(list(zip_longest(self.thread, self.thread[1:])))
-            if line.speaker == self.visit.player
-            and not (line.ref in noted or line.text in said)
-            and is_worth_retelling(opening(line.text, LONGEST_READ))
-        )
-        return list(chain.from_iterable(reversed(list(islice(exchanges, MOST_EXCHANGES)))))
+    def exchanges(self, noted: Container[int], said: Container[str]) -> list[Line]:
+        """The exchanges in which the player said something that is not `noted` by its ref, nor `said` elsewhere.
+
+        Each runs from the NPC's question to its answer, since a line out of its talk makes little sense.
+        """
+        own, kept = self.writer.own_id, list[Line]()
+        between_them = (line for line in self.thread if line.speaker in (own, self.visit.player))
+        turns = [list(lines) for _, lines in groupby(between_them, lambda line: line.speaker)]
+        for before, turn, after in zip([[], *turns], turns, [*turns[1:], []], strict=False):
+            if any(self._adds(line) and line.ref not in noted and line.text not in said for line in turn):
+                kept += (line for line in before[-1:] if asks(line.text))
+                kept += (line for line in turn if line.text not in said)
+                kept += (line for line in after[:1] if not asks(line.text))
+        return kept[-MOST_OLDER_LINES:]
+
+    def _adds(self, line: Line) -> bool:
+        spoken = line.speaker == self.visit.player and line.type == "chat"
+        return spoken and is_worth_retelling(opening(line.text, LONGEST_READ))
 
     def rows(self, longest: int, only: Sequence[Line] | None = None) -> Iterator[Row]:
         """The newest line first, or of a first visit the oldest."""

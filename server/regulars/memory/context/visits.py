@@ -18,12 +18,15 @@ MOST_EVENTS = 2  # Actions of others, in one visit, that did not concern the pla
 LONGEST_READ = 200  # Characters of a line, to tell whether it is small talk and whom it names.
 _SENTENCE = 3  # Words.
 _OF_REMEMBERING = frozenset(terms("remember recall forget last time talk meet first"))
+_RETRACTING = frozenset(words("jk kidding joking sike not nvm broma brincadeira"))
 _YES_OR_NO = re.compile(r"(?:y(?:e+[spah]*|up|a)|n(?:o+|ope|ah)|sure|ok(?:ay)?|maybe|si|sim|nao|oui|non|ja|nein)")
 
 
 class _Worth(Enum):
     NONE = auto()
-    AS_AN_ANSWER = auto()  # "yes", or a word or two.
+    AS_AN_ANSWER = auto()  # "yes" or "no".
+    IN_A_TALK = auto()  # A word or two.
+    AS_A_RETRACTION = auto()  # "jk". Without it, the line before would read as meant.
     AS_A_QUESTION = auto()  # A whole sentence of small talk.
     TELLING = auto()
 
@@ -89,21 +92,31 @@ def _read(text: str, address: frozenset[str]) -> tuple[_Worth, frozenset[str]]:
 def _worth(text: str, said: Sequence[str], meant: frozenset[str]) -> _Worth:
     if not said or is_passing(said):
         return _Worth.NONE
+    if len(said) < _SENTENCE and not _RETRACTING.isdisjoint(said):
+        return _Worth.AS_A_RETRACTION
     if len(meant) > 1 or (meant and (len(said) >= _SENTENCE or asks(text))):
         return _Worth.TELLING
-    if meant or _YES_OR_NO.fullmatch(said[0]):
+    if meant:
+        return _Worth.IN_A_TALK
+    if _YES_OR_NO.fullmatch(said[0]):
         return _Worth.AS_AN_ANSWER
     return _Worth.AS_A_QUESTION if len(said) >= _SENTENCE else _Worth.NONE
 
 
 def _counts(lines: Sequence[Line], worths: Sequence[_Worth], at: int) -> bool:
-    """A slight line counts if it answers a telling question, or if a player got a telling answer to it."""
+    """A slight line counts if it answers a telling line, or if a player got a telling answer to it."""
 
     def is_telling(other: int) -> bool:
         return 0 <= other < len(lines) and worths[other] is _Worth.TELLING and lines[other].speaker != lines[at].speaker
 
     if worths[at] is _Worth.AS_AN_ANSWER:
         return is_telling(at - 1) and asks(lines[at - 1].text)
+    if worths[at] is _Worth.AS_A_RETRACTION:
+        return any(worths[each] is _Worth.TELLING and not is_telling(each) for each in range(max(at - 2, 0), at))
+    if worths[at] is _Worth.IN_A_TALK:
+        near = [each for each in (at - 1, at + 1) if is_telling(each)]
+        with_the_npc = any(is_player(lines[each].speaker) != is_player(lines[at].speaker) for each in near)
+        return with_the_npc or (at - 1 in near and asks(lines[at - 1].text))
     if worths[at] is _Worth.AS_A_QUESTION:
         return is_player(lines[at].speaker) and is_telling(at + 1)
     return worths[at] is _Worth.TELLING

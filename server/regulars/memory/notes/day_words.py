@@ -43,8 +43,13 @@ _SPAN = rf"(?:a (?=couple|few))?(?P<count>\d{{1,3}}|{'|'.join(COUNTS)}) ?(?:of )
 _PATTERN = re.compile(
     rf"(?<![a-zа-я\d])(?:(?P<fixed>{'|'.join(sorted(_FIXED, key=len, reverse=True))})"
     rf"|(?P<within>in )?{_SPAN}(?(within)| (?P<way>ago|from now))"
-    rf"|(?P<which>next|last|this|on|by|until) (?P<weekday>{'|'.join(_WEEKDAYS)}|weekend))(?![a-zа-я])",
+    rf"|(?P<which>next|last|this|on|by|until|till?) (?P<weekday>{'|'.join(_WEEKDAYS)}|weekend)"
+    rf"|(?<=\w )(?P<bare>{'|'.join(_WEEKDAYS)})(?=[\"”,.!]|$))(?![a-zа-я])",
     re.IGNORECASE,
+)
+# After these, a weekday at the end of a sentence is no date: "every friday", "my fav day is friday".
+_OF_ANY_WEEK = re.compile(
+    r"\b(?:every|each|any|an?|the|and|or|to|is|it'?s|love|like|hate|prefer|black|good|taco|fav\w*) $", re.IGNORECASE
 )
 _PAST_TENSE = re.compile(r"\b(?:was|were|went|had|did|got|saw|won|lost|met|made|\w+[^e\W]ed)\b", re.IGNORECASE)
 
@@ -67,11 +72,10 @@ def day_mentions(text: str, now: float, *, looking_back: bool = False) -> Iterat
             days = (int(count) if count.isdigit() else COUNTS.get(count, 1)) * unit
             slack = max(unit - 1, count in ("couple", "few"))
             yield DayMention(*found.span(), -days if fold(found["way"] or "") == "ago" else days, slack)
-        else:
-            which, name = fold(found["which"]), fold(found["weekday"])
-            ahead = (
-                (_WEEKDAYS.index(name) if name in _WEEKDAYS else 5) - int(now // DAY) - 3
-            ) % 7  # 1970 began on a Thursday.
+        elif found["which"] or not _OF_ANY_WEEK.search(text[: found.start()][-12:]):
+            which, name = fold(found["which"] or "on"), fold(found["weekday"] or found["bare"])
+            today = int(now // DAY) + 3  # 1970 began on a Thursday.
+            ahead = (_WEEKDAYS.index(name if name in _WEEKDAYS else "saturday") - today) % 7
             past = which == "last" or (which == "on" and (looking_back or _PAST_TENSE.search(text)))
             days = ahead - 7 if past else ahead or (0 if which == "this" else 7)
             yield DayMention(*found.span(), days, int(name == "weekend"))

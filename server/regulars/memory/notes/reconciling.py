@@ -83,7 +83,8 @@ def _related(note: Note, others: Sequence[Note]) -> Note:
 
 
 def _contradicts(new: Note, old: Note) -> bool:
-    if not old.sources or old.recorded or old.details.get("plan"):
+    # "I don't have a pony" does not end the wish for one, and "I don't want a pony" does.
+    if not old.sources or old.recorded or ("plan" in old.details) != ("gives_up" in new.details):
         return False
     stance = old.details.get("stance", "likes" if old.matter.startswith("taste ") else "holds")
     if stance != _OPPOSITES[new.details.get("stance", "holds")] or not new.topic.issubset(terms(old.text)):

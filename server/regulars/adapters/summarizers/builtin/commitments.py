@@ -46,6 +46,8 @@ def is_promise(clause: Clause, line: Sequence[Word]) -> bool:
     if any(word.base == "promise" for word in line):
         return True  # "ill be back tomorrow, i promise"
     verb = _verb_after(clause.words, "will")
+    if verb and verb.base in ("pay", "repay") and not {"day", "when", "now", "today"}.isdisjoint(tags):
+        return True  # "ill pay after the raid". Without a time it is a bid.
     owed = (
         not THINGS.isdisjoint(word.tag for word in clause.words if word is not verb)
         or "day" in tags
@@ -53,6 +55,14 @@ def is_promise(clause: Clause, line: Sequence[Word]) -> bool:
         or any(word.base == "one" for word in clause.words)
     )
     return verb is not None and not _FAVOURS.isdisjoint(terms(verb.base)) and bool({"you", "your"} & set(tags)) and owed
+
+
+def is_bargain(clause: Clause, line: Sequence[Word]) -> bool:
+    """As the end of "Find the ring and I'll open the gate"."""
+    before = [word.tag for word in line if word.end <= clause.words[0].start]
+    condition = before[max((at + 1 for at, tag in enumerate(before) if tag in (".", "?")), default=0) :]
+    opens = [word.base for word in clause.words[:2]] == ["i", "will"] and "not" not in clause.tags
+    return opens and len(condition) > 2 and condition[-1] == "and" and "i" not in condition and "be" not in clause.tags
 
 
 def is_vow(clause: Clause) -> bool:

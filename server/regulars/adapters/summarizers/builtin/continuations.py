@@ -6,6 +6,7 @@ from regulars.adapters.summarizers.builtin.clauses import CONTENT, THINGS, VERBS
 from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.orders import is_order
 from regulars.adapters.summarizers.builtin.statements import LASTING, LONGEST_STATEMENT, Part, Statement, runs
+from regulars.memory.journal import Line
 
 PRONOUNS = tags("he him his it these")
 _NOT_ADDED = tags("insult hidden you your order")
@@ -46,9 +47,16 @@ def completes(statement: Statement, clause: Clause) -> bool:
 def can_be_added(clause: Clause, statement: Statement) -> bool:
     """Whether it says something that would not stand as a fact of its own."""
     short = len(statement.text) + len(clause.text) <= LONGEST_STATEMENT
-    leans = clause.words[0].tag not in ("i", "my") or refers_back(clause.words)
+    first = clause.words[0].tag
+    leans = not (first in ("i", "my") or (first in THINGS and {"be", "my"} <= clause.tags)) or refers_back(clause.words)
     leans = leans and not is_order(clause.words)
     return short and leans and not CONTENT.isdisjoint(clause.tags) and _NOT_ADDED.isdisjoint(clause.tags)
+
+
+def tells_of_their_own(clause: Clause, mention: Statement, line: Line) -> bool:
+    """As "mine ran away", after "do you have a cat"."""
+    is_next = line.turn - mention.lines[-1].turn <= 2 and any(word.tag in ("pet", "kin") for word in mention.words)
+    return is_next and clause.words[0].tag == "mine" and len(clause.words) > 1 and "now" not in clause.tags
 
 
 def is_detail(clause: Clause) -> bool:
@@ -83,7 +91,7 @@ def refers_back(words: Sequence[Word]) -> bool:
     if len(words) <= 4 and {"his", "name"} <= set(found):
         return True  # In whichever order the language has them.
     for word, after in zip(words, [*found[1:], ""], strict=True):
-        if word.tag in THINGS - {"kin"} and not (after == "it" and word is not words[0]):
+        if word.tag in THINGS - {"kin", "color"} and not (after == "it" and word is not words[0] and found[0] != "my"):
             return False
         if word.tag == "kin" and "it" not in found:
             return False  # In "my gran gave it to me", "it" is something else.

@@ -37,7 +37,7 @@ class Conversation:
         self._intents: dict[str, Statement] = {}  # Each speaker's last "i will …", which "promise" can follow.
 
     def see(self, action: Line) -> None:
-        self._setting.topic = action
+        self._setting.see(action)
 
     def hear(self, line: Line) -> None:
         text = line.text[:LONGEST_READ]
@@ -109,7 +109,7 @@ class Conversation:
             return self._corrections.with_a_new_value(earlier, line, found, sign)
         if sign is not None and sign.kind != "hint":
             return None
-        if self._setting.was_asked_something_else(earlier.words, earlier.lines[-1]):
+        if self._setting.was_asked_something_else(earlier):
             return found
         self.forgettable.update(each.ref for each in (*earlier.lines, line))
         self._corrections.withdraw(earlier, line)
@@ -120,6 +120,8 @@ class Conversation:
         if found and found[0].asks and found[0].words[0].base == "who":  # As "who lost his crown".
             found[0] = found[0]._replace(asks=False)
         if not found or earlier.receiver or not continuations.can_be_added(found[0], earlier):
+            return None
+        if self._setting.changes_the_subject(earlier, found[0], line):
             return None
         together = 0.0
         if earlier.score < LASTING:
@@ -139,7 +141,11 @@ class Conversation:
             return False
         if self._hear_promise(line, clause, whole):
             return True
-        if clause.supposed and "said" in clause.tags:
+        if (clause.supposed and "said" in clause.tags) or [word.tag for word in clause.words[:3]] == [
+            "you",
+            "have",
+            "a",
+        ]:
             self._mention(line, clause)
         if "rude" in clause.tags and (clause.tags & {"be", "person"}) and not clause.tags & {"i", "pet"}:
             return False
@@ -150,6 +156,9 @@ class Conversation:
             mine = None
         if mine and (continued := self._continue(mine, clause, line)) is not None:
             return continued
+        if mine and not mine.score and continuations.tells_of_their_own(clause, mine, line):
+            mine.add(Part(clause.text, clause.words), line, LASTING)
+            return True
         if continuations.refers_back(clause.words):
             return (mine is not None and self._extend(mine, clause, line)) or self._comment(clause, line)
         return self._state(clause, line)
@@ -163,9 +172,10 @@ class Conversation:
             return self._keep(intent)
         if clause.tags.isdisjoint(("will", "promise")) or not (receiver := self._setting.receiver(line, whole)):
             return False
-        part = Part(clause.sentence if clause.supposed else clause.text, clause.words)
-        promise = Statement([part], [line], line.speaker, commitments.is_promise(clause, whole), receiver)
-        mine = self._within_reach(line)
+        bargain = line.speaker == self._npc and commitments.is_bargain(clause, whole)
+        part = Part(clause.sentence if clause.supposed or bargain else clause.text, clause.words)
+        promise = Statement([part], [line], line.speaker, bargain or commitments.is_promise(clause, whole), receiver)
+        mine = None if bargain else self._within_reach(line)
         if continuations.refers_back(clause.words) and mine and runs(mine.words) and not mine.receiver:
             promise.about = mine  # As "i lost the lamp", before "ill buy u a new one".
         if "i" in clause.tags and "not" not in clause.tags:
@@ -208,6 +218,8 @@ class Conversation:
         if interrupted or not known & THINGS:
             return False
         is_kept, adds_a_thing = mine.score >= LASTING, bool(clause.tags & THINGS)
+        if not is_kept and line.turn - mine.lines[-1].turn > 2:
+            return False  # A mention is soon forgotten.
         if is_kept and words[0].tag == "he" and words[0].text.lower()[0] != "t" and not known & _CAN_BE_HE:
             return False  # "He" is not a hobby, though "they" can be.
         if is_kept and not (naming or adds_a_thing or clause.tags & {"my", "ended"}):
@@ -215,6 +227,8 @@ class Conversation:
         lasting = 0.0
         if naming:
             lasting = LASTING * (not continuations.is_unfinished(words))
+        elif [word.base for word in words[:3]] == ["i", "have", "one"]:
+            lasting = LASTING * (not known.isdisjoint(("pet", "kin")))
         elif is_kept and continuations.describes(words):
             lasting = score([words[0]._replace(base="my", tag="my"), words[0]._replace(tag="pet"), *words[1:]])
         if clause.tags & (SELF | {"like", "dislike", "fear"}):
@@ -256,6 +270,11 @@ class Conversation:
                 mine.add(part, line, lasting)
         elif part.prompt.line.speaker == self._npc and (whole := continuations.with_its_lead_in(part, self._people)):
             self._keep(Statement([whole], [line], line.speaker, lasting))
+        elif (deed := self._setting.deed_before(line)) and any(
+            word.tag in ("name", "call") for word in part.prompt.words
+        ):
+            about = Statement([Part(deed.text.replace('"', ""), [])], [deed], line.speaker, 0)
+            self._keep(Statement([part], [line], line.speaker, lasting, about=about))
 
     def _mention(self, line: Line, clause: Clause, mark: str = "") -> None:
         """Holds on to a question or a rumour, since the speaker may go on with "its my favourite"."""

@@ -46,15 +46,18 @@ def _promise(statement: Statement, window: Window) -> Update:
         promises.subject_of(line.speaker, receiver),
         state="open",
         weight=0.8,
-        details=promises.promise_details(line.speaker, receiver, line) | _translation(statement),
+        details=promises.promise_details(line.speaker, receiver, line) | _meaning(statement),
     )
 
 
-def _translation(promise: Statement) -> dict[str, str]:
-    """The game words its actions in English, as a rule. This lets one of them keep a promise in another language."""
+def _meaning(promise: Statement) -> dict[str, str]:
+    """What an action must do to keep it: in English, as games word their actions, and without its condition."""
     words = [word for word in promise.words if word.tag != "person"]
+    if "will" in (found := [word.tag for word in words]) and "when" in found[found.index("will") :]:
+        words = words[: found.index("when", found.index("will"))]
     foreign = any(word.tag == "will" and word.text.lower().endswith(("o", "e", "u", "s")) for word in words)
-    return {"meaning": " ".join(word.base for word in words)} if foreign else {}
+    on_condition = len(words) < len(found) or not promise.parts[0].text.startswith(promise.words[0].text)
+    return {"meaning": " ".join(word.base for word in words)} if foreign or on_condition else {}
 
 
 def _fact(statement: Statement, window: Window) -> Update | None:
@@ -62,8 +65,9 @@ def _fact(statement: Statement, window: Window) -> Update | None:
     matter = matter_of(statement)
     kind: NoteKind = "participant"
     if line.speaker == window.own_id:
-        personal = any(word.tag in ("like", "dislike", "favorite", "name", "home", "kin", "pet") for word in words)
-        if statement.score < _SURE_OF_ITSELF or not personal or not any(word.tag in ("i", "my") for word in words):
+        found, own = {word.tag for word in words}, {word.tag for part in statement.parts for word in part.words}
+        personal = found & {"like", "dislike", "favorite", "name", "home", "kin", "pet"}
+        if statement.score < _SURE_OF_ITSELF or not personal or not (own & {"i", "my"} or "favorite" in found):
             return None
         kind, matter = "self", matter._replace(weight=matter.weight / 2)
     elif relationship := _relationship(statement):
@@ -71,13 +75,26 @@ def _fact(statement: Statement, window: Window) -> Update | None:
     name, details = matter.name, dict[str, object]()
     if matter.stance != "holds":
         details["stance"] = matter.stance
-    if (due := due_time(text, line.at, line.utc_offset)) or _is_a_wish(words):
+    due = None if _is_past(words) else due_time(text, line.at, line.utc_offset)
+    if matter.stance == "denies" and _is_a_wish(words):
+        details["gives_up"] = True
+    elif due or _is_a_wish(words):
         details |= {"plan": True} | ({"due": due} if due else {})
     elif name == " ".join(sorted(matter.topic)) and (day := dated(text, line.at, line.utc_offset)) != text:
         name = f"{name} {digest(day)}"  # The same words on another day are another event.
     value = sorted({*matter.topic, *(word.base for word in words if word.tag in ("fear", "skill", "day"))})
     details["claim"] = digest(matter.stance, value, "plan" in details, name.split()[:1] == ["favourite"], due)
     return Update(kind, text, name, statement.subject, weight=matter.weight, details=details, topic=matter.topic)
+
+
+def _is_past(words: Sequence[Word]) -> bool:
+    """As "i got glasses today", which is nothing to look forward to."""
+    found = {word.tag for word in words}
+    return (
+        "today" in found
+        and "will" not in found
+        and not found.isdisjoint(("got", "was", "had", "did", "achieve", "lost"))
+    )
 
 
 def _is_a_wish(words: Sequence[Word]) -> bool:

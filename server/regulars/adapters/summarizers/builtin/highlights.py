@@ -5,19 +5,23 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from regulars.adapters.summarizers.builtin import scorer
+from regulars.adapters.summarizers.builtin.lexicon import read
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Update, Window
 from regulars.memory.notes.note import Note, digest
 from regulars.memory.notes.reflection import summary
 from regulars.memory.notes.story import Quotation, TopicCounts, speaker_of
-from regulars.memory.notes.topics import is_worth_retelling
+from regulars.memory.notes.topics import is_worth_retelling, topics_of
 from regulars.memory.participants import is_player
 from regulars.memory.small_talk import LONGEST_READ, content
-from regulars.memory.text import name_terms, terms
+from regulars.memory.text import asks, name_terms, terms
 
 STRETCH = 24  # Turns. From each, a scene keeps every speaker's best line to the NPC, and the best one overheard.
 _LONGEST_QUOTE, _LONGEST_NAME, _QUOTES_IN_SUMMARY = 130, 40, 3
 _FEWEST_TERMS, _PLENTY_OF_TERMS = 2, 10
+_CHATTER = 0.05  # A line is left out below this score. It is low, since a scene keeps only its best line anyway.
+_LATIN = re.compile("[A-Za-z]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 _NAME_OR_NUMBER = re.compile(r"(?<=[^.!?\"] )[A-ZА-Я][a-zа-я]{2,}|\d+")
 
@@ -35,7 +39,7 @@ def pick(lines: Sequence[Line], window: Window) -> Iterator[Update]:
         if line.speaker == window.own_id and line.type == "chat":
             continue  # An NPC is wordier than its players, and may be making things up.
         quote, direct = _quote(line.text), _is_for_the_npc(line, window, own_lines)
-        if (score := _score(line, quote, direct)) and (line.type == "action" or is_worth_retelling(quote)):
+        if (score := _score(line, quote, direct)) and (score := round(score * _worth(line, quote), 3)):
             stretch = line.scene, line.turn // STRETCH, line.speaker if direct else None
             rivals[stretch].append(_Candidate(score, line, quote))
     for stretch, candidates in rivals.items():
@@ -99,6 +103,18 @@ def _is_for_the_npc(line: Line, window: Window, own_lines: dict[int, Line]) -> b
     )
 
 
+def _worth(line: Line, quote: str) -> float:
+    """0 for chatter, and otherwise from 0.5 to 1."""
+    if line.type == "action":
+        return 1
+    if not is_worth_retelling(quote):
+        return 0
+    # The scorer knows only the languages of its training lines, so in other scripts it has no say.
+    chance = scorer.score(read(quote), "story") if _LATIN.search(quote) else 1
+    asks_for_something = asks(quote) and topics_of(quote)
+    return (1 + chance) / 2 if chance >= _CHATTER or asks_for_something else 0
+
+
 def _quote(text: str) -> str:
     """The line, or of a long one its fullest sentence."""
     text = " ".join(text[:LONGEST_READ].split())
@@ -119,4 +135,4 @@ def _score(line: Line, quote: str, direct: bool) -> float:
     score = min(len(found), _PLENTY_OF_TERMS) + 1.5 * min(len(_NAME_OR_NUMBER.findall(quote)), 2)
     if line.type == "action":
         score += 5
-    return round(score / (80 if idle else 40), 3)
+    return score / (80 if idle else 40)

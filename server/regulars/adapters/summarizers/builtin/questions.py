@@ -49,7 +49,7 @@ class Questions:
             for each in clauses
             if each.asks
             or (each.words[0].tag in ("you", "your", "favorite", "best") and not each.tags & SELF)
-            or (line.speaker == self._npc and "you" in each.tags and each.tags & _OF_A_PERSON)  # "I know you love pie."
+            or (line.speaker == self._npc and _guesses(each))
         ]
         if not asked:
             return
@@ -128,6 +128,12 @@ class Questions:
             if likewise and clause.tags & THINGS and (topic := _topic_before(line, told)):
                 return Part(clause.text, clause.words, topic), _PERSONAL
         return None
+
+
+def _guesses(clause: Clause) -> bool:
+    """As "I know you love pie", which is answered like a question."""
+    found = [word.tag for word in clause.words]
+    return "you" in found and "will" not in found and not _OF_A_PERSON.isdisjoint(found[found.index("you") :])
 
 
 def _answers(clause: Clause, question: Prompt, besides: bool) -> bool:

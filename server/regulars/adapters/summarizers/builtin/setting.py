@@ -1,16 +1,20 @@
 """Who is talking to whom, and about what. The same words count for more told to the NPC than shouted in a fight."""
 
+import re
 from collections.abc import Sequence
 
 from regulars.adapters.summarizers.builtin.clauses import CONTENT, SELF, THINGS, Clause, tags
-from regulars.adapters.summarizers.builtin.continuations import is_unfinished
+from regulars.adapters.summarizers.builtin.continuations import is_unfinished, refers_back
 from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.scorer import leaning, score
+from regulars.adapters.summarizers.builtin.statements import Statement
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Window
 from regulars.memory.notes.summarizing import LINES_BEFORE, LONGEST_PAUSE_S
 
 LONGEST_SHORTHAND = 8  # Words. Only short lines leave out the "I".
+_LONGEST_DEED = 80
+_ANOTHER_SUBJECT = re.compile(r"(?:btw|by the way|anyways?)\b", re.IGNORECASE)
 # How the setting moves a score, in log odds.
 _EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC, _OVERHEARD, _RESTATED, _OF_NOBODY = 0.35, 3.0, -1.5, 3.0, -1.0
 _ALONE = 0.7
@@ -22,6 +26,7 @@ _ABOUT_ONESELF = tags(
     "ended"
 )
 _TASTES = tags("like dislike favorite fear")  # One can have them for a season or a day.
+_ASKED_OF = THINGS | _TASTES
 
 
 class Setting:
@@ -30,8 +35,12 @@ class Setting:
         self.topic: Line | None = None  # The last line that brought up something a pronoun could mean.
         self._npc, self._names = window.own_id, window.names
         self._question: tuple[Line, set[str]] | None = None  # The last one that named things, with those.
+        self._deeds: dict[str, Line] = {}  # Each one's last.
         self._last_shout: Line | None = None  # The last line such as "gg" or "push mid".
         self._last_remark: dict[str, int] = {}  # The turn of each speaker's last line that was more than "lol".
+
+    def see(self, action: Line) -> None:
+        self.topic = self._deeds[action.speaker] = action
 
     def before(self, line: Line, kinds: set[str]) -> None:
         if kinds & {"fight", "game_over"} and not kinds & SELF:
@@ -40,7 +49,7 @@ class Setting:
     def after(self, line: Line, kinds: set[str], clauses: Sequence[Clause]) -> None:
         if any(not each.asks and each.tags & THINGS - {"person"} for each in clauses):
             self.topic = line
-        if asked := {word.base for each in clauses if each.asks for word in each.words if word.tag in THINGS}:
+        if asked := {word.base for each in clauses if each.asks for word in each.words if word.tag in _ASKED_OF}:
             self._question = line, asked
         if kinds & CONTENT or "now" in kinds:
             self._last_remark[line.speaker] = line.turn
@@ -53,11 +62,14 @@ class Setting:
         has_content = found & CONTENT or (found & _TASTES and found & {"ages", "day"})
         if not has_content or is_unfinished(words) or not (of_self or (found & THINGS and len(words) > 1)):
             return 0
+        if {"not", "today"} <= found:
+            return 0
         if restated:
             return leaning(score(words), _RESTATED)
         if not (of_self or found & _ABOUT_ONESELF):
-            if words[0].tag in THINGS and words[1].tag in ("be", "was"):
-                return 0  # As "jake is a wizard".
+            is_a_sentence = words[1].tag in ("be", "was") or len(words) >= LONGEST_SHORTHAND
+            if words[0].tag == "the" or (words[0].tag in THINGS and is_a_sentence):
+                return 0  # It has a subject of its own, as "jake is a wizard".
             return leaning(score(words), _OF_NOBODY + 2 * _OVERHEARD * self._is_busy(line))
         if not of_self and len(words) > LONGEST_SHORTHAND:
             return leaning(score(words), _OVERHEARD)
@@ -76,13 +88,25 @@ class Setting:
             + _OVERHEARD * self._is_busy(line)
         )
 
-    def was_asked_something_else(self, told: Sequence[Word], earlier: Line) -> bool:
+    def deed_before(self, line: Line) -> Line | None:
+        deed = self._deeds.get(line.speaker)
+        return deed if deed and is_near(deed, line) and len(deed.text) <= _LONGEST_DEED else None
+
+    def changes_the_subject(self, told: Statement, clause: Clause, line: Line) -> bool:
+        """Whether a clause that looks like a detail of what was told is about something else."""
+        deed = self.deed_before(line)
+        if _ANOTHER_SUBJECT.match(line.text) or (deed and deed.turn > told.lines[-1].turn):
+            return True
+        answers_a_player = self.recent[-1].speaker not in (line.speaker, self._npc) and self.interrupts(told.lines[-1])
+        return (answers_a_player or self.was_asked_something_else(told)) and not refers_back(clause.words)
+
+    def was_asked_something_else(self, told: Statement) -> bool:
         """If so, "lol no" answers that question, and does not take back what was told."""
         if self._question is None:
             return False
-        asked, things = self._question
+        (asked, things), earlier = self._question, told.lines[-1]
         is_new = asked.turn > earlier.turn and asked.speaker != earlier.speaker
-        return is_new and things.isdisjoint(word.base for word in told)
+        return is_new and not things.issubset(word.base for word in told.words)
 
     def interrupts(self, earlier: Line) -> bool:
         """Whether another player has brought up something since."""
