@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from regulars.errors import Problem
 from regulars.files.chat_logs import SPELLINGS, ImportContext, read_chat_log
-from regulars.files.documents import read_documents
+from regulars.files.letta_notes import read_letta_notes
 from regulars.files.names import Names, read_names
 from regulars.files.replays import check_replay
 from regulars.files.text import TextFile
@@ -39,7 +39,7 @@ def read_every_way(raw):
 
 def read_as_import(file):
     reading = ImportContext("goldie", Names(), TimeReader())
-    material = read_documents(file, reading)
+    material = read_letta_notes(file, reading)
     servers = as_events(material.steps if material else read_chat_log(file, reading), 1.75e9, True, ())
     for event in (event for events in servers.values() for event in events):
         assert b"\0" not in (event.text + event.who.id + (event.who.name or "")).encode()

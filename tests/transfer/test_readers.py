@@ -8,10 +8,10 @@ import pytest
 
 from regulars.errors import Problem
 from regulars.files.chat_logs import ImportContext, read_chat_log
-from regulars.files.documents import read_documents
 from regulars.files.env import read_env_file
+from regulars.files.json_records import json_records
+from regulars.files.letta_notes import read_letta_notes
 from regulars.files.names import Names, read_names
-from regulars.files.records import json_records
 from regulars.files.text import LONGEST_LINE, TextFile, document_at
 from regulars.files.times import TimeReader, read_zone
 from regulars.settings import load_settings
@@ -265,4 +265,4 @@ def test_a_number_in_a_column_of_names_is_a_name():
 )
 def test_a_fault_in_a_document_is_named_with_its_line(document, message):
     with pytest.raises(Problem, match=message):
-        read_documents(file(json.dumps(document, indent=1)), ImportContext("goldie", Names(), TimeReader()))
+        read_letta_notes(file(json.dumps(document, indent=1)), ImportContext("goldie", Names(), TimeReader()))

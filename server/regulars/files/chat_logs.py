@@ -5,9 +5,9 @@ from typing import Any
 
 from regulars.errors import Problem
 from regulars.files.channels import Channels
+from regulars.files.json_records import is_json, json_records, keys_of
 from regulars.files.lore import kind_of_lore
 from regulars.files.names import ID_COLUMNS, Names, looks_like_discords, read_id, read_name
-from regulars.files.records import is_json, json_records, keys_of
 from regulars.files.tables import Columns, plain, rows
 from regulars.files.text import TextFile
 from regulars.files.times import TimeReader

@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import AliasChoices, BaseModel, Field, ValidationError, model_validator
 
 from regulars.errors import Problem
+from regulars.files.json_records import first_line, json_records, keys_of
 from regulars.files.png import text_chunks
-from regulars.files.records import first_line, json_records, keys_of
 from regulars.files.text import LONGEST_DOCUMENT, PNG, TextFile
 from regulars.memory.notes.lore import passages
 from regulars.wire.faults import describe

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from regulars.errors import Problem
-from regulars.files.records import first_line, is_json, json_records
+from regulars.files.json_records import first_line, is_json, json_records
 from regulars.files.tables import DELIMITERS, Columns, csv_cells, find_header, rows
 from regulars.files.text import TextFile
 from regulars.memory.events import Who

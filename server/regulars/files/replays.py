@@ -9,7 +9,7 @@ import orjson
 from pydantic import ValidationError
 
 from regulars.errors import Problem
-from regulars.files.records import first_line, is_json, json_records
+from regulars.files.json_records import first_line, is_json, json_records
 from regulars.files.text import MIB, TextFile
 from regulars.memory.events import Event
 from regulars.wire.events import read_event

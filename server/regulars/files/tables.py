@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from regulars.errors import Problem
-from regulars.files.records import first_line, is_json, json_records
+from regulars.files.json_records import first_line, is_json, json_records
 from regulars.files.text import TextFile
 
 Row = tuple[int, dict[str, Any]]  # With the number of its first line.

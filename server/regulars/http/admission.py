@@ -17,7 +17,7 @@ LIVE_S = 20.0  # Roblox gives up on a request after 30.
 
 
 @dataclass(frozen=True, slots=True)
-class Lane:
+class RequestLimits:
     """The limits on one kind of request: how many run at once, with how many connections, and for how long."""
 
     requests: FairSemaphore | None = None
@@ -25,21 +25,21 @@ class Lane:
     seconds: float | None = None
 
 
-class Lanes:
+class Admission:
     """Each kind of request has its own limits, so that a game's live calls never wait behind slow work."""
 
     def __init__(self, connections: int) -> None:
         third = third_of(connections)
         shared = FairSemaphore(connections, wait_s=5)
         # More requests than connections, because the group commit saves several batches on one.
-        self.live = Lane(FairSemaphore(max(64, connections), wait_s=5), shared, LIVE_S)
+        self.live = RequestLimits(FairSemaphore(max(64, connections), wait_s=5), shared, LIVE_S)
         # Reading a large batch holds up the whole process, so few are let in at once.
-        self.bulk = Lane(FairSemaphore(3, wait_s=10, each=2), shared, LIVE_S)
-        self.replies = Lane(FairSemaphore(256, wait_s=2), FairSemaphore(connections // 2, wait_s=10))
-        self.admin = Lane(FairSemaphore(64, wait_s=20), FairSemaphore(third, wait_s=20))
-        self.keyless = Lane(connections=FairSemaphore(third, wait_s=5, each=third // 2))
+        self.bulk = RequestLimits(FairSemaphore(3, wait_s=10, each=2), shared, LIVE_S)
+        self.replies = RequestLimits(FairSemaphore(256, wait_s=2), FairSemaphore(connections // 2, wait_s=10))
+        self.admin = RequestLimits(FairSemaphore(64, wait_s=20), FairSemaphore(third, wait_s=20))
+        self.keyless = RequestLimits(connections=FairSemaphore(third, wait_s=5, each=third // 2))
 
-    def of(self, operation: Operation, body_bytes: int) -> Lane:
+    def limits_of(self, operation: Operation, body_bytes: int) -> RequestLimits:
         if operation.access == "open":
             return self.keyless
         if operation.access == "admin":

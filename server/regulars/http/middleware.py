@@ -13,7 +13,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from regulars.errors import Problem
-from regulars.http.admission import BodyReader, Lane, Lanes, cut_off
+from regulars.http.admission import Admission, BodyReader, RequestLimits, cut_off
 from regulars.http.api import Call, Operation, as_json
 from regulars.http.auth import authorize
 from regulars.logs import request_id
@@ -43,7 +43,7 @@ class RequestInfo:
 class RequestMiddleware:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._lanes = Lanes(runtime.database.size)
+        self._admission = Admission(runtime.database.size)
         self._bodies = BodyReader(runtime.settings.client_timeout_s)
         self._known_keys: set[int] = set()
         self._logged: dict[tuple[str, str, str], tuple[float, int]] = {}
@@ -76,19 +76,19 @@ class RequestMiddleware:
         if operation.method != "GET" and not operation.upload:
             call.body = await self._bodies.read(request.scope, request.receive, owner)
             held.callback(self._bodies.release, owner, len(call.body))
-        lane = self._lanes.of(operation, len(call.body))
-        if lane.requests:
-            await lane.requests.acquire(owner)
-            held.callback(lane.requests.release, owner)
-        _use_quota_of(lane, owner)
-        async with asyncio.timeout(lane.seconds):
+        limits = self._admission.limits_of(operation, len(call.body))
+        if limits.requests:
+            await limits.requests.acquire(owner)
+            held.callback(limits.requests.release, owner)
+        _use_quota_of(limits, owner)
+        async with asyncio.timeout(limits.seconds):
             return await operation.run(call)
 
     async def _authorize(self, operation: Operation, request: Request) -> Call:
         """A wrong key costs a lookup each time, so keys that have not worked before get few connections."""
         key = hash(request.headers.get("authorization"))
         known = key in self._known_keys
-        _use_quota_of(self._lanes.live if known else self._lanes.keyless, "unknown keys")
+        _use_quota_of(self._admission.live if known else self._admission.keyless, "unknown keys")
         try:
             call = await authorize(request, self._runtime, operation.access)
         except Problem as problem:
@@ -122,8 +122,8 @@ class RequestMiddleware:
         log.log(level, "%s", info.route, extra={"fields": fields | {"unlogged_like_it": skipped or None}})
 
 
-def _use_quota_of(lane: Lane, owner: str) -> None:
-    connection_quota.set((lane.connections, owner) if lane.connections else None)
+def _use_quota_of(limits: RequestLimits, owner: str) -> None:
+    connection_quota.set((limits.connections, owner) if limits.connections else None)
 
 
 def _as_problem(error: BaseException, info: RequestInfo) -> Problem:

@@ -17,7 +17,6 @@ DEEPEST = 32
 _GZIP = b"\x1f\x8b"
 # How versions of Roblox write NaN and infinity: bare, or wrapped as {"m": null, "t": "numeric", "v": "nan"}.
 _NON_NUMBER = r"-?(?:nan(?:\(\w{0,8}\))?|inf(?:inity)?)"
-_WRAPPER = {"m", "t", "v"}
 # Strings are matched too, so that they are skipped.
 _STRING_OR_NON_NUMBER = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|' + _NON_NUMBER, re.I | re.S)
 _BROKEN = re.compile("[\ud800-\udfff]")

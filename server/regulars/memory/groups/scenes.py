@@ -12,6 +12,8 @@ _ENDS_A_SCENE = ("scene_id", "location", "in_combat")
 
 @dataclass(slots=True)
 class Stage:
+    """A group's status, the number of its scene, and the times that decide when that scene ends."""
+
     status: dict[str, Any] = field(default_factory=dict)
     status_at: dict[str, float] = field(default_factory=dict)
     scene: int = 1

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from regulars.errors import Problem
 from regulars.files.channels import Channels
 from regulars.files.chat_logs import ImportContext, read_chat_log
-from regulars.files.documents import ImportedMemory, ImportedNotes, read_documents
 from regulars.files.exports import is_export
+from regulars.files.letta_notes import ImportedMemory, ImportedNotes, read_letta_notes
 from regulars.files.names import Names
 from regulars.files.text import LONGEST_DOCUMENT, TextFile
 from regulars.files.times import DateOrder, TimeReader, read_zone
@@ -99,7 +99,7 @@ def _read(file: TextFile, options: ImportOptions) -> tuple[ImportedMemory, list[
     reading = ImportContext(
         options.npc, options.names or Names(), times, Channels(options.private_channels, options.public_channels)
     )
-    material = read_documents(file, reading) or ImportedMemory("chat_log", read_chat_log(file, reading))
+    material = read_letta_notes(file, reading) or ImportedMemory("chat_log", read_chat_log(file, reading))
     if options.overheard and any(step.at is None and step.text for step in material.steps):
         raise Problem("bad_option", f"Who overheard a line is judged by its time, and {file.name} has none.")
     if absent := reading.channels.not_seen():

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from regulars.files.chat_logs import ImportContext, read_text_field
+from regulars.files.json_records import is_json, json_records, line_of
 from regulars.files.names import read_id, read_name
-from regulars.files.records import is_json, json_records, line_of
 from regulars.files.text import TextFile
 from regulars.memory.events import Who
 from regulars.memory.groups.imported_logs import LogStep, StepType
@@ -43,7 +43,7 @@ def shape_of(record: Any) -> str | None:
     return next((shape for shape in ("human_blocks", "members") if shape in record and "type" not in record), None)
 
 
-def read_documents(file: TextFile, reading: ImportContext) -> ImportedMemory | None:
+def read_letta_notes(file: TextFile, reading: ImportContext) -> ImportedMemory | None:
     """None if the file is something else."""
     shape = shape_of(next(json_records(file), (1, None))[1]) if is_json(file) else None
     if shape is None:
