@@ -28,6 +28,7 @@ SUNDAY = datetime(2025, 6, 15, 15, tzinfo=UTC).timestamp()
         ("i have a dance show thursday", "i have a dance show thursday [19 Jun 2025]"),
         ("grounded til monday ugh", "grounded til monday [16 Jun 2025] ugh"),
         ("my fish died tuesday", "my fish died tuesday [10 Jun 2025]"),
+        ("i got a test friday", "i got a test friday"),
         ("i ride every saturday", "i ride every saturday"),
         ("my fav day is friday", "my fav day is friday"),
         ("my cat is called Wednesday", "my cat is called Wednesday"),

@@ -63,6 +63,7 @@ def test_a_claim_stands_beside_what_the_game_recorded():
         (["i owe you 5 gold"], "1", NPC),
         (["otto ill bring u some wood"], "1", "2"),
         (["can i come back later", (NPC, "I'll save you the best room.")], NPC, "1"),
+        ([(NPC, "What do you need?"), "a spear", ("2", "selling rubies"), (NPC, "I'll make you a spear.")], NPC, "1"),
         ([(NPC, "I promise to mend your net, Otto.")], NPC, "2"),
     ],
 )
@@ -84,6 +85,7 @@ def test_a_promise_is_due_at_the_end_of_its_day():
     [
         ("I promise to bring you three blue shells", did(20, "gave Goldie three blue shells"), "done"),
         ("ill bring u pears tomorrow", did(20, "handed Goldie a basket of pears"), "done"),
+        ("I promise to pay you in 3 days", did(20, "gave Goldie an apple"), "open"),
         ("I promise to pay you in 3 days", did(20, "paid Goldie 50 gold"), "done"),
         ("i promise to slay the swamp troll", did(20, "slew the swamp troll"), "done"),
         ("I promise to bring you three blue shells", did(20, "gave Goldie a blue shell"), "open"),
@@ -113,6 +115,8 @@ def test_a_promise_of_several_is_kept_bit_by_bit():
     [
         (["ill bring u nails tmrw promise"], did(20, "gave Goldie nails")),
         (["ill fix the fence", "promise"], did(20, "fixed the fence")),
+        (["ill get u some tmrw"], did(20, "gave Goldie a jar of honey")),
+        (["ill pay the rest next time i swear"], did(20, "paid 8 coins")),
         (["ill pay after the raid"], did(20, "paid 80 gold")),
         (["hi", (NPC, "Bring me five ingots and I'll forge it.")], did(20, "forged a sword", NPC)),
     ],

@@ -33,7 +33,7 @@ class MemoryQuestion(NamedTuple):
 
 _IDEAS = {
     "me": "i im ive id me my myself meh yo mi eu mim je moi ich mich mir aku saya gue я меня мне conmigo comigo",
-    "we": "we us our weve nos nosotros gente nous wir uns kita kami мы нас",
+    "we": "we us our weve eachother nos nosotros gente nous wir uns kita kami мы нас",
     "you": "you u ya yu youve your ur tu te voce vc du kamu ты",
     "remember": """remember remembered remembers rmb rmbr rember member memba membr recall recognize recognise remind
         forget forgot forgotten memory familiar recuerdas acuerdas conoces lembra conhece souviens rappelles
@@ -64,7 +64,7 @@ _IDEAS = {
     "task": "deal quest quests task tasks mission missions errand errands job favor favour word even",
     "will": "would wud will gonna meant",
     "when": "when wen whens long cuando quando quand wann kapan когда",
-    "often": "often many lot regular cuantas quantas combien oft berapa сколько",
+    "often": "often many lot alot count regular cuantas quantas combien oft berapa сколько",
     "am": "am name soy sou suis bin",
     "about": "about abt bout of sobre",
     "left_off": "leftoff",
@@ -94,6 +94,9 @@ _PHRASES = [
     (re.compile(rf"\b(?:{pattern})\b"), replacement)
     for pattern, replacement in (
         ("(?:leave|left) (?:it |things )?off|where were we|(?:catch|fill) me (?:up|in)|recap", "leftoff"),
+        ("(?:u|you|still) no me", "knowme"),
+        ("(?:paid?|pay) (?:u|you|me) back", "owe me"),
+        ("(?:other |which |what )(?:ppl|people|players|kids)", "who"),
         ("by myself|on my own", "me alone"),
         ("(?:the )?other day|back then|that day", "last time"),
         ("(?:know|tell|guess|idea|remember) who (?:i am|this is|i m|im)|who am i", "knowme"),
@@ -150,6 +153,7 @@ _RULES = [
             "what name me were with",
             "bare me with past|last|been",
             "me alone past|last",
+            "spare were with me|we",
         ],
         Asked.PROMISES: [
             "promise me|we|you",

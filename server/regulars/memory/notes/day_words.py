@@ -51,7 +51,8 @@ _PATTERN = re.compile(
 _OF_ANY_WEEK = re.compile(
     r"\b(?:every|each|any|an?|the|and|or|to|is|it'?s|love|like|hate|prefer|black|good|taco|fav\w*) $", re.IGNORECASE
 )
-_PAST_TENSE = re.compile(r"\b(?:was|were|went|had|did|got|saw|won|lost|met|made|\w+[^e\W]ed)\b", re.IGNORECASE)
+_EITHER_TENSE = re.compile(r"\bgot\b", re.IGNORECASE)  # "i got a test friday", "i got a puppy friday"
+_PAST_TENSE = re.compile(r"\b(?:was|were|went|had|did|saw|won|lost|met|made|\w+[^e\W]ed)\b", re.IGNORECASE)
 
 
 class DayMention(NamedTuple):
@@ -76,6 +77,8 @@ def day_mentions(text: str, now: float, *, looking_back: bool = False) -> Iterat
             which, name = fold(found["which"] or "on"), fold(found["weekday"] or found["bare"])
             today = int(now // DAY) + 3  # 1970 began on a Thursday.
             ahead = (_WEEKDAYS.index(name if name in _WEEKDAYS else "saturday") - today) % 7
+            if which == "on" and not looking_back and _EITHER_TENSE.search(text):
+                continue
             past = which == "last" or (which == "on" and (looking_back or _PAST_TENSE.search(text)))
             days = ahead - 7 if past else ahead or (0 if which == "this" else 7)
             yield DayMention(*found.span(), days, int(name == "weekend"))

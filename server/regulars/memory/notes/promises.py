@@ -15,11 +15,13 @@ from regulars.memory.text import name_terms, terms, words
 _HANDING_OVER = frozenset(
     terms("give gift hand bring deliver return pay repay sell lend offer serve donate send show rent fetch get buy")
 )
+_PAYING = frozenset(terms("pay repay"))
+_GIVING = _PAYING.union(terms("give gift hand bring deliver return"))
 _HOLDING_FOR = frozenset(terms("save keep reserve hold owe find make bake cook"))  # Kept by handing the thing over.
 _FRAMING = frozenset(
     terms(
         "promise swear pinky word ill gonna going go come back next time later soon sure definitely day week ok "
-        "want best nice good really first one little more new around"
+        "want best nice good really first one little more new around rest"
     )
 )
 
@@ -73,8 +75,10 @@ def _matches(promised: Sequence[str], done: Sequence[str], *, translated: bool) 
     if verb != done[0] and not (done[0] in _HANDING_OVER and (verb in _HANDING_OVER or verb in _HOLDING_FOR)):
         return False
     things = [term for term in promised[1:] if _number(term) is None]
-    if not things:
-        return verb == done[0]
+    if not things:  # As "i'll get you some". Only paying keeps a promise to pay.
+        return verb == done[0] or (
+            verb in _HANDING_OVER and (verb in _PAYING) == (done[0] in _PAYING) and done[0] in _GIVING
+        )
     if translated and _count(promised) == _count(done) > 1:
         return True  # The thing is named in another language than the game's, but the number is the same.
     return 2 * len(set(things).intersection(done)) >= len(set(things)) + (len(things) == 2 and things[1] not in done)

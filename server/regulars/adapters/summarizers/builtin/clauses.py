@@ -29,6 +29,7 @@ _SUBORDINATING = _AUXILIARIES | tags("when this if as wh ages promise said talk 
 _OPENERS = _AUXILIARIES | tags("i you my his he it this mine wh order but because so")
 _TRANSITIVE = tags("achieve got have had like dislike want name")
 _AFTER_AN_OBJECT = tags("from in for with when day today be was ,")
+_CAN_BE_NONE = THINGS - {"person"} | tags("name all")
 _SUPPOSING = tags("if said")
 
 
@@ -173,6 +174,8 @@ def _opens_a_question(words: Sequence[Word], at: int) -> bool:
     first = at == 0 or words[at - 1].tag == ","
     if first and words[at].text.lower() == "is" and after in ("this", "it", "he"):
         return True
+    if first and (words[at].tag, after) == ("can", "my"):
+        return True
     return first and (anyone or (subject in ("i", "we", "there") and words[at].tag != "have"))
 
 
@@ -180,7 +183,7 @@ def _trimmed(words: Sequence[Word]) -> Sequence[Word]:
     """Without the greetings, laughter and names of listeners around it."""
     start, end = 0, len(words)
     while start < end and (words[start].tag in _LEADING or _addresses(words, start)):
-        if words[start].text.lower() == "no" and start + 1 < end and words[start + 1].tag in THINGS - {"person"}:
+        if words[start].text.lower() == "no" and start + 1 < end and words[start + 1].tag in _CAN_BE_NONE:
             break  # Without it, "no pets" would say the opposite.
         start += 1
     while start < end and (

@@ -40,7 +40,7 @@ def completes(statement: Statement, clause: Clause) -> bool:
         return False
     if so_far[-1].tag == "pursue" and not runs(so_far):
         return is_detail(clause)  # After "guess what i collect".
-    has_verb = any(word.tag in VERBS for word in so_far[1:])
+    has_verb = statement.parts[-1].prompt or any(word.tag in VERBS for word in so_far[1:])
     return (is_unfinished(so_far) and statement.score < LASTING) or first == "name" or (first == "be" and not has_verb)
 
 
@@ -98,7 +98,8 @@ def refers_back(words: Sequence[Word]) -> bool:
         if word.base in ("anything", "something"):
             return False
         if word.tag in ("this", "these") or word.base in ("one", "there"):
-            if after not in _AFTER_THIS and (word.base, after) != ("there", "be") and found[:3] != ["this", "be", "my"]:
+            introduces = found[:3] == ["this", "be", "my"] and len(words) > 4  # As "this is my dog rex".
+            if after not in _AFTER_THIS and (word.base, after) != ("there", "be") and not introduces:
                 return True
         elif word.tag in PRONOUNS:
             return True

@@ -65,7 +65,7 @@ def _fact(statement: Statement, window: Window) -> Update | None:
     matter = matter_of(statement)
     kind: NoteKind = "participant"
     if line.speaker == window.own_id:
-        found, own = {word.tag for word in words}, {word.tag for part in statement.parts for word in part.words}
+        found, own = {word.tag for word in words}, {part.words[0].tag for part in statement.parts}
         personal = found & {"like", "dislike", "favorite", "name", "home", "kin", "pet"}
         if statement.score < _SURE_OF_ITSELF or not personal or not (own & {"i", "my"} or "favorite" in found):
             return None

@@ -13,7 +13,7 @@ from regulars.memory.text import terms
 
 _PERSONAL = 0.5  # The score from which a question asks for something lasting.
 _LONGEST_QUESTION, _LONGEST_ANSWER, _REACH_TURNS, _REACH_S = 100, 8, 4, 300
-_BY_THE_NPC, _IDLE, _IN_A_CROWD = 1.8, -1.0, -3.0  # How the setting moves a question's score, in log odds.
+_BY_THE_NPC, _IDLE, _IN_A_CROWD = 1.8, -1.0, -4.0  # How the setting moves a question's score, in log odds.
 _SMALL_COMPANY = 3
 _NO_ANSWER = tags("insult hidden you your now today talk game_over tech mood order if this must need")
 _VALUES = THINGS - {"person"} | tags("number pursue fight ages day")
@@ -77,6 +77,8 @@ class Questions:
             return 0
         idle = line.speaker != self._npc or clause.words[0].base in ("why", "you")
         in_a_crowd = line.speaker != self._npc and line.to is None and len(line.hearing.audience) > _SMALL_COMPANY
+        if in_a_crowd and not clause.asks:
+            return 0
         return leaning(score(clause.words, "asks"), _IN_A_CROWD if in_a_crowd else _IDLE if idle else _BY_THE_NPC)
 
     def open_for(self, line: Line) -> _Question | None:

@@ -16,8 +16,8 @@ LONGEST_SHORTHAND = 8  # Words. Only short lines leave out the "I".
 _LONGEST_DEED = 80
 _ANOTHER_SUBJECT = re.compile(r"(?:btw|by the way|anyways?)\b", re.IGNORECASE)
 # How the setting moves a score, in log odds.
-_EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC, _OVERHEARD, _RESTATED, _OF_NOBODY = 0.35, 3.0, -1.5, 3.0, -1.0
-_ALONE = 0.7
+_EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC, _OVERHEARD, _RESTATED, _OF_NOBODY = 0.3, 2.2, -1.5, 3.0, -1.0
+_ALONE, _IN_A_CROWD = 0.7, -2.7
 _AFTER_A_REMARK, _AFTER_ANOTHERS_TOPIC = -2.5, -2.0
 
 # Without "I" or "my", these show that a clause is about its speaker.
@@ -35,6 +35,7 @@ class Setting:
         self.topic: Line | None = None  # The last line that brought up something a pronoun could mean.
         self._npc, self._names = window.own_id, window.names
         self._question: tuple[Line, set[str]] | None = None  # The last one that named things, with those.
+        self._partner: str | None = None  # Who last answered the NPC.
         self._deeds: dict[str, Line] = {}  # Each one's last.
         self._last_shout: Line | None = None  # The last line such as "gg" or "push mid".
         self._last_remark: dict[str, int] = {}  # The turn of each speaker's last line that was more than "lol".
@@ -53,6 +54,8 @@ class Setting:
             self._question = line, asked
         if kinds & CONTENT or "now" in kinds:
             self._last_remark[line.speaker] = line.turn
+        if self.recent and self.recent[-1].speaker == self._npc != line.speaker:
+            self._partner = line.speaker
         self.recent = [*self.recent[-2:], line]
 
     def lasting(self, words: Sequence[Word], line: Line, *, restated: bool = False) -> float:
@@ -70,13 +73,13 @@ class Setting:
             is_a_sentence = words[1].tag in ("be", "was") or len(words) >= LONGEST_SHORTHAND
             if words[0].tag == "the" or (words[0].tag in THINGS and is_a_sentence):
                 return 0  # It has a subject of its own, as "jake is a wizard".
-            return leaning(score(words), _OF_NOBODY + 2 * _OVERHEARD * self._is_busy(line))
+            return leaning(score(words), _OF_NOBODY + (_IN_A_CROWD + _OVERHEARD) * self._is_busy(line))
         if not of_self and len(words) > LONGEST_SHORTHAND:
             return leaning(score(words), _OVERHEARD)
         if self._is_for_the_npc(line):
             return leaning(score(words), min(len(words) * _EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC))
         if self._is_busy(line):
-            return leaning(score(words), _OVERHEARD * (1 if of_self else 2))
+            return leaning(score(words), _IN_A_CROWD + _OVERHEARD * (not of_self))
         return leaning(score(words), _ALONE * (len(line.hearing.audience) == 1))
 
     def follows(self, earlier: Line, line: Line) -> float:
@@ -116,6 +119,8 @@ class Setting:
     def receiver(self, line: Line, words: Sequence[Word]) -> str | None:
         named = [word.base for word in words if word.tag == "person"]
         just_spoke = [each.speaker for each in reversed(self.recent) if is_near(each, line)]
+        if line.speaker == self._npc:  # Another player may have got a word in.
+            just_spoke.sort(key=lambda speaker: speaker != self._partner)
         listeners = line.hearing.audience - {self._npc}
         only_listener = listeners if len(listeners) == 1 else ()
         choices = (line.to, line.hearing.private_to, *named, *just_spoke, self._npc, *only_listener)
@@ -126,7 +131,7 @@ class Setting:
 
     def _is_busy(self, line: Line) -> bool:
         shouting = self._last_shout is not None and is_near(self._last_shout, line)
-        return (len(line.hearing.audience) > 2 or shouting) and not self._is_for_the_npc(line)
+        return len(line.hearing.audience) > (1 if shouting else 2) and not self._is_for_the_npc(line)
 
 
 def is_near(earlier: Line, line: Line) -> bool:
