@@ -176,7 +176,7 @@ def test_a_quit_waits_for_no_lock_on_the_npc(service):
 
     async def quit_while_held(runtime):
         async with runtime.database.transaction() as connection:
-            await connection.execute("select from regulars.npcs for update")
+            await connection.execute("select from regulars.npcs where game = 'default' for update")
             await connection.execute("select pg_advisory_xact_lock(hashtext('default'), hashtext('goldie'))")
             await asyncio.wait_for(asyncio.to_thread(service.post, "a", event("quit", QUILL, 60)), 20)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from starlette.types import Receive, Scope
@@ -63,7 +64,8 @@ class BodyReader:
             raise too_large()
         body = bytearray()
         try:
-            async with asyncio.timeout(self._timeout_s):
+            # Most bodies come with their headers, and then a timer would be wasted work.
+            async with nullcontext() if scope.get("body_has_arrived") else asyncio.timeout(self._timeout_s):
                 while await self._read_more(receive, owner, body):
                     pass
         except BaseException as error:

@@ -47,6 +47,7 @@ class LimitedProtocol(HttpToolsProtocol):
         super().on_headers_complete()
 
     def on_message_complete(self) -> None:
+        self.scope["body_has_arrived"] = True  # type: ignore[typeddict-unknown-key]
         if self.cycle is not None and self.cycle.response_complete:  # Refused before all of its body had come.
             self._idle, self._since = True, time.monotonic()
         super().on_message_complete()

@@ -18,6 +18,8 @@ __all__ = ["LOOK_BACK", "MARK", "RULES_VERSION", "Datum", "Screener", "mask", "m
 # The search index notes which lines have nothing to mask. Raise this when a rule finds more, to make it look again.
 RULES_VERSION = 1
 
+_WORD_START = re.compile(r"(?<!\w)")
+_AFTER_A_SUBJECT = re.compile(r"(?='s |,? (?:is|was|who|turned) )")
 _QUOTED = re.compile(r'"([^"]+)"')
 
 
@@ -28,9 +30,11 @@ def mask(text: str, author: Author = "player", about: Iterable[str] = ()) -> str
 
 def _mask(text: str, author: Author, about: tuple[str, ...]) -> str:
     read = text
-    for name in about:
-        if name and name in read:
-            read = re.sub(rf"(?<!\w){re.escape(name)}(?='s |,? (?:is|was|who|turned) )", SUBJECT * len(name), read)
+    for end in (match.start() for match in _AFTER_A_SUBJECT.finditer(text)):
+        for name in about:
+            start = end - len(name)
+            if read.endswith(name, 0, end) and _WORD_START.match(read, start):
+                read = read[:start] + SUBJECT * len(name) + read[end:]
     data = list(find(read, author))
     for quoted in _QUOTED.finditer(text):
         data += [

@@ -99,6 +99,7 @@ class Change:
     async def add(self, notes: Sequence[Note], run: int | None) -> Settlement:
         """Stores the notes, and ends whichever of them and their rivals lose."""
         settled = settle(await rivals_of(self.link, self.game, self.npc, notes), self.numbered(notes, run))
+        settled = settled._replace(new=[note for note in settled.new if not _is_passed_over(note)])
         await self.insert(settled.new, [Shelving(note, note.holders) for note in settled.new if note.ended is None])
         await self.end(settled.ended)
         return settled
@@ -138,6 +139,11 @@ class Change:
 
 def stored_hearings(hearings: Iterable[Hearing]) -> list[Any]:
     return [each.as_json() for each in hearings]
+
+
+def _is_passed_over(note: Note) -> bool:
+    """A quotation that lost at once to a better one from its stretch of the scene. Nothing would ever read it."""
+    return note.kind == "scene" and note.ended == "superseded" and "speaker" in note.details
 
 
 def _note_row(note: Note) -> dict[str, Any]:

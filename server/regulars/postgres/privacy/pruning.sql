@@ -166,13 +166,13 @@ select count(*) from gone;
 -- The dead servers that no NPC has a group on any longer.
 with gone as (
     delete from regulars.servers
-    where game = $1 and server in (
+    where game = $1 and server = any(array(
         select server from regulars.servers s
         where game = $1 and not alive and heard < $2
           and not exists (select from regulars.groups where game = $1 and server = s.server offset 0)
           and server not in (select server from regulars.sessions_to_end where game = $1)
         limit $3 for update skip locked
-    )
+    ))
     returning 1
 )
 select count(*) from gone;

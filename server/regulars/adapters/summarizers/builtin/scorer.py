@@ -6,7 +6,7 @@ They see words and the classes of words, and so can judge words that they were n
 import json
 import math
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise, repeat
 from typing import Literal
@@ -24,7 +24,12 @@ _STEM, _ENDING = 5, 2  # Letters. They stand in for a stemmer of any language, a
 
 
 def features(words: Sequence[Word]) -> set[str]:
-    words = [word for word in words if word.tag not in _IGNORED]
+    return set(_features(tuple(words)))
+
+
+@lru_cache(maxsize=8)  # Several models judge one clause in turn.
+def _features(all_words: tuple[Word, ...]) -> set[str]:
+    words = [word for word in all_words if word.tag not in _IGNORED]
     return _of_classes(words) | _of_spellings(words)
 
 
@@ -65,7 +70,7 @@ def _of_spellings(words: Sequence[Word]) -> set[str]:
 
 
 def score(words: Sequence[Word], model: Model = "lasting") -> float:
-    return chance(features(words), model)
+    return chance(_features(tuple(words)), model)
 
 
 def chance(found: Iterable[str], model: Model) -> float:
