@@ -25,9 +25,8 @@ def tables_with(service, *words):
 
 def test_a_rollback_restores_the_context_and_the_run_can_be_done_again(service):
     visit(service, "I love fishing")
-    service.post(
-        "a", chat(MIRA, "I hate fishing", DAY), *(chat(MIRA, f"crate {n} holds rope", DAY + n) for n in range(9))
-    )
+    news = (chat(MIRA, f"bandits burned down farm {n} by the river", DAY + n) for n in range(9))
+    service.post("a", chat(MIRA, "I hate fishing", DAY), *news)
     before = service.context("a")
     service.compact()
     after = service.context("a")

@@ -56,7 +56,7 @@ class Topic(NamedTuple):
     phrase: str
 
 
-class _Role(NamedTuple):
+class _TopicWord(NamedTuple):
     stem: str  # Empty for a word that cannot be part of a topic.
     is_adjective: bool
     opens: str | None  # If a noun phrase may follow: what stands before its topic.
@@ -106,9 +106,9 @@ def _is_complete(phrase: list[str], following: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _word(token: str) -> _Role:
+def _word(token: str) -> _TopicWord:
     word, stems = token.lower(), terms(token)
     takes_object = token.isdigit() or not _TAKE_AN_OBJECT.isdisjoint(stems)
     may_be_part = word not in _OPENERS and word[0].isalpha() and not word.endswith(("ly", "n't"))
     stem = stems[-1] if may_be_part and (meant := content(word)) and stems and meant.isdisjoint(_ENDERS) else ""
-    return _Role(stem, _ADJECTIVES.issuperset(stems), _OPENERS.get(word, "" if takes_object else None))
+    return _TopicWord(stem, _ADJECTIVES.issuperset(stems), _OPENERS.get(word, "" if takes_object else None))
