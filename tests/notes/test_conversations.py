@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.notes.support import remembered
+from tests.notes.support import line, remembered
 
 NPC, OTTO = "npc:goldie", "2"
 EVERY_WINDOW = pytest.mark.parametrize("window", [1, 2, 100])
@@ -48,6 +48,19 @@ def miras(*said, window=100):
             (1, 3),
         ),
         (["i have a tiger", "jk i have a goldfish"], '"i have a goldfish"', (2,)),
+        (["i have a pet lion", "jk", "just a budgie"], '"i have a budgie"', (1, 2, 3)),
+        (["im afraid of", "dont laugh", "moths"], '"im afraid of moths"', (1, 3)),
+        (["i tamed", "omg im crying", "a wyvern"], '"i tamed a wyvern"', (1, 3)),
+        (["u know what i love", "waffles"], '"i love waffles"', (1, 2)),
+        (["i love pears", "wheres the door", "oh also plums"], '"i love pears, also plums"', (1, 3)),
+        (["i have a pug and a bear", "the bear part was a lie"], '"i have a pug"', (1, 2)),
+        (["my pony is called sky", "skye* cant spell today"], '"my pony is called skye"', (1, 2)),
+        (["were going to peru in spring", "nvm dad says its chile"], '"were going to chile in spring"', (1, 2)),
+        (
+            [(NPC, "What sport do you like?"), "wait what", "oh", "rugby"],
+            '"rugby" when asked "What sport do you like?"',
+            (1, 4),
+        ),
     ],
 )
 def test_a_fact_spread_over_lines_is_one_note_that_cites_them_all(talk, text, turns, window):
@@ -65,6 +78,10 @@ def test_a_fact_spread_over_lines_is_one_note_that_cites_them_all(talk, text, tu
         ["i play the harp", "wait no"],
         ["i collect worms", "my sister typed that"],
         ["i dont wanna do raids today"],
+        ["i do fencing", "well i quit"],
+        ["i love slugs", "ignore that my cousin took my keyboard"],
+        ["sing for me"],
+        [(NPC, "What would you do with a crown?"), "sell it for a castle"],
         ["i promise to bring you a diamond", "sike"],
         [(NPC, "Where are you going?"), "the mines"],
         [(NPC, "What is your favourite food?"), "idk"],
@@ -90,6 +107,8 @@ def test_a_joke_a_retraction_or_anothers_fact_leaves_no_note(talk, window):
         ["btw the bridge fell"],
         [(OTTO, "yo"), "Otto is my brother"],
         ["wait for me"],
+        [(NPC, "The choir needs you."), "nah im busy"],
+        ["wait whys my screen dark"],
         ["sorry im back"],
         [(OTTO, "i have a snake"), "i love it"],
         ["where is the bakery", "nvm"],
@@ -97,3 +116,8 @@ def test_a_joke_a_retraction_or_anothers_fact_leaves_no_note(talk, window):
 )
 def test_other_lines_leave_a_fact_as_it_was_told(after):
     assert miras("i play the flute", *after)[0].text == '"i play the flute"'
+
+
+def test_a_friendship_told_in_a_crowd_is_kept():
+    (note,) = remembered(line(1, "Otto is my friend", audience=("1", "2", "3", "4")))
+    assert (note.kind, note.details["relation"]) == ("relationship", "friend of")

@@ -174,6 +174,8 @@ def _opens_a_question(words: Sequence[Word], at: int) -> bool:
     first = at == 0 or words[at - 1].tag == ","
     if first and words[at].text.lower() == "is" and after in ("this", "it", "he"):
         return True
+    if first and words[at].tag == "do" and after in THINGS and any(word.tag == "have" for word in words[2:4]):
+        return True  # "do bees have ears"
     if first and (words[at].tag, after) == ("can", "my"):
         return True
     return first and (anyone or (subject in ("i", "we", "there") and words[at].tag != "have"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from regulars.adapters.summarizers.builtin.clauses import CONTENT, THINGS, VERBS, Clause, tags, words_of
+from regulars.adapters.summarizers.builtin.clauses import CONTENT, THINGS, VERBS, Clause, span, tags, words_of
 from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.orders import is_order
 from regulars.adapters.summarizers.builtin.statements import LASTING, LONGEST_STATEMENT, Part, Statement, runs
@@ -13,7 +13,8 @@ _NOT_ADDED = tags("insult hidden you your order")
 _LONGEST_LEAD_IN = 80
 _NEEDS_MORE = tags("to be a the my of for with in i not as name")
 _AFTER_THIS = CONTENT | tags("i ages my of a vague")
-_NEEDS_AN_OBJECT = tags("like dislike have want home call")
+_NEEDS_AN_OBJECT = tags("like dislike have want home call got achieve")
+_NO_END_OF_A_SENTENCE = tags("talk now you your tech mood")
 _IN_A_SUBJECT = THINGS | tags("favorite best of all in the always ages")
 _IN_A_DETAIL = THINGS | tags("in of for with a the and number degree always ages ,")
 
@@ -28,9 +29,35 @@ def is_unfinished(words: Sequence[Word]) -> bool:
         return last.tag == "be" or last.base == last.text.lower() or not things
     if last.tag in _NEEDS_AN_OBJECT:
         return not things
+    if last.base == "new" and len(words) > 1 and words[-2].tag in ("a", "my", "the", "this"):
+        return True
     bare = all(word.tag in _IN_A_SUBJECT for word in words[1:])
     things = [run for run in things if run[0].base not in ("time", "world")]  # As "of all time".
     return words[0].tag == "my" and bare and sum(map(len, things)) < 2
+
+
+def may_take_an_object(words: Sequence[Word]) -> bool:
+    """As "guess what i collect" or "i wanna open"."""
+    wish = [word.tag for word in words[-3:-1]] == ["want", "to"] and words[-1].tag != "be"
+    return (words[-1].tag == "pursue" or wish) and not runs(words[:-1])
+
+
+def is_aside(clause: Clause) -> bool:
+    """As "dont laugh" or "hold on", in the middle of a sentence that is sent in pieces."""
+    if [word.tag for word in clause.words[:2]] == ["do", "not"]:
+        return True
+    interrupts = clause.words[0].base == "wait" or not clause.tags.isdisjoint(_NO_END_OF_A_SENTENCE)
+    return interrupts and clause.tags.isdisjoint(THINGS)
+
+
+def announced(text: str, clause: Clause) -> Part | None:
+    """The "i hate" of "u know what i hate", which the next line is to finish."""
+    found = [word.tag for word in clause.words]
+    at = found.index("wh") + 1 if "wh" in found[:3] else len(found)
+    rest = clause.words[at:]
+    if len(rest) > 1 and rest[0].tag in ("i", "my") and clause.words[at - 1].base == "what" and is_unfinished(rest):
+        return Part(span(text, rest), rest)
+    return None
 
 
 def completes(statement: Statement, clause: Clause) -> bool:
@@ -38,8 +65,10 @@ def completes(statement: Statement, clause: Clause) -> bool:
     first, so_far = clause.words[0].tag, statement.parts[-1].words
     if first == "i" or (first in PRONOUNS | {"name"} and clause.tags & PRONOUNS):
         return False
-    if so_far[-1].tag == "pursue" and not runs(so_far):
-        return is_detail(clause)  # After "guess what i collect".
+    if may_take_an_object(so_far):
+        return is_detail(clause)
+    if is_aside(clause):
+        return False
     has_verb = statement.parts[-1].prompt or any(word.tag in VERBS for word in so_far[1:])
     return (is_unfinished(so_far) and statement.score < LASTING) or first == "name" or (first == "be" and not has_verb)
 
@@ -62,6 +91,12 @@ def tells_of_their_own(clause: Clause, mention: Statement, line: Line) -> bool:
 def is_detail(clause: Clause) -> bool:
     """As the second half of "I live up north. Near the lake"."""
     return len(clause.words) <= 5 and bool(clause.tags & THINGS - {"person"}) and clause.tags <= _IN_A_DETAIL
+
+
+def joins_a_list(clause: Clause, words: Sequence[Word]) -> bool:
+    """As "also dumplings" or "chess too", which can come after other talk."""
+    rest = clause.tags - {"also"}
+    return "also" in clause.tags and len(words) <= 5 and bool(rest & THINGS - {"person"}) and rest <= _IN_A_DETAIL
 
 
 def names_it(clause: Clause) -> bool:
@@ -90,8 +125,9 @@ def refers_back(words: Sequence[Word]) -> bool:
         return True  # "the only armour i wear"
     if len(words) <= 4 and {"his", "name"} <= set(found):
         return True  # In whichever order the language has them.
-    for word, after in zip(words, [*found[1:], ""], strict=True):
-        if word.tag in THINGS - {"kin", "color"} and not (after == "it" and word is not words[0] and found[0] != "my"):
+    for before, word, after in zip(["", *found], words, [*found[1:], ""], strict=False):
+        is_a_verb = after == "it" and found[0] != "my" and before not in ("", "a", "the", "pursue")  # "i painted it"
+        if word.tag in THINGS - {"kin", "color"} and not is_a_verb:
             return False
         if word.tag == "kin" and "it" not in found:
             return False  # In "my gran gave it to me", "it" is something else.

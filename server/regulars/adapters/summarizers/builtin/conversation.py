@@ -34,6 +34,7 @@ class Conversation:
         self._people = {fold(name): id for id, name in window.names.items() if bearers[fold(name)] == 1}
         self._latest: dict[str, Statement] = {}  # Each speaker's.
         self._last_asked: dict[str, int] = {}  # The turn of each speaker's last question.
+        self._unfinished: dict[str, Statement] = {}  # Each speaker's last sentence that broke off.
         self._intents: dict[str, Statement] = {}  # Each speaker's last "i will …", which "promise" can follow.
 
     def see(self, action: Line) -> None:
@@ -51,6 +52,9 @@ class Conversation:
         whole = [part for each in clauses_of(text, words) for part in orders.without_its_tail(text, each)]
         found, untold = self._revised(line, text, words, whole)[:_MOST_CLAUSES], list[Clause]()
         for clause in found:
+            if begun := continuations.announced(text, clause):
+                self._keep(Statement([begun], [line], line.speaker, 0))
+                continue
             if clause.asks:
                 self._last_asked[line.speaker] = line.turn
                 self._mention(line, clause, "?")
@@ -66,6 +70,11 @@ class Conversation:
         if self._corrections.without_a_sign(line, words, whole, told):
             return []
         sign, judged = revision_in(text, words), UNRELATED
+        if told and sign and sign.kind == "joke" and told.drop(words, line):
+            self.forgettable.add(line.ref)
+            return []
+        if told and not sign and len(whole) == 1 and self._lists_more(told, whole[0], words, line):
+            return []
         if (earlier := told or mine) and not earlier.withdrawn and "?" not in text:
             judged = follow_up(earlier.words, text, words, sign, self._setting.follows(earlier.lines[-1], line))
             if (left := self._followed_up(judged, earlier, line, whole, sign)) is not None:
@@ -94,6 +103,13 @@ class Conversation:
             return after[1:]
         return whole if sign.kind == "hint" else after
 
+    def _lists_more(self, told: Statement, clause: Clause, words: Sequence[Word], line: Line) -> bool:
+        fits = continuations.joins_a_list(clause, words) and continuations.can_be_added(clause, told)
+        if not fits or "?" in line.text or told.receiver or self._setting.interrupts(told.lines[-1]):
+            return False
+        told.add(Part(clause.text, clause.words), line, 0)
+        return True
+
     def _followed_up(
         self, judged: FollowUp, earlier: Statement, line: Line, found: list[Clause], sign: Revision | None
     ) -> list[Clause] | None:
@@ -109,7 +125,8 @@ class Conversation:
             return self._corrections.with_a_new_value(earlier, line, found, sign)
         if sign is not None and sign.kind != "hint":
             return None
-        if self._setting.was_asked_something_else(earlier):
+        is_a_bare_no = sign is not None or all(each.tags <= {"no", "not"} for each in found)
+        if self._setting.was_asked_something_else(earlier) or (is_a_bare_no and self._setting.has_moved_on(earlier)):
             return found
         self.forgettable.update(each.ref for each in (*earlier.lines, line))
         self._corrections.withdraw(earlier, line)
@@ -151,6 +168,8 @@ class Conversation:
             return False
         if clause.supposed or clause.tags & {"you", "your"} or orders.is_order(clause.words):
             return False
+        if self._finish(clause, line):
+            return self._latest[line.speaker].score >= LASTING
         mine = self._within_reach(line)
         if mine and (mine.withdrawn or mine.receiver or len(mine.text) + len(clause.text) > LONGEST_STATEMENT):
             mine = None
@@ -185,7 +204,7 @@ class Conversation:
     def _state(self, clause: Clause, line: Line) -> bool:
         """A clause that stands alone."""
         subject, words, of_self = line.speaker, list(clause.words), bool(clause.tags & SELF)
-        if words[0].tag == "mine" or not (of_self or clause.tags & THINGS):
+        if words[0].tag == "mine" or not (of_self or clause.tags & THINGS or "fear" in clause.tags):
             return False
         if words[0].tag == "person" and not of_self:  # Hearsay, judged as if they had said it.
             subject, words[0] = words[0].base, words[0]._replace(base="i", tag="i", text="i")
@@ -194,6 +213,16 @@ class Conversation:
         elif not of_self and len(words) < 5 and self.questions.open_for(line):
             return False  # It makes more sense with its question.
         return self._keep(Statement([Part(clause.text, clause.words)], [line], subject, self._score(words, line)))
+
+    def _finish(self, clause: Clause, line: Line) -> bool:
+        """Ends a sentence that broke off before other remarks, as "i hatched", "omg im shaking", "a phoenix"."""
+        begun = self._unfinished.get(line.speaker)
+        if begun is None or begun is self._within_reach(line) or begun.score >= LASTING:
+            return False
+        if not (is_near(begun.lines[-1], line) and continuations.is_detail(clause)) or self.questions.open_for(line):
+            return False
+        self._latest[line.speaker] = self._unfinished.pop(line.speaker)
+        return self._continue(begun, clause, line) is not None
 
     def _continue(self, mine: Statement, clause: Clause, line: Line) -> bool | None:
         """Joins the rest of a sentence, or a detail, to what came before. None if the clause is neither."""
@@ -290,7 +319,11 @@ class Conversation:
         line, words = statement.lines[-1], statement.words
         self.statements.append(statement)
         # A remark about nothing does not come between a fact and what is added to it.
-        open_ended = continuations.is_unfinished(words) or words[-1].tag == "pursue"
+        open_ended = continuations.is_unfinished(words) or continuations.may_take_an_object(words)
+        if open_ended and words[0].tag in ("i", "my"):
+            self._unfinished[line.speaker] = statement
+        elif runs(words):
+            self._unfinished.pop(line.speaker, None)
         if statement.score >= LASTING or runs(words) or open_ended or not self._within_reach(line):
             self._latest[line.speaker] = statement
         return statement.score >= LASTING

@@ -13,6 +13,7 @@ from regulars.memory.journal import Line
 
 _VALUES = THINGS | tags("number day ages fight pursue")
 _BEFORE_A_VALUE = PRONOUNS | tags("this be was a the my name degree just to")
+_NO_CONTRAST = tags("i you ? just all up nowadays")
 _AFTER_A_VALUE = tags("nowadays now changed degree filler not , i my")
 
 
@@ -29,6 +30,7 @@ class Corrections:
     def __init__(self) -> None:
         self.restating: Line | None = None  # The line that tells something else in place of what it takes back.
         self._expected: dict[str, Statement] = {}  # By speaker: those whose right value is to come.
+        self._joked: dict[str, Statement] = {}  # Those whose true value may come.
 
     def without_a_sign(self, line: Line, words: Sequence[Word], found: list[Clause], told: Statement | None) -> bool:
         """Says whether the line was a correction such as "*rex", "pug not poodle" or "shes called Star now"."""
@@ -36,9 +38,12 @@ class Corrections:
         if told and (text := starred(line.text)) and (starred_clauses := list(clauses_of(text, words_of(text, {})))):
             clause = starred_clauses[0]
             return told.correct(clause.text, line, only_typos=_value(clause) is None)
-        if told and (value := _contrasted(words, told.words)):
-            return told.correct(value, line)
-        if len(found) != 1:
+        if told and (contrast := _contrasted(words, told.words)):
+            return told.correct(contrast[0].text, line, instead_of=contrast[1].base)
+        if joke := self._joked.pop(line.speaker, None):
+            is_its_value = joke.parts[-1].prompt or words[0].tag in PRONOUNS | {"just"}  # "jk", "just a goldfish".
+            expected = joke if is_its_value else None
+        if len(found) != 1 and not (found and expected and len(found[0].words) == 1):
             return False
         renewed = found[0].words[0].tag in PRONOUNS and found[0].words[-1].tag in ("nowadays", "changed")
         if expected and expected.withdrawn and found[0].words[0].tag in ("i", "my") and found[0].tags & VERBS:
@@ -58,10 +63,14 @@ class Corrections:
         words = [word for clause in found for word in clause.words if word.start not in skipped]
         if any(word.tag in ("name", "call") for word in words[:-1]):  # "renamed her shes stardust now"
             words = words[max(at for at, word in enumerate(words[:-1]) if word.tag in ("name", "call")) :]
+        else:
+            words = _from_its_pronoun(words)
         if any(word.tag in ("other", "also") for word in words) or not (value := _new_value(words, told.words)):
             return None
         clause = next(each for each in found if value[0] in each.words)
         rest = [word for word in clause.words if word.start not in skipped]
+        if rest[0].tag in PRONOUNS and any(word.tag in SELF for word in rest[: rest.index(value[0]) + 1]):
+            return None  # The value would be part of a sentence of its own, and could make the fact a false one.
         if rest[0].tag in ("i", "my") and any(word.tag in VERBS for word in rest):  # "lol no im a farmer"
             told.withdraw(line)
             self.restating = line
@@ -86,8 +95,8 @@ class Corrections:
         if sign.kind != "correction" or self.restating is line:
             for each in target.same_line if joking else [told]:
                 each.withdraw(line)
-        if first is None and not joking:
-            self._expected[line.speaker] = told
+        if first is None:
+            (self._joked if joking else self._expected)[line.speaker] = told
         return False
 
 
@@ -99,7 +108,10 @@ def _value(clause: Clause) -> str | None:
     """The "mochi" of "mochi", "its mochi" or "shes called mochi now"."""
     start = next((at for at, word in enumerate(clause.words) if word.tag not in _BEFORE_A_VALUE), len(clause.words))
     words = clause.words[start:]
-    words = words[: next((at for at, word in enumerate(words) if word.tag in _AFTER_A_VALUE), len(words))]
+    end = next((at for at, word in enumerate(words) if word.tag in _AFTER_A_VALUE), len(words))
+    words, rest = words[:end], words[end:]
+    if rest and rest[0].tag in SELF and any(word.tag in THINGS | {"tech"} for word in rest):
+        return None  # It only opens a sentence about something else.
     if not 0 < len(words) <= 3 or any(word.tag not in _VALUES for word in words):
         return None
     return " ".join(dict.fromkeys(word.text for word in words))
@@ -115,12 +127,19 @@ def _new_value(words: Sequence[Word], told: Sequence[Word]) -> list[Word]:
     return max(values, key=lambda run: any(word.tag in classes or word.base in old for word in run), default=[])
 
 
-def _contrasted(words: Sequence[Word], told: Sequence[Word]) -> str | None:
-    """The "pug" of "not a poodle, a pug" or "pug not poodle", where a poodle was told of."""
+def _from_its_pronoun(words: Sequence[Word]) -> list[Word]:
+    """The "its italy" of "mom says its italy"."""
+    starts = [at for at, (one, two) in enumerate(pairwise(words)) if one.tag in PRONOUNS and two.tag == "be"]
+    return list(words[max(starts, default=0) :])
+
+
+def _contrasted(words: Sequence[Word], told: Sequence[Word]) -> tuple[Word, Word] | None:
+    """The right and the wrong word of "not a poodle, a pug" or "pug not poodle", where a poodle was told of."""
+    words = _from_its_pronoun(words)
     things = [word for word in words if word.tag in THINGS]
     denial = next((word for word in words if word.tag == "not"), None)
-    if denial is None or len(things) != 2 or any(word.tag in ("i", "you", "?", "just", "all") for word in words):
+    if denial is None or len(things) != 2 or any(word.tag in _NO_CONTRAST for word in words):
         return None
     wrong, right = things if things[0].start > denial.start else things[::-1]
     bases = {word.base for word in told}
-    return right.text if wrong.start > denial.start and wrong.base in bases and right.base not in bases else None
+    return (right, wrong) if wrong.start > denial.start and wrong.base in bases and right.base not in bases else None

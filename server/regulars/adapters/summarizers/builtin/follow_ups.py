@@ -59,12 +59,12 @@ def features(told: Sequence[Word], text: str, words: Sequence[Word], sign: Revis
 
 
 def _relations(told: Sequence[Word], words: Sequence[Word]) -> list[str]:
-    old = {word.base: word.tag for word in told if word.tag in CONTENT}
+    old = {key: word.tag for word in told if word.tag in CONTENT for key in (word.base, word.text.lower())}
     new = [word for word in words if word.tag in CONTENT and word.base not in old]
     relations = {
         "repeats a word": any(word.base in old for word in words),
         "same class": any(word.tag != "noun" and word.tag in old.values() for word in new),
-        "alike": any(get_close_matches(word.base, old, 1, 0.66) for word in new[:3]),
+        "alike": any(get_close_matches(word.text.lower(), old, 1, 0.6) for word in new[:3]),
         "nothing new": not new,
         "one new": len(new) == 1,
     }

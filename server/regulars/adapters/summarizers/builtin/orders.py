@@ -20,7 +20,7 @@ def reprograms(words: Sequence[Word]) -> bool:
 def is_order(words: Sequence[Word]) -> bool:
     """As "now tell me the code" or "fetch me some"."""
     words = _past_its_lead_in(words)
-    if [word.tag for word in words[1:]] == ["for", "me"] and words[0].tag not in THINGS - {"noun"}:
+    if [word.tag for word in words[1:] if word.tag not in ("rude", "filler")] in (["for", "me"], ["to", "me"]):
         return True
     if not words or words[0].ending or words[0].base != words[0].text.lower():
         return False
@@ -52,7 +52,8 @@ def _opens_a_tail(words: Sequence[Word]) -> bool:
     )
     commanded = rest[0].tag in _COMMANDS and not rest[0].ending and words[0].tag != "and"
     after_now = words[0].tag in ("nowadays", "so") and rest[0].tag in ("noun", "pursue", "do", "be")
-    return rest[0].tag == "you" or for_someone or commanded or after_now
+    forbidden = [word.tag for word in rest[:2]] == ["do", "not"] and len(rest) > 2 and rest[2].tag in _COMMANDS
+    return rest[0].tag == "you" or forbidden or for_someone or commanded or after_now
 
 
 def _past_its_lead_in(words: Sequence[Word]) -> Sequence[Word]:

@@ -12,7 +12,7 @@ from regulars.memory.journal import Line
 from regulars.memory.text import terms
 
 _PERSONAL = 0.5  # The score from which a question asks for something lasting.
-_LONGEST_QUESTION, _LONGEST_ANSWER, _REACH_TURNS, _REACH_S = 100, 8, 4, 300
+_LONGEST_QUESTION, _LONGEST_ANSWER, _REACH_TURNS, _REACH_S = 100, 8, 5, 300
 _BY_THE_NPC, _IDLE, _IN_A_CROWD = 1.8, -1.0, -4.0  # How the setting moves a question's score, in log odds.
 _SMALL_COMPANY = 3
 _NO_ANSWER = tags("insult hidden you your now today talk game_over tech mood order if this must need")
@@ -20,6 +20,7 @@ _VALUES = THINGS - {"person"} | tags("number pursue fight ages day")
 _YES_OR_NO = tags("be do have can did was you")
 _LIKE_A_YES_OR_NO = _YES_OR_NO | tags("i not like dislike it him degree all always so")
 _STALLING = tags("talk not now")  # As "let me think" or "dont laugh".
+_A_NEW_SUBJECT = THINGS | tags("pursue number order")
 _MAY_BE_PERSONAL = tags("you your favorite best his he it or a")
 _OF_A_PERSON = tags("like dislike fear have home pursue favorite")
 
@@ -41,7 +42,7 @@ class Questions:
         self._last_personal: _Question | None = None
 
     def hear(self, line: Line, clauses: Sequence[Clause], words: Sequence[Word]) -> None:
-        if self._last and any(each.tags & CONTENT and each.tags.isdisjoint(_STALLING) for each in clauses):
+        if self._last and any(each.tags & _A_NEW_SUBJECT and each.tags.isdisjoint(_STALLING) for each in clauses):
             self._last.passed_by.add(line.speaker)
         # Players ask without a question mark or a verb: "u play any sports", "fav food".
         asked = [
@@ -64,7 +65,7 @@ class Questions:
             if earlier and line.turn - earlier.asker.turn <= _REACH_TURNS:
                 self._last = _Question(earlier.prompt, earlier.score, line, to)
                 return
-        if clause.tags.isdisjoint(CONTENT | {"you", "your"}) and self.open_for(line):
+        if clause.tags.isdisjoint(_A_NEW_SUBJECT | {"you", "your"}) and self.open_for(line):
             return  # After "why" or "what", the answer is still to come.
         usable = len(clause.text) <= _LONGEST_QUESTION and not clause.tags & {"insult", "hidden"}
         self._last = _Question(Prompt(line, clause.text, clause.words), usable * self._score(line, clause), line, to)
@@ -75,6 +76,8 @@ class Questions:
         """An NPC asks in order to get to know people. Among players, most questions are about the game in hand."""
         if line.speaker != self._npc and clause.tags.isdisjoint(_MAY_BE_PERSONAL):
             return 0
+        if "would" in clause.tags and "want" not in clause.tags:
+            return 0  # What they would do tells nothing that is so.
         idle = line.speaker != self._npc or clause.words[0].base in ("why", "you")
         in_a_crowd = line.speaker != self._npc and line.to is None and len(line.hearing.audience) > _SMALL_COMPANY
         if in_a_crowd and not clause.asks:

@@ -19,6 +19,8 @@ _JOKE = (
     r"|(?:jk+)+|j/k|sike|psyche?|sarcas[mt]\w*|(?:i'?m )?(?:just |only )messing(?: around| w\w* (?:you|u|ya))?"
     r"|(?:that|it)(?: was|'?s) (?:just )?(?:a (?:joke|lie|prank)|not true|cap)|i lied|i(?:'?m| was) (?:lying|capping)"
     r"|(?:i )?made (?:that|it) up|in my dreams|said no(?: ?one|body) ever|yeah right|pranked|fooled (?:you|u|ya)"
+    r"|ignore (?:that|it)|(?:part|thing|bit)(?: was|'?s| is) (?:just )?(?:a (?:joke|lie)|not true|cap|fake)"
+    r"|(?:that|it) was my \w+ typing|my \w+ (?:took|stole|had|has) (?:my|the) (?:keyboard|phone|ipad|tablet)"
     r"|my \w+ (?:typed|wrote|sent) (?:that|it)|(?:that|it) wasn'?t me|j'?rigole|je rigole|j'?deconne"
     rf"|(?:just playing|i wish|as if|if only|cap|gotcha|gottem){_END})\b"
     rf"|/[sj]\b|(?<=\.) ?not\b{_END}|🙄"
@@ -28,17 +30,20 @@ _DENIAL = (
     rf"|not r\w*ly(?:{_END}|(?=\W+i'?m?\b))"
 )
 _RETRACTION = (
-    r"wait,? no+|no+,? wait|actually,? no|no,? actually|nah wait|scratch that|forget (?:that|i said that)|nvm"
+    r"wait,? no+|no+,? wait|actually,? no|no,? actually|nah wait|scratch that|nvm"
+    r"|(?<!dont )(?<!don't )(?<!never )forget (?:that|i said that)"
     r"|never ?mind|that'?s (?:wrong|not right)|changed my mind|(?:take|taking) (?:that|it) back|not any ?more"
     r"|(?:i )?(?:just )?(?:switched|swapped|respecc?ed|reclassed)(?! (?:from|to)\b)|(?:got|had) (?:that|it) wrong"
     r"|(?:sold|traded|quit|dropped|ditched|left|replaced|got rid of) (?:it|that|him|her|them|em)|mixed (?:it|them) up"
+    rf"|i (?:quit|stopped|gave (?:it )?up){_END}|(?:gave|give) (?:it|him|her|them|em) away"
+    r"|(?:sick|bored) of (?:it|them|em)"
 )
 _CORRECTION = (
     r"(?:i |(?<!\w )|(?<=\bno )|(?<=oops )|(?<=sorry )|(?<=sry )|(?<=lol ))mea?nt(?: to (?:say|type))?"
     r"|auto ?correct|typo|correction|misspel\w+|spel\w+ (?:it|that) wrong"
     r"|(?:renamed|changed) (?:it|him|her|them|(?:his|her|its) name)(?: to)?|(?:switched|swapped) to|make that"
     r"|(?:(?<=wait )|(?<=no )|(?<=oops )|(?<=sry )|(?<=sorry ))i mean"
-    r"|or rather|quise decir|quis dizer|je voulais dire|ich meinte|maksudnya|то есть|точнее"
+    r"|or rather|quise decir|quis dizer|je voulais dire|ich meinte|eh salah|maksudnya|то есть|точнее"
 )
 _HINT = r"i mean|actually|wait|oops|whoops|sorry|sry|my bad|no|nah|digo|ops"
 _SIGNS = re.compile(
@@ -46,7 +51,7 @@ _SIGNS = re.compile(
     rf"(?P<joke>{_JOKE})|(?P<denial>{_DENIAL})|(?P<retraction>{_RETRACTION})\b|(?P<correction>{_CORRECTION})\b)"
     rf"|^\W*(?:(?:oh|ok|um+|lol|sry|sorry|nah|no|well)\W+)*(?!(?:{_RETRACTION})\b|\w+ i mean)(?P<hint>{_HINT})\b",
 )
-_STARRED = re.compile(r"\*+\s?([^*]{1,40})|([^*]{1,40})\*+(?:\s+\w+)?")
+_STARRED = re.compile(r"\*+\s?([^*]{1,40})|([^*]{1,40})\*+(?:\s+[\w']+){0,4}")
 
 
 class Revision(NamedTuple):

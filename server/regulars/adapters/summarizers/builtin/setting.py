@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from regulars.adapters.summarizers.builtin.clauses import CONTENT, SELF, THINGS, Clause, tags
 from regulars.adapters.summarizers.builtin.continuations import is_unfinished, refers_back
-from regulars.adapters.summarizers.builtin.lexicon import Word
+from regulars.adapters.summarizers.builtin.lexicon import Word, read
 from regulars.adapters.summarizers.builtin.scorer import leaning, score
 from regulars.adapters.summarizers.builtin.statements import Statement
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Window
 from regulars.memory.notes.summarizing import LINES_BEFORE, LONGEST_PAUSE_S
+from regulars.memory.small_talk import LONGEST_READ
 
 LONGEST_SHORTHAND = 8  # Words. Only short lines leave out the "I".
 _LONGEST_DEED = 80
@@ -27,6 +28,7 @@ _ABOUT_ONESELF = tags(
 )
 _TASTES = tags("like dislike favorite fear")  # One can have them for a season or a day.
 _ASKED_OF = THINGS | _TASTES
+_IN_AN_ECHO = tags("degree filler praise you be do have this it so a the not yes no number . , ?")
 
 
 class Setting:
@@ -61,7 +63,7 @@ class Setting:
     def lasting(self, words: Sequence[Word], line: Line, *, restated: bool = False) -> float:
         """The chance that the words tell something lasting. It is 0 unless they make sense alone."""
         found = {word.tag for word in words}
-        of_self = bool(found & SELF)
+        of_self = bool(found & SELF) or any(word.base.endswith("_me") for word in words)
         has_content = found & CONTENT or (found & _TASTES and found & {"ages", "day"})
         if not has_content or is_unfinished(words) or not (of_self or (found & THINGS and len(words) > 1)):
             return 0
@@ -78,7 +80,7 @@ class Setting:
             return leaning(score(words), _OVERHEARD)
         if self._is_for_the_npc(line):
             return leaning(score(words), min(len(words) * _EACH_WORD_TO_THE_NPC, _MOST_TO_THE_NPC))
-        if self._is_busy(line):
+        if self._is_busy(line) and not {"person", "my", "kin"} <= found:  # "Otto is my friend" holds in a crowd too.
             return leaning(score(words), _IN_A_CROWD + _OVERHEARD * (not of_self))
         return leaning(score(words), _ALONE * (len(line.hearing.audience) == 1))
 
@@ -110,6 +112,14 @@ class Setting:
         (asked, things), earlier = self._question, told.lines[-1]
         is_new = asked.turn > earlier.turn and asked.speaker != earlier.speaker
         return is_new and not things.issubset(word.base for word in told.words)
+
+    def has_moved_on(self, told: Statement) -> bool:
+        """Whether another has since said more than "really?" or "a tiger!", so that a bare "no" answers them."""
+        last = self.recent[-1]
+        if last.speaker == told.lines[-1].speaker:
+            return False
+        echoed = {word.base for word in told.words}
+        return any(word.tag not in _IN_AN_ECHO and word.base not in echoed for word in read(last.text[:LONGEST_READ]))
 
     def interrupts(self, earlier: Line) -> bool:
         """Whether another player has brought up something since."""

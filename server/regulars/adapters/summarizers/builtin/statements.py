@@ -81,18 +81,32 @@ class Statement:
         self.withdrawn = True
         self.cite(line)
 
+    def drop(self, named: Sequence[Word], line: Line) -> bool:
+        """Takes back only the end of it, as "the snake was a lie" does to "i have a cat and a snake"."""
+        text, _, prompt = self.parts[-1]
+        words = read(text)
+        joint = max((at for at, word in enumerate(words) if word.tag == "and"), default=0)
+        kept = [*(word for part in self.parts[:-1] for word in part.words), *words[:joint]]
+        meant = {word.base for word in named if word.tag in THINGS}
+        if not runs(kept) or meant & {word.base for word in kept} or not meant & {word.base for word in words[joint:]}:
+            return False
+        self.parts[-1:] = [Part(text[: words[joint - 1].end], words[:joint], prompt)] if joint else []
+        self.cite(line)
+        return True
+
     def cite(self, line: Line) -> None:
         if line is not self.lines[-1]:
             self.lines.append(line)
 
-    def correct(self, value: str, line: Line, *, only_typos: bool = False) -> bool:
+    def correct(self, value: str, line: Line, *, only_typos: bool = False, instead_of: str | None = None) -> bool:
         """Puts the value in place of the word that it looks like, or else of what the statement was telling."""
         right = read(value)
         for at in reversed(range(len(self.parts))):
             text, _, prompt = self.parts[at]
             words = read(text)
-            wrong = _sharing_a_word(right, words) or _typo_of(value, words)
-            if wrong := wrong or ([] if only_typos else _told(words, right, last=at == 0)):
+            named = [word for word in words if word.base == instead_of][:1]
+            wrong = named if instead_of else _sharing_a_word(right, words) or _typo_of(value, words)
+            if wrong := wrong or ([] if only_typos or instead_of else _told(words, right, last=at == 0)):
                 text = _with_article(text[: wrong[0].start], value) + value + text[wrong[-1].end :]
                 self.parts[at], self.withdrawn = Part(text, read(text), prompt), False
                 self.cite(line)
