@@ -134,6 +134,9 @@ function sourceLine(npc, { who, text, at, server_id, turn }) {
   return h("li", link("a.line", lineRoute(npc.id, server_id, turn), attributes, avatar(who.id, who.name), content));
 }
 
+const arrow = ({ source, target }) =>
+  `On the arrow from ${source.name} to ${target.name}. If you leave it as it is, it follows the new text.`;
+
 function actions(npc, note, changed) {
   const route = path`admin/npcs/${npc.id}/notes/${note.id}`;
   const pin = async () => changed(await send("PATCH", route, { body: { pinned: !note.pinned } }));
@@ -146,7 +149,6 @@ function actions(npc, note, changed) {
     const state = note.state && select(QUEST_STATES, note.state);
     const ends = note.relationship;
     const relation = ends && h("input", { name: "relation", required: true, value: ends.relation });
-    // Left as it was, the relation follows the new text.
     const body = () => ({
       text: text.value,
       state: state?.value,
@@ -157,7 +159,7 @@ function actions(npc, note, changed) {
       content: [
         countedField("Text", text, "The old wording stays in the history.", LONGEST_NOTE),
         state && field("State", state),
-        ends && field("Label in the graph", relation, `On the arrow from ${ends.source.name} to ${ends.target.name}.`),
+        ends && field("Label in the graph", relation, arrow(ends)),
       ],
       action: "Save",
       work: () => send("PATCH", route, { body: body() }),

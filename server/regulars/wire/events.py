@@ -211,6 +211,8 @@ def read_event(raw: Any, now: float) -> Event:
     event.limit_time(now)
     if kind != "action" and (misplaced := sorted(name for name in _RECORD_FIELDS & raw.keys() if raw[name])):
         event.warning = f"{misplaced[0]} was ignored: only an action can change a record."
+    if raw.get("private") is True and event.private_to is None:  # An easy slip, as the bridge has such an option.
+        event.warning = "private was ignored, so the line is public. Give the player's UserId in private_to."
     return event
 
 

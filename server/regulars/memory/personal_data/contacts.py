@@ -45,6 +45,8 @@ PHONES = [
         needing(DIGIT),
         bare=True,
     ),
+    # A payment card's number.
+    Rule("phone", r"(?<![\w.,:/=-])(\d{4}(?:[ -]\d{4}){3})(?![\w-]| \d)", needing(DIGIT)),
     # "nine three seven five five five oh"
     Rule(
         "phone",

@@ -66,7 +66,9 @@ async def import_file(
     npcs = sorted({step.npc for step in material.steps})
     blank = Imported(material.kind, npcs, unknown_names=[id.removeprefix(NO_ID) for id in unknown], notices=notices)
     if not material.steps:
-        raise Problem("bad_file", f"{file.name} holds nothing to import.")
+        raise Problem(
+            "bad_file", " ".join([f"{file.name} holds nothing to import: it has no line with text.", *notices])
+        )
     if unknown and not any(map(is_player, mentions.keys() - unknown)):
         message = f"No UserId is known for {listed(blank.unknown_names)}. List them in a file of names (--names)."
         raise Problem("unknown_names", " ".join([message, *(each for each in notices if "Discord" in each)]))
