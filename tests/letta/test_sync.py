@@ -9,6 +9,7 @@ from regulars.memory.voice.blocks import GROUP_MEMORY, LIMIT, NOTHING_PERSONAL, 
 from regulars.memory.voice.interfaces import Skipped
 from tests.replies.steps import link, status, sync
 from tests.support.client import MIRA, OTTO, ZOE, chat, event, eventually, roster
+from tests.support.databases import earlier
 from tests.support.loopback import Response
 
 THEIRS = {"persona": "I am Goldie.", "status": "Their own status.", "human": "Nobody yet."}
@@ -39,9 +40,9 @@ def work(service):
 
 def let_time_pass(service, seconds):
     columns = ("due", "held_until", "behind_since", "announced_at")
-    changes = ", ".join(f"{column} = {column} - $1 * interval '1 second'" for column in columns)
+    changes = ", ".join(earlier(column, f"{seconds} seconds") for column in columns)
     service.call(lambda runtime: runtime.voices.sync.notice())
-    service.sql(f"update regulars.letta_links set {changes}", seconds)
+    service.sql(f"update regulars.letta_links set {changes}")
 
 
 def our_block(letta_api, label=GROUP_MEMORY):

@@ -12,7 +12,9 @@ def rebuild(service):
 
 
 def as_an_older_summarizer_left_them(service):
-    service.sql("update regulars.notes set text = 'old ' || id, matter = 'old ' || id, details = details - 'claim'")
+    for (id,) in service.sql("select id from regulars.notes"):
+        change = "text = $2, matter = $2, details = details - 'claim'"
+        service.sql(f"update regulars.notes set {change} where id = $1", id, f"old {id}")
 
 
 def test_lines_get_the_notes_of_todays_summarizer(service):

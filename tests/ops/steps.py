@@ -70,7 +70,9 @@ def holding(database_url, statement):
 
 
 def wait_until_blocked(database_url, statements):
-    waiting = "select count(*) from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"
+    has_citus = query(database_url, "select from pg_extension where extname = 'citus'")
+    activity = "citus_stat_activity" if has_citus else "pg_stat_activity"  # The first covers every node.
+    waiting = f"select count(*) from {activity} where datname = current_database() and wait_event_type = 'Lock'"
     eventually(lambda: query(database_url, waiting)[0][0] >= statements)
 
 

@@ -73,7 +73,10 @@ def test_a_database_in_use_is_sharded_whole_and_no_copy_stays_behind(cluster, ne
 
 def test_a_later_migration_shards_its_new_table(cluster, service):
     known = read_migrations()
-    sql = 'create table regulars.extra (game text collate "C" primary key); alter table regulars.npcs add more int'
+    sql = """create table regulars.extra (game text collate "C" primary key);
+        alter table regulars.npcs add more text default 'a; b';  -- It's one statement; not two.
+        create index more on regulars.npcs (more);
+        create function regulars.one() returns int language plpgsql as $$ begin return 1; end $$;  -- The end."""
     service.call(lambda runtime: migrate(runtime.database, [*known, Migration(known[-1].version + 1, "extra", sql)]))
     sharded = dict(map(tuple, service.sql(SHARDED)))
     assert sharded["regulars.extra"] == sharded["regulars.entries"]

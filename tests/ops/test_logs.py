@@ -18,7 +18,9 @@ def records(output):
     return [json.loads(line) for line in output.splitlines() if line.startswith("{")]
 
 
-def test_a_failure_is_found_by_its_request_id_and_quotes_neither_chat_nor_keys(tmp_path, cleanup, new_database):
+def test_a_failure_is_found_by_its_request_id_and_quotes_neither_chat_nor_keys(
+    tmp_path, cleanup, new_database, databases
+):
     url = new_database()
     service = cleanup.enter_context(
         closing(ServeProcess(tmp_path, REGULARS_DATABASE_URL=url, REGULARS_LOG_LEVEL="DEBUG"))
@@ -36,7 +38,7 @@ def test_a_failure_is_found_by_its_request_id_and_quotes_neither_chat_nor_keys(t
     service.interrupt()
 
     failure, answer = (record for record in records(service.output) if record.get("request_id") == request_id)
-    assert "sqlstate=22P02" in failure["traceback"][-1]
+    assert f"sqlstate={'XX000' if databases.workers else '22P02'}" in failure["traceback"][-1]  # Citus drops the code.
     assert any("ingest.py" in frame for frame in failure["traceback"])
     assert (answer["message"], answer["status"], answer["game"]) == ("POST /v1/events", 500, "default")
     assert [secret for secret in (SAID, GAME_KEY, ADMIN_KEY, url, f"/{MIRA[0]}") if secret in service.output] == []

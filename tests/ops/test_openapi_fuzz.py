@@ -14,6 +14,8 @@ from tests.support.service import Service
 
 schemathesis = pytest.importorskip("schemathesis")
 checks = pytest.importorskip("schemathesis.specs.openapi.checks")
+# Loaded before any service's thread runs: Python 3.11 can fail if two threads parse source at once.
+pytest.importorskip("schemathesis.specs.openapi.schemas")
 pytestmark = pytest.mark.slow
 
 EXAMPLES, SEED = int(os.environ.get("FUZZ_EXAMPLES", 12)), int(os.environ.get("FUZZ_SEED", 0))

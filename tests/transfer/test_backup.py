@@ -51,7 +51,8 @@ def test_every_table_column_and_sequence_is_exported_or_known_not_to_need_it(ser
     )
     found = {name: set(columns) for name, columns in schema if name not in (*DERIVED, *OF_THE_SERVICE)}
     assert found == {name: {"game", *table.columns, *table.left_out.split()} for name, table in LASTING.items()}
-    assert {row[0] for row in service.sql("select sequencename from pg_sequences")} == set(SEQUENCES)
+    sequences = service.sql("select sequencename from pg_sequences where schemaname = 'regulars'")
+    assert {row[0] for row in sequences} == set(SEQUENCES)
 
 
 def test_a_restored_game_has_the_same_rows_and_tells_the_npc_the_same(told, start_service):

@@ -108,7 +108,10 @@ class Database:
         try:
             yield (connection := await self._acquire())
             self._note_success()
-        except asyncpg.DiskFullError as error:
+        except (asyncpg.DiskFullError, asyncpg.InternalServerError) as error:
+            # Citus passes on the message of a worker's failed insert, but not its code.
+            if not isinstance(error, asyncpg.DiskFullError) and "No space left on device" not in str(error):
+                raise
             if self._full_at is None:
                 log.error("The database's disk is full. Writes get 503 until there is room.")
             self._full_at = time.monotonic()

@@ -74,6 +74,11 @@ async def lock_schema(connection: Connection) -> None:
     await connection.execute(SQL["lock_schema"], timeout=LONGEST_S)
 
 
+def _statements(script: str) -> list[str]:
+    pieces = re.finditer(r"(?:--[^\n]*|'[^']*'|(\$\w*\$).*?\1|[^;])+", script, re.DOTALL)
+    return [piece[0] for piece in pieces if re.sub("--.*", "", piece[0]).strip()]
+
+
 async def migrate(database: Database, known: Sequence[Migration]) -> list[Migration]:
     """Applies all that is pending or nothing, one process at a time. On a sharded cluster, it shards new tables."""
     try:
@@ -84,7 +89,9 @@ async def migrate(database: Database, known: Sequence[Migration]) -> list[Migrat
             if is_sharded:
                 await cluster.prepare_for_schema_changes(connection)
             for migration in (due := await pending(connection, known)):
-                await connection.execute(migration.sql, timeout=LONGEST_S)
+                # Citus sends each statement's whole script to its workers, so there they go one at a time.
+                for statement in _statements(migration.sql) if is_sharded else [migration.sql]:
+                    await connection.execute(statement, timeout=LONGEST_S)
                 await connection.execute(SQL["record"], migration.version, migration.name, migration.checksum)
             if is_sharded and due:
                 await cluster.distribute(connection)

@@ -19,9 +19,7 @@ async def concerning(connection: Connection, game: str, npc: str, player: str, r
     return [id for (id,) in await connection.fetch(SQL["concerning"], game, npc, player, list(runs))]
 
 
-async def rewrite(
-    connection: Connection, game: str, npc: str, notes: Collection[Note], off_shelf_of: str | None = None
-) -> None:
+async def rewrite(connection: Connection, game: str, npc: str, notes: Collection[Note], off_shelf_of: str = "") -> None:
     rows = [
         (game, npc, note.id, note.text, note.matter, stored_hearings(note.hearings), note.details, note.told_by)
         for note in notes

@@ -17,6 +17,7 @@ select id, report ->> 'summarizer' <> 'builtin' from regulars.runs
 where game = $1 and npc || '' = $2 and involved <> '{}' and involved @> array[$3::text collate "C"];
 
 -- name: rewrite
+-- $9 is never null: Citus skips the whole of a statement if one of its parts can match no row.
 with unshelved as (delete from regulars.shelves where game = $1 and npc = $2 and holder = $9 and note = $3)
 update regulars.notes set text = $4, matter = $5, hearings = $6, details = $7, told_by = $8
 where game = $1 and npc = $2 and id = $3;

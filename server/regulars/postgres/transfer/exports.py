@@ -81,8 +81,9 @@ _MERGED = (
 )
 
 
-async def begin_export(connection: Connection) -> tuple[datetime, dict[str, int]]:
+async def begin_export(connection: Connection, game: str) -> tuple[datetime, dict[str, int]]:
     """The first call in a snapshot. Gives its time, and the highest ids that it can hold."""
+    await has_data(connection, game)  # On Citus, the game's node takes its snapshot only when it is first read.
     taken: datetime = await connection.fetchval(SQL["begin_export"])
     return taken, {name: await connection.fetchval(SQL["counter"].format(sequence=name)) for name in SEQUENCES}
 
@@ -131,7 +132,10 @@ async def restore_rows(
     source = f"json_populate_recordset(null::regulars.{name}, $2::text::json)"
     template = "restore_first_receipts" if _are_first_receipts(name, columns) else f"restore_{name}"
     statement = SQL.get(template, SQL["restore"]).format(table=name, columns=", ".join(columns), rows=source)
-    await connection.execute(statement, game, f"[{','.join(rows)}]")
+    arguments: list[object] = [game, f"[{','.join(rows)}]"]
+    if name == "letta_conversations":  # Citus cannot read other games' rows in the same statement.
+        arguments.append([agent for (agent,) in await connection.fetch(SQL["agents_of_other_games"], game)])
+    await connection.execute(statement, *arguments)
 
 
 async def upgrade_format_1(connection: Connection, game: str) -> None:

@@ -109,12 +109,15 @@ on conflict (game, npc, day) do update set tokens = greatest(s.tokens, excluded.
 insert into regulars.letta_links (game, exposure, {columns}) select $1, null, {columns} from {rows}
 on conflict do nothing;
 
+-- name: agents_of_other_games
+select agent from regulars.letta_links where game <> $1 and agent is not null;
+
 -- name: restore_letta_conversations
--- Closed, and only where the agent is not another game's.
+-- Closed, and only where the agent is not another game's ($3).
 insert into regulars.letta_conversations (game, npc, agent, id, form, server, instructions, players, length, due)
 select $1, npc, agent, id, form, server, instructions, players, length, case when due is not null then now() end
 from {rows} r
-where not exists (select from regulars.letta_links where agent = r.agent and game <> $1)
+where r.agent <> all($3::text[])
 on conflict do nothing;
 
 -- name: restore_erasure_notices

@@ -53,7 +53,7 @@ async def export_game(
 ) -> AsyncGenerator[bytes, None]:
     """Holds one connection until it is closed."""
     async with database.snapshot() as connection:
-        taken, counters = await store.begin_export(connection)
+        taken, counters = await store.begin_export(connection, game)
         yield writer.header(Header(release=version("regulars"), game=game, taken=taken, counters=counters))
         for name, table in store.LASTING.items():
             async for rows in await store.rows_of(connection, game, name):
