@@ -322,7 +322,7 @@ class Conversation:
         open_ended = continuations.is_unfinished(words) or continuations.may_take_an_object(words)
         if open_ended and words[0].tag in ("i", "my"):
             self._unfinished[line.speaker] = statement
-        elif runs(words):
+        elif runs(words) and words[0].tag != "do":  # "dont laugh" is only an aside.
             self._unfinished.pop(line.speaker, None)
         if statement.score >= LASTING or runs(words) or open_ended or not self._within_reach(line):
             self._latest[line.speaker] = statement
