@@ -109,6 +109,7 @@ def test_a_joke_a_retraction_or_anothers_fact_leaves_no_note(talk, window):
         ["wait for me"],
         [(NPC, "The choir needs you."), "nah im busy"],
         ["wait whys my screen dark"],
+        ["barrel 6 holds rope, tar and 42 nails", "barrel 7 holds rope, tar and 49 nails"],
         ["sorry im back"],
         [(OTTO, "i have a snake"), "i love it"],
         ["where is the bakery", "nvm"],

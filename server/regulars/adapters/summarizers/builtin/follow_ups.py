@@ -14,6 +14,7 @@ Effect = Literal["adds", "corrects", "retracts"]
 EFFECTS: tuple[Effect, ...] = ("adds", "corrects", "retracts")
 
 _LONGEST = 14  # Words. A longer line stands by itself.
+_LONGEST_FRAGMENT = 7
 # Changing a fact by mistake makes a false memory, so with no sign such as "wait" it takes more than adding to one.
 _LIKELY, _SURE, _RULED_OUT = 0.5, 0.85, 0.1
 
@@ -35,7 +36,9 @@ def follow_up(told: Sequence[Word], text: str, words: Sequence[Word], sign: Revi
     kind = max(chances, key=chances.__getitem__)
     marked = kind == "adds" or "plain" not in found or (kind == "corrects" and "alike" in found)
     unexplained = kind == "retracts" and sign is None and any(word.tag in THINGS - {"noun"} for word in words)
-    if chances[kind] >= (_LIKELY if marked else _SURE) and not unexplained:
+    # A long line that opens with a thing has a subject of its own.
+    apart = sign is None and len(words) > _LONGEST_FRAGMENT and words[0].tag in THINGS
+    if chances[kind] >= (_LIKELY if marked else _SURE) and not (unexplained or apart):
         return FollowUp(kind)
     return FollowUp(None, chances["corrects"] + chances["retracts"] < _RULED_OUT)
 
