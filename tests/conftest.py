@@ -39,7 +39,8 @@ def pytest_xdist_auto_num_workers(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if not SLOW_FIXTURES.isdisjoint(item.fixturenames):
+        by_parameter = item.callspec.id.split("-") if hasattr(item, "callspec") else ()
+        if not SLOW_FIXTURES.isdisjoint([*item.fixturenames, *by_parameter]):
             item.add_marker(pytest.mark.slow)
 
 

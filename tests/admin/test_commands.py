@@ -28,6 +28,7 @@ def test_every_command_has_json_and_an_example_and_whatever_asks_has_a_dry_run()
             assert "--yes" not in flags or "--dry-run" in flags, command.name
 
 
+@pytest.mark.slow
 def test_a_command_and_its_route_give_the_same_json(regulars, service):
     visit(service)
     settle(service)
@@ -148,6 +149,7 @@ def test_the_doctor_reports_a_database_that_is_away(regulars, monkeypatch):
     assert "REGULARS_DATABASE_URL" in check["fix"]
 
 
+@pytest.mark.slow
 def test_commands_work_while_no_service_is_running(tmp_path):
     first = run_command(tmp_path, "npcs", "set", "goldie", "name=Goldie")
     assert first.returncode == 0 and "no database yet" in first.stderr

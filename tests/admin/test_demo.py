@@ -1,10 +1,13 @@
 import re
 from contextlib import closing
 
+import pytest
+
 from tests.support.client import eventually
 from tests.support.processes import ServeProcess
 
 
+@pytest.mark.slow
 def test_the_demo_remembers_a_player_keeps_her_secret_and_leaves_the_users_game_alone(tmp_path, new_database, cleanup):
     serve = cleanup.enter_context(closing(ServeProcess(tmp_path, "--demo", REGULARS_DATABASE_URL=new_database())))
     eventually(lambda: "is running" in serve.output)

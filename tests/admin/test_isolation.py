@@ -131,6 +131,7 @@ def text_of(response):
     return (gzip.decompress(response.content) if response.content[:2] == b"\x1f\x8b" else response.content).decode()
 
 
+@pytest.mark.slow
 def test_no_route_shows_or_changes_anything_of_another_game(games):
     service, model, ours, theirs = games
     routes = [(each.method, each.path) for each in OPERATIONS if each.path not in WITHOUT_A_GAME]

@@ -1,6 +1,7 @@
 """The presence rules against a model that just sorts the events by time. No database."""
 
 import orjson
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -64,6 +65,7 @@ def test_events_in_order_give_the_models_roster_audiences_and_visits(history):
         assert (set(group.roster.members), audiences(group), visits) == model(history, npc)
 
 
+@pytest.mark.slow
 @seeded
 @given(histories)
 def test_events_in_any_order_give_the_models_roster(history):
@@ -78,6 +80,7 @@ def test_events_in_any_order_give_the_models_roster(history):
         assert set(group.roster.members) == model(history, npc)[0]
 
 
+@pytest.mark.slow
 @seeded
 @given(histories)
 def test_a_stay_covers_every_line_that_its_participant_heard(history):
@@ -93,6 +96,7 @@ def test_a_stay_covers_every_line_that_its_participant_heard(history):
             assert set(line.audience) <= covered
 
 
+@pytest.mark.slow
 @seeded
 @given(histories, st.randoms(use_true_random=False))
 def test_resending_in_any_order_changes_nothing(history, dice):

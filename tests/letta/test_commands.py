@@ -18,6 +18,7 @@ def regulars(service, letta_api):
     return partial(service.cli, REGULARS_LETTA_URL=letta_api.url, LETTA_API_KEY=KEY)
 
 
+@pytest.mark.slow
 def test_an_agent_is_adopted_with_its_notes_previewed_and_let_go(service, regulars, letta_api):
     members = json.dumps({"members": {"2001": {"name": "Mira", "notes": "Keeps bees on the roof"}}})
     agent = letta_api.add_agent(["memory_insert"], persona="I am Goldie.", group_members=members)
@@ -67,6 +68,7 @@ def test_the_doctor_names_each_fault(with_api, letta_api):
     assert f"no agent {agent}" in fixes(service)
 
 
+@pytest.mark.slow
 def test_chat_speaks_as_any_player_and_keeps_their_secrets(with_model, model):
     service, model.says = with_model(), "Fair \x1b[2Jwinds."
     typed = "Hello\n/whisper The key is under the anvil\n/as Otto\n/as 2002 otto_77\nWhere is the key?\n/context\n"

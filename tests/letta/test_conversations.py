@@ -199,6 +199,7 @@ def test_nothing_personal_goes_into_an_app_server_agents_shared_memory(with_app_
     assert holders == {"messages.jsonl", "transcript.jsonl"}  # The two that the docs tell an admin to remove.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("discretion", ["witnessed", "strict"])
 def test_in_a_random_story_the_model_never_sees_a_line_that_those_present_may_not_be_told(
     with_api, letta_api, discretion

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.notes.support import GOLDIE, facts, notes, pending, runs, visit
 from tests.support.client import DAY, MIRA, OTTO, chat, event, roster
 from tests.support.scripted_model import answer, fact, finishing, says, use
@@ -73,6 +75,7 @@ def test_the_history_is_only_appended_to_and_the_fixed_prompt_is_cacheable(with_
         assert schema["required"] == list(schema["properties"])
 
 
+@pytest.mark.slow
 def test_calls_that_failed_the_schema_are_not_run(with_model, model):
     model.script = [
         answer(fact("is a king", 1, topic="x"), stop_reason="schema_enforcement_failed"),

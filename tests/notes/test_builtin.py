@@ -215,6 +215,7 @@ PIECES = [
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=8).map("".join)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.lists(st.tuples(TEXTS, st.sampled_from(sorted(NAMES)), st.sampled_from(["chat", "action"])), min_size=1))
 def test_any_talk_gives_the_same_notes_twice(talk):

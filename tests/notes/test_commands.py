@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.notes.support import notes, pending, runs, visit
 from tests.support.scripted_model import fact, finishing, refusing
 
@@ -10,6 +12,7 @@ def through(model):
     return {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "dummy"}
 
 
+@pytest.mark.slow
 def test_compact_then_list_then_roll_back(service):
     visit(service, "My boat is called Mari\x1b[2Jgold", compact=False)
     dry_run = service.cli("compact", "goldie", "--dry-run").stdout
@@ -21,6 +24,7 @@ def test_compact_then_list_then_roll_back(service):
     assert (service.cli("rollback", id, "--yes").returncode, pending(service)) == (0, 1)
 
 
+@pytest.mark.slow
 def test_a_failed_compaction_or_an_unknown_npc_exits_with_the_reason(service, model):
     model.script = [refusing(401)]
     visit(service, BOAT, compact=False)
@@ -33,6 +37,7 @@ def test_a_failed_compaction_or_an_unknown_npc_exits_with_the_reason(service, mo
     assert "no NPC glodie" in unknown.stderr
 
 
+@pytest.mark.slow
 def test_compare_shows_both_contexts_and_stores_nothing(service, model):
     model.script = [finishing(fact("skippers a sloop", 1))]
     visit(service, BOAT, *["lol"] * 6, compact=False)

@@ -27,6 +27,7 @@ def shelved_bytes(service, who):
     return service.sql("select sum(size) from regulars.shelves where holder = $1", str(who[0]))[0][0]
 
 
+@pytest.mark.slow
 def test_a_short_visit_is_known_at_the_next_greeting_on_another_server(start_service):
     service = start_service(worker=True)
     visit(service, "My boat is called Marigold", compact=False)
@@ -193,6 +194,7 @@ class TestReflection:
         assert summaries
         assert min(ref for note in summaries for ref in note.sources) >= first_heard
 
+    @pytest.mark.slow
     def test_a_shelf_stays_under_10_kb_and_a_flood_of_one_kind_spares_the_rest(self, service):
         deed = event("action", MIRA, 0, text="was given the Lantern of Tides", milestone=True)
         service.post("a", deed, chat(MIRA, "My name is Miranda"))

@@ -28,6 +28,7 @@ def live_calls_work(client):
     return "Still here." in client.context("free")["text"]
 
 
+@pytest.mark.slow
 def test_a_game_that_is_stuck_and_flooding_is_shed_and_starves_no_other(service, cleanup, dial):
     other, servers = add_game(service, cleanup), [f"s{number}" for number in range(40)]
     for server in servers:

@@ -10,6 +10,7 @@ from tests.support.databases import query
 from tests.support.pgbouncer import pgbouncer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pooled", [False, True], ids=["directly", "behind pgbouncer"])
 def test_two_services_and_two_workers_act_as_one(new_database, cleanup, tmp_path, pooled):
     url = new_database(migrated=False)  # So that all four also race to migrate it.
@@ -37,6 +38,7 @@ def compactions(url):
     return query(url, "select count(*) from regulars.runs where report->>'kind' = 'compaction'")[0][0]
 
 
+@pytest.mark.slow
 def test_no_fault_loses_or_repeats_anything(tmp_path):
     figures = fault_run(tmp_path, seed=1, rounds=1)
     assert figures["refused"]

@@ -55,6 +55,7 @@ def test_a_slow_statement_is_not_taken_for_a_hung_database(service, monkeypatch)
     assert service.call(slow) == 7
 
 
+@pytest.mark.slow
 def test_the_embedded_database_is_started_again_when_it_dies(tmp_path, cleanup):
     service, embedded = cleanup.enter_context(closing(ServeProcess(tmp_path))), Embedded(tmp_path / "data")
     service.post("s", chat(MIRA, "Before."))
@@ -66,6 +67,7 @@ def test_the_embedded_database_is_started_again_when_it_dies(tmp_path, cleanup):
     assert embedded.postmaster() is None
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM.")
 def test_a_stop_first_answers_the_requests_under_way(tmp_path, cleanup, new_database, dial):
     url = new_database()

@@ -19,6 +19,7 @@ def home(tmp_path):
     return folder
 
 
+@pytest.mark.slow
 def test_what_was_acknowledged_survives_a_kill_and_ctrl_c_stops_everything(home, cleanup):
     service, embedded = cleanup.enter_context(closing(ServeProcess(home))), Embedded(home / "data")
     assert service.url in eventually(lambda: service.output)

@@ -7,6 +7,8 @@ import os
 import random
 from urllib.parse import quote
 
+import pytest
+
 from tests.support.client import MIRA, OTTO, ZOE, chat, event, roster
 
 ROUNDS, SEED = 10 * int(os.environ.get("FUZZ_EXAMPLES", 12)), int(os.environ.get("FUZZ_SEED", 0))
@@ -83,6 +85,7 @@ def with_broken_bytes(dice, document):
     return bytes(raw)
 
 
+@pytest.mark.slow
 def test_damaged_requests_give_no_500_and_leave_nothing_that_cannot_be_read(service):
     dice, statuses, accepted = random.Random(SEED), set(), 0
     for number in range(3 * ROUNDS):

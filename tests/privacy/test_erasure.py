@@ -262,6 +262,7 @@ def test_only_a_user_id_can_be_erased(service, id):
     assert refused.status_code == 400 and "UserId" in refused.json()["error"]["message"]
 
 
+@pytest.mark.slow
 def test_the_command_reports_news_about_a_player_whom_no_npc_has_met(service):
     service.post("a", event("news", text="Quillonar won the cup", about=[QUILL[0]]))
     printed = " ".join(service.cli("players", "erase", str(QUILL[0]), "--yes").stdout.split())

@@ -60,6 +60,7 @@ def of_others(service):
     return lines, on_others, [(each["visits"], each["interactions"], each["records"]) for each in people]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_after_any_traffic_nothing_of_theirs_is_left_and_all_that_is_others_is_as_it_was(service, seed):
     rng = random.Random(seed)

@@ -231,6 +231,7 @@ def test_what_does_not_bear_on_a_question_gives_way_but_not_what_is_owed():
 
 
 class TestFromTheJournal:
+    @pytest.mark.slow
     def test_her_own_talk_is_found_in_a_busy_place_and_after_walking_past(self, service):
         def crowd(at):
             return [

@@ -35,6 +35,7 @@ async def take_away_the_needle(connection):
     await search.drop_index(connection, "default", "goldie", "a", 4, 4)
 
 
+@pytest.mark.slow
 def test_the_worker_indexes_whole_passages_and_the_rest_when_the_group_dissolves(start_service):
     service = start_service(worker=True)
     talk(service, 150)

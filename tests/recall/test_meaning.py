@@ -43,6 +43,7 @@ def models(service):
     return [row["model"] for row in service.sql("select model from regulars.passages")]
 
 
+@pytest.mark.slow
 def test_a_line_is_found_by_its_meaning_once_the_worker_has_embedded_it(start_service, model_folder):
     service = start_service(embedding_model=model_folder)
     visit_and_return(service)
@@ -65,6 +66,7 @@ def test_meaning_finds_a_line_in_a_history_too_long_to_read_whole(start_service,
     eventually(lambda: best(service, QUESTION) == [SAID[1]])
 
 
+@pytest.mark.slow
 def test_another_model_embeds_everything_anew(start_service, model_folder):
     first = start_service(worker=True, embedding_model=model_folder)
     visit_and_return(first)

@@ -92,6 +92,7 @@ def test_new_entries_notes_and_runs_come_after_the_restored_ones(service, start_
         assert rows == old < new
 
 
+@pytest.mark.slow
 def test_the_commands_move_a_game_with_its_keys(told, start_service, new_database, cleanup, tmp_path):
     key = json.loads(told.cli("keys", "create", "--role", "admin", "--json").stdout)["key"]
     assert "Exported 2 NPCs" in told.cli("export", tmp_path).stdout
@@ -238,6 +239,7 @@ def test_a_file_that_is_not_whole_or_not_understood_restores_nothing(told, start
     assert other.ok("POST", RESTORE, content=as_powershell_saves_it)["rows"]["npcs"] == 2
 
 
+@pytest.mark.slow
 def test_a_game_larger_than_a_request_passes_both_ways_and_a_client_may_leave(service, start_service):
     service.post("a", chat(MIRA, "Hello"))
     service.sql(
@@ -272,6 +274,7 @@ def test_a_failed_export_leaves_the_last_good_one(service, tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("backup.gz", "good")]
 
 
+@pytest.mark.slow
 def test_the_embedded_database_is_copied_before_a_migration_and_the_copy_restores(tmp_path, monkeypatch):
     (tmp_path / "events.jsonl").write_text(json.dumps(chat(MIRA, "I keep bees") | {"server_id": "a"}))
     run_command(tmp_path, "replay", "events.jsonl").check_returncode()

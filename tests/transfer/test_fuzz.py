@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 
+import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
@@ -68,6 +69,7 @@ def documents_with_a_wrong_part(draw):
         holder = holder[key]
 
 
+@pytest.mark.slow
 @seeded
 @given(damaged_files() | st.binary(max_size=40))
 @example(b"\x1f\x8b")
@@ -76,6 +78,7 @@ def test_damaged_bytes_never_give_a_traceback(raw):
     read_every_way(raw)
 
 
+@pytest.mark.slow
 @seeded
 @given(documents_with_a_wrong_part() | values, st.sampled_from([None, 1]))
 def test_json_of_any_shape_never_gives_a_traceback(document, indent):

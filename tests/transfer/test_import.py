@@ -196,6 +196,7 @@ def test_the_ids_of_imported_lines_are_the_same_in_every_release():
     assert (server, line.id) == ("import-2025-06-15-b1dff158050a", "import-69fedb80a387c0c75da9c31b-1")
 
 
+@pytest.mark.slow
 def test_the_command_says_what_it_did(service, tmp_path):
     (tmp_path / "chat.csv").write_bytes(CHAT.replace(",", ";").replace("\n", "\r\n").encode("utf-16"))
     (tmp_path / "names.csv").write_text("Mira,2001")
