@@ -15,6 +15,7 @@ from regulars.memory.notes.note import Note
 from regulars.memory.notes.summarizing import LINES_BEFORE, Meter
 
 _LINES_BETWEEN_PAUSES = 20
+_CROWD = 5  # Listeners.
 
 
 class Builtin:
@@ -52,13 +53,18 @@ class Builtin:
 def _still_in_play(window: Window) -> list[Line]:
     """The earlier lines that the window can refer to: the last two, and those of whoever speaks again soon enough."""
     next_turns = {line.speaker: line.turn for line in reversed(window.lines[:LINES_BEFORE])}
-    return [
-        line
-        for line in window.before
-        if line.speaker == window.own_id
-        or line.turn >= window.lines[0].turn - 2
-        or next_turns.get(line.speaker, math.inf) - line.turn <= LINES_BEFORE
-    ]
+    found: list[Line] = []
+    for line in window.before:
+        goes_on = line.speaker == window.own_id or next_turns.get(line.speaker, math.inf) - line.turn <= LINES_BEFORE
+        is_last = line.turn >= window.lines[0].turn - 2
+        if goes_on or (is_last and (found or not _is_lost_in_a_crowd(line))):
+            found.append(line)
+    return found
+
+
+def _is_lost_in_a_crowd(line: Line) -> bool:
+    """Nobody else's line is read as an answer to it."""
+    return line.type == "chat" and line.to is None and len(line.hearing.audience) > _CROWD and "?" not in line.text
 
 
 async def _read(conversation: Conversation, lines: Sequence[Line]) -> None:

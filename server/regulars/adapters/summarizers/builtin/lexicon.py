@@ -75,6 +75,11 @@ _GRAMMAR = frozenset(
 
 
 def read(text: str) -> list[Word]:
+    return list(_read(text))
+
+
+@lru_cache(maxsize=64)  # A window's lines are read for their facts, and again for its story.
+def _read(text: str) -> list[Word]:
     tokens = list(_TOKEN.finditer(text))
     keys = [_key(token[0]) for token in tokens]
     foreign, words, at = _language_of(keys), list[Word](), 0
