@@ -1,6 +1,7 @@
 """What is read often must not grow with the servers that there have been. The tests count rows, and time nothing."""
 
-from contextlib import nullcontext
+import asyncio
+from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -29,7 +30,14 @@ def add_past_servers(service, first, last):
 
 def only(connection):
     """A database that has just this connection, whose reads are counted."""
-    return SimpleNamespace(connection=lambda: nullcontext(connection))
+    in_use = asyncio.Lock()
+
+    @asynccontextmanager
+    async def borrowed():
+        async with in_use:
+            yield connection
+
+    return SimpleNamespace(connection=borrowed)
 
 
 async def npc_list(connection):

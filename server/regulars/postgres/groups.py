@@ -59,8 +59,15 @@ def to_state(roster: Roster, stage: Stage) -> dict[str, Any]:
 
 
 async def view_group(connection: Connection, game: str, npc: str, server: str) -> GroupView:
-    ((settings, epoch, state, turn, compacted_turn, now),) = await connection.fetch(SQL["view"], game, npc, server)
-    return GroupView(game, npc, server, parse_settings(settings), epoch, *from_state(state), turn, compacted_turn, now)
+    return (await view_with_members(connection, game, npc, server, members=False))[0]
+
+
+async def view_with_members(
+    connection: Connection, game: str, npc: str, server: str, *, members: bool = True
+) -> tuple[GroupView, dict[str, Person]]:
+    ((settings, epoch, state, *turns, people),) = await connection.fetch(SQL["view"], game, npc, server, members)
+    group = GroupView(game, npc, server, parse_settings(settings), epoch, *from_state(state), *turns)
+    return group, {row[0]: Person(*row) for row in people or ()}
 
 
 async def find_people(connection: Connection, game: str, npc: str, participants: list[str]) -> dict[str, Person]:

@@ -1,8 +1,15 @@
 -- name: view
--- Always one row.
+-- Always one row. With $4, it ends with the rows of `people` for the members.
 select (coalesce(m.defaults, '{}') || coalesce(n.settings, '{}'))::text, coalesce(n.epoch, 0) + coalesce(g.epoch, 0),
        g.state, coalesce(g.turn, 0), coalesce(g.compacted_turn, 0),
-       coalesce(nullif(s.last_at, -1), extract(epoch from now())::float8)
+       coalesce(nullif(s.last_at, -1), extract(epoch from now())::float8), (
+           select jsonb_agg(jsonb_build_array(
+               participant, name, first_met, last_seen, visits, interactions, appearance, greeted_at
+           ))
+           from regulars.people
+           where game = $1 and npc = $2
+             and participant = any(array(select jsonb_object_keys(case when $4 then g.state -> 'members' end)))
+       )
 from (select) one
 left join regulars.games m on m.game = $1
 left join regulars.npcs n on n.game = $1 and n.npc = $2

@@ -20,6 +20,7 @@ __all__ = ["LAST_LINES", "Ask", "Context", "Material", "Situation", "build_conte
 
 FEWEST_NAMED, CHARS_FOR_EACH_NAMED = 3, 500
 SHORTEST_CUT, LONGEST_CHAT = 80, 200  # No line is cut to less than the first. Roblox's chat allows the second.
+WORTH_FILLING = 60  # Characters. For less, it does not pay to word the parts that a question has pushed aside.
 
 # Shares of the page.
 PEOPLE, FREE_STATUS, PINNED, ANSWERS, BEST_LORE = 0.15, 0.1, 0.5, 0.2, 0.5
@@ -108,7 +109,8 @@ class _Briefing:
             self._fill([PagePart(islice(lore, 1))], BEST_LORE)
             self._budget.fill(related)
             rest += weaker
-        self._budget.fill(rest)
+        if not self._topical or self._page.room >= WORTH_FILLING:
+            self._budget.fill(rest)
         self._budget.fill([PagePart(map(self._write.line, filter(self._budget.is_shortened, reversed(self._talk))))])
         return self._page
 

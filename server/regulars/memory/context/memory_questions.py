@@ -7,6 +7,7 @@ guess costs little, because every kind of memory question gets the greeting's pa
 import re
 from collections.abc import Collection
 from enum import Flag, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from regulars.memory.small_talk import content
@@ -219,6 +220,7 @@ _BY_SLIP = {slip: word for word in _IDEAS_OF if len(word) > _SHORTEST_MISSPELT f
 _BY_SWAP = {swap: word for word in _IDEAS_OF if len(word) > 3 for swap in _swaps(word)}
 
 
+@lru_cache(maxsize=4096)
 def _as_meant(word: str) -> str:
     """The known word that it is, or is a typo of. In a short word only swapped letters count as a typo."""
     word = _STRETCHED.sub(r"\1", word[:LONGEST_WORD])

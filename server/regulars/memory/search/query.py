@@ -59,9 +59,12 @@ class Sought:
     def typos(self) -> frozenset[str]:
         return frozenset() if self.frames else misspellings(self.word)
 
-    def near_forms(self, vocabulary: "Vocabulary", known: bool) -> dict[str, float]:
-        """The terms that can stand for this one, and what each is worth. A `known` term is seldom a typo."""
-        typos = slips_of(self.term) if known and not self.frames else self.typos
+    def near_forms(self, vocabulary: "Vocabulary", known: bool, *, quick: bool = False) -> dict[str, float]:
+        """The terms that can stand for this one, and what each is worth. A `known` term is seldom a typo.
+
+        `quick` leaves out the typos that change a word's stem.
+        """
+        typos = slips_of(self.term) if (known or quick) and not self.frames else self.typos
         forms = dict.fromkeys(typos & vocabulary.terms, UNLIKELY_TYPO if known else TYPO)
         if self.root:
             forms |= {

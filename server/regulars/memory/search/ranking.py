@@ -136,7 +136,7 @@ def rank_notes(query: Query, notes: Sequence[Note]) -> list[tuple[Note, float]]:
     vocabulary = Vocabulary(texts, query.sought)
     scores = [0.0] * len(notes)
     for sought in query.sought:
-        forms = sought.near_forms(vocabulary, sought.term in vocabulary.terms) | {sought.term: 1}
+        forms = sought.near_forms(vocabulary, sought.term in vocabulary.terms, quick=True) | {sought.term: 1}
         found = {n: held for n, text in enumerate(texts) if (held := text.intersection(forms))}
         weight = rarity(len(found), len(notes)) * (HALF_WEIGHT if sought.frames else 1)
         for n, held in found.items():

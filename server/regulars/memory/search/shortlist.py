@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from regulars.memory.search.passages import Address, members
@@ -12,7 +13,7 @@ from regulars.memory.search.signals import HALF_WEIGHT, Unread, rarity
 MOST_LINES, MOST_PASSAGES = 3200, 80  # A history within both is read whole.
 LINES_BY_WORDS, PASSAGES_BY_WORDS = 800, 32  # What is read of a longer one, the newest included.
 NEWEST_KEPT, PASSAGES_BY_MEANING = 2, 8
-MOST_MISSPELT, PASSAGES_FOR_TYPOS = 2, 300
+MOST_MISSPELT, PASSAGES_FOR_TYPOS = 2, 150
 IN_PERIOD = 5.0  # Worth as much as a rare term.
 
 
@@ -97,7 +98,8 @@ def shortlist(
 
     chosen = {each.address: each for each in heapq.nlargest(NEWEST_KEPT, listings, key=lambda each: each.last_at)}
     room = LINES_BY_WORDS - sum(each.lines for each in chosen.values())
-    for each in heapq.nlargest(PASSAGES_BY_WORDS - NEWEST_KEPT, listings, key=worth):
+    fitting = listings if query.period else [each for each in listings if each.fits]
+    for each in heapq.nlargest(PASSAGES_BY_WORDS - NEWEST_KEPT, fitting, key=worth):
         if room > 0 and worth(each)[0] and each.address not in chosen:
             chosen[each.address] = each
             room -= each.lines
@@ -112,5 +114,5 @@ def shortlist(
 
 def _count_fits(query: Query, listings: Sequence[Listing]) -> list[int]:
     """For each pattern, the passages that fit it."""
-    alike = Counter(each.fits for each in listings).items()
+    alike = Counter(map(attrgetter("fits"), listings)).items()
     return [sum(count for fits, count in alike if fits >> place & 1) for place in range(2 * len(query.sought))]

@@ -1,6 +1,7 @@
 """The search index, and the lines that a context or a search needs."""
 
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -62,10 +63,25 @@ async def survey(
     """The passages that can hold a line for these listeners."""
     everything = listeners.discretion == "open"
     players, companions = ((), ()) if everything else (listeners.players, listeners.witnesses - listeners.players)
+    asked = list(map(_tsquery, patterns))
     rows: list[Any] = await connection.fetch(
-        SQL["survey"], *index, list(players), everything, list(map(_tsquery, patterns)), MOST_STAYS, list(companions)
+        _survey_of(len(asked) // 2), *index, list(players), everything, asked, MOST_STAYS, list(companions)
     )
     return list(map(Listing._make, rows))
+
+
+@cache
+def _survey_of(terms: int) -> str:
+    """For the patterns of `patterns_of`. A term itself is looked for only where one of its near forms is."""
+
+    def fit(place: int) -> str:
+        return f"p.terms @@ (select ($5::text[])[{place + 1}]::tsquery)"
+
+    tests = (
+        f"case when {fit(terms + at)} then {1 << terms + at} | (({fit(at)})::int::bigint << {at}) else 0 end"
+        for at in range(max(terms, 1))
+    )
+    return SQL["survey"].format(fits=" | ".join(tests))
 
 
 async def fits(

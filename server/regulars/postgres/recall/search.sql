@@ -10,11 +10,9 @@ order by turn desc limit $5;
 -- name: survey
 -- The passages that these participants' stays touch, or with $4 all of the NPC's, and which of the patterns each has.
 -- A companion NPC is on every server there has been, so only its $6 newest stays count.
+-- `fits` tests each pattern of $5 in turn, which is quicker than a subquery for each passage.
 select scope.server, scope.number, case when coalesce(p.upto, -1) < scope.needed then scope.needed end,
-       p.lines, p.first_at, p.last_at, (
-           select coalesce(bit_or(1::bigint << place::int - 1), 0)
-           from unnest($5::text[]::tsquery[]) with ordinality asked (pattern, place) where p.terms @@ pattern
-       )
+       p.lines, p.first_at, p.last_at, {fits}
 from (
     select server, number, max(least(last_turn, number * 64 + 63)) as needed
     from (

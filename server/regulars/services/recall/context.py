@@ -1,5 +1,6 @@
 """Gathers what a context is made from."""
 
+import asyncio
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import takewhile
@@ -8,16 +9,18 @@ from regulars.memory.audience import Hearing, Listeners
 from regulars.memory.context.briefing import LAST_LINES, SHORTEST_CUT, Context, build_context
 from regulars.memory.context.memory_questions import Asked
 from regulars.memory.context.situation import Ask, Material, ParsedQuery, Situation, Visitor, by_importance
+from regulars.memory.context.told import Told
 from regulars.memory.context.visit_rows import FEW_COMPANIONS, MOST_COMPANIONS
 from regulars.memory.context.visits import PastVisit
 from regulars.memory.groups.presence import Member, Roster
 from regulars.memory.journal import Line
+from regulars.memory.notes.note import Note
 from regulars.memory.participants import Person, as_participant, is_player, nameless
 from regulars.memory.search.query import LONGEST_READ, Query
 from regulars.memory.search.ranking import Hit
 from regulars.memory.text import opening
 from regulars.postgres.database import Connection, Database
-from regulars.postgres.groups import GroupView, find_people, view_group
+from regulars.postgres.groups import GroupView, find_people, view_group, view_with_members
 from regulars.postgres.notes.shelves import current_notes
 from regulars.postgres.recall import search
 from regulars.postgres.recall.visits import Returning, earlier_visits
@@ -49,15 +52,14 @@ class Contexts:
     async def for_group(self, game: str, npc: str, server: str, ask: Ask | None = None) -> Context:
         ask = ask or Ask()
         async with self._database.connection() as connection:
-            group = await view_group(connection, game, npc, server)
+            group, people = await view_with_members(connection, game, npc, server)
             if not ask.left_out.isdisjoint(group.roster.members):
                 members = {id: member for id, member in group.roster.members.items() if id not in ask.left_out}
                 # Nobody is really alone with the NPC, so whispers stay out.
                 group, ask = replace(group, roster=Roster(members)), replace(ask, private=False)
-            people = await find_people(connection, game, npc, list(group.roster.members))
             situation = situation_of(group, people)
-            material = await _gather(connection, group, situation, ask)
-        return await self._build(group, situation, material, ask)
+            talk = await _talk(connection, group, situation, ask) if ask.talk and group.turn else []
+        return await self._build(group, situation, talk, ask)
 
     async def for_visitors(self, game: str, npc: str, participants: Iterable[str], ask: Ask | None = None) -> Context:
         """What the NPC would be told if these participants walked up to it now."""
@@ -72,17 +74,35 @@ class Contexts:
             situation = situation_of(group, known)
             away = [replace(each, away_s=now - each.person.last_seen) for each in situation.visitors]
             situation = replace(situation, visitors=away)
-            material = await _gather(connection, group, situation, ask)
-        return await self._build(group, situation, material, ask)
+        return await self._build(group, situation, [], ask)
 
-    async def _build(self, group: GroupView, situation: Situation, material: Material, ask: Ask) -> Context:
+    async def _build(self, group: GroupView, situation: Situation, talk: list[Line], ask: Ask) -> Context:
+        """The talk is read before the notes, so a compaction between the two can repeat something but not lose it."""
         question = situation.question(ask)
+        material, (notes, told) = await asyncio.gather(  # So that Python works while the database does.
+            self._with_older_lines(group, situation, Material(talk=talk), ask, question),
+            self._notes_and_records(group, situation, talk, ask),
+        )
+        return build_context(situation, replace(material, notes=notes, told=told), ask, question)
+
+    async def _notes_and_records(
+        self, group: GroupView, situation: Situation, talk: list[Line], ask: Ask
+    ) -> tuple[list[Note], Told]:
+        holders = [each.person.id for each in by_importance(situation.visitors, talk, ask)[:MOST_HOLDERS]]
+        listeners, query = ask.narrowed(situation.listeners), opening(ask.query or "", LONGEST_READ)
+        async with self._database.connection() as connection:
+            notes = await current_notes(connection, group.game, group.npc, holders)
+            return notes, await told_to(connection, group, listeners, holders, query)
+
+    async def _with_older_lines(
+        self, group: GroupView, situation: Situation, material: Material, ask: Ask, question: ParsedQuery | None
+    ) -> Material:
         if question and question.needs_search:
             material = replace(material, hits=await self._search(group, situation, material, ask, question.query))
         if players := _returning(group, situation, material, ask, question):
             async with self._database.connection() as connection:
                 material = await _with_visits(connection, group, material, players, question)
-        return build_context(situation, material, ask, question)
+        return material
 
     async def _search(
         self, group: GroupView, situation: Situation, material: Material, ask: Ask, query: Query
@@ -109,16 +129,6 @@ def situation_of(group: GroupView, people: dict[str, Person]) -> Situation:
     ]
     name = group.settings.name or group.npc
     return Situation(group.npc, name, group.listeners, group.now, visitors, group.stage.status)
-
-
-async def _gather(connection: Connection, group: GroupView, situation: Situation, ask: Ask) -> Material:
-    """Lines are read before notes, so a compaction between the two reads can repeat something but not lose it."""
-    talk = await _talk(connection, group, situation, ask) if ask.talk and group.turn else []
-    holders = [each.person.id for each in by_importance(situation.visitors, talk, ask)[:MOST_HOLDERS]]
-    notes = await current_notes(connection, group.game, group.npc, holders)
-    listeners = ask.narrowed(situation.listeners)
-    query = opening(ask.query or "", LONGEST_READ)
-    return Material(notes, talk, told=await told_to(connection, group, listeners, holders, query))
 
 
 async def _talk(connection: Connection, group: GroupView, situation: Situation, ask: Ask) -> list[Line]:
