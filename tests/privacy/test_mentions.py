@@ -112,3 +112,11 @@ def test_text_without_the_name_is_kept_to_the_byte():
 def test_any_name_after_an_at_sign_is_found(name, before, after):
     mentions = Mentions("1", [name])
     assert not mentions.keys or NOBODY in mentions.out_of_text(f"{before} @{name} {after}")
+
+
+@pytest.mark.parametrize(
+    ("text", "goes"),
+    [("Falcon, I found your hat", True), ("Falcon, where are you?", True), ("Falcon, hawk and owl are birds", False)],
+)
+def test_a_word_that_opens_a_line_is_a_name_where_it_calls_someone(text, goes):
+    assert Mentions("7", ["Falcon"]).are_in(text) == goes

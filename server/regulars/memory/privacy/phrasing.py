@@ -41,6 +41,7 @@ _DONE_BY_A_PERSON = re.compile(
     rf"|(?:is|was) (?:my|our|ur|your) (?:\w+ )?(?:{_PEOPLE}))\b",
     re.I,
 )
+_AFTER_A_CALL = re.compile(r", +(?:i|im|we|you|u|can|do|did|are|come|look|wait|what|where|why|how)\b", re.I)
 _POSSESSIVE = re.compile(r"['’]s +\w")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\"“])\s*$")
 _TITLE_BEFORE, _TITLE_AFTER = re.compile(r"[\w,] +[A-Z][a-z]+ +$"), re.compile(r"(?:['’]s)? +[A-Z][a-z]")
@@ -77,6 +78,8 @@ def plainly_names_a_person(text: str, begin: int, end: int, *, function_word: bo
         return False  # Part of a longer name, such as "Dragon Peak".
     if _DONE_TO_A_PERSON.search(before) or (_POSSESSIVE.match(after) and not function_word):
         return True
-    if _SENTENCE_START.search(before) or _TAKES_A_THING.search(before):
+    if _SENTENCE_START.search(before):
+        return capitalised and not function_word and bool(_AFTER_A_CALL.match(after))
+    if _TAKES_A_THING.search(before):
         return False
     return capitalised and (not function_word or bool(_PAUSE.match(after)))
