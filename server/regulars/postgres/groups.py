@@ -29,6 +29,7 @@ class GroupView:
     turn: int
     compacted_turn: int
     now: float  # The game's time: the newest `at` that this server has sent, or else the database's clock.
+    may_be_told: bool = True  # False if the game has given the NPC no records, news or shared lore.
 
     @property
     def listeners(self) -> Listeners:
@@ -65,8 +66,8 @@ async def view_group(connection: Connection, game: str, npc: str, server: str) -
 async def view_with_members(
     connection: Connection, game: str, npc: str, server: str, *, members: bool = True
 ) -> tuple[GroupView, dict[str, Person]]:
-    ((settings, epoch, state, *turns, people),) = await connection.fetch(SQL["view"], game, npc, server, members)
-    group = GroupView(game, npc, server, parse_settings(settings), epoch, *from_state(state), *turns)
+    ((settings, epoch, state, *rest, people),) = await connection.fetch(SQL["view"], game, npc, server, members)
+    group = GroupView(game, npc, server, parse_settings(settings), epoch, *from_state(state), *rest)
     return group, {row[0]: Person(*row) for row in people or ()}
 
 

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, groupby
 
 from regulars.memory.audience import EVERYONE_ELSE, Hearing, Listeners
@@ -23,6 +24,7 @@ MOST_CHARACTERS = 24_000
 MOST_TERMS = 10_000  # To stay within the megabyte that a tsvector may hold.
 SHORTENED = "~shortened"  # Marks a vocabulary that lacks some words, so that an erasure reads the lines instead.
 
+_LONGEST_CACHED = 200
 _SPECIFIC = re.compile(r'(?<=[^.!?\s] )[A-Z][a-z]{2,}|"\w|\d+')
 
 Address = tuple[str, int]  # A server, and a turn divided by TURNS.
@@ -109,8 +111,8 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
     for position, line in enumerate(lines):
         start = opening(line.text, longest)
         passage.shortened |= start != line.text
-        bit, said = 1 << position, words(start)
-        found = set(chain.from_iterable(map(terms_of, said)))
+        bit = 1 << position
+        found, of_self, dated = (_traits if len(start) <= _LONGEST_CACHED else _traits.__wrapped__)(start)
         if not position or line.scene != lines[position - 1].scene:
             in_scene.clear()
             _mark(passage.terms, terms(line.place or ""), bit)  # "At the pier" finds what was said there.
@@ -125,15 +127,22 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
         passage.names[line.speaker] = line.name
         hearings[line.hearing] |= bit
         passage.questions |= bit * asks(line.text)
-        passage.first_person |= bit * (line.type == "action" or speaks_of_self(said))
+        passage.first_person |= bit * (line.type == "action" or of_self)
         passage.specific |= bit * any(each not in called for each in _SPECIFIC.findall(line.text, 0, longest))
-        passage.dated |= bit * (not TIME_WORDS.isdisjoint(said))
+        passage.dated |= bit * dated
     for hearing, heard in hearings.items():
         _mark(passage.heard, hearing.audience, heard)
         _mark(passage.private, filter(None, [hearing.private_to]), heard)
         _mark(passage.left_out, hearing.left_out, heard)
     _screen(passage, lines)
     return passage
+
+
+@lru_cache(maxsize=2048)  # A live group's last passage is read again for each question.
+def _traits(text: str) -> tuple[frozenset[str], bool, bool]:
+    """Its terms, whether it speaks of its speaker, and whether it names a time."""
+    said = words(text)
+    return frozenset(chain.from_iterable(map(terms_of, said))), speaks_of_self(said), not TIME_WORDS.isdisjoint(said)
 
 
 def _screen(passage: Passage, lines: Sequence[Line]) -> None:

@@ -25,6 +25,8 @@ async def told_to(
     query: str | None = None,
 ) -> Told:
     """What these listeners may be told: the participants' records, the NPC's news, and the game's lore."""
+    if not group.may_be_told:
+        return Told()
     owners, wanted = list(participants), list(set(terms(query or "")))
     ((states, news, lore),) = await connection.fetch(
         SQL["told"], group.game, group.npc, owners, group.now, wanted, MOST_RELATED, MOST_NEWS_TOLD
