@@ -135,7 +135,7 @@ function sourceLine(npc, { who, text, at, server_id, turn }) {
 }
 
 const arrow = ({ source, target }) =>
-  `On the arrow from ${source.name} to ${target.name}. If you leave it as it is, it follows the new text.`;
+  `On the arrow from ${source.name} to ${target.name}. If you leave it as it is, it follows the new wording.`;
 
 function actions(npc, note, changed) {
   const route = path`admin/npcs/${npc.id}/notes/${note.id}`;

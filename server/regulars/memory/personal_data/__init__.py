@@ -43,7 +43,7 @@ def _mask(text: str, author: Author, about: tuple[str, ...]) -> str:
     return without(text, data) if data else text
 
 
-_mask_cached = lru_cache(maxsize=8192)(_mask)
+_mask_cached = lru_cache(maxsize=2048)(_mask)
 
 
 def mask_values(value: Any, author: Author = "game") -> Any:

@@ -47,7 +47,7 @@ def _find(text: str, author: Author) -> tuple[Datum, ...]:
     return tuple(sorted(datum for rule in rules for datum in _found_by(rule, plain_text, author)))
 
 
-_find_cached, _find_long = lru_cache(maxsize=16_384)(_find), lru_cache(maxsize=256)(_find)
+_find_cached, _find_long = lru_cache(maxsize=4096)(_find), lru_cache(maxsize=256)(_find)
 
 
 def _found_by(rule: Rule, plain_text: str, author: Author) -> Iterable[Datum]:

@@ -138,7 +138,7 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
     return passage
 
 
-@lru_cache(maxsize=2048)  # A live group's last passage is read again for each question.
+@lru_cache(maxsize=1024)  # A live group's last passage is read again for each question.
 def _traits(text: str) -> tuple[frozenset[str], bool, bool]:
     """Its terms, whether it speaks of its speaker, and whether it names a time."""
     said = words(text)

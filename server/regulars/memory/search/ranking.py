@@ -151,7 +151,7 @@ def rank_notes(query: Query, notes: Sequence[Note]) -> list[tuple[Note, float]]:
     return [(note, score / scored[0][1]) for note, score in scored]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _note_terms(text: str) -> frozenset[str]:
     return frozenset(terms(opening(text, LONGEST_READ)))
 
