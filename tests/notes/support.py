@@ -81,8 +81,8 @@ def pending(service):
 
 
 def step(service):
-    """One step of the worker."""
-    return service.call(lambda runtime: runtime.compactor.step())
+    """One step of the worker. Says whether it found work."""
+    return service.call(lambda runtime: runtime.compactor.step()).groups > 0
 
 
 def make_due(service):

@@ -136,7 +136,7 @@ def test_servers_that_compact_at_once_agree_on_the_latest_fact(service):
     make_due(service)
 
     async def work(runtime):
-        while await runtime.compactor.step():
+        while (await runtime.compactor.step()).groups:
             pass
 
     for worker in [service.begin(work) for _ in range(6)]:

@@ -8,7 +8,8 @@ import pytest
 from regulars.memory.audience import Hearing
 from regulars.memory.notes.note import Note
 from regulars.memory.personal_data import MARK, Screener, mask, without
-from regulars.postgres.notes.shelves import Change, current_notes
+from regulars.postgres.notes.changes import Change
+from regulars.postgres.notes.shelves import current_notes
 from tests.replies.steps import reply
 from tests.support.client import DAY, MIRA, OTTO, T0, chat, event, roster
 from tests.support.scripted_model import Scripted, fact, finishing
@@ -114,7 +115,7 @@ def test_a_scene_of_the_first_release_that_quotes_a_bare_answer_goes_by_its_ques
 
     async def store_and_read(runtime):
         async with runtime.database.transaction() as connection:
-            await (await Change.begin(connection, "default", "goldie", 1)).add([scene], None)
+            await (await Change.begin(connection, "default", "goldie", 1)).add([scene])
             return await current_notes(connection, "default", "goldie", ["2001"])
 
     assert [note.text for note in service.call(store_and_read)] == [scene.text] * is_told

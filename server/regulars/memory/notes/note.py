@@ -86,6 +86,11 @@ class Note:
         return self.kind, self.subject, self.matter, self.told_by
 
     @property
+    def keys_at_stake(self) -> list[Key]:
+        """Its own key, and those of the matters that it ends."""
+        return [(self.kind, self.subject, matter, self.told_by) for matter in (self.matter, *self.ends)]
+
+    @property
     def private(self) -> bool:
         return any(hearing.private_to is not None for hearing in self.hearings)
 

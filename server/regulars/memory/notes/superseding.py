@@ -42,7 +42,7 @@ def _add(note: Note, rivals: defaultdict[Key, dict[int, Note]]) -> None:
         rivals[note.key] |= {each.id: replace(each, ended="repeated", superseded_by=note.id) for each in absorbed}
     elif same and note.kind != "scene":
         note = replace(note, weight=min(max(each.weight for each in (note, *same)) + WEIGHT_GAINED, 1))
-    for key in {(note.kind, note.subject, matter, note.told_by) for matter in note.ends} - {note.key}:
+    for key in set(note.keys_at_stake) - {note.key}:
         for other in list(rivals[key].values()):
             if other.ended is None and other.at <= note.at and not other.pinned:
                 extended = note.ended is None and set(words(other.text)).issubset(words(note.text))

@@ -1,7 +1,9 @@
 """Leases on groups, their pending lines, and the tokens spent on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
@@ -10,6 +12,7 @@ from asyncpg import Record
 from regulars.memory.journal import Line
 from regulars.memory.notes.summarizing import LINES_BEFORE
 from regulars.memory.npcs import NpcSettings
+from regulars.memory.personal_data import LOOK_BACK
 from regulars.postgres.database import Connection
 from regulars.postgres.groups import parse_settings
 from regulars.postgres.journal import to_line
@@ -32,6 +35,7 @@ class Claim:
     lease: Lease
     failures: int
     failing_s: float
+    turns: int  # No more lines than this were pending.
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,17 +56,17 @@ class Pending:
         return replace(self, lines=lines, turn=self.lines[len(lines)].turn - 1, complete=True)
 
 
-async def claim_due(connection: Connection, seconds: float, most: int) -> list[Claim]:
-    """Up to `most` groups, from the game whose group has waited longest."""
+async def claim_due(connection: Connection, seconds: float, most: int) -> tuple[list[Claim], bool]:
+    """Up to `most` groups, from the game whose group has waited longest. Also says whether others are due."""
     by_game: dict[str, list[tuple[str, str]]] = {}
-    for game, npc, server in await connection.fetch(SQL["due"], most + _SPARE_CANDIDATES):
+    for game, npc, server in (due := await connection.fetch(SQL["due"], most + _SPARE_CANDIDATES)):
         by_game.setdefault(game, []).append((npc, server))
     for game, groups in by_game.items():
         for start in range(0, len(groups), most):
             wanted, id = zip(*groups[start : start + most], strict=True), uuid4()
             if rows := await connection.fetch(SQL["claim_due"], game, id, seconds, *wanted):
-                return [_to_claim(game, row, id) for row in rows]
-    return []
+                return [_to_claim(game, row, id) for row in rows], len(due) > len(rows)
+    return [], False
 
 
 async def claim(connection: Connection, game: str, npc: str, server: str, seconds: float) -> Claim | None:
@@ -71,8 +75,8 @@ async def claim(connection: Connection, game: str, npc: str, server: str, second
 
 
 def _to_claim(game: str, row: Record, id: UUID) -> Claim:
-    npc, server, failures, failing_s = row
-    return Claim(Lease(game, npc, server, id), failures, failing_s or 0)
+    npc, server, failures, failing_s, turns = row
+    return Claim(Lease(game, npc, server, id), failures, failing_s or 0, turns)
 
 
 async def groups_behind(connection: Connection, game: str, npc: str) -> dict[str, range]:
@@ -81,12 +85,21 @@ async def groups_behind(connection: Connection, game: str, npc: str) -> dict[str
     return {server: range(compacted + 1, turn + 1) for server, turn, compacted in rows}
 
 
-async def pending(connection: Connection, game: str, npc: str, server: str, limit: int) -> Pending:
-    rows = await connection.fetch(SQL["pending"], game, npc, server, limit, LINES_BEFORE)
+async def pending(connection: Connection, game: str, groups: Sequence[tuple[str, str]], limit: int) -> list[Pending]:
+    """Of each NPC and server."""
+    calls = [(game, npc, server, limit, LINES_BEFORE + LOOK_BACK) for npc, server in groups]
+    rows = await connection.fetchmany(SQL["pending"], calls)
+    found = {group: list(own) for group, own in groupby(rows, itemgetter("npc", "server"))}
+    return [await _to_pending(connection, game, group[0], found.get(group, []), limit) for group in groups]
+
+
+async def _to_pending(connection: Connection, game: str, npc: str, rows: Sequence[Record], limit: int) -> Pending:
     if not rows:
         return Pending([], 0, True, -1, NpcSettings())
     lines, first = [to_line(row) for row in rows if row["ref"] is not None], rows[0]
-    read = await masked_lines(connection, game, npc, lines)
+    # The oldest are read only to tell what is personal in those after them.
+    start = sum(line.turn <= first["compacted_turn"] - LINES_BEFORE for line in lines)
+    read = await masked_lines(connection, game, npc, lines[start:], lines[:start])
     lines, before = [line for line in read if not line.compacted][:limit], [line for line in read if line.compacted]
     complete = len(lines) < limit
     turn = first["group_turn"] if complete else lines[-1].turn
@@ -94,27 +107,47 @@ async def pending(connection: Connection, game: str, npc: str, server: str, limi
 
 
 async def names(connection: Connection, game: str, npc: str, ids: Iterable[str]) -> dict[str, str]:
-    return {row["participant"]: row["name"] for row in await connection.fetch(SQL["names"], game, npc, list(ids))}
+    return {id: name for (_, id), name in (await names_at(connection, game, [(npc, id) for id in ids])).items()}
 
 
-async def finish(
-    connection: Connection,
-    lease: Lease,
-    run: int,
-    read: Pending,
-    lines: Sequence[Line],
-    subjects: Iterable[str],
-    *,
-    failing: bool,
-) -> bool:
-    """Marks the lines and gives the group back. If it gives False, the transaction must not commit."""
-    turns = {line.turn for line in lines}
+async def names_at(
+    connection: Connection, game: str, wanted: Collection[tuple[str, str]]
+) -> dict[tuple[str, str], str]:
+    """By NPC and participant."""
+    rows = await connection.fetch(SQL["names"], game, *zip(*wanted, strict=True)) if wanted else []
+    return {(npc, id): name for npc, id, name in rows}
+
+
+class Finished(NamedTuple):
+    lease: Lease
+    run: int
+    read: Pending
+    lines: Sequence[Line]
+    subjects: Collection[str]  # Of its notes.
+    failing: bool
+
+
+async def finish(connection: Connection, runs: Sequence[Finished]) -> bool:
+    """Marks the lines and gives the groups back. If it gives False, the transaction must not commit."""
+    ordered = sorted(runs, key=lambda each: (each.lease.server, each.lease.npc))  # As ingest locks them.
+    marked = await connection.fetchmany(SQL["finish"], [_progress(each) for each in ordered])
+    if subjects := [(each.lease.npc, each.lease.server, id) for each in runs for id in each.subjects]:
+        await connection.execute(SQL["touch_elsewhere"], runs[0].lease.game, *zip(*subjects, strict=True))
+    return [count for (count,) in marked] == [len(each.lines) for each in ordered]
+
+
+def _progress(run: Finished) -> tuple[object, ...]:
+    read, turns = run.read, {line.turn for line in run.lines}
     left = [line.turn for line in read.lines if line.turn not in turns]
     more = bool(left) or not read.complete
-    progress = left[0] - 1 if left else read.turn, more, failing and more
-    return bool(
-        await connection.fetchval(SQL["finish"], *lease, *progress, run, sorted(turns), list(subjects), read.epoch)
-        == len(turns)
+    return (
+        *run.lease,
+        left[0] - 1 if left else read.turn,
+        more,
+        run.failing and more,
+        run.run,
+        sorted(turns),
+        read.epoch,
     )
 
 

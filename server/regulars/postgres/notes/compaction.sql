@@ -18,14 +18,14 @@ from (
     ) found
 ) free
 where g.game = $1 and g.npc = free.npc and g.server = free.server
-returning g.npc, g.server, g.failures, free.failing_s;
+returning g.npc, g.server, g.failures, free.failing_s, g.turn - g.compacted_turn;
 
 -- name: claim
 -- By hand: it need not be due, and does not wait out a backoff.
 update regulars.groups set lease = $2, held_until = now() + $3 * interval '1 second', due = null
 from (select now() as now) clock
 where game = $1 and npc = $4 and server = $5 and (lease is null or held_until <= clock.now)
-returning npc, server, failures, extract(epoch from clock.now - failing_since)::float8;
+returning npc, server, failures, extract(epoch from clock.now - failing_since)::float8, turn - compacted_turn;
 
 -- name: behind
 select server, turn, compacted_turn from regulars.groups
@@ -34,12 +34,13 @@ where game = $1 and npc = $2 and is_open and turn > compacted_turn order by chan
 -- name: pending
 -- One statement, so that the epoch, the turn and the lines are of one moment. No lines gives one row of nulls.
 -- The last $5 compacted lines come too.
-select g.turn as group_turn, g.epoch, g.redo_turn, (m.defaults || n.settings)::text as settings, e.*
+select g.npc, g.server, g.turn as group_turn, g.compacted_turn, g.epoch, g.redo_turn,
+       (m.defaults || n.settings)::text as settings, e.*
 from regulars.groups g
 join regulars.npcs n on n.game = $1 and n.npc = $2
 join regulars.games m on m.game = $1
 left join lateral (
-    select ref, server, turn, scene, at, type, participant, audience, private_to, body, run from regulars.entries
+    select ref, turn, scene, at, type, participant, audience, private_to, body, run from regulars.entries
     where game = $1 and npc = $2 and server = $3 and audience is not null
       and turn > g.compacted_turn - $5 and (run is null) = (turn > g.compacted_turn)
     order by turn limit $4 + $5::int
@@ -48,18 +49,17 @@ where g.game = $1 and g.npc = $2 and g.server = $3
 order by e.turn;
 
 -- name: names
-select p.participant, p.name from unnest($3::text[]) wanted (id),
-lateral (select * from regulars.people where game = $1 and npc = $2 and participant = wanted.id limit 1) p;
+select p.npc, p.participant, p.name from unnest($2::text[], $3::text[]) wanted (npc, id),
+lateral (select * from regulars.people where game = $1 and npc = wanted.npc and participant = wanted.id limit 1) p;
 
 -- name: finish
 -- The group's row is locked last, so ingest waits for nothing but the commit. Gives the number of lines marked,
 -- which is 0 if the lease has run out. A new epoch may mean that earlier lines are pending again.
--- Someone who has moved to another server is looked at again there.
 with released as (
     update regulars.groups
     set lease = null, held_until = null, changed = clock.now,
-        compacted_turn = case when epoch = $11 then $5 else compacted_turn end,
-        due = case when $6 or epoch <> $11 then clock.now when turn > $5 then due end,
+        compacted_turn = case when epoch = $10 then $5 else compacted_turn end,
+        due = case when $6 or epoch <> $10 then clock.now when turn > $5 then due end,
         failures = case when $7 then failures else 0 end, failing_since = case when $7 then failing_since end
     from (select statement_timestamp() as now) clock
     where game = $1 and npc = $2 and server = $3 and lease = $4 and held_until > clock.now
@@ -69,19 +69,22 @@ with released as (
     where game = $1 and npc = $2 and server = $3 and audience is not null and run is null
       and turn between ($9::int[])[1] and $9[cardinality($9)] and turn = any($9) and exists (select from released)
     returning 1
-), elsewhere as (
-    update regulars.groups set changed = now()
-    where game = $1 and npc = $2 and server = any(array(
-        select g.server from unnest($10::text[]) wanted (id),
-        lateral (select server from regulars.people where game = $1 and npc = $2 and participant = wanted.id limit 1) p,
-        lateral (
-            select server from regulars.groups where game = $1 and npc = $2 and server = p.server
-            limit 1 for update skip locked
-        ) g
-        where p.server <> $3
-    ))
 )
 select count(*) from marked;
+
+-- name: touch_elsewhere
+-- Someone who has moved on from the server of a run is looked at again where they are now.
+update regulars.groups g set changed = now()
+from (
+    select found.* from unnest($2::text[], $3::text[], $4::text[]) wanted (npc, server, id), lateral (
+        select server from regulars.people where game = $1 and npc = wanted.npc and participant = wanted.id limit 1
+    ) p, lateral (
+        select npc, server from regulars.groups
+        where game = $1 and npc = wanted.npc and server = p.server and p.server <> wanted.server
+        limit 1 for update skip locked
+    ) found
+) free
+where g.game = $1 and g.npc = free.npc and g.server = free.server;
 
 -- name: release_idle
 -- With nothing pending, or with compaction off. The turn moves only if no line became pending again meanwhile.

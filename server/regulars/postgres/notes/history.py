@@ -8,7 +8,8 @@ from regulars.memory.notes.note import Note, NoteKind
 from regulars.memory.notes.tombstones import is_tombstone
 from regulars.postgres.database import Connection
 from regulars.postgres.journal import to_line
-from regulars.postgres.notes.shelves import Change, Shelving, to_note
+from regulars.postgres.notes.changes import Change, Shelving
+from regulars.postgres.notes.shelves import to_note
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)

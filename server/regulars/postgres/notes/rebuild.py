@@ -6,7 +6,8 @@ from typing import NamedTuple
 from regulars.memory.notes.note import Note
 from regulars.postgres.database import Connection
 from regulars.postgres.notes import rollback
-from regulars.postgres.notes.shelves import Change, notes_by_id, rivals_of
+from regulars.postgres.notes.changes import Change
+from regulars.postgres.notes.shelves import notes_by_id, rivals_of
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from regulars.memory.notes.note import OWN_SHELF, Ending, Note
 from regulars.memory.notes.superseding import settle
 from regulars.postgres.database import Connection
-from regulars.postgres.notes.shelves import Change, Shelving, notes_by_id, rivals_of, to_note
+from regulars.postgres.notes.changes import Change, Shelving
+from regulars.postgres.notes.shelves import notes_by_id, rivals_of, to_note
 from regulars.postgres.npcs import raise_epoch
 from regulars.postgres.sql import statements
 

@@ -1,8 +1,8 @@
 """The record of compactions and reflections."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from asyncpg import Record
 
@@ -29,20 +29,24 @@ class Run(Report):
     traced: bool
 
 
-async def add_run(
-    connection: Connection,
-    lease: Lease,
-    id: int,
-    turns: range,
-    involved: Collection[str],
-    report: Report,
-    trace: Trace | None,
-) -> None:
+class NewRun(NamedTuple):
+    lease: Lease
+    id: int
+    turns: range
+    involved: Collection[str]
+    report: Report
+    trace: Trace | None
+
+
+async def add_runs(connection: Connection, runs: Iterable[NewRun]) -> None:
+    await connection.executemany(SQL["add"], [_to_row(*each) for each in runs])
+
+
+def _to_row(
+    lease: Lease, id: int, turns: range, involved: Collection[str], report: Report, trace: Trace | None
+) -> tuple[object, ...]:
     status = "done" if report.error is None else "failed"
-    window = turns.start, turns[-1], list(involved)
-    await connection.execute(
-        SQL["add"], *lease[:3], id, *window, status, report.duration_ms, _stored(report), trace or None
-    )
+    return *lease[:3], id, turns.start, turns[-1], involved, status, report.duration_ms, _stored(report), trace or None
 
 
 def _stored(report: Report) -> dict[str, Any]:

@@ -55,15 +55,15 @@ async def being_forgotten(
     connection: Connection, game: str, npc: str, participants: Collection[str], ref: int
 ) -> set[str]:
     """Those of the participants with an unfinished purge that reaches the entry `ref`."""
-    return (await group_since(connection, game, npc, None, participants, ref))[1]
+    return (await groups_since(connection, game, [(npc, participants, ref, None)]))[0][1]
 
 
-async def group_since(
-    connection: Connection, game: str, npc: str, server: str | None, participants: Collection[str], ref: int
-) -> tuple[int | None, set[str]]:
-    """The group's epoch now, and the result of `being_forgotten`, both of one moment."""
-    ((epoch, ids),) = await connection.fetch(SQL["being_forgotten"], game, npc, list(participants), ref, server)
-    return epoch, set(ids)
+async def groups_since(
+    connection: Connection, game: str, groups: Sequence[tuple[str, Collection[str], int, str | None]]
+) -> list[tuple[int | None, set[str]]]:
+    """For each NPC, participants, ref and server: the group's epoch and `being_forgotten`, both of one moment."""
+    rows = await connection.fetchmany(SQL["being_forgotten"], [(game, *each) for each in groups])
+    return [(epoch, set(ids)) for epoch, ids in rows]
 
 
 async def keep_names(connection: Connection, purge: Purge, names: Sequence[str]) -> None:

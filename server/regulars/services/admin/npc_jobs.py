@@ -14,8 +14,9 @@ from regulars.memory.records.merging import merged
 from regulars.postgres import keys
 from regulars.postgres.admin import npc_jobs as store
 from regulars.postgres.database import Connection, Database
+from regulars.postgres.notes.changes import Change
 from regulars.postgres.notes.history import count_on_own_shelf
-from regulars.postgres.notes.shelves import Change, notes_by_id, rivals_of
+from regulars.postgres.notes.shelves import notes_by_id, rivals_of
 from regulars.postgres.records import news, records
 from regulars.services.keys import DEFAULT_GAME, require_game
 from regulars.services.npcs import has_npc, read_settings, require_npc

@@ -7,8 +7,8 @@ from regulars.memory.events import MOST_AHEAD_S, Event, Who
 from regulars.memory.groups.future_times import Correction
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.ingest import future_times as store
+from regulars.postgres.notes.changes import Change
 from regulars.postgres.notes.rollback import settle_again
-from regulars.postgres.notes.shelves import Change
 from regulars.postgres.recall import search
 from regulars.services.ingest.ingest import apply_within
 

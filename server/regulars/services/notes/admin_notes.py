@@ -14,8 +14,9 @@ from regulars.memory.notes.tombstones import is_tombstone, tombstone
 from regulars.memory.participants import as_participant
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction, history
+from regulars.postgres.notes.changes import Change
 from regulars.postgres.notes.rollback import drop_summaries_of
-from regulars.postgres.notes.shelves import Change, current_notes, ensure_npc, notes_by_id, rivals_of
+from regulars.postgres.notes.shelves import current_notes, ensure_npc, notes_by_id, rivals_of
 from regulars.services.records.lore import Taught
 
 _PARTICIPANT_ID = re.compile(r"-?[0-9]+|npc:.+")
@@ -187,7 +188,7 @@ async def _current(change: Change, id: int) -> tuple[Note, list[Note]]:
 
 
 async def _store(change: Change, notes: Sequence[Note]) -> list[Note]:
-    stored = (await change.add(notes, None)).new
+    stored = (await change.add(notes)).new
     if any(OWN_SHELF in note.holders for note in stored):
         _check_room(await history.count_on_own_shelf(change.link, change.game, change.npc))
     await change.touch_groups()

@@ -4,28 +4,27 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from regulars.backoff import Backoff
 from regulars.errors import Problem
 from regulars.memory.notes import reflection
 from regulars.memory.notes.draft import Draft, Window
 from regulars.memory.notes.personal import without_personal_data
-from regulars.memory.notes.reconciling import concerns_of, most_notes, reconcile
 from regulars.memory.notes.runs import Discarded, Report
 from regulars.memory.notes.summarizing import Meter, Summarizer, SummarizerError, lines_before, next_window
-from regulars.memory.participants import is_player
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction
-from regulars.postgres.notes.compaction import Claim, Pending
-from regulars.postgres.notes.runs import add_run
-from regulars.postgres.notes.shelves import Change, current_notes
+from regulars.postgres.notes.compaction import Claim
+from regulars.postgres.notes.shelves import current_notes
 from regulars.services.jobs import Check, Job
 from regulars.services.keys import DEFAULT_GAME
+from regulars.services.notes.commits import Attempt, commit, record_failure
 from regulars.services.notes.reflect import Reflector
-from regulars.services.notes.staleness import Stale, awaits_purge, check_window, unheard_by, with_parties
+from regulars.services.notes.staleness import awaits_purge
 from regulars.services.notes.summarizer_check import check_summarizer
 from regulars.services.notes.summarizing import Summarizers, names_in, notes_in_view
 
@@ -34,18 +33,14 @@ log = logging.getLogger(__name__)
 LEASE_S = 15.0  # On top of the summarizer's own time.
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 2.0, 60.0
 _POLL_S = 0.05
-_CLAIMS_A_STEP = 12  # For the built-in summarizer, whose runs take milliseconds.
 _AFTER_A_PURGE_S = 0.5
+# The built-in summarizer's usual run has a few lines, and costs less than its statements. So short runs share those.
+_CLAIMS_A_STEP, _SHORT_RUN = 32, 25
 
 
-@dataclass(slots=True)
-class _Attempt:
-    claim: Claim
-    read: Pending
-    meter: Meter
-    began: float = field(default_factory=time.monotonic)
-    report: Report = field(default_factory=Report)
-    window: Window | None = None
+class Progress(NamedTuple):
+    groups: int
+    more: bool  # Whether work is waiting. If not, a pause lets the next step take more groups at once.
 
 
 class Compactor:
@@ -68,27 +63,42 @@ class Compactor:
 
     def jobs(self) -> list[Job]:
         """A model's runs mostly wait. The built-in ones use the processor, so more would only slow the service."""
-        return [Job("compaction", self.step, idle_s=0.5, copies=4 if self.summarizers.chosen.uses_model else 2)]
+        idle_s, copies = (0.5, 4) if self.summarizers.chosen.uses_model else (1.0, 2)
+
+        async def step() -> bool:
+            return (await self.step()).more
+
+        return [Job("compaction", step, idle_s, copies)]
 
     async def checks(self, game: str = DEFAULT_GAME) -> list[Check]:
         return [await check_summarizer(self._database, self.summarizers, game)]
 
-    async def step(self) -> bool:
-        """Compacts one window each of the groups that have waited longest. Says whether there was any."""
+    async def step(self) -> Progress:
+        """Compacts one window each of the groups that have waited longest."""
         most = 1 if self.summarizers.chosen.uses_model else _CLAIMS_A_STEP
         async with self._database.connection() as connection:
-            claims = deque(await compaction.claim_due(connection, self._lease_s, most))
-        found, stop_at = bool(claims), time.monotonic() + self._lease_s / 3
+            claims, more = await compaction.claim_due(connection, self._lease_s, most)
+        short = [each for each in claims if each.turns <= _SHORT_RUN]
+        batches = deque(filter(None, [short, *([each] for each in claims if each.turns > _SHORT_RUN)]))
+        left, stop_at = sum(each.turns for each in claims), time.monotonic() + self._lease_s / 3
         try:
-            while claims:
-                await self._run(claims.popleft(), by_hand=False)
+            while batches:
+                batch = batches.popleft()
+                try:
+                    left -= sum(each.lines for each in await self._run(batch, by_hand=False))
+                except Exception as error:
+                    if len(batch) == 1:
+                        raise
+                    batches += ([each] for each in batch)  # One group's fault must not hold up the others.
+                    if isinstance(error, Problem):
+                        raise
+                    log.exception("Compactions failed together, and will be tried one by one.")
                 if time.monotonic() > stop_at:
                     break
         finally:  # After a fault, a slow run or a shutdown, the others need not wait out their leases.
             with suppress(Problem):
-                for claim in claims:
-                    await self._put_back(claim, 0)
-        return found
+                await self._put_back([each for batch in batches for each in batch], 0)
+        return Progress(len(claims), more or left > 0)
 
     async def compact(self, game: str, npc: str) -> list[Report]:
         """Compacts all that is pending now, waiting for runs in flight. It stops at the first failure."""
@@ -102,7 +112,7 @@ class Compactor:
                 async with self._database.connection() as connection:
                     claim = await compaction.claim(connection, game, npc, server, self._lease_s)
                 if claim:
-                    claimed, made = True, await self._run(claim, by_hand=True)
+                    claimed, made = True, await self._run([claim], by_hand=True)
                     reports += made
                     if made and made[0].error:
                         return reports
@@ -115,47 +125,55 @@ class Compactor:
             }
         return reports
 
-    async def _run(self, claim: Claim, *, by_hand: bool) -> list[Report]:
+    async def _run(self, claims: Sequence[Claim], *, by_hand: bool) -> list[Report]:
+        """Of one game. A model gets one claim at a time."""
         try:
-            reports = await self._compact_window(claim, by_hand)
+            reports = await self._compact_windows(claims, by_hand)
         except asyncio.CancelledError:  # Shutting down: another worker need not wait out the lease.
             with suppress(Problem, TimeoutError):
-                await asyncio.wait_for(self._put_back(claim, 0), 2)
+                await asyncio.wait_for(self._put_back(claims, 0), 2)
             raise
         for report in reports:
             for observer in self.observers:
-                observer(claim.lease.game, report)
+                observer(claims[0].lease.game, report)
         return reports
 
-    async def _compact_window(self, claim: Claim, by_hand: bool) -> list[Report]:
-        game, npc, server, _ = lease = claim.lease
-        async with self._database.connection() as connection:
-            read = await compaction.pending(connection, game, npc, server, self.summarizers.builtin.most_lines)
-            if not (by_hand or read.settings.compact_every):
-                read = read.to_redo()
-            if not read.lines:
-                await compaction.release_idle(connection, lease, read)
-                return []
-            if self.summarizers.chosen.uses_model and await awaits_purge(connection, game, npc, read.lines):
-                await compaction.release_for_retry(connection, lease, _AFTER_A_PURGE_S, failed=False)
-                return []
-        attempt = _Attempt(claim, read, Meter(trace=[] if read.settings.trace else None))
+    async def _compact_windows(self, claims: Sequence[Claim], by_hand: bool) -> list[Report]:
+        if not (attempts := await self._read(claims, by_hand)):
+            return []
         try:
-            draft = await self._draft(attempt, by_hand)
+            await self._draft(attempts, by_hand)
         except SummarizerError as error:
-            return await self._fail(attempt, error)
-        try:
-            await self._database.atomically(lambda connection: self._commit(connection, attempt, draft))
-        except Stale:
-            return [await self._discard(attempt)]
-        if not reflection.is_due(draft.window.turns, read.settings.reflect_every):
-            return [attempt.report]
-        reflected = await self._reflector.reflect(lease, draft.window, read, use_model=not attempt.report.fallback)
-        return [attempt.report, *reflected]
+            return [report for attempt in attempts for report in await self._fail(attempt, error)]
+        stale, reports = await commit(self._database, attempts), []
+        for attempt in attempts:
+            report, window, read = attempt.report, attempt.draft.window, attempt.read
+            reports.append(await self._discard(attempt) if attempt in stale else report)
+            if attempt not in stale and reflection.is_due(window.turns, read.settings.reflect_every):
+                reports += await self._reflector.reflect(
+                    attempt.claim.lease, window, read, use_model=not report.fallback
+                )
+        return reports
 
-    async def _draft(self, attempt: _Attempt, by_hand: bool) -> Draft:
+    async def _read(self, claims: Sequence[Claim], by_hand: bool) -> list[Attempt]:
+        """Gives back the groups that have nothing to compact yet."""
+        game, groups, attempts = claims[0].lease.game, [(each.lease.npc, each.lease.server) for each in claims], []
+        async with self._database.connection() as connection:
+            found = await compaction.pending(connection, game, groups, self.summarizers.builtin.most_lines)
+            for claim, pending in zip(claims, found, strict=True):
+                lease, read = claim.lease, pending if by_hand or pending.settings.compact_every else pending.to_redo()
+                if not read.lines:
+                    await compaction.release_idle(connection, lease, read)
+                elif self.summarizers.chosen.uses_model and await awaits_purge(connection, game, lease.npc, read.lines):
+                    await compaction.release_for_retry(connection, lease, _AFTER_A_PURGE_S, failed=False)
+                else:
+                    attempts.append(Attempt(claim, read, Meter(trace=[] if read.settings.trace else None)))
+        return attempts
+
+    async def _draft(self, attempts: Sequence[Attempt], by_hand: bool) -> None:
         summarizers = self.summarizers
         if summarizers.chosen.uses_model:
+            (attempt,) = attempts
             try:
                 return await self._draft_by_model(attempt, by_hand)
             except SummarizerError as error:
@@ -165,9 +183,9 @@ class Compactor:
                 ):
                     raise
                 attempt.report.fallback = str(error)
-        return await self._draft_by(summarizers.builtin, attempt)
+        return await self._draft_by(summarizers.builtin, attempts)
 
-    async def _draft_by_model(self, attempt: _Attempt, by_hand: bool) -> Draft:
+    async def _draft_by_model(self, attempt: Attempt, by_hand: bool) -> None:
         breaker, (game, npc, *_) = self.summarizers.breaker, attempt.claim.lease
         async with self._database.connection() as connection:
             if not await self.summarizers.has_budget(connection, game):
@@ -175,7 +193,7 @@ class Compactor:
         if not (by_hand or breaker.allows()):
             raise SummarizerError("The model's service is down, and is being left to rest.")
         try:
-            draft = await self._draft_by(self.summarizers.chosen, attempt, attempt.claim.failures)
+            await self._draft_by(self.summarizers.chosen, [attempt], attempt.claim.failures)
         except SummarizerError as error:
             if error.outage:
                 breaker.failed(error.wait_s)
@@ -190,45 +208,20 @@ class Compactor:
                     await compaction.spend(connection, game, npc, attempt.meter.tokens)
         if attempt.meter.calls:
             breaker.succeeded()
-        return draft
 
-    async def _draft_by(self, summarizer: Summarizer, attempt: _Attempt, failures: int = 0) -> Draft:
-        (game, npc, *_), settings = attempt.claim.lease, attempt.read.settings
-        lines = next_window(attempt.read.lines, summarizer, failures)
-        before = [] if summarizer.uses_model else lines_before(lines, attempt.read.before)
+    async def _draft_by(self, summarizer: Summarizer, attempts: Sequence[Attempt], failures: int = 0) -> None:
         async with self._database.connection() as connection:
-            names = await names_in(connection, game, npc, settings, [*before, *lines])
-            window = Window(npc, lines, names, before=before)
-            if summarizer.uses_model:
-                notes = await current_notes(connection, game, npc, window.names)
-                window = replace(window, known=notes_in_view(window, settings, notes))
-        attempt.window, draft = window, Draft(window)
-        attempt.report.summarizer = summarizer.name
-        attempt.report.count_lines(lines)
-        await summarizer.compact(draft, attempt.meter)
-        if settings.personal_data == "mask":
-            draft.notes = without_personal_data(draft.notes)
-        return draft
+            windows = await _windows(connection, summarizer, attempts, failures)
+        for attempt, window in zip(attempts, windows, strict=True):
+            attempt.draft = draft = Draft(window)
+            attempt.report.summarizer = summarizer.name
+            attempt.report.count_lines(window.lines)
+            await summarizer.compact(draft, attempt.meter)
+            if attempt.read.settings.personal_data == "mask":
+                draft.notes = without_personal_data(draft.notes)
+            await asyncio.sleep(0)  # The service may share this event loop.
 
-    async def _commit(self, connection: Connection, attempt: _Attempt, draft: Draft) -> None:
-        lease, read, report = attempt.claim.lease, attempt.read, attempt.report
-        change = await Change.begin(connection, lease.game, lease.npc, most_notes(draft), run=True)
-        window, run = draft.window, change.run
-        gone = await check_window(change, window, read.epoch)
-        notes, asked_about = reconcile(draft, await change.notes_concerned(concerns_of(draft)))
-        await change.strengthen(asked_about)
-        notes = with_parties(unheard_by(gone, notes, window.names), [*window.before, *window.lines])
-        if gone:
-            attempt.meter.trace = None
-        report.count_notes(await change.add(notes, run))
-        await _record(connection, attempt, draft.window, run)
-        subjects = {note.subject for note in notes if note.subject is not None}
-        # While the model is failing, the rest of a backlog need not wait its minutes again.
-        failing = report.fallback is not None
-        if not await compaction.finish(connection, lease, run, read, draft.window.lines, subjects, failing=failing):
-            raise Stale
-
-    async def _discard(self, attempt: _Attempt) -> Report:
+    async def _discard(self, attempt: Attempt) -> Report:
         lease = attempt.claim.lease
         async with self._database.connection() as connection:
             if attempt.meter.calls:
@@ -236,30 +229,35 @@ class Compactor:
             await compaction.release_for_retry(connection, lease, _AFTER_A_PURGE_S, failed=False)
         return Discarded.of(attempt.report, attempt.meter, time.monotonic() - attempt.began)
 
-    async def _fail(self, attempt: _Attempt, error: SummarizerError) -> list[Report]:
-        lease, window = attempt.claim.lease, attempt.window
+    async def _fail(self, attempt: Attempt, error: SummarizerError) -> list[Report]:
         attempt.report.error = str(error)
-        if window:
-            log.warning("Compaction for %r failed, and will be tried again. %s", lease.npc, error)
-            with suppress(Stale):  # Its trace may hold a player who has been forgotten since.
-                async with self._database.transaction() as connection:
-                    change = await Change.begin(connection, lease.game, lease.npc, run=True)
-                    if not await check_window(change, window, attempt.read.epoch):
-                        await _record(connection, attempt, window, change.run)
+        if began := bool(attempt.report.summarizer):
+            log.warning("Compaction for %r failed, and will be tried again. %s", attempt.claim.lease.npc, error)
+            async with self._database.transaction() as connection:
+                await record_failure(connection, attempt)
         wait_s = self._backoff.wait_s(attempt.claim.failures, error.wait_s)
-        await self._put_back(attempt.claim, wait_s, failed=True)
-        return [attempt.report] if window else []
+        await self._put_back([attempt.claim], wait_s, failed=True)
+        return [attempt.report] if began else []
 
-    async def _put_back(self, claim: Claim, seconds: float, *, failed: bool = False) -> None:
-        async with self._database.connection() as connection:
-            await compaction.release_for_retry(connection, claim.lease, seconds, failed=failed)
+    async def _put_back(self, claims: Sequence[Claim], seconds: float, *, failed: bool = False) -> None:
+        for claim in claims:
+            async with self._database.connection() as connection:
+                await compaction.release_for_retry(connection, claim.lease, seconds, failed=failed)
 
 
-async def _record(connection: Connection, attempt: _Attempt, window: Window, run: int) -> None:
-    attempt.report.count_cost(attempt.meter, time.monotonic() - attempt.began)
-    # A model's notes may draw on any line that it saw, so an erasure must know whose those were.
-    by_model = attempt.meter.calls and not attempt.report.fallback
-    involved = filter(is_player, window.involved if by_model else ())
-    await add_run(
-        connection, attempt.claim.lease, run, window.turns, list(involved), attempt.report, attempt.meter.trace
-    )
+async def _windows(
+    connection: Connection, summarizer: Summarizer, attempts: Sequence[Attempt], failures: int
+) -> list[Window]:
+    game, bare, windows = attempts[0].claim.lease.game, [], []
+    for attempt in attempts:
+        lines = next_window(attempt.read.lines, summarizer, failures)
+        before = [] if summarizer.uses_model else lines_before(lines, attempt.read.before)
+        bare.append((attempt.claim.lease.npc, attempt.read.settings, lines, before))
+    named = await names_in(connection, game, [(npc, own, [*before, *lines]) for npc, own, lines, before in bare])
+    for (npc, settings, lines, before), names in zip(bare, named, strict=True):
+        window = Window(npc, lines, names, before=before)
+        if summarizer.uses_model:
+            notes = await current_notes(connection, game, npc, names)
+            window = replace(window, known=notes_in_view(window, settings, notes))
+        windows.append(window)
+    return windows

@@ -95,8 +95,8 @@ async def _dry_run(database: Database, summarizer: Summarizer, game: str, npc: s
         servers = await compaction.groups_behind(connection, game, npc)
     for server in servers:
         async with database.connection() as connection:
-            read = await compaction.pending(connection, game, npc, server, room)
-            names = await names_in(connection, game, npc, read.settings, read.lines)
+            (read,) = await compaction.pending(connection, game, [(npc, server)], room)
+            (names,) = await names_in(connection, game, [(npc, read.settings, read.lines)])
             stage.notes = {note.id: note for note in await current_notes(connection, game, npc, names)} | stage.notes
         stage.settings, room = read.settings, room - len(read.lines)
         reports += await stage.play(read.lines, names)
@@ -117,7 +117,7 @@ async def compare(
         if not lines:
             raise Problem("no_history", f"{npc} has heard no lines there, so there is nothing to compare.", 404)
         group = await view_group(connection, game, npc, lines[0].server)
-        names = await names_in(connection, game, npc, group.settings, lines)
+        (names,) = await names_in(connection, game, [(npc, group.settings, lines)])
         people = await find_people(connection, game, npc, sorted(lines[-1].hearing.audience))
     listeners, visitors = Listeners.of(people, group.settings.discretion), [Visitor(each) for each in people.values()]
     situation = Situation(npc, group.settings.name or npc, listeners, lines[-1].at, visitors, group.stage.status)

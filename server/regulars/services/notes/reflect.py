@@ -11,9 +11,10 @@ from regulars.memory.notes.runs import Discarded, Report
 from regulars.memory.notes.summarizing import Meter, SummarizerError
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction
+from regulars.postgres.notes.changes import Change, Shelving
 from regulars.postgres.notes.compaction import Lease, Pending
-from regulars.postgres.notes.runs import add_run
-from regulars.postgres.notes.shelves import Change, Shelving, notes_by_id, shelves_needing_reflection
+from regulars.postgres.notes.runs import NewRun, add_runs
+from regulars.postgres.notes.shelves import notes_by_id, shelves_needing_reflection
 from regulars.postgres.personal_data import masked_notes
 from regulars.services.notes.staleness import Stale, check_notes, unheard_by
 from regulars.services.notes.summarizing import Summarizers
@@ -69,7 +70,7 @@ class Reflector:
             if not await _apply(change, plan.unheard_by(gone), [id for id in shelves if id not in gone], run, report):
                 return []
             report.count_cost(meter, time.monotonic() - began)
-            await add_run(connection, lease, run, window.turns, (), report, meter.trace)
+            await add_runs(connection, [NewRun(lease, run, window.turns, (), report, meter.trace)])
             return [report]
 
         if meter.tokens:

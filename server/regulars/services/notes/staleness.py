@@ -11,9 +11,10 @@ from regulars.memory.participants import is_player
 from regulars.memory.text import fold
 from regulars.postgres.database import Connection
 from regulars.postgres.notes import history
-from regulars.postgres.notes.shelves import Change, notes_by_id
+from regulars.postgres.notes.changes import Change
+from regulars.postgres.notes.shelves import notes_by_id
 from regulars.postgres.personal_data import masked_lines, masked_notes
-from regulars.postgres.privacy.purges import being_forgotten, group_since
+from regulars.postgres.privacy.purges import being_forgotten, groups_since
 
 
 class Stale(Exception):
@@ -26,24 +27,43 @@ async def awaits_purge(connection: Connection, game: str, npc: str, lines: Seque
     return bool(await being_forgotten(connection, game, npc, ids, min(line.ref for line in lines)))
 
 
-async def check_window(change: Change, window: Window, epoch: int) -> set[str]:
-    """Gives those who merely heard the window, and have been forgotten since. Raises Stale for any other change.
+class WindowCheck:
+    """A window that a run has read, and its group's epoch at the time."""
 
-    `epoch` is the group's when its lines were read.
-    """
-    link, game, npc, lines = change.link, change.game, change.npc, [*window.before, *window.lines]
-    listeners = _listeners(line.hearing for line in lines)
-    authors = {id for line in lines for id in (line.speaker, line.to) if id} | _authors(window.known)
-    oldest = min(line.ref for line in lines)
-    epoch_now, gone = await group_since(link, game, npc, lines[0].server, listeners | authors, oldest)
-    if not gone.isdisjoint(authors):
-        raise Stale
-    if epoch_now != epoch:
-        now = await masked_lines(link, game, npc, await history.lines_by_ref(link, game, npc, [x.ref for x in lines]))
-        if _wording(now) != _wording(lines):
+    def __init__(self, change: Change, window: Window, epoch: int) -> None:
+        self.change, self.epoch, self._known = change, epoch, window.known
+        self.lines = [*window.before, *window.lines]
+        self.listeners = _listeners(line.hearing for line in self.lines)
+        self.authors = {id for line in self.lines for id in (line.speaker, line.to) if id} | _authors(window.known)
+
+    async def forgotten(self, epoch_now: int | None, purged: set[str]) -> set[str]:
+        link, game, npc, lines = self.change.link, self.change.game, self.change.npc, self.lines
+        if not purged.isdisjoint(self.authors):
             raise Stale
-        gone |= listeners - _listeners(line.hearing for line in now)
-    return gone | await _check_stored(change, window.known)
+        if epoch_now != self.epoch:
+            stored = await history.lines_by_ref(link, game, npc, [line.ref for line in lines])
+            now = await masked_lines(link, game, npc, stored)
+            if _wording(now) != _wording(lines):
+                raise Stale
+            purged |= self.listeners - _listeners(line.hearing for line in now)
+        return purged | await _check_stored(self.change, self._known)
+
+
+async def check_windows(checks: Sequence[WindowCheck]) -> list[set[str] | None]:
+    """For each: those who merely heard it, and have been forgotten since. None for any other change."""
+    groups = [
+        (each.change.npc, each.listeners | each.authors, min(line.ref for line in each.lines), each.lines[0].server)
+        for each in checks
+    ]
+    results: list[set[str] | None] = []
+    for check, now in zip(
+        checks, await groups_since(checks[0].change.link, checks[0].change.game, groups), strict=True
+    ):
+        try:
+            results.append(await check.forgotten(*now))
+        except Stale:
+            results.append(None)
+    return results
 
 
 async def check_notes(change: Change, notes: Sequence[Note]) -> set[str]:

@@ -32,16 +32,23 @@ class Summarizers:
 
 
 async def names_in(
-    connection: Connection, game: str, npc: str, settings: NpcSettings, lines: Sequence[Line]
-) -> dict[str, str]:
-    """Those whom the lines may be about: the speakers, those spoken to, and a bounded number of bystanders."""
-    own = as_participant(npc)
-    speakers = {line.speaker: line.name for line in lines}
+    connection: Connection, game: str, windows: Sequence[tuple[str, NpcSettings, Sequence[Line]]]
+) -> list[dict[str, str]]:
+    """Those whom each NPC's lines may be about: the speakers, those spoken to, and a bounded number of bystanders."""
+    silent = [[(npc, id) for id in _silent_in(npc, lines)] for npc, _, lines in windows]
+    stored, found = await compaction.names_at(connection, game, {key for each in silent for key in each}), []
+    for (npc, settings, lines), others in zip(windows, silent, strict=True):
+        own, speakers = as_participant(npc), {line.speaker: line.name for line in lines}
+        known = {key[1]: stored[key] for key in others if key in stored}
+        found.append(speakers | known | {own: settings.name or speakers.get(own, npc)})
+    return found
+
+
+def _silent_in(npc: str, lines: Sequence[Line]) -> list[str]:
+    speakers = {line.speaker for line in lines}
     addressed = {line.to for line in lines if line.to is not None}
-    bystanders = sorted({id for line in lines for id in line.hearing.audience} - speakers.keys())
-    others = addressed.union(bystanders[:_MOST_BYSTANDERS]) - {own, *speakers}
-    silent = await compaction.names(connection, game, npc, sorted(others)) if others else {}
-    return speakers | silent | {own: settings.name or speakers.get(own, npc)}
+    bystanders = sorted(frozenset[str]().union(*(line.hearing.audience for line in lines)) - speakers)
+    return sorted(addressed.union(bystanders[:_MOST_BYSTANDERS]) - {as_participant(npc), *speakers})
 
 
 def notes_in_view(window: Window, settings: NpcSettings, notes: Iterable[Note]) -> list[Note]:

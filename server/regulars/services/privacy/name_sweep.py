@@ -11,7 +11,8 @@ from regulars.memory.privacy.mentions import Mentions, name_key
 from regulars.memory.privacy.ordinary_words import is_function_word
 from regulars.memory.privacy.purge import SPANS_A_STEP, Span, in_steps
 from regulars.postgres.database import Connection
-from regulars.postgres.notes.shelves import Change, notes_by_id
+from regulars.postgres.notes.changes import Change
+from regulars.postgres.notes.shelves import notes_by_id
 from regulars.postgres.privacy import journal, name_search
 from regulars.postgres.privacy import notes as note_store
 from regulars.postgres.records import news, records

@@ -8,7 +8,7 @@ from regulars.memory.privacy import notes as rules
 from regulars.memory.privacy.entries import Eraser, StoredEntry
 from regulars.memory.privacy.notes import Origin, Verdict
 from regulars.postgres.notes import compaction, rollback
-from regulars.postgres.notes.shelves import Change
+from regulars.postgres.notes.changes import Change
 from regulars.postgres.privacy import journal
 from regulars.postgres.privacy import notes as store
 from regulars.services.privacy.receipts import Changes

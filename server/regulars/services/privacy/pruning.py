@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 
 from regulars.memory.notes.inheritance import outliving
 from regulars.postgres.database import Connection, Database
-from regulars.postgres.notes.shelves import Change, notes_by_id
+from regulars.postgres.notes.changes import Change
+from regulars.postgres.notes.shelves import notes_by_id
 from regulars.postgres.privacy import archive as aged
 from regulars.postgres.privacy import pruning as store
 from regulars.postgres.privacy.pruning import OldRows, StayKey

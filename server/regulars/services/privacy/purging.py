@@ -13,8 +13,9 @@ from regulars.memory.privacy.entries import Eraser, StoredEntry
 from regulars.memory.privacy.mentions import Mentions
 from regulars.memory.privacy.purge import SPANS_A_STEP, Purge, Span
 from regulars.postgres.database import Connection, Database
+from regulars.postgres.notes.changes import Change
 from regulars.postgres.notes.rollback import notes_of_runs
-from regulars.postgres.notes.shelves import Change, notes_by_id
+from regulars.postgres.notes.shelves import notes_by_id
 from regulars.postgres.privacy import erasure, journal, purges
 from regulars.postgres.privacy import notes as note_store
 from regulars.postgres.privacy.journal import StoredGroup

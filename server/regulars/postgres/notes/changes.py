@@ -1,0 +1,128 @@
+"""Changes to an NPC's notes, which are made under its lock."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+from regulars.memory.notes.note import SHELF_BYTES, Note
+from regulars.memory.notes.reflection import STORY_KINDS
+from regulars.memory.notes.superseding import WEIGHT_GAINED, Settlement, settle
+from regulars.postgres.database import Connection
+from regulars.postgres.notes.shelves import rivals_of_each, stored_hearings
+from regulars.postgres.sql import statements
+
+SQL = statements(__file__)
+_COLUMNS = [each.name for each in fields(Note) if each.compare]
+
+
+class Shelving(NamedTuple):
+    note: Note
+    holders: Collection[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One transaction's hold on an NPC's notes."""
+
+    link: Connection
+    game: str
+    npc: str
+    ids: Sequence[int]  # For the notes that it will add.
+    run: int = 0  # For the run that makes them, if it is one.
+
+    @classmethod
+    async def begin(
+        cls, connection: Connection, game: str, npc: str, new_notes: int = 0, *, run: bool = False
+    ) -> "Change":
+        if not (await connection.fetchrow(SQL["begin_change"], game, npc) and (new_notes or run)):
+            return cls(connection, game, npc, [])
+        ((ids, runs, _),) = await connection.fetch(SQL["new_ids"], new_notes, int(run))
+        return cls(connection, game, npc, ids, runs[0] if run else 0)
+
+    @classmethod
+    async def begin_runs(
+        cls, connection: Connection, game: str, wanted: Sequence[tuple[str, int]]
+    ) -> list["Change | None"]:
+        """For each NPC and its number of new notes. A busy NPC gets None. If all are busy, it waits for the first."""
+        tried = await connection.fetch(SQL["try_changes"], game, {npc for npc, _ in wanted})
+        if not (held := {npc for npc, is_held in tried if is_held}):
+            held = {(await cls.begin(connection, game, wanted[0][0])).npc}
+        ((ids, runs, _),) = await connection.fetch(SQL["new_ids"], sum(count for _, count in wanted), len(wanted))
+        unused = iter(ids)
+        return [
+            cls(connection, game, npc, list(islice(unused, count)), run) if npc in held else None
+            for (npc, count), run in zip(wanted, runs, strict=True)
+        ]
+
+    def numbered(self, notes: Sequence[Note], run: int | None) -> list[Note]:
+        return [replace(note, id=id, run=run) for note, id in zip(notes, self.ids, strict=False)]
+
+    async def add(self, notes: Sequence[Note]) -> Settlement:
+        """Stores the notes, and ends whichever of them and their rivals lose."""
+        return (await add_together([(self, notes)]))[0]
+
+    async def strengthen(self, notes: Sequence[Note]) -> None:
+        if notes:
+            gains = [
+                (self.game, self.npc, note.id, note.subject, min(WEIGHT_GAINED, 1 - note.weight)) for note in notes
+            ]
+            await self.link.executemany(SQL["strengthen"], gains)
+
+    async def insert(self, notes: Sequence[Note], shelvings: Sequence[Shelving]) -> None:
+        shelves = [_shelf_row(self.npc, note, holder) for note, holders in shelvings for holder in holders]
+        await _insert(self.link, self.game, [_note_row(self.npc, note) for note in notes], shelves)
+
+    async def end(self, notes: Sequence[Note]) -> None:
+        await _end(self.link, self.game, [(self.npc, note) for note in notes])
+
+    async def unshelve(self, by_holder: Mapping[str, Collection[int]]) -> None:
+        await self.link.executemany(
+            SQL["unshelve"], [(self.game, self.npc, holder, list(ids)) for holder, ids in by_holder.items() if ids]
+        )
+
+    async def touch_groups(self) -> None:
+        await self.link.execute(SQL["touch_groups"], self.game, self.npc)
+
+
+async def add_together(additions: Sequence[tuple[Change, Sequence[Note]]]) -> list[Settlement]:
+    """`Change.add` for changes of one transaction, in the statements of one. Their notes must not be rivals."""
+    connection, game = additions[0][0].link, additions[0][0].game
+    rivals = await rivals_of_each(connection, game, [(change.npc, notes) for change, notes in additions])
+    settlements, new, ended = [], list[tuple[str, Note]](), list[tuple[str, Note]]()
+    for (change, notes), stored in zip(additions, rivals, strict=True):
+        settled = settle(stored, change.numbered(notes, change.run or None))
+        settlements.append(settled := settled._replace(new=[note for note in settled.new if not _is_passed_over(note)]))
+        new += ((change.npc, note) for note in settled.new)
+        ended += ((change.npc, note) for note in settled.ended)
+    shelves = [_shelf_row(npc, note, holder) for npc, note in new if note.ended is None for holder in note.holders]
+    await _insert(connection, game, [_note_row(*each) for each in new], shelves)
+    await _end(connection, game, ended)
+    return settlements
+
+
+async def _insert(connection: Connection, game: str, notes: Sequence[object], shelves: Sequence[object]) -> None:
+    if notes or shelves:
+        await connection.execute(SQL["add"], game, notes, shelves)
+
+
+async def _end(connection: Connection, game: str, notes: Sequence[tuple[str, Note]]) -> None:
+    if notes:
+        await connection.executemany(
+            SQL["end"], [(game, npc, note.id, note.ended, note.superseded_by) for npc, note in notes]
+        )
+
+
+def _is_passed_over(note: Note) -> bool:
+    """A quotation that lost at once to a better one from its stretch of the scene. Nothing would ever read it."""
+    return note.kind == "scene" and note.ended == "superseded" and "speaker" in note.details
+
+
+def _note_row(npc: str, note: Note) -> dict[str, Any]:
+    return {name: getattr(note, name) for name in _COLUMNS} | {"npc": npc, "hearings": stored_hearings(note.hearings)}
+
+
+def _shelf_row(npc: str, note: Note, holder: str) -> dict[str, Any]:
+    rank = note.pinned + (note.weight if note.size <= SHELF_BYTES // 4 else 0)  # A huge one must not hide the rest.
+    story = note.kind in STORY_KINDS
+    return {"npc": npc, "holder": holder, "note": note.id, "rank": rank, "size": note.size, "story": story}
