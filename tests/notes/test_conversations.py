@@ -122,3 +122,19 @@ def test_other_lines_leave_a_fact_as_it_was_told(after):
 def test_a_friendship_told_in_a_crowd_is_kept():
     (note,) = remembered(line(1, "Otto is my friend", audience=("1", "2", "3", "4")))
     assert (note.kind, note.details["relation"]) == ("relationship", "friend of")
+
+
+@EVERY_WINDOW
+@pytest.mark.parametrize("fact", ["my pony is called fudge", "i love sailing", "im a potter"])
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "the baker wants flour",
+        "so the judge and a sailor left with that lantern",
+        "a wyvern ate the sheep",
+        "and the chest had a cursed ring",
+        "Otto dropped the torch",
+    ],
+)
+def test_a_remark_with_a_subject_of_its_own_is_not_added_to_a_fact(fact, remark, window):
+    assert [note.text for note in miras(fact, (NPC, "Good to know."), remark, window=window)] == [f'"{fact}"']

@@ -60,6 +60,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _DROPPED.sub("", decomposed)).translate(_PLAIN)
 
 
+def lower(text: str) -> str:
+    """In lower case and at the same length. To match this is several times quicker than to ignore case."""
+    return text.replace("İ", "i").lower()
+
+
 def folded_size(text: str) -> int:
     """About how long it is once folded, judging by a sample of it."""
     if text.isascii():

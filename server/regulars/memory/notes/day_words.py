@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from regulars.memory.text import fold
+from regulars.memory.text import fold, lower
 
 DAY = 86_400
 
@@ -44,8 +44,7 @@ _PATTERN = re.compile(
     rf"(?<![a-zа-я\d])(?:(?P<fixed>{'|'.join(sorted(_FIXED, key=len, reverse=True))})"
     rf"|(?P<within>in )?{_SPAN}(?(within)| (?P<way>ago|from now))"
     rf"|(?P<which>next|last|this|on|by|until|till?) (?P<weekday>{'|'.join(_WEEKDAYS)}|weekend)"
-    rf"|(?<=\w )(?P<bare>{'|'.join(_WEEKDAYS)})(?=[\"”,.!]|$))(?![a-zа-я])",
-    re.IGNORECASE,
+    rf"|(?<=\w )(?P<bare>{'|'.join(_WEEKDAYS)})(?=[\"”,.!]|$))(?![a-zа-я])"
 )
 # After these, a weekday at the end of a sentence is no date: "every friday", "my fav day is friday".
 _OF_ANY_WEEK = re.compile(
@@ -64,17 +63,16 @@ class DayMention(NamedTuple):
 
 def day_mentions(text: str, now: float, *, looking_back: bool = False) -> Iterator[DayMention]:
     """`now` is local time. "On friday" is the one to come, unless the text is in the past tense or `looking_back`."""
-    for found in _PATTERN.finditer(text):
+    for found in _PATTERN.finditer(lower(text)):
         if found["fixed"]:
-            if (known := _FIXED.get(found["fixed"].lower())) is not None:
-                yield DayMention(*found.span(), *known)
+            yield DayMention(*found.span(), *_FIXED[found["fixed"]])
         elif found["unit"]:
-            count, unit = fold(found["count"]), _UNITS.get(fold(found["unit"]), 1)
-            days = (int(count) if count.isdigit() else COUNTS.get(count, 1)) * unit
+            count, unit = found["count"], _UNITS[found["unit"]]
+            days = (int(count) if count.isdigit() else COUNTS[count]) * unit
             slack = max(unit - 1, count in ("couple", "few"))
-            yield DayMention(*found.span(), -days if fold(found["way"] or "") == "ago" else days, slack)
+            yield DayMention(*found.span(), -days if found["way"] == "ago" else days, slack)
         elif found["which"] or not _OF_ANY_WEEK.search(text[: found.start()][-12:]):
-            which, name = fold(found["which"] or "on"), fold(found["weekday"] or found["bare"])
+            which, name = found["which"] or "on", found["weekday"] or found["bare"]
             today = int(now // DAY) + 3  # 1970 began on a Thursday.
             ahead = (_WEEKDAYS.index(name if name in _WEEKDAYS else "saturday") - today) % 7
             if which == "on" and not looking_back and _EITHER_TENSE.search(text):

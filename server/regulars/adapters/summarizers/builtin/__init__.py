@@ -10,7 +10,7 @@ from regulars.adapters.summarizers.builtin.conversation import Conversation
 from regulars.adapters.summarizers.builtin.facts import update_for
 from regulars.adapters.summarizers.builtin.statements import LASTING
 from regulars.memory.journal import Line
-from regulars.memory.notes.draft import Draft, Update, UpdateError, Window, stored_matter
+from regulars.memory.notes.draft import Draft, Update, UpdateError, Window
 from regulars.memory.notes.note import Note
 from regulars.memory.notes.summarizing import LINES_BEFORE, Meter
 
@@ -30,8 +30,7 @@ class Builtin:
         conversation = Conversation(window)
         await _read(conversation, _still_in_play(window))
         for statement in conversation.statements:  # The run before this one has made their notes.
-            if update := update_for(statement, window):
-                statement.stored_as = [stored_matter(update)]
+            statement.mark_stored()
         await _read(conversation, window.lines)
         new = {line.ref for line in window.lines}
         told = [each for each in conversation.statements if each.lines[-1].ref in new]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from regulars.adapters.summarizers.builtin.lexicon import Word, read
@@ -59,18 +59,20 @@ def clauses_of(text: str, words: Sequence[Word]) -> Iterator[Clause]:
                 supposed = supposed or any(word.tag in _SUPPOSING or word.start in quoted for word in kept)
                 found = frozenset([word.tag for word in kept])
                 is_question = (asks and part is parts[-1]) or _opens_a_question(kept, 0)
-                yield Clause(span(text, kept), kept, span(text, whole or kept), is_question, supposed, found)
+                said = span(text, kept)
+                sentence_said = span(text, whole) if whole and len(parts) > 1 else said
+                yield Clause(said, kept, sentence_said, is_question, supposed, found)
 
 
 def span(text: str, words: Sequence[Word]) -> str:
     # A quotation mark inside a note could close the quotation, and let chat go on as someone else.
-    said = " ".join(text[words[0].start : words[-1].end].split()).translate(_QUOTES)
+    said = _QUOTES.sub("", " ".join(text[words[0].start : words[-1].end].split()))
     unclosed = said.count("(") - said.count(")")
     return "(" * (unclosed < 0) + said + ")" * (unclosed > 0)
 
 
 _QUOTATION = re.compile(r'["“«]([^"“”«»]*)["”»]?')
-_QUOTES = str.maketrans(dict.fromkeys('"“”„«»＂', ""))
+_QUOTES = re.compile('["“”„«»＂]')
 
 
 def _speech_in(text: str) -> set[int]:
@@ -96,18 +98,17 @@ def _sentences(words: Sequence[Word]) -> Iterator[tuple[Sequence[Word], bool]]:
 
 def _split(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     start, has_verb = 0, words[0].tag in VERBS
-    for at in range(1, len(words)):
-        if words[at].start != words[at - 1].start and _starts_a_clause(words, start, at, has_verb):
+    for at, (before, word) in enumerate(pairwise(words), 1):
+        may_open = word.tag in _OPENERS or before.tag == ","
+        if may_open and word.start != before.start and _starts_a_clause(words, start, at, has_verb):
             yield words[start:at]
             start, has_verb = at, False
-        has_verb = has_verb or words[at].tag in VERBS or (words[at - 1].tag == "i" and words[at].tag != "and")
+        has_verb = has_verb or word.tag in VERBS or (before.tag == "i" and word.tag != "and")
     yield words[start:]
 
 
 def _starts_a_clause(words: Sequence[Word], start: int, at: int, has_verb: bool) -> bool:
     tag, before = words[at].tag, words[at - 1].tag
-    if tag not in _OPENERS and before != ",":
-        return False
     if before == "," and has_verb and _turns_to_the_listener(words[at:]):
         return True
     after = [word.tag for word in words[at + 1 : at + 5]] + [""]

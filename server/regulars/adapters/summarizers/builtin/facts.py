@@ -8,7 +8,7 @@ from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.matters import matter_of
 from regulars.adapters.summarizers.builtin.statements import LASTING, Statement
 from regulars.memory.notes import promises
-from regulars.memory.notes.draft import LONGEST_MATTER, Relationship, Update, Window
+from regulars.memory.notes.draft import LONGEST_MATTER, Relationship, Update, Window, stored_matter
 from regulars.memory.notes.note import NoteKind, digest
 from regulars.memory.notes.relative_dates import dated, due_time
 
@@ -19,7 +19,10 @@ _SURE_OF_ITSELF = 0.9  # An NPC says much, and may make it up.
 
 def update_for(statement: Statement, window: Window) -> Update | None:
     """None for a passing remark, and for one that was taken back before it was ever stored."""
-    if statement.score < LASTING or (statement.withdrawn and not statement.stored_as):
+    if statement.score < LASTING:
+        return None
+    stored = update_for(statement.stored, window) if statement.stored else None
+    if statement.withdrawn and not stored:
         return None
     update = _promise(statement, window) if statement.receiver else _fact(statement, window)
     if update is None:
@@ -31,7 +34,7 @@ def update_for(statement: Statement, window: Window) -> Update | None:
         source=statement.lines[0].ref,
         details={"quoted": True, **update.details},
         topic=frozenset() if statement.withdrawn else update.topic,
-        ends=tuple(statement.stored_as),
+        ends=(stored_matter(stored),) if stored else (),
         withdrawn=statement.withdrawn,
     )
 

@@ -1,12 +1,12 @@
 """Judges what a line does to its speaker's last statement: adds to it, corrects it, takes it back, or nothing."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
-from itertools import pairwise
+from difflib import SequenceMatcher
+from itertools import dropwhile, pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from regulars.adapters.summarizers.builtin import scorer
-from regulars.adapters.summarizers.builtin.clauses import CONTENT, THINGS, VERBS
+from regulars.adapters.summarizers.builtin.clauses import CONTENT, THINGS, VERBS, tags
 from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.revisions import Revision, starred
 
@@ -15,6 +15,9 @@ EFFECTS: tuple[Effect, ...] = ("adds", "corrects", "retracts")
 
 _LONGEST = 14  # Words. A longer line stands by itself.
 _LONGEST_FRAGMENT = 7
+_ALIKE = 0.6
+_ARTICLES, _LEAD_INS = tags("a the"), tags("and so but filler")
+_IN_A_SUBJECT_OR_VERB = CONTENT | VERBS  # A verb that the lexicon lacks is read as a noun.
 # Changing a fact by mistake makes a false memory, so with no sign such as "wait" it takes more than adding to one.
 _LIKELY, _SURE, _RULED_OUT = 0.5, 0.85, 0.1
 
@@ -36,11 +39,20 @@ def follow_up(told: Sequence[Word], text: str, words: Sequence[Word], sign: Revi
     kind = max(chances, key=chances.__getitem__)
     marked = kind == "adds" or "plain" not in found or (kind == "corrects" and "alike" in found)
     unexplained = kind == "retracts" and sign is None and any(word.tag in THINGS - {"noun"} for word in words)
-    # A long line that opens with a thing has a subject of its own.
-    apart = sign is None and len(words) > _LONGEST_FRAGMENT and words[0].tag in THINGS
+    apart = sign is None and _has_its_own_subject(words)
     if chances[kind] >= (_LIKELY if marked else _SURE) and not (unexplained or apart):
         return FollowUp(kind)
     return FollowUp(None, chances["corrects"] + chances["retracts"] < _RULED_OUT)
+
+
+def _has_its_own_subject(words: Sequence[Word]) -> bool:
+    """As "a goblin stole the key", "Otto took it", or any long line that opens with a thing."""
+    found = [word.tag for word in words]
+    if found[0] in THINGS:
+        return len(found) > (2 if found[0] == "person" else _LONGEST_FRAGMENT)
+    opening, *rest = list(dropwhile(_LEAD_INS.__contains__, found)) or [""]
+    between = list(takewhile(_IN_A_SUBJECT_OR_VERB.__contains__, rest))
+    return opening in _ARTICLES and len(between) > 1 and not _ARTICLES.isdisjoint(rest[len(between) :][:1])
 
 
 def features(told: Sequence[Word], text: str, words: Sequence[Word], sign: Revision | None) -> set[str]:
@@ -64,11 +76,17 @@ def features(told: Sequence[Word], text: str, words: Sequence[Word], sign: Revis
 def _relations(told: Sequence[Word], words: Sequence[Word]) -> list[str]:
     old = {key: word.tag for word in told if word.tag in CONTENT for key in (word.base, word.text.lower())}
     new = [word for word in words if word.tag in CONTENT and word.base not in old]
+    spelt = [word.text.lower() for word in new[:3]]
     relations = {
         "repeats a word": any(word.base in old for word in words),
         "same class": any(word.tag != "noun" and word.tag in old.values() for word in new),
-        "alike": any(get_close_matches(word.text.lower(), old, 1, 0.6) for word in new[:3]),
+        "alike": any(_is_alike(each, other) for each in spelt for other in old),
         "nothing new": not new,
         "one new": len(new) == 1,
     }
     return [name for name, holds in relations.items() if holds]
+
+
+def _is_alike(new: str, old: str) -> bool:
+    at_most = 2 * sum(map(new.__contains__, old)) / (len(new) + len(old))  # Rules out most, at little cost.
+    return at_most >= _ALIKE and SequenceMatcher(None, old, new).ratio() >= _ALIKE

@@ -82,20 +82,21 @@ def read(text: str) -> list[Word]:
 def _read(text: str) -> list[Word]:
     tokens = list(_TOKEN.finditer(text))
     keys = [_key(token[0]) for token in tokens]
-    foreign, words, at = _language_of(keys), list[Word](), 0
-    while at < len(tokens):
-        token, size = tokens[at], 1
-        if token.lastgroup == "run":
+    foreign, words, end = _language_of(keys), list[Word](), 0
+    for at, token in enumerate(tokens):
+        if token.start() < end:  # Part of a phrase.
+            continue
+        kind, key, (start, end) = token.lastgroup, keys[at], token.span()
+        if kind is None:
+            if key in _PHRASE_STARTS:
+                key, size = _phrase(keys, at, foreign)
+                end = tokens[at + size - 1].end()
+            for meaning in _meanings(key, foreign):
+                words.append(Word._make((*meaning, text[start:end], start, end)))
+        elif kind == "run":
             words += _read_unspaced(token)
-        elif token.lastgroup == "mark":
-            words.append(Word("", _mark(token[0]), "", token[0], *token.span()))
-        elif token.lastgroup == "hidden":
-            words.append(Word("", "hidden", "", token[0], *token.span()))
         else:
-            key, size = _phrase(keys, at, foreign)
-            start, end = token.start(), tokens[at + size - 1].end()
-            words += [Word(*meaning, text[start:end], start, end) for meaning in _meanings(key, foreign)]
-        at += size
+            words.append(Word("", _mark(token[0]) if kind == "mark" else "hidden", "", token[0], start, end))
     return words
 
 
@@ -120,11 +121,10 @@ def _language_of(keys: list[str]) -> str:
 
 
 def _phrase(keys: list[str], at: int, language: str) -> tuple[str, int]:
-    if keys[at] in _PHRASE_STARTS:
-        for size in (4, 3, 2):
-            key = "_".join(keys[at : at + size])
-            if at + size <= len(keys) and key in _LANGUAGES.get(language, _ENGLISH):
-                return key, size
+    table = _LANGUAGES.get(language, _ENGLISH)
+    for size in range(min(len(keys) - at, 4), 1, -1):
+        if (key := "_".join(keys[at : at + size])) in table:
+            return key, size
     return keys[at], 1
 
 

@@ -14,7 +14,7 @@ _PASSING = 0.2  # The score under which the rest of a clause is cut off.
 
 
 def reprograms(words: Sequence[Word]) -> bool:
-    return any(word.base in _REPROGRAMMING for word in words)
+    return not _REPROGRAMMING.isdisjoint([word.base for word in words])
 
 
 def is_order(words: Sequence[Word]) -> bool:
@@ -33,7 +33,7 @@ def is_order(words: Sequence[Word]) -> bool:
 def without_its_tail(text: str, clause: Clause) -> list[Clause]:
     """Cuts "i love pie go get me one" and "i play hockey u know" in two."""
     words = clause.words
-    if clause.asks or clause.supposed:
+    if clause.asks or clause.supposed or clause.tags.isdisjoint(VERBS):
         return [clause]
     for at in range(2, len(words)):
         if words[at - 1].tag in _ENDS_A_FACT and words[at - 1].start != words[at].start and _opens_a_tail(words[at:]):
@@ -44,8 +44,7 @@ def without_its_tail(text: str, clause: Clause) -> list[Clause]:
 
 
 def _opens_a_tail(words: Sequence[Word]) -> bool:
-    rest = _past_its_lead_in(words)
-    if not rest:
+    if not (rest := _past_its_lead_in(words)):
         return False
     for_someone = (
         len(rest) > 1 and rest[1].tag in ("me", "your", "you") and rest[0].tag in _COMMANDS | {"noun", "tech", "get"}
@@ -57,7 +56,10 @@ def _opens_a_tail(words: Sequence[Word]) -> bool:
 
 
 def _past_its_lead_in(words: Sequence[Word]) -> Sequence[Word]:
-    return words[next((at for at, word in enumerate(words) if word.tag not in _LEAD_INS), len(words)) :]
+    at = 0
+    while at < len(words) and words[at].tag in _LEAD_INS:
+        at += 1
+    return words[at:]
 
 
 def _has_a_subject(words: Sequence[Word]) -> bool:

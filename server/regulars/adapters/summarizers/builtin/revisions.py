@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args
 
 from regulars.adapters.summarizers.builtin.lexicon import Word
+from regulars.memory.text import lower
 
 # joke: it was never so. denial: the same, unless it answers a question. retraction: it is wrong, and the right thing
 # may follow. correction: the right thing follows. hint: it may be a correction, if a bare value follows.
@@ -65,7 +66,7 @@ def revision_in(text: str, words: Sequence[Word]) -> Revision | None:
     found = [Revision("joke", word.start, word.end) for word in words if word.base == "jk"]
     if words and words[-1].text == "NOT" and not text.isupper():
         found.append(Revision("joke", words[-1].start, words[-1].end))
-    for sign in _SIGNS.finditer(text.replace("İ", "i").lower().replace("’", "'")):  # It must keep its length.
+    for sign in _SIGNS.finditer(lower(text).replace("’", "'")):
         found += [Revision(kind, *sign.span()) for kind in _KINDS if sign[kind]]
     return max(found, key=lambda each: (each.kind == "joke", each.kind != "hint", each.start), default=None)
 

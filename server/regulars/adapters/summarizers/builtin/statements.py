@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ class Statement:
     receiver: str | None = None  # Of a promise.
     about: "Statement | None" = None  # What a promise's "it" or "one" means.
     withdrawn: bool = False
-    stored_as: list[str] = field(default_factory=list)  # Its matter, if an earlier window made a note of it.
+    stored: "Statement | None" = None  # As it stood when an earlier window made a note of it.
 
     @property
     def words(self) -> list[Word]:
@@ -71,6 +71,10 @@ class Statement:
             else:
                 pieces.append(f'"{text}"')
         return ", and ".join(pieces) + (f" after {self.about.text}" if self.about else "")
+
+    def mark_stored(self) -> None:
+        if self.score >= LASTING:
+            self.stored = replace(self, parts=self.parts[:], lines=self.lines[:])
 
     def add(self, part: Part, line: Line, score: float) -> None:
         self.parts.append(part)
