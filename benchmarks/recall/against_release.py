@@ -16,7 +16,9 @@ from benchmarks.recall.cost import LINES_A_VISIT, NPC, START, Talk
 from benchmarks.support.harness import Service, temporary_service
 
 NOW = START + 31e6
-VISITS = {1: 1000} | dict.fromkeys(range(2, 9), 10)  # By player.
+RETURNING = range(201, 261)  # Each has had ten visits, and makes one more while it is timed.
+LINES_TIMED = 4
+VISITS = {1: 1000} | dict.fromkeys([*range(2, 9), *RETURNING], 10)  # By player.
 COMPANIONS = {"npc:new_friend": 200, "npc:old_friend": 2000}  # The servers on which each has met the NPC.
 FLOODS: dict[str, Callable[[Talk], str]] = {
     "words": lambda talk: " ".join(talk.words(1500))[:8000],
@@ -88,13 +90,33 @@ def wait_ms(service: Service, server: str, query: str | None) -> float:
     return (time.perf_counter() - began) * 1000
 
 
+def show(name: str, ours: list[float], release: list[float]) -> None:
+    figures = ((median(waits), quantiles(waits, n=100, method="inclusive")[98]) for waits in (ours, release))
+    cells = (f"{now:.1f} | {now / was:.2f}" for now, was in zip(*figures, strict=True))
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def compare_visits(release: Service, ours: Service, at: float = NOW) -> None:
+    """Each player is greeted, and then asks and remarks by turns. No context is asked for twice."""
+    talk, waits = Talk(), defaultdict[tuple[int, str], list[float]](list)
+    talk.dice.seed(at)
+    for player in RETURNING:
+        server, said = f"visit-{player}-{at}", [(talk.question, talk.line)[n % 2]() for n in range(LINES_TIMED)]
+        arrival, *lines = visit([player], at, [text for each in said for text in (each, talk.line())])
+        steps = [(None, [arrival]), *((text, lines[max(2 * n - 1, 0) : 2 * n + 1]) for n, text in enumerate(said))]
+        for number, (query, events) in enumerate(steps):
+            for service in (release, ours) if (player + number) % 2 else (ours, release):
+                service.ok("POST", "/v1/events", {"server_id": server, "events": events})
+                took = wait_ms(service, server, query)
+                kind = "greeting" if query is None else "question" if query.endswith("?") else "remark"
+                waits[service.port, "Every context of a visit"].append(took)
+                waits[service.port, f"... its {kind}"].append(took)
+    for name in dict.fromkeys(name for _, name in waits):
+        show(name, waits[ours.port, name], waits[release.port, name])
+
+
 def compare(release: Service, ours: Service, requests: int, cases: Sequence[Case] = CASES) -> None:
     talk = Talk()
-    figures: dict[str, Callable[[list[float]], float]] = {
-        "median": median,
-        "p99": lambda waits: quantiles(waits, n=100, method="inclusive")[98],
-    }
-    print("| Context | Median ms | Against the release | 99th percentile ms | Against the release |")
     for case in cases:
         waits: defaultdict[int, list[float]] = defaultdict(list)
         for number in range(-3, max(int(requests * case.share), 2)):  # The first three warm up.
@@ -102,8 +124,7 @@ def compare(release: Service, ours: Service, requests: int, cases: Sequence[Case
             for service in (release, ours) if number % 2 else (ours, release):
                 took = wait_ms(service, case.server, query)
                 waits[service.port] += [took] * (number >= 0)
-        cells = ((each(waits[ours.port]), each(waits[release.port])) for each in figures.values())
-        print(f"| {case.name} | {' | '.join(f'{now:.1f} | {now / was:.2f}' for now, was in cells)} |", flush=True)
+        show(case.name, waits[ours.port], waits[release.port])
 
 
 def main() -> None:
@@ -116,7 +137,9 @@ def main() -> None:
     with temporary_service("--no-worker", PYTHONPATH=str(source)) as release, temporary_service("--no-worker") as ours:
         fill(release)
         fill(ours)
+        print("| Context | Median ms | Against the release | 99th percentile ms | Against the release |")
         compare(release, ours, arguments.requests)
+        compare_visits(release, ours)
 
 
 if __name__ == "__main__":

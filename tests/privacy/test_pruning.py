@@ -103,6 +103,18 @@ def test_scenes_that_were_rolled_up_go_and_their_summary_stays(service):
     assert service.sql("select note from regulars.shelves order by note") == shelved
 
 
+def test_promises_that_were_crowded_out_go_and_facts_stay(service):
+    said = ["I love the {}th star of the northern sky", "I promise to bring you {} pears from the orchard tomorrow"]
+    day_out(service, 0, *(chat(MIRA, text.format(n), n / 10) for n in range(2, 152) for text in said))
+    known, counted = service.participant(MIRA), "select count(*) from regulars.notes where kind = $1"
+    age(service, 31)
+    assert service.sql(counted, "quest")[0][0] == 150
+    prune(service)
+    assert service.participant(MIRA) == known
+    assert 0 < service.sql(counted, "quest")[0][0] == known["notes"].count("pears") < 150
+    assert service.sql(counted, "participant")[0][0] == 150
+
+
 def test_a_summary_that_loses_its_parts_still_knows_whose_words_it_holds():
     scene = Note("scene", "", 0, "", details={"speaker": "7"}, id=2, run=5, inherits=(1,))
     summary = outliving(Note("summary", "", 0, "", inherits=(2, 3)), {2: scene}, {5: ["8", "npc:goldie"]})

@@ -1,5 +1,6 @@
 """Reading the journal."""
 
+from operator import itemgetter
 from typing import Any
 
 from asyncpg import Record
@@ -12,6 +13,9 @@ from regulars.postgres.ingest.batches import receipt_key
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
+_LINE_COLUMNS = itemgetter(
+    "ref", "server", "turn", "scene", "at", "type", "participant", "audience", "private_to", "body", "run"
+)
 
 
 def entry_id(ref: int, body: dict[str, Any]) -> str:
@@ -20,19 +24,27 @@ def entry_id(ref: int, body: dict[str, Any]) -> str:
 
 
 def to_line(row: Record) -> Line:
-    """From a row with the columns ref, server, turn, scene, at, type, participant, audience, private_to, body, run."""
-    body = row["body"]
-    hearing = Hearing(frozenset(row["audience"]), row["private_to"], frozenset(body.get("left_out", ())))
+    ref, server, turn, scene, at, type, speaker, audience, private_to, body, run = _LINE_COLUMNS(row)
+    get = body.get
     return Line(
-        *(row["ref"], entry_id(row["ref"], body), row["server"], row["turn"], row["scene"], row["at"]),
-        *(row["participant"], body["name"], body["text"], hearing, row["type"]),
-        to=body.get("to"),
-        milestone=body.get("milestone", False),
-        data=body.get("data"),
-        place=body.get("place"),
-        compacted=row["run"] is not None,
-        quest=QuestChange(**body["quest"]) if "quest" in body else None,
-        utc_offset=body.get("utc_offset", 0),
+        ref,
+        entry_id(ref, body),
+        server,
+        turn,
+        scene,
+        at,
+        speaker,
+        body["name"],
+        body["text"],
+        Hearing._make((frozenset(audience), private_to, frozenset(get("left_out", ())))),
+        type,
+        get("to"),
+        get("milestone", False),
+        get("data"),
+        get("place"),
+        run is not None,
+        QuestChange(**body["quest"]) if "quest" in body else None,
+        get("utc_offset", 0),
     )
 
 

@@ -50,7 +50,7 @@ class Talk:
         between_them = (line for line in self.thread if line.speaker in (own, self.visit.player))
         turns = [list(lines) for _, lines in groupby(between_them, lambda line: line.speaker)]
         for before, turn, after in zip([[], *turns], turns, [*turns[1:], []], strict=False):
-            if any(self._adds(line) and line.ref not in noted and line.text not in said for line in turn):
+            if any(line.ref not in noted and line.text not in said and self._adds(line) for line in turn):
                 kept += (line for line in before[-1:] if asks(line.text))
                 kept += (line for line in turn if line.text not in said)
                 kept += (line for line in after[:1] if not asks(line.text))

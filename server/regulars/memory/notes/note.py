@@ -36,7 +36,7 @@ _FRAME_BYTES = 50  # What a reader adds to a note: a bullet, a date, a teller's 
 _CROWD = 40
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Not frozen, which would take four times as long to make one.
 class Note:
     """A note is never overwritten: a newer one on the same `key` ends it, and both are kept.
 

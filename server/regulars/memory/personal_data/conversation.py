@@ -278,8 +278,9 @@ class Screener:
             asked += tuple(each for each in _INQUIRIES if each.answers[0].kind == self._last_told[1])[:1]
         if is_question and self._open:  # "How many wolves?" takes the place of "How old are you?".
             self._open = [each for each in self._open if each.by != speaker or each.is_lead_in]
-        self._open += [_Open(inquiry, turn, speaker, False) for inquiry in asked]
-        self._open += [_Open(inquiry, turn, speaker, True) for inquiry in led_into]
+        if asked or led_into:
+            self._open += [_Open(inquiry, turn, speaker, False) for inquiry in asked]
+            self._open += [_Open(inquiry, turn, speaker, True) for inquiry in led_into]
 
 
 def _telling_words(text: str, datum: Datum) -> list[str]:

@@ -83,9 +83,9 @@ class Vocabulary:
     def __init__(self, texts: Iterable[Collection[str]], sought: Iterable[Sought]) -> None:
         self.terms = set[str]().union(*texts)
         self.by_start: dict[str, list[str]] = {}
-        if starts := "|".join(each.root[:SHORTEST_ROOT] for each in sought if each.root):  # A root has only letters.
-            for term in re.findall(f" ((?:{starts})[^ ]*)", " " + " ".join(self.terms)):
-                self.by_start.setdefault(term[:SHORTEST_ROOT], []).append(term)
+        starts = {each.root[:SHORTEST_ROOT] for each in sought if each.root}
+        for term in [term for term in self.terms if term[:SHORTEST_ROOT] in starts]:
+            self.by_start.setdefault(term[:SHORTEST_ROOT], []).append(term)
 
 
 @dataclass

@@ -15,6 +15,7 @@ LINES_BY_WORDS, PASSAGES_BY_WORDS = 800, 32  # What is read of a longer one, the
 NEWEST_KEPT, PASSAGES_BY_MEANING = 2, 8
 MOST_MISSPELT, PASSAGES_FOR_TYPOS = 2, 150
 IN_PERIOD = 5.0  # Worth as much as a rare term.
+_FITS, _LINES = attrgetter("fits"), attrgetter("lines")  # For speed: a regular has thousands of listings.
 
 
 class Pattern(NamedTuple):
@@ -47,7 +48,7 @@ def patterns_of(query: Query) -> list[Pattern]:
 
 
 def is_short(listings: Sequence[Listing]) -> bool:
-    return len(listings) <= MOST_PASSAGES and sum(each.lines for each in listings) <= MOST_LINES
+    return len(listings) <= MOST_PASSAGES and sum(map(_LINES, listings)) <= MOST_LINES
 
 
 def unknown_terms(query: Query, listings: Sequence[Listing]) -> list[Sought]:
@@ -59,8 +60,8 @@ def unknown_terms(query: Query, listings: Sequence[Listing]) -> list[Sought]:
 
 def likeliest(listings: Sequence[Listing]) -> list[Address]:
     """Where to look for a misspelt word: in the passages with most of the other words, and of equals the newer."""
-    best = heapq.nlargest(PASSAGES_FOR_TYPOS, listings, key=lambda each: (each.fits.bit_count(), each.last_at))
-    return [each.address for each in best]
+    best = sorted(listings, key=lambda each: (each.fits.bit_count(), each.last_at), reverse=True)
+    return [each.address for each in best[:PASSAGES_FOR_TYPOS]]
 
 
 def with_typos(
@@ -89,18 +90,19 @@ def shortlist(
     ]
     worths = {
         fits: sum(weight for place, weight in enumerate(weights) if fits >> place & 1)
-        for fits in {each.fits for each in listings}
+        for fits in set(map(_FITS, listings))
     }
 
-    def worth(each: Listing) -> tuple[float, float]:
+    def worth(each: Listing) -> float:
         timely = query.period.closeness(each.first_at, each.last_at) if query.period else 0
-        return worths[each.fits] + IN_PERIOD * timely, each.last_at
+        return worths[each.fits] + IN_PERIOD * timely
 
-    chosen = {each.address: each for each in heapq.nlargest(NEWEST_KEPT, listings, key=lambda each: each.last_at)}
+    newest_first = sorted(listings, key=attrgetter("last_at"), reverse=True)
+    chosen = {each.address: each for each in newest_first[:NEWEST_KEPT]}
     room = LINES_BY_WORDS - sum(each.lines for each in chosen.values())
-    fitting = listings if query.period else [each for each in listings if each.fits]
-    for each in heapq.nlargest(PASSAGES_BY_WORDS - NEWEST_KEPT, fitting, key=worth):
-        if room > 0 and worth(each)[0] and each.address not in chosen:
+    fitting = newest_first if query.period else filter(_FITS, newest_first)
+    for each in sorted(fitting, key=worth, reverse=True)[: PASSAGES_BY_WORDS - NEWEST_KEPT]:
+        if room > 0 and worth(each) and each.address not in chosen:
             chosen[each.address] = each
             room -= each.lines
     if closeness:
@@ -108,11 +110,11 @@ def shortlist(
         chosen |= {each.address: each for each in listings if each.address in closest}
     read = list(chosen.values())
     left = zip(query.sought, holding, _count_fits(query, read), strict=False)
-    lines = sum(each.lines for each in listings) - sum(each.lines for each in read)
+    lines = sum(map(_LINES, listings)) - sum(map(_LINES, read))
     return list(chosen), Unread(lines, len(listings) - len(read), {each.term: had - seen for each, had, seen in left})
 
 
 def _count_fits(query: Query, listings: Sequence[Listing]) -> list[int]:
     """For each pattern, the passages that fit it."""
-    alike = Counter(map(attrgetter("fits"), listings)).items()
+    alike = Counter(map(_FITS, listings)).items()
     return [sum(count for fits, count in alike if fits >> place & 1) for place in range(2 * len(query.sought))]

@@ -1,7 +1,7 @@
 """Changes to an NPC's notes, which are made under its lock."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -9,11 +9,10 @@ from regulars.memory.notes.note import SHELF_BYTES, Note
 from regulars.memory.notes.reflection import STORY_KINDS
 from regulars.memory.notes.superseding import WEIGHT_GAINED, Settlement, settle
 from regulars.postgres.database import Connection
-from regulars.postgres.notes.shelves import rivals_of_each, stored_hearings
+from regulars.postgres.notes.shelves import COLUMNS, rivals_of_each, stored_hearings
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
-_COLUMNS = [each.name for each in fields(Note) if each.compare]
 
 
 class Shelving(NamedTuple):
@@ -119,7 +118,7 @@ def _is_passed_over(note: Note) -> bool:
 
 
 def _note_row(npc: str, note: Note) -> dict[str, Any]:
-    return {name: getattr(note, name) for name in _COLUMNS} | {"npc": npc, "hearings": stored_hearings(note.hearings)}
+    return {name: getattr(note, name) for name in COLUMNS} | {"npc": npc, "hearings": stored_hearings(note.hearings)}
 
 
 def _shelf_row(npc: str, note: Note, holder: str) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from operator import itemgetter
 from typing import Any
 
 from asyncpg import Record
@@ -16,17 +18,18 @@ from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
 
+COLUMNS = [each.name for each in fields(Note) if each.compare]
+_NOTE_COLUMNS = itemgetter(*COLUMNS)
 _MOST_READ, _FEWEST_FROM_A_SHELF = 1500, 4
 _MOST_REFLECTED_NOTES, _MOST_REFLECTED_SHELVES = 600, 30
 
 
 def to_note(row: Record) -> Note:
     """From a row of `regulars.notes`."""
-    hearings = tuple(map(Hearing.from_json, row["hearings"]))
+    kind, text, at, matter, subject, sources, hearings, inherits, told_by, state, weight, *rest = _NOTE_COLUMNS(row)
+    heard = tuple(map(Hearing.from_json, hearings))
     return Note(
-        *(row["kind"], row["text"], row["at"], row["matter"], row["subject"], tuple(row["sources"]), hearings),
-        *(tuple(row["inherits"]), row["told_by"], row["state"], round(row["weight"], 4), row["pinned"]),
-        *(row["details"], row["id"], row["run"], row["ended"], row["superseded_by"]),
+        kind, text, at, matter, subject, tuple(sources), heard, tuple(inherits), told_by, state, round(weight, 4), *rest
     )
 
 

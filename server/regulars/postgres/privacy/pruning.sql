@@ -27,13 +27,13 @@ with gone as (
 select * from gone order by ref;
 
 -- name: notes
--- A page of old notes, with whether each is spent: it has ended, or it is a scene or summary that is on no shelf. A
--- rollback of a newer note can bring such a one back, so it stays until whatever replaced it is old too.
+-- A page of old notes, with whether each is spent: it has ended, or it is a scene, summary or promise that is on no
+-- shelf. A rollback of a newer note can bring such a one back, so it stays until whatever replaced it is old too.
 select n.id, n.run is not null and not n.pinned and case
     when n.ended is not null then not exists (
         select from regulars.notes where game = $1 and npc = $2 and id = n.superseded_by and created >= $3 offset 0
     )
-    else n.kind in ('scene', 'summary') and not exists (
+    else (n.kind in ('scene', 'summary') or n.details ? 'maker') and not exists (
         select from regulars.shelves where game = $1 and npc || '' = $2 and note = n.id and note > 0 offset 0
     ) and not exists (
         select from regulars.notes
