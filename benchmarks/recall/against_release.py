@@ -5,6 +5,7 @@ python -m benchmarks.recall.against_release ../release
 """
 
 import argparse
+import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -12,8 +13,10 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any, NamedTuple
 
+import asyncpg
+
 from benchmarks.recall.cost import LINES_A_VISIT, NPC, START, Talk
-from benchmarks.support.harness import Service, temporary_service
+from benchmarks.support.harness import Service, regulars_on, temporary_service
 
 NOW = START + 31e6
 RETURNING = range(201, 261)  # Each has had ten visits, and makes one more while it is timed.
@@ -77,11 +80,21 @@ def history(talk: Talk) -> Iterator[tuple[str, list[Event]]]:
         yield kind, visit([player], NOW, [make(talk) for _ in range(63)])
 
 
-def fill(service: Service) -> None:
-    """The first question of each group builds the index."""
+def fill(service: Service, **variables: str) -> None:
     for server, events in history(Talk()):
         service.ok("POST", "/v1/events", {"server_id": server, "events": events})
     service.ok("POST", f"/v1/admin/npcs/{NPC}/compact", {})
+    with regulars_on(service.database_url, "worker", **variables):
+        asyncio.run(until_indexed(service.database_url))
+
+
+async def until_indexed(database_url: str) -> None:
+    connection = await asyncpg.connect(database_url)
+    try:
+        while await connection.fetchval("select exists (select from regulars.groups where index_due)"):  # noqa: ASYNC110
+            await asyncio.sleep(1)
+    finally:
+        await connection.close()
 
 
 def wait_ms(service: Service, server: str, query: str | None) -> float:
@@ -135,7 +148,7 @@ def main() -> None:
     if not ((source := arguments.release.resolve() / "server") / "regulars").is_dir():
         parser.error(f"{arguments.release} is not a checkout of Regulars: it has no server/regulars")
     with temporary_service("--no-worker", PYTHONPATH=str(source)) as release, temporary_service("--no-worker") as ours:
-        fill(release)
+        fill(release, PYTHONPATH=str(source))
         fill(ours)
         print("| Context | Median ms | Against the release | 99th percentile ms | Against the release |")
         compare(release, ours, arguments.requests)

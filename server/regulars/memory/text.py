@@ -141,11 +141,16 @@ def _slips(word: str, letters: str) -> set[str]:
     cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]  # The first letter is rarely the wrong one.
     slips = {left + right[1] + right[0] + right[2:] for left, right in cuts if len(right) > 1}
     if len(word) >= SHORTEST_MISSPELT:
-        slips.update(left + letter + right for left, right in cuts for letter in letters)
+        slips.update(*(_with_each(letters, left, right) for left, right in cuts))
         slips.update(left + right[1:] for left, right in cuts if len(word) > SHORTEST_MISSPELT or left[-1] == right[:1])
     if len(word) > SHORTEST_MISSPELT:
-        slips.update(left + letter + right[1:] for left, right in cuts for letter in letters)
+        slips.update(*(_with_each(letters, left, right[1:]) for left, right in cuts[:-1]))
     return slips
+
+
+def _with_each(letters: str, left: str, right: str) -> list[str]:
+    """Each letter between the two parts. One join is several times quicker than a loop."""
+    return f"{left}{f'{right} {left}'.join(letters)}{right}".split() if letters else []
 
 
 def _script(word: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import SecretStr
@@ -15,21 +16,33 @@ from regulars.settings import Settings
 
 DEFAULT_GAME = "default"
 TRUSTED_FOR_S = 2.0  # How long a revoked key can go on working.
+_CHECKED_EARLY_S = 0.5  # One request checks a busy key again, so that they do not all have to when its time is up.
+
+
+@dataclass(slots=True)
+class _Trusted:
+    grant: Grant
+    until: float
+    is_being_checked: bool = False
 
 
 class Keyring:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._seen: dict[bytes, tuple[Grant, float]] = {}
+        self._seen: dict[bytes, _Trusted] = {}
 
     async def grant_of(self, key: str) -> Grant | None:
         digest = store.key_digest(key)
-        if (seen := self._seen.get(digest)) and time.monotonic() < seen[1]:
-            return seen[0]
+        if (seen := self._seen.get(digest)) and (now := time.monotonic()) < seen.until:
+            if seen.is_being_checked or now < seen.until - _CHECKED_EARLY_S:
+                return seen.grant
+            seen.is_being_checked = True
         async with self._database.connection() as connection:
             grant = await store.find_grant(connection, digest)
         if grant:
-            self._seen[digest] = grant, time.monotonic() + TRUSTED_FOR_S
+            self._seen[digest] = _Trusted(grant, time.monotonic() + TRUSTED_FOR_S)
+        else:
+            self._seen.pop(digest, None)
         return grant
 
 

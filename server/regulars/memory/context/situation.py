@@ -1,6 +1,6 @@
 """Where an NPC stands, who is in front of it, what it is asked for, and what it has to go on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -88,7 +88,7 @@ class ParsedQuery:
         return self.query.has_topic
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Material:
     notes: Sequence[Note] = ()
     talk: Sequence[Line] = ()  # This group's latest lines, oldest first.
@@ -100,20 +100,20 @@ class Material:
 
     def allowed(self, listeners: Listeners, ask: Ask) -> "Material":
         listeners = ask.narrowed(listeners)
-
-        def may_use(line: Line) -> bool:
-            return not line.wordless and listeners.may_hear(line.hearing)
-
-        visits = (replace(each, lines=[line for line in each.lines if may_use(line)]) for each in self.visits)
+        visits = (replace(each, lines=usable_lines(each.lines, listeners)) for each in self.visits)
         return Material(
             [note for note in self.notes if note.usable_by(listeners)],
-            [line for line in self.talk if ask.talk and may_use(line)],
-            [hit for hit in self.hits if may_use(hit.line)],
+            usable_lines(self.talk if ask.talk else (), listeners),
+            [hit for hit in self.hits if not hit.line.wordless and listeners.may_hear(hit.line.hearing)],
             [each for each in visits if each.lines and each.player in listeners.players],
             self.visits_of_a_period,
             self.names,
             self.told,
         )
+
+
+def usable_lines(lines: Iterable[Line], listeners: Listeners) -> list[Line]:
+    return [line for line in lines if not line.wordless and listeners.may_hear(line.hearing)]
 
 
 def by_importance(visitors: Sequence[Visitor], talk: Sequence[Line], ask: Ask) -> list[Visitor]:

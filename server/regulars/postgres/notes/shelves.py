@@ -81,11 +81,12 @@ def _by_npc(rows: Iterable[Record]) -> defaultdict[str, list[Note]]:
 
 
 async def shelves_needing_reflection(
-    connection: Connection, game: str, npc: str, holders: Iterable[str]
-) -> dict[str, list[int]]:
+    connection: Connection, game: str, wanted: Iterable[tuple[str, Iterable[str]]]
+) -> dict[tuple[str, str], list[int]]:
+    """Of each NPC's holders. Gives the notes' ids, by NPC and holder."""
     limits = SHELF_BYTES, LONGEST_STORY, _MOST_REFLECTED_NOTES, _MOST_REFLECTED_SHELVES
-    rows = await connection.fetch(SQL["needing_reflection"], game, npc, list(holders), *limits)
-    return {row["holder"]: row["notes"] for row in rows}
+    calls = [(game, npc, list(holders), *limits) for npc, holders in wanted]
+    return {(npc, holder): ids for npc, holder, ids in await connection.fetchmany(SQL["needing_reflection"], calls)}
 
 
 async def ensure_npc(connection: Connection, game: str, npc: str) -> None:

@@ -45,7 +45,7 @@ select n.* from unnest($2::text[], $3::text[], $4::text[]) wanted (npc, matter, 
 ) n;
 
 -- name: needing_reflection
-select wanted.holder, notes from unnest($3::text[]) wanted (holder), lateral (
+select $2::text, wanted.holder, notes from unnest($3::text[]) wanted (holder), lateral (
     select array_agg(note) as notes from (
         select note, size, story from regulars.shelves where game = $1 and npc = $2 and holder = wanted.holder
         order by note limit $6

@@ -76,7 +76,7 @@ select e.* from unnest($3::text[], $4::int[]) wanted (server, number), lateral (
 
 -- name: lines_at
 -- With whether a fact that the line told has given way to one that it did not.
-select e.*, exists (
+select e.ref, e.server, e.turn, e.scene, e.at, e.type, e.participant, e.audience, e.private_to, e.body, e.run, exists (
     select from regulars.notes old
     where old.game = $1 and old.npc = $2 and old.run = e.run and old.ended = 'superseded'
       and old.kind not in ('scene', 'summary') and e.ref = any(old.sources)

@@ -1,7 +1,9 @@
 -- name: visits
 -- For each player, lines of their newest stay before this one, of the $7 newest in which they spoke, and with $8 of
 -- the first in which they spoke. Of a crowd's talk it gives only what may concern them, and the stay's last line.
-select who.player, s.first, s.first_turn, e.*, e.run is not null and e.participant = who.player and exists (
+select who.player, s.first, s.first_turn,
+    e.ref, e.server, e.turn, e.scene, e.at, e.type, e.participant, e.audience, e.private_to, e.body, e.run,
+    e.run is not null and e.participant = who.player and exists (
     select from regulars.notes old
     where old.game = $1 and old.npc = $2 and old.run = e.run and old.ended in ('superseded', 'retired')
       and (old.kind <> 'scene' or old.ended = 'retired') and old.kind <> 'deed' and e.ref = any(old.sources)

@@ -13,7 +13,7 @@ from regulars.services.jobs import Job
 
 Span = Literal["hour", "day", "month"]
 
-COUNT_EVERY_S, SAVE_EVERY_S = 30.0, 5.0
+COUNT_EVERY_S, SAVE_EVERY_S = 30.0, 15.0
 _SPANS = {"hour": (activity.MINUTE_S, 60), "day": (activity.HALF_HOUR_S, 48), "month": (activity.DAY_S, 30)}
 _MOST_COUNTED_FOR_A_READ = 10
 

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 from regulars.backoff import Backoff
@@ -145,15 +146,22 @@ class Compactor:
             await self._draft(attempts, by_hand)
         except SummarizerError as error:
             return [report for attempt in attempts for report in await self._fail(attempt, error)]
-        stale, reports = await commit(self._database, attempts), []
-        for attempt in attempts:
-            report, window, read = attempt.report, attempt.draft.window, attempt.read
-            reports.append(await self._discard(attempt) if attempt in stale else report)
-            if attempt not in stale and reflection.is_due(window.turns, read.settings.reflect_every):
-                reports += await self._reflector.reflect(
-                    attempt.claim.lease, window, read, use_model=not report.fallback
-                )
-        return reports
+        stale = await commit(self._database, attempts)
+        reports = [await self._discard(each) if each in stale else each.report for each in attempts]
+        return reports + await self._reflect([each for each in attempts if each not in stale])
+
+    async def _reflect(self, stored: Sequence[Attempt]) -> list[Report]:
+        due = [each for each in stored if reflection.is_due(each.draft.window.turns, each.read.settings.reflect_every)]
+        if not due:
+            return []
+        wanted = await self._reflector.wanted_after(due[0].claim.lease.game, [each.draft.window for each in due])
+        return [
+            report
+            for each in compress(due, wanted)
+            for report in await self._reflector.reflect(
+                each.claim.lease, each.draft.window, each.read, use_model=not each.report.fallback
+            )
+        ]
 
     async def _read(self, claims: Sequence[Claim], by_hand: bool) -> list[Attempt]:
         """Gives back the groups that have nothing to compact yet."""

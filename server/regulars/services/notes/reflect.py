@@ -1,7 +1,7 @@
 """Reflection: rolls up and trims the shelves that have grown, as a run of its own."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from regulars.memory.notes import reflection
@@ -43,12 +43,18 @@ class Reflector:
     def __init__(self, database: Database, summarizers: Summarizers) -> None:
         self._database, self._summarizers = database, summarizers
 
+    async def wanted_after(self, game: str, windows: Sequence[Window]) -> list[bool]:
+        """Whether any of each window's audience needs it. Most do not, so one look serves all."""
+        wanted = [(each.npc, _audience(each)) for each in windows]
+        async with self._database.connection() as connection:
+            full = await shelves_needing_reflection(connection, game, wanted)
+        return [any((npc, id) in full for id in audience) for npc, audience in wanted]
+
     async def reflect(self, lease: Lease, window: Window, read: Pending, *, use_model: bool) -> list[Report]:
         """For whichever of the window's audience need it. Gives no report if nothing changed."""
         game, npc, began = lease.game, lease.npc, time.monotonic()
-        audience = frozenset[str]().union(*{line.hearing.audience for line in window.lines})
         async with self._database.connection() as connection:
-            shelves = await shelves_needing_reflection(connection, game, npc, audience)
+            shelves = await _full_shelves(connection, game, npc, _audience(window))
             if not shelves:
                 return []
             notes = await notes_by_id(connection, game, npc, (id for shelf in shelves.values() for id in shelf))
@@ -107,9 +113,18 @@ class Reflector:
         return await self._summarizers.builtin.roll_up(parts, meter)
 
 
+def _audience(window: Window) -> frozenset[str]:
+    return frozenset[str]().union(*{line.hearing.audience for line in window.lines})
+
+
+async def _full_shelves(connection: Connection, game: str, npc: str, holders: Iterable[str]) -> dict[str, list[int]]:
+    found = await shelves_needing_reflection(connection, game, [(npc, holders)])
+    return {holder: ids for (_, holder), ids in found.items()}
+
+
 async def _apply(change: Change, plan: _Reflection, holders: Sequence[str], run: int, report: Report) -> bool:
     """Works from the shelves as they are now, since another server's run may have changed them."""
-    found = await shelves_needing_reflection(change.link, change.game, change.npc, holders)
+    found = await _full_shelves(change.link, change.game, change.npc, holders)
     shelves = {holder: {id: plan.notes[id] for id in ids if id in plan.notes} for holder, ids in found.items()}
     before = {id: note for shelf in shelves.values() for id, note in shelf.items()}
     summaries = change.numbered([each.note for each in plan.summaries], run)

@@ -3,18 +3,25 @@
 import asyncio
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 
 from regulars.memory.audience import Hearing, Listeners
 from regulars.memory.context.briefing import LAST_LINES, SHORTEST_CUT, Context, build_context
 from regulars.memory.context.memory_questions import Asked
-from regulars.memory.context.situation import Ask, Material, ParsedQuery, Situation, Visitor, by_importance
-from regulars.memory.context.told import Told
+from regulars.memory.context.situation import (
+    Ask,
+    Material,
+    ParsedQuery,
+    Situation,
+    Visitor,
+    by_importance,
+    usable_lines,
+)
 from regulars.memory.context.visit_rows import FEW_COMPANIONS, MOST_COMPANIONS
 from regulars.memory.context.visits import PastVisit
 from regulars.memory.groups.presence import Member, Roster
 from regulars.memory.journal import Line
-from regulars.memory.notes.note import Note
 from regulars.memory.participants import Person, as_participant, is_player, nameless
 from regulars.memory.search.query import LONGEST_READ, Query
 from regulars.memory.search.ranking import Hit
@@ -78,42 +85,54 @@ class Contexts:
 
     async def _build(self, group: GroupView, situation: Situation, talk: list[Line], ask: Ask) -> Context:
         """The talk is read before the notes, so a compaction between the two can repeat something but not lose it."""
-        question = situation.question(ask)
-        material, (notes, told) = await asyncio.gather(  # So that Python works while the database does.
-            self._with_older_lines(group, situation, Material(talk=talk), ask, question),
-            self._notes_and_records(group, situation, talk, ask),
+        question, material = situation.question(ask), Material(talk=talk)
+        await asyncio.gather(  # So that Python works while the database does.
+            self._add_older_lines(material, group, situation, ask, question),
+            self._add_notes_and_records(material, group, situation, ask),
         )
-        return build_context(situation, replace(material, notes=notes, told=told), ask, question)
+        return build_context(situation, material, ask, question)
 
-    async def _notes_and_records(
-        self, group: GroupView, situation: Situation, talk: list[Line], ask: Ask
-    ) -> tuple[list[Note], Told]:
-        holders = [each.person.id for each in by_importance(situation.visitors, talk, ask)[:MOST_HOLDERS]]
+    async def _add_notes_and_records(
+        self, material: Material, group: GroupView, situation: Situation, ask: Ask
+    ) -> None:
+        holders = [each.person.id for each in by_importance(situation.visitors, material.talk, ask)[:MOST_HOLDERS]]
         listeners, query = ask.narrowed(situation.listeners), opening(ask.query or "", LONGEST_READ)
         async with self._database.connection() as connection:
-            notes = await current_notes(connection, group.game, group.npc, holders)
-            return notes, await told_to(connection, group, listeners, holders, query)
+            material.notes = await current_notes(connection, group.game, group.npc, holders)
+            material.told = await told_to(connection, group, listeners, holders, query)
 
-    async def _with_older_lines(
-        self, group: GroupView, situation: Situation, material: Material, ask: Ask, question: ParsedQuery | None
-    ) -> Material:
+    async def _add_older_lines(
+        self, material: Material, group: GroupView, situation: Situation, ask: Ask, question: ParsedQuery | None
+    ) -> None:
+        players, on_a_full_page = _returning(group, situation, material, ask, question)
         if question and question.needs_search:
-            material = replace(material, hits=await self._search(group, situation, material, ask, question.query))
-        if players := _returning(group, situation, material, ask, question):
+            search = partial(self._search, group, situation, material, ask, question.query)
+            if players and players == on_a_full_page:  # Their visits take a share, so fewer older lines can fit.
+                visits = self._add_visits(material, group, players, question)
+                material.hits, _ = await asyncio.gather(search(ask.max_chars // 2), visits)
+                return
+            material.hits = await search(ask.max_chars)
+            if sum(len(hit.line.text) + SHORTEST_ROW for hit in material.hits) > ask.max_chars / 2:
+                players = on_a_full_page
+        await self._add_visits(material, group, players, question)
+
+    async def _add_visits(
+        self, material: Material, group: GroupView, players: list[Returning], question: ParsedQuery | None
+    ) -> None:
+        if players:
             async with self._database.connection() as connection:
-                material = await _with_visits(connection, group, material, players, question)
-        return material
+                await _read_visits(connection, group, material, players, question)
 
     async def _search(
-        self, group: GroupView, situation: Situation, material: Material, ask: Ask, query: Query
+        self, group: GroupView, situation: Situation, material: Material, ask: Ask, query: Query, room: int
     ) -> list[Hit]:
         listeners = situation.listeners
-        index, limit = search.Index(group.game, group.npc), min(ask.max_chars // USUAL_ROW, MOST_HITS)
+        index, limit = search.Index(group.game, group.npc), min(room // USUAL_ROW, MOST_HITS)
         # The question is often the last line, and would be its own best match.
-        last = Material(talk=material.talk[-LOOK_BACK:]).allowed(listeners, ask).talk[-LAST_LINES:]
+        last = usable_lines(material.talk[-LOOK_BACK:], ask.narrowed(listeners))[-LAST_LINES:]
         known = list(takewhile(lambda line: len(line.text) <= SHORTEST_CUT or line.text == ask.query, reversed(last)))
         skip = (group.server, known[-1].turn) if known else None
-        wanted = Search(index, listeners, query, max(limit, LAST_LINES), skip, ask.max_chars)
+        wanted = Search(index, listeners, query, max(limit, LAST_LINES), skip, room)
         hits = await find(self._database, self._meanings, wanted)
         if ask.explain:
             everything = wanted._replace(listeners=_Admin.of((), "open"), limit=MOST_WITHHELD, room=None)
@@ -137,7 +156,7 @@ async def _talk(connection: Connection, group: GroupView, situation: Situation, 
         after = min(group.compacted_turn, group.turn - turns)
         limits = ask.max_chars // SHORTEST_ROW, ask.max_chars * 10  # Long lines are cut to a tenth of the page.
         talk = await search.latest_lines(connection, group.game, group.npc, group.server, after, *limits)
-        usable = Material(talk=talk[-LOOK_BACK:]).allowed(situation.listeners, ask).talk
+        usable = usable_lines(talk[-LOOK_BACK:], ask.narrowed(situation.listeners))
         if len(usable) >= LAST_LINES or after <= max(group.turn - LOOK_BACK, 0):
             break
     return talk
@@ -145,29 +164,31 @@ async def _talk(connection: Connection, group: GroupView, situation: Situation, 
 
 def _returning(
     group: GroupView, situation: Situation, material: Material, ask: Ask, question: ParsedQuery | None
-) -> list[Returning]:
-    """Those whose last visits are worth reading: whoever has just come back, and whoever asks while there is room."""
+) -> tuple[list[Returning], list[Returning]]:
+    """Those whose last visits are worth reading: whoever has just come back, and whoever asks.
+
+    The second list is for a page that the search's lines have half filled.
+    """
     about_memory = question is not None and bool(question.about_memory.asked)
-    crowded_out = (
-        not about_memory and sum(len(hit.line.text) + SHORTEST_ROW for hit in material.hits) > ask.max_chars / 2
-    )
-    if question and question.query.is_question and crowded_out:
-        return []
-    players, asker = [], situation.asker(ask.speaker)
+    players, just_back, asker = [], [], situation.asker(ask.speaker)
     for visitor in by_importance(situation.visitors, material.talk, ask):
         person, member = visitor.person, group.roster.members[visitor.person.id]
-        asks = (person.id == asker and not crowded_out) or (about_memory and asker is None)
-        if is_player(person.id) and person.visits > 1 and (asks or group.turn - member.stay < JUST_BACK):
+        is_new, asks = group.turn - member.stay < JUST_BACK, person.id == asker or (about_memory and asker is None)
+        if is_player(person.id) and person.visits > 1 and (asks or is_new):
             players.append(Returning(person.id, person.name, member.stay, person.first_met, member.since))
-    return players[: 1 if about_memory else MOST_RETURNING]
+            just_back += players[-1:] * is_new
+    if about_memory:
+        return players[:1], players[:1]
+    return players[:MOST_RETURNING], [] if question and question.query.is_question else just_back[:MOST_RETURNING]
 
 
-async def _with_visits(
+async def _read_visits(
     connection: Connection, group: GroupView, material: Material, players: list[Returning], question: ParsedQuery | None
-) -> Material:
+) -> None:
     asked = question.about_memory.asked if question else Asked.NOTHING
+    beside_a_topic = question is not None and question.needs_search and not asked
     limits = (
-        VISITS if len(players) == 1 else VISITS - 1,
+        VISITS if len(players) == 1 and not beside_a_topic else VISITS - 1,
         LINES_ASKED_FOR if asked else LINES_OF_A_VISIT,
         Asked.FIRST_MEETING in asked,
     )
@@ -177,12 +198,11 @@ async def _with_visits(
             each._replace(since=max(each.since, period.start), until=min(each.until, period.end)) for each in players
         ]
         visits = await earlier_visits(connection, group, then, *limits)
-    of_a_period = bool(visits)
+    material.visits_of_a_period = bool(visits)
     visits = visits or await earlier_visits(connection, group, players, *limits)
     most = MOST_COMPANIONS if Asked.COMPANY in asked else FEW_COMPANIONS
     companies = ([each for each in visit.company() if each != as_participant(group.npc)] for visit in visits)
     absent = {each for company in companies if asked or len(company) <= most for each in company[:most]}
     absent -= group.roster.members.keys()
     people = await find_people(connection, group.game, group.npc, list(absent)) if absent else {}
-    names = {id: person.name for id, person in people.items()}
-    return replace(material, visits=visits, visits_of_a_period=of_a_period, names=names)
+    material.visits, material.names = visits, {id: person.name for id, person in people.items()}

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from regulars.memory.audience import Listeners
 from regulars.memory.search.line_index import Transcript
-from regulars.memory.search.passages import Address
+from regulars.memory.search.passages import TURNS, Address
 from regulars.memory.search.query import Query
 from regulars.memory.search.ranking import Hit, rank_lines, within
 from regulars.memory.search.shortlist import (
@@ -87,4 +87,7 @@ async def _survey(connection: Connection, wanted: Search) -> tuple[list[Listing]
 async def _look(connection: Connection, wanted: Search) -> tuple[list[Listing], dict[Address, int]]:
     listings = await search.survey(connection, wanted.of, wanted.listeners, patterns_of(wanted.query))
     behind = {each.address: each.needed for each in listings if each.needed is not None}
+    if wanted.skip:  # Early in a talk, all of this group's lines are known already.
+        server, turn = wanted.skip
+        behind = {at: needed for at, needed in behind.items() if at[0] != server or max(at[1] * TURNS, 1) < turn}
     return [each for each in listings if each.needed is None], behind
