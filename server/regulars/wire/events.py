@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import count
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 import orjson
-from pydantic import AfterValidator, Field, SkipValidation, ValidationError, field_validator, model_validator
+from pydantic import AfterValidator, Field, SkipValidation, ValidationError, ValidationInfo, field_validator
 from typing_extensions import TypedDict
 
 from regulars.errors import Problem
@@ -89,13 +89,14 @@ class LineForm(_EventForm):
     ends_scene: bool | None = None
     data: Annotated[Object[dict[str, Any]], AfterValidator(_small)] | None = None
 
-    @model_validator(mode="after")
-    def _a_secret_belongs_to_a_player(self) -> Self:
-        if self.private_to and not is_player(self.private_to):
-            if not is_player(self.who.id):
-                raise ValueError("private_to should be a player's UserId")
-            self.private_to = self.who.id  # A whisper to the NPC is the whisperer's secret.
-        return self
+    @field_validator("private_to")
+    @classmethod
+    def _a_secret_belongs_to_a_player(cls, private_to: str | None, info: ValidationInfo) -> str | None:
+        if private_to and not is_player(private_to) and (who := info.data.get("who")):
+            if not is_player(who.id):
+                raise ValueError("should be a player's UserId")
+            return str(who.id)  # A whisper to the NPC is the whisperer's secret.
+        return private_to
 
     def as_event(self, now: float) -> Event:
         event = Event(self.type, self._time(now), self.id, self.npc_id, (self.who.as_who(),), self.text)
@@ -209,8 +210,8 @@ def read_event(raw: Any, now: float) -> Event:
         raise Problem("bad_event", describe(error).removeprefix("The body: ")) from None
     event.utc_offset = utc_offset(raw.get("at"))
     event.limit_time(now)
-    if kind != "action" and (misplaced := sorted(name for name in _RECORD_FIELDS & raw.keys() if raw[name])):
-        event.warning = f"{misplaced[0]} was ignored: only an action can change a record."
+    if kind != "action" and (misplaced := min(filter(raw.get, _RECORD_FIELDS), default=None)):
+        event.warning = f"{misplaced} was ignored: only an action can change a record."
     if raw.get("private") is True and event.private_to is None:  # An easy slip, as the bridge has such an option.
         event.warning = "private was ignored, so the line is public. Give the player's UserId in private_to."
     return event

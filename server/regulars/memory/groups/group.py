@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from regulars.memory.audience import EVERYONE_ELSE, Hearing
@@ -17,6 +18,7 @@ AFTER_LEAVING_S = 3.0
 AFTER_A_LISTENER_LEAVES_S = 60.0
 IN_COMBAT_S = 120.0
 AT_THE_LATEST_S = 600.0
+_IS_SET = itemgetter(1)
 
 
 class NewEntry(NamedTuple):
@@ -66,7 +68,8 @@ class Group:
     def enter(self, event: Event, people: Iterable[Who]) -> list[Arrival]:
         was_empty = not self.roster.members
         joined, arrivals = self._admit(event, people)
-        self._record_joins(joined, event, was_empty)
+        if joined:
+            self._record_joins(joined, event, was_empty)
         return arrivals
 
     def leave(self, people: Iterable[Who], at: float) -> None:
@@ -90,12 +93,12 @@ class Group:
             self._change_scene("silence", at)
         self.turn += 1
         stage.note_line(at)
-        for participant in (who.id, event.to, event.private_to):
+        for participant in filter(None, (who.id, event.to, event.private_to)):
             self.roster.note_turn(participant, self.turn)
         audience = self._audience(event)
         body: dict[str, object] = {"name": self._credit(who, at), "text": event.text}
         extras = ("id", event.id), ("to", event.to), ("milestone", event.milestone), ("data", event.data)
-        body.update(each for each in (*extras, ("place", stage.place), ("utc_offset", event.utc_offset)) if each[1])
+        body.update(filter(_IS_SET, (*extras, ("place", stage.place), ("utc_offset", event.utc_offset))))
         left_out = sorted(self.hearing_of(event).left_out) if event.left_out else []
         if left_out:
             body["left_out"] = left_out
@@ -114,8 +117,8 @@ class Group:
             )
         )
         # A stay is how an erasure finds every line that holds a participant's id.
-        for participant in (*audience, event.to, *(each for each in left_out if each != EVERYONE_ELSE)):
-            if participant and participant not in self.roster.members and participant != as_participant(self.npc):
+        for participant in sorted({*audience, event.to or who.id, *left_out}.difference(self.roster.members)):
+            if participant not in (EVERYONE_ELSE, as_participant(self.npc)):
                 self.stays[participant, self.turn] = Stay(self.turn, at)
         every = self.settings.compact_every
         self._compact_in(0.0 if every and self.turn % every == 0 else AT_THE_LATEST_S)

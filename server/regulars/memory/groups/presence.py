@@ -1,6 +1,7 @@
 """Who is near one NPC on one server. For each participant the newest event wins, and of equals the last sent."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 NEVER = -1.0
@@ -16,6 +17,9 @@ class Member(NamedTuple):
     stay: int  # The first turn of their visit.
     away_s: float | None = None  # Before this visit. None at a first meeting.
     turn: int = 0  # Of the last line that they said, or that was said to them.
+
+
+_member = partial(tuple.__new__, Member)  # Each line makes two, and this is three times as fast as the class.
 
 
 class Leaver(NamedTuple):
@@ -41,11 +45,11 @@ class Roster:
     def confirm(self, participant: str, name: str | None, at: float) -> None:
         member = self.members[participant]
         if at >= member.seen:
-            self.members[participant] = Member(name or member.name, member.since, at, *member[3:])
+            self.members[participant] = _member((name or member.name, member.since, at, *member[3:]))
 
-    def note_turn(self, participant: str | None, turn: int) -> None:
-        if participant is not None and (member := self.members.get(participant)):
-            self.members[participant] = Member(*member[:-1], turn)
+    def note_turn(self, participant: str, turn: int) -> None:
+        if member := self.members.get(participant):
+            self.members[participant] = _member((*member[:-1], turn))
 
     def add(self, participant: str, name: str, at: float, next_turn: int, grace_s: float, away_s: float | None) -> bool:
         """Whether this begins a visit, and does not continue one."""

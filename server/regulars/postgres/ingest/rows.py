@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from regulars.memory.events import Arrival
 from regulars.postgres.database import Connection
 from regulars.postgres.groups import to_state
 from regulars.postgres.ingest.batches import Batch, receipt_key
@@ -148,9 +149,13 @@ def _receipts(batch: Batch) -> Iterator[ReceiptRow]:
     for event in batch.server.applied:
         if event.id is not None:
             turn, arrivals = batch.server.receipts[event.npc, event.id]
-            stored = [{name: getattr(each, name) for name in _STORED_OF_AN_ARRIVAL} for each in arrivals]
+            stored = list(map(_stored_arrival, arrivals)) if arrivals else None
             key = receipt_key(batch.server_id, event.id)
-            yield ReceiptRow(batch.server_id, event.npc, key, turn, stored or None, batch.keep_ids)
+            yield ReceiptRow(batch.server_id, event.npc, key, turn, stored, batch.keep_ids)
+
+
+def _stored_arrival(arrival: Arrival) -> dict[str, Any]:
+    return {name: getattr(arrival, name) for name in _STORED_OF_AN_ARRIVAL}
 
 
 def _array_literal(ids: Sequence[str]) -> str:
