@@ -1,4 +1,4 @@
--- The rows that ingest sends and receives, as named types. Each has a NamedTuple with the same fields in
+-- The rows that ingest sends and receives, as named types. Each has a class with the same fields in
 -- postgres/ingest/. This changes no table, and takes no time.
 
 create type regulars.server_row as (

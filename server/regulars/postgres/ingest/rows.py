@@ -2,15 +2,16 @@
 
 To have a feature's rows saved in the same commit:
 
-1. Create a composite type in a migration, and a `NamedTuple` with the same fields. One of them is `server`.
+1. Create a composite type in a migration, and a `TypedDict` with the same fields. One of them is `server`.
 2. Write one `insert`, `update` or `delete` that reads `{rows} r`. $1 is the game.
 3. Add a `RowKind` to `ROW_KINDS`. A kind with no rows is left out of the statement, so it costs nothing.
 """
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple, TypedDict
 
 import orjson
 
@@ -25,7 +26,7 @@ _FIRST_PART_PARAMETER = 5
 _STORED_OF_AN_ARRIVAL = ("event_id", "npc_id", "id", "name", "first_meeting", "visits", "away_s", "greet")
 
 
-class ServerRow(NamedTuple):
+class ServerRow(TypedDict):
     server: str
     version: int
     alive: bool
@@ -34,12 +35,12 @@ class ServerRow(NamedTuple):
     quits: dict[str, float]
 
 
-class NpcRow(NamedTuple):
+class NpcRow(TypedDict):
     npc: str
     server: str
 
 
-class GroupRow(NamedTuple):
+class GroupRow(TypedDict):
     server: str
     npc: str
     members: int
@@ -48,7 +49,7 @@ class GroupRow(NamedTuple):
     state: dict[str, Any]
 
 
-class PersonRow(NamedTuple):
+class PersonRow(TypedDict):
     npc: str
     participant: str
     server: str
@@ -62,7 +63,7 @@ class PersonRow(NamedTuple):
     interactions: int
 
 
-class StayRow(NamedTuple):
+class StayRow(TypedDict):
     server: str
     npc: str
     participant: str
@@ -71,7 +72,7 @@ class StayRow(NamedTuple):
     at: float
 
 
-class EntryRow(NamedTuple):
+class EntryRow(TypedDict):
     server: str
     npc: str
     type: str
@@ -84,7 +85,7 @@ class EntryRow(NamedTuple):
     private_to: str | None
 
 
-class ReceiptRow(NamedTuple):
+class ReceiptRow(TypedDict):
     server: str
     npc: str
     key: int
@@ -98,51 +99,74 @@ class RowKind(NamedTuple):
 
     statement: str
     sql_type: str  # The composite type's name in SQL.
-    row: type[tuple[Any, ...]]
-    rows_of: Callable[[Batch], Iterable[tuple[Any, ...]]]
-    # For rows that several servers share. Their key comes first, and locking in key order prevents deadlocks.
-    sort: bool = False
+    row: type
+    rows_of: Callable[[Batch], Iterable[Mapping[str, Any]]]
+    shared_key: tuple[str, ...] = ()  # For rows that several servers share: locking in key order prevents deadlocks.
 
 
 def _npcs(batch: Batch) -> Iterator[NpcRow]:
-    return (NpcRow(npc, batch.server_id) for npc in batch.new_npcs & batch.server.touched)
+    return ({"npc": npc, "server": batch.server_id} for npc in batch.new_npcs & batch.server.touched)
 
 
 def _groups(batch: Batch) -> Iterator[GroupRow]:
     for group in batch.groups_changed:
-        state = to_state(group.roster, group.stage)
-        yield GroupRow(batch.server_id, group.npc, len(group.roster.members), group.turn, group.due_in, state)
+        yield {
+            "server": batch.server_id,
+            "npc": group.npc,
+            "members": len(group.roster.members),
+            "turn": group.turn,
+            "due_in": group.due_in,
+            "state": to_state(group.roster, group.stage),
+        }
 
 
 def _people(batch: Batch) -> Iterator[PersonRow]:
     for group in batch.groups_changed:
         for participant, seen in group.sightings.items():
-            yield PersonRow(
-                group.npc,
-                participant,
-                batch.server_id,
-                seen.name,
-                seen.appearance,
-                seen.first,
-                seen.last,
-                seen.greeted_at,
-                seen.entered_at,
-                seen.visits,
-                seen.interactions,
-            )
+            yield {
+                "npc": group.npc,
+                "participant": participant,
+                "server": batch.server_id,
+                "name": seen.name,
+                "appearance": seen.appearance,
+                "first_met": seen.first,
+                "last_seen": seen.last,
+                "greeted_at": seen.greeted_at,
+                "entered_at": seen.entered_at,
+                "visits": seen.visits,
+                "interactions": seen.interactions,
+            }
 
 
 def _stays(batch: Batch) -> Iterator[StayRow]:
     for group in batch.groups_changed:
         for (participant, first_turn), stay in group.stays.items():
-            yield StayRow(batch.server_id, group.npc, participant, first_turn, stay.last_turn, stay.at)
+            yield {
+                "server": batch.server_id,
+                "npc": group.npc,
+                "participant": participant,
+                "first_turn": first_turn,
+                "last_turn": stay.last_turn,
+                "at": stay.at,
+            }
 
 
 def _entries(batch: Batch) -> Iterator[EntryRow]:
     for group in batch.groups_changed:
         for type, turn, scene, at, participant, body, audience, private_to in group.entries:
             heard = _array_literal(audience) if audience else None
-            yield EntryRow(batch.server_id, group.npc, type, turn, scene, at, participant, body, heard, private_to)
+            yield {
+                "server": batch.server_id,
+                "npc": group.npc,
+                "type": type,
+                "turn": turn,
+                "scene": scene,
+                "at": at,
+                "participant": participant,
+                "body": body,
+                "audience": heard,
+                "private_to": private_to,
+            }
 
 
 def _receipts(batch: Batch) -> Iterator[ReceiptRow]:
@@ -151,7 +175,14 @@ def _receipts(batch: Batch) -> Iterator[ReceiptRow]:
             turn, arrivals = batch.server.receipts[event.npc, event.id]
             stored = list(map(_stored_arrival, arrivals)) if arrivals else None
             key = receipt_key(batch.server_id, event.id)
-            yield ReceiptRow(batch.server_id, event.npc, key, turn, stored, batch.keep_ids)
+            yield {
+                "server": batch.server_id,
+                "npc": event.npc,
+                "key": key,
+                "turn": turn,
+                "arrivals": stored,
+                "for_good": batch.keep_ids,
+            }
 
 
 def _stored_arrival(arrival: Arrival) -> dict[str, Any]:
@@ -164,9 +195,9 @@ def _array_literal(ids: Sequence[str]) -> str:
 
 
 ROW_KINDS = (
-    RowKind(SQL["npcs"], "regulars.npc_row", NpcRow, _npcs, sort=True),
+    RowKind(SQL["npcs"], "regulars.npc_row", NpcRow, _npcs, ("npc",)),
     RowKind(SQL["groups"], "regulars.group_row", GroupRow, _groups),
-    RowKind(SQL["people"], "regulars.person_row", PersonRow, _people, sort=True),
+    RowKind(SQL["people"], "regulars.person_row", PersonRow, _people, ("npc", "participant")),
     RowKind(SQL["stays"], "regulars.stay_row", StayRow, _stays),
     RowKind(SQL["entries"], "regulars.entry_row", EntryRow, _entries),
     RowKind(SQL["receipts"], "regulars.receipt_row", ReceiptRow, _receipts),
@@ -187,7 +218,7 @@ async def save(
     for place, kind in enumerate(ROW_KINDS):
         if rows := [row for batch in batches for row in kind.rows_of(batch)]:
             used.append(place)
-            arguments.append(sorted(rows) if kind.sort else rows)
+            arguments.append(sorted(rows, key=itemgetter(*kind.shared_key)) if kind.shared_key else rows)
     servers = [_server(batch, change) for batch in batches]
     found = await connection.fetch(
         _statement(tuple(used)), game, servers, change, lock_wait_s and f"{lock_wait_s}s", *arguments
@@ -201,7 +232,14 @@ async def save(
 
 def _server(batch: Batch, change: int) -> ServerRow:
     server, version = batch.server, batch.snapshot.version ^ change
-    return ServerRow(batch.server_id, version, server.alive, server.last_at, server.closed_at, server.quits)
+    return {
+        "server": batch.server_id,
+        "version": version,
+        "alive": server.alive,
+        "last_at": server.last_at,
+        "closed_at": server.closed_at,
+        "quits": server.quits,
+    }
 
 
 @cache

@@ -5,7 +5,8 @@
 -- loaded one XOR $3, so XOR $3 again gives the version that must still be stored. $4 is the longest wait for a lock.
 insert into regulars.servers as s (game, server, version, heard, alive, last_at, closed_at, quits)
 select $1, server, version, now(), alive, last_at, closed_at, quits
-from set_config('lock_timeout', coalesce($4, current_setting('lock_timeout')), true), unnest($2::regulars.server_row[])
+from set_config('lock_timeout', coalesce($4, current_setting('lock_timeout')), true), 
+     jsonb_populate_recordset(null::regulars.server_row, $2)
 on conflict (game, server) do update
 set version = excluded.version, heard = excluded.heard, alive = excluded.alive, last_at = excluded.last_at,
     closed_at = excluded.closed_at, quits = excluded.quits
@@ -14,7 +15,7 @@ returning server;
 
 -- name: rows
 -- What the word in braces stands for in the pieces below.
-(select * from unnest(${number}::{type}[]) where server = any(array(select server from saved)));
+(select * from jsonb_populate_recordset(null::{type}, ${number}) where server = any(array(select server from saved)));
 
 -- name: npcs
 insert into regulars.npcs (game, npc) select $1, npc from {rows} r on conflict do nothing;

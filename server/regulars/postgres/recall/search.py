@@ -1,7 +1,7 @@
 """The search index, and the lines that a context or a search needs."""
 
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ SQL = statements(__file__)
 
 MOST_STAYS = 100  # Of a companion NPC, the newest that are searched.
 _FEWEST_LINES = 10
+_to_listing = partial(tuple.__new__, Listing)  # Twice as fast as `_make`, and a regular has thousands.
 
 
 class Index(NamedTuple):
@@ -67,7 +68,7 @@ async def survey(
     rows: list[Any] = await connection.fetch(
         _survey_of(len(asked) // 2), *index, list(players), everything, asked, MOST_STAYS, list(companions)
     )
-    return list(map(Listing._make, rows))
+    return list(map(_to_listing, rows))
 
 
 @cache
