@@ -58,7 +58,8 @@ def test_runs_about_one_player_see_each_others_notes(service):
     service.post("a", chat(MIRA, "I love fishing"), chat(MIRA, "I promise to bring you two pears", 1))
     service.post("b", chat(MIRA, "I hate fishing", 900), event("action", MIRA, 901, text="gave Goldie two pears"))
     service.post("c", chat(OTTO, "I love fishing"))
-    service.sql("update regulars.groups set held_until = now() - (100 - ascii(server)) * interval '1 second'")
+    make_due(service)
+    service.sql("update regulars.groups set held_until = now() - interval '1 minute' where server = 'a'")
     step(service)
     assert sorted(service.participant(MIRA)["notes"].splitlines()) == [
         '"I hate fishing"',
