@@ -54,6 +54,15 @@ def test_each_note_goes_to_its_own_npc_in_one_transaction(service):
     assert len(service.sql("select distinct id from regulars.runs")) == 6
 
 
+def test_a_transaction_holds_no_more_lines_than_one_window(service):
+    for number, server in enumerate("abcde"):
+        who = (3000 + number, f"Kit{server}")
+        service.post(server, *(chat(who, f"I love the {n}th star", n) for n in range(90)))
+    step(service)
+    sizes = service.sql("select count(*) from regulars.notes group by created order by 1")
+    assert ([size for (size,) in sizes], pending(service)) == ([90, 180, 180], 0)
+
+
 def test_runs_about_one_player_see_each_others_notes(service):
     service.post("a", chat(MIRA, "I love fishing"), chat(MIRA, "I promise to bring you two pears", 1))
     service.post("b", chat(MIRA, "I hate fishing", 900), event("action", MIRA, 901, text="gave Goldie two pears"))

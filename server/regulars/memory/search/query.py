@@ -82,10 +82,11 @@ class Vocabulary:
 
     def __init__(self, texts: Iterable[Collection[str]], sought: Iterable[Sought]) -> None:
         self.terms = set[str]().union(*texts)
-        self.by_start: dict[str, list[str]] = {}
-        starts = {each.root[:SHORTEST_ROOT] for each in sought if each.root}
-        for term in [term for term in self.terms if term[:SHORTEST_ROOT] in starts]:
-            self.by_start.setdefault(term[:SHORTEST_ROOT], []).append(term)
+        listed = " " + " ".join(self.terms)  # To search one text is far quicker than to test each term.
+        self.by_start = {
+            start: [start + rest.partition(" ")[0] for rest in listed.split(f" {start}")[1:]]
+            for start in {each.root[:SHORTEST_ROOT] for each in sought if each.root}
+        }
 
 
 @dataclass

@@ -84,7 +84,8 @@ class Hit:
 def rank_lines(matches: Matches, limit: int) -> list[Ranked]:
     """The lines that bear on the question, best first, and the newer of two that are as good."""
     text, (found, echoes) = matches.transcript, candidates(matches, min(SCORED_FOR_EACH * limit + 100, MOST_SCORED))
-    scored = sorted(((each[0] + WEIGHTS.echo * echoes.get(each[2], 0), *each[1:]) for each in found), reverse=True)
+    scored = [(score + WEIGHTS.echo * echoes.get(at, 0), time, at, signals) for score, time, at, signals in found]
+    scored.sort(reverse=True)
     return [
         Ranked(
             text.servers[at],

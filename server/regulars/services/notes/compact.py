@@ -4,30 +4,27 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
 from regulars.backoff import Backoff
 from regulars.errors import Problem
 from regulars.memory.notes import reflection
-from regulars.memory.notes.draft import Draft, Window
-from regulars.memory.notes.personal import without_personal_data
 from regulars.memory.notes.runs import Discarded, Report
-from regulars.memory.notes.summarizing import Meter, Summarizer, SummarizerError, lines_before, next_window
-from regulars.postgres.database import Connection, Database
+from regulars.memory.notes.summarizing import Meter, SummarizerError
+from regulars.postgres.database import Database
 from regulars.postgres.notes import compaction
 from regulars.postgres.notes.compaction import Claim
-from regulars.postgres.notes.shelves import current_notes
 from regulars.services.jobs import Check, Job
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.notes.commits import Attempt, commit, record_failure
+from regulars.services.notes.drafting import Drafter
 from regulars.services.notes.reflect import Reflector
 from regulars.services.notes.staleness import awaits_purge
 from regulars.services.notes.summarizer_check import check_summarizer
-from regulars.services.notes.summarizing import Summarizers, names_in, notes_in_view
+from regulars.services.notes.summarizing import Summarizers
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +33,7 @@ _FIRST_RETRY_S, _LONGEST_RETRY_S = 2.0, 60.0
 _POLL_S = 0.05
 _AFTER_A_PURGE_S = 0.5
 # The built-in summarizer's usual run has a few lines, and costs less than its statements. So short runs share those.
-_CLAIMS_A_STEP, _SHORT_RUN = 32, 25
+_CLAIMS_A_STEP = 32
 
 
 class Progress(NamedTuple):
@@ -58,7 +55,7 @@ class Compactor:
         # Called with the game and NPC when compacting by hand, which must not wait for a worker.
         self.finish_purges: Callable[[str, str], Awaitable[None]] = lambda *_: asyncio.sleep(0)
         self._database = database
-        self._reflector = Reflector(database, summarizers)
+        self._drafter, self._reflector = Drafter(database, summarizers), Reflector(database, summarizers)
         self._lease_s = lease_s + summarizers.chosen.seconds
         self._backoff = Backoff(first_retry_s, _LONGEST_RETRY_S)
 
@@ -79,8 +76,7 @@ class Compactor:
         most = 1 if self.summarizers.chosen.uses_model else _CLAIMS_A_STEP
         async with self._database.connection() as connection:
             claims, more = await compaction.claim_due(connection, self._lease_s, most)
-        short = [each for each in claims if each.turns <= _SHORT_RUN]
-        batches = deque(filter(None, [short, *([each] for each in claims if each.turns > _SHORT_RUN)]))
+        batches = deque(_batches(claims, self.summarizers.builtin.most_lines))
         left, stop_at = sum(each.turns for each in claims), time.monotonic() + self._lease_s / 3
         try:
             while batches:
@@ -143,7 +139,7 @@ class Compactor:
         if not (attempts := await self._read(claims, by_hand)):
             return []
         try:
-            await self._draft(attempts, by_hand)
+            await self._drafter.draft(attempts, by_hand)
         except SummarizerError as error:
             return [report for attempt in attempts for report in await self._fail(attempt, error)]
         stale = await commit(self._database, attempts)
@@ -178,57 +174,6 @@ class Compactor:
                     attempts.append(Attempt(claim, read, Meter(trace=[] if read.settings.trace else None)))
         return attempts
 
-    async def _draft(self, attempts: Sequence[Attempt], by_hand: bool) -> None:
-        summarizers = self.summarizers
-        if summarizers.chosen.uses_model:
-            (attempt,) = attempts
-            try:
-                return await self._draft_by_model(attempt, by_hand)
-            except SummarizerError as error:
-                if (
-                    not error.hopeless
-                    and max(attempt.claim.failing_s, summarizers.breaker.open_s) < summarizers.fallback_s
-                ):
-                    raise
-                attempt.report.fallback = str(error)
-        return await self._draft_by(summarizers.builtin, attempts)
-
-    async def _draft_by_model(self, attempt: Attempt, by_hand: bool) -> None:
-        breaker, (game, npc, *_) = self.summarizers.breaker, attempt.claim.lease
-        async with self._database.connection() as connection:
-            if not await self.summarizers.has_budget(connection, game):
-                raise SummarizerError("Today's tokens are spent (REGULARS_SUMMARIZER_DAILY_TOKENS).", hopeless=True)
-        if not (by_hand or breaker.allows()):
-            raise SummarizerError("The model's service is down, and is being left to rest.")
-        try:
-            await self._draft_by(self.summarizers.chosen, [attempt], attempt.claim.failures)
-        except SummarizerError as error:
-            if error.outage:
-                breaker.failed(error.wait_s)
-            else:
-                breaker.succeeded()
-            raise
-        except (TypeError, ValueError, LookupError, AttributeError) as error:  # Its text could quote chat.
-            raise SummarizerError(f"The model's answer could not be read ({type(error).__name__}).") from None
-        finally:
-            if attempt.meter.tokens:
-                async with self._database.connection() as connection:
-                    await compaction.spend(connection, game, npc, attempt.meter.tokens)
-        if attempt.meter.calls:
-            breaker.succeeded()
-
-    async def _draft_by(self, summarizer: Summarizer, attempts: Sequence[Attempt], failures: int = 0) -> None:
-        async with self._database.connection() as connection:
-            windows = await _windows(connection, summarizer, attempts, failures)
-        for attempt, window in zip(attempts, windows, strict=True):
-            attempt.draft = draft = Draft(window)
-            attempt.report.summarizer = summarizer.name
-            attempt.report.count_lines(window.lines)
-            await summarizer.compact(draft, attempt.meter)
-            if attempt.read.settings.personal_data == "mask":
-                draft.notes = without_personal_data(draft.notes)
-            await asyncio.sleep(0)  # The service may share this event loop.
-
     async def _discard(self, attempt: Attempt) -> Report:
         lease = attempt.claim.lease
         async with self._database.connection() as connection:
@@ -253,19 +198,14 @@ class Compactor:
                 await compaction.release_for_retry(connection, claim.lease, seconds, failed=failed)
 
 
-async def _windows(
-    connection: Connection, summarizer: Summarizer, attempts: Sequence[Attempt], failures: int
-) -> list[Window]:
-    game, bare, windows = attempts[0].claim.lease.game, [], []
-    for attempt in attempts:
-        lines = next_window(attempt.read.lines, summarizer, failures)
-        before = [] if summarizer.uses_model else lines_before(lines, attempt.read.before)
-        bare.append((attempt.claim.lease.npc, attempt.read.settings, lines, before))
-    named = await names_in(connection, game, [(npc, own, [*before, *lines]) for npc, own, lines, before in bare])
-    for (npc, settings, lines, before), names in zip(bare, named, strict=True):
-        window = Window(npc, lines, names, before=before)
-        if summarizer.uses_model:
-            notes = await current_notes(connection, game, npc, names)
-            window = replace(window, known=notes_in_view(window, settings, notes))
-        windows.append(window)
-    return windows
+def _batches(claims: Sequence[Claim], most_lines: int) -> Iterator[list[Claim]]:
+    """Each is no more work than one full window, so that it ends well within its leases."""
+    batch, room = list[Claim](), most_lines
+    for claim in claims:
+        if batch and claim.turns > room:
+            yield batch
+            batch, room = [], most_lines
+        batch.append(claim)
+        room -= claim.turns
+    if batch:
+        yield batch

@@ -1,0 +1,89 @@
+"""Has a summarizer draft the notes of pending lines: the model where it may be asked, or else the built-in one."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from regulars.memory.notes.draft import Draft, Window
+from regulars.memory.notes.personal import without_personal_data
+from regulars.memory.notes.summarizing import Summarizer, SummarizerError, lines_before, next_window
+from regulars.postgres.database import Connection, Database
+from regulars.postgres.notes import compaction
+from regulars.postgres.notes.shelves import current_notes
+from regulars.services.notes.commits import Attempt
+from regulars.services.notes.summarizing import Summarizers, names_in, notes_in_view
+
+
+class Drafter:
+    def __init__(self, database: Database, summarizers: Summarizers) -> None:
+        self._database, self._summarizers = database, summarizers
+
+    async def draft(self, attempts: Sequence[Attempt], by_hand: bool) -> None:
+        """Sets the `draft` of each. A model gets one attempt at a time."""
+        summarizers = self._summarizers
+        if summarizers.chosen.uses_model:
+            (attempt,) = attempts
+            try:
+                return await self._draft_by_model(attempt, by_hand)
+            except SummarizerError as error:
+                if (
+                    not error.hopeless
+                    and max(attempt.claim.failing_s, summarizers.breaker.open_s) < summarizers.fallback_s
+                ):
+                    raise
+                attempt.report.fallback = str(error)
+        return await self._draft_by(summarizers.builtin, attempts)
+
+    async def _draft_by_model(self, attempt: Attempt, by_hand: bool) -> None:
+        breaker, (game, npc, *_) = self._summarizers.breaker, attempt.claim.lease
+        async with self._database.connection() as connection:
+            if not await self._summarizers.has_budget(connection, game):
+                raise SummarizerError("Today's tokens are spent (REGULARS_SUMMARIZER_DAILY_TOKENS).", hopeless=True)
+        if not (by_hand or breaker.allows()):
+            raise SummarizerError("The model's service is down, and is being left to rest.")
+        try:
+            await self._draft_by(self._summarizers.chosen, [attempt], attempt.claim.failures)
+        except SummarizerError as error:
+            if error.outage:
+                breaker.failed(error.wait_s)
+            else:
+                breaker.succeeded()
+            raise
+        except (TypeError, ValueError, LookupError, AttributeError) as error:  # Its text could quote chat.
+            raise SummarizerError(f"The model's answer could not be read ({type(error).__name__}).") from None
+        finally:
+            if attempt.meter.tokens:
+                async with self._database.connection() as connection:
+                    await compaction.spend(connection, game, npc, attempt.meter.tokens)
+        if attempt.meter.calls:
+            breaker.succeeded()
+
+    async def _draft_by(self, summarizer: Summarizer, attempts: Sequence[Attempt], failures: int = 0) -> None:
+        async with self._database.connection() as connection:
+            windows = await _windows(connection, summarizer, attempts, failures)
+        for attempt, window in zip(attempts, windows, strict=True):
+            attempt.draft = draft = Draft(window)
+            attempt.report.summarizer = summarizer.name
+            attempt.report.count_lines(window.lines)
+            await summarizer.compact(draft, attempt.meter)
+            if attempt.read.settings.personal_data == "mask":
+                draft.notes = without_personal_data(draft.notes)
+            await asyncio.sleep(0)  # The service may share this event loop.
+
+
+async def _windows(
+    connection: Connection, summarizer: Summarizer, attempts: Sequence[Attempt], failures: int
+) -> list[Window]:
+    game, bare, windows = attempts[0].claim.lease.game, [], []
+    for attempt in attempts:
+        lines = next_window(attempt.read.lines, summarizer, failures)
+        before = [] if summarizer.uses_model else lines_before(lines, attempt.read.before)
+        bare.append((attempt.claim.lease.npc, attempt.read.settings, lines, before))
+    named = await names_in(connection, game, [(npc, own, [*before, *lines]) for npc, own, lines, before in bare])
+    for (npc, settings, lines, before), names in zip(bare, named, strict=True):
+        window = Window(npc, lines, names, before=before)
+        if summarizer.uses_model:
+            notes = await current_notes(connection, game, npc, names)
+            window = replace(window, known=notes_in_view(window, settings, notes))
+        windows.append(window)
+    return windows
