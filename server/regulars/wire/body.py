@@ -36,7 +36,8 @@ def decode(raw: bytes) -> Any:
         value, clean = _forgiving_parse(raw), False
     else:
         clean = b"\\u0000" not in raw and b'"numeric"' not in raw
-    _check_depth(value)
+    if raw.count(b"{") + raw.count(b"[") > DEEPEST:  # The usual batch has too few to be too deep.
+        _check_depth(value)
     return value if clean else _cleaned(value)
 
 

@@ -11,6 +11,9 @@ from typing import NamedTuple
 from regulars.memory.personal_data import MARK
 from regulars.memory.text import fold
 
+# A line is read for its facts, for the story, and again before its group's next window. These hold a few megabytes.
+LINES_CACHED, LONGEST_CACHED = 2048, 120
+
 
 class Word(NamedTuple):
     base: str  # Its plain English form if it has a class, or else its own.
@@ -75,10 +78,10 @@ _GRAMMAR = frozenset(
 
 
 def read(text: str) -> list[Word]:
-    return list(_read(text))
+    return list(_read(text) if len(text) <= LONGEST_CACHED else _read.__wrapped__(text))
 
 
-@lru_cache(maxsize=64)  # A window's lines are read for their facts, and again for its story.
+@lru_cache(maxsize=LINES_CACHED)
 def _read(text: str) -> list[Word]:
     tokens = list(_TOKEN.finditer(text))
     keys = [_key(token[0]) for token in tokens]

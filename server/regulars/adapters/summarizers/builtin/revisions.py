@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
-from regulars.adapters.summarizers.builtin.lexicon import Word
+from regulars.adapters.summarizers.builtin.lexicon import LINES_CACHED, Word
 from regulars.memory.text import lower
 
 # joke: it was never so. denial: the same, unless it answers a question. retraction: it is wrong, and the right thing
@@ -66,9 +67,14 @@ def revision_in(text: str, words: Sequence[Word]) -> Revision | None:
     found = [Revision("joke", word.start, word.end) for word in words if word.base == "jk"]
     if words and words[-1].text == "NOT" and not text.isupper():
         found.append(Revision("joke", words[-1].start, words[-1].end))
-    for sign in _SIGNS.finditer(lower(text).replace("’", "'")):
-        found += [Revision(kind, *sign.span()) for kind in _KINDS if sign[kind]]
+    found += _signs_in(text)
     return max(found, key=lambda each: (each.kind == "joke", each.kind != "hint", each.start), default=None)
+
+
+@lru_cache(maxsize=LINES_CACHED)
+def _signs_in(text: str) -> tuple[Revision, ...]:
+    signs = _SIGNS.finditer(lower(text).replace("’", "'"))
+    return tuple(Revision(kind, *sign.span()) for sign in signs for kind in _KINDS if sign[kind])
 
 
 def starred(text: str) -> str | None:

@@ -12,7 +12,7 @@ from itertools import pairwise, repeat
 from typing import Literal
 
 from regulars.adapters.summarizers.builtin.clauses import SELF, THINGS
-from regulars.adapters.summarizers.builtin.lexicon import Word
+from regulars.adapters.summarizers.builtin.lexicon import LINES_CACHED, Word
 
 # lasting: it tells something lasting of its speaker. asks: it asks for such a thing. story: it is worth retelling.
 # adds, corrects, retracts: what it does to the speaker's last statement.
@@ -70,7 +70,12 @@ def _of_spellings(words: Sequence[Word]) -> set[str]:
 
 
 def score(words: Sequence[Word], model: Model = "lasting") -> float:
-    return chance(_features(tuple(words)), model)
+    return _score(tuple(words), model)
+
+
+@lru_cache(maxsize=LINES_CACHED)
+def _score(words: tuple[Word, ...], model: Model) -> float:
+    return chance(_features(words), model)
 
 
 def chance(found: Iterable[str], model: Model) -> float:
