@@ -197,14 +197,20 @@ def memory_question(text: str, names: Collection[str] = ()) -> MemoryQuestion:
     ideas = set[str]().union(*(_IDEAS_OF.get(word, ()) for word in distinct))
     others = sum(bool(content(word)) for word in distinct - _IDEAS_OF.keys())
     ideas.update(("bare", "spare")[others:])
-    asked = Asked.NOTHING
-    for kind, rule in _RULES:
-        if not any(map(ideas.isdisjoint, rule)):
-            asked |= kind
+    asked = _kinds_of(frozenset(ideas))
     for pattern, kind in _UNSPACED if not said.isascii() else ():
         if pattern.search(said):
             asked |= kind
     return MemoryQuestion(asked, bool(others) or not _WORTH_A_SEARCH.isdisjoint(spelt))
+
+
+@lru_cache(maxsize=512)
+def _kinds_of(ideas: frozenset[str]) -> Asked:
+    asked = Asked.NOTHING
+    for kind, rule in _RULES:
+        if not any(map(ideas.isdisjoint, rule)):
+            asked |= kind
+    return asked
 
 
 def _slips(word: str) -> set[str]:

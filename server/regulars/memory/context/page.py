@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from regulars.memory.audience import Hearing
@@ -95,7 +96,9 @@ class Page:
 
     def read(self, section: Section) -> list[Row]:
         """The section's rows in order, those of one topic together."""
-        rows = sorted(self._sections.get(section, ()), key=lambda row: row.order)
+        if section not in self._sections:
+            return []
+        rows = sorted(self._sections[section], key=attrgetter("order"))
         places = {key: place for place, key in enumerate(dict.fromkeys(row.topic.key for row in rows))}
         return sorted(rows, key=lambda row: (places[row.topic.key], row.turn or 0))
 

@@ -31,6 +31,7 @@ _NAMED = [
         rf"(?:in|during|of) {_YEAR}",
     )
 ]
+_MAY_NAME_A_DATE = re.compile(rf"\d|\b(?:{'|'.join(_MONTHS)})")
 _AGO = re.compile(rf"\b(\d{{1,3}}|{'|'.join(COUNTS)}) (?:of )?({'|'.join(_UNITS)})s? ago\b")
 
 
@@ -48,7 +49,7 @@ class Period(NamedTuple):
 def split_period(text: str, now: float) -> tuple[Period | None, str]:
     """The period that the text names, if any, and the rest of the text, folded."""
     text = fold(text)
-    for pattern in _NAMED:
+    for pattern in _NAMED if _MAY_NAME_A_DATE.search(text) else ():
         if (found := pattern.search(text)) and (period := _named(found.groupdict(), now)):
             return period, text.replace(found[0], " ")
     return _relative(text, now), text  # The words stay: the line sought may say "yesterday" too.

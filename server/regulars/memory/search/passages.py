@@ -112,7 +112,8 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
         start = opening(line.text, longest)
         passage.shortened |= start != line.text
         bit = 1 << position
-        found, of_self, dated = (_traits if len(start) <= _LONGEST_CACHED else _traits.__wrapped__)(start)
+        traits = _traits if len(start) <= _LONGEST_CACHED else _traits.__wrapped__
+        found, of_self, dated, is_question, specifics = traits(start)
         if not position or line.scene != lines[position - 1].scene:
             in_scene.clear()
             _mark(passage.terms, terms(line.place or ""), bit)  # "At the pier" finds what was said there.
@@ -123,12 +124,12 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
         passage.news.append(100 * len(found - in_scene) // (len(found) + 1))
         in_scene |= found
         _mark(passage.terms, found, bit)
-        _mark(passage.spoken, [line.speaker], bit)
+        passage.spoken[line.speaker] = passage.spoken.get(line.speaker, 0) | bit
         passage.names[line.speaker] = line.name
         hearings[line.hearing] |= bit
-        passage.questions |= bit * asks(line.text)
+        passage.questions |= bit * (is_question if start == line.text else asks(line.text))
         passage.first_person |= bit * (line.type == "action" or of_self)
-        passage.specific |= bit * any(each not in called for each in _SPECIFIC.findall(line.text, 0, longest))
+        passage.specific |= bit * (not called.issuperset(specifics))
         passage.dated |= bit * dated
     for hearing, heard in hearings.items():
         _mark(passage.heard, hearing.audience, heard)
@@ -139,10 +140,11 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
 
 
 @lru_cache(maxsize=1024)  # A live group's last passage is read again for each question.
-def _traits(text: str) -> tuple[frozenset[str], bool, bool]:
-    """Its terms, whether it speaks of its speaker, and whether it names a time."""
+def _traits(text: str) -> tuple[frozenset[str], bool, bool, bool, tuple[str, ...]]:
+    """Its terms, whether it speaks of its speaker, names a time or asks, and its names, titles and numbers."""
     said = words(text)
-    return frozenset(chain.from_iterable(map(terms_of, said))), speaks_of_self(said), not TIME_WORDS.isdisjoint(said)
+    found = frozenset(chain.from_iterable(map(terms_of, said)))
+    return found, speaks_of_self(said), not TIME_WORDS.isdisjoint(said), asks(text), (*_SPECIFIC.findall(text),)
 
 
 def _screen(passage: Passage, lines: Sequence[Line]) -> None:

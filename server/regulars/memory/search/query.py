@@ -134,11 +134,12 @@ class Query:
         }
         fits = []
         for participant, name in people:
-            called = name_terms(name)
-            if found := exact & called | {term for term, sound in sounds.items() if sound in _name_sounds(name)}:
+            called, heard = name_terms(name), _name_sounds(name)
+            if not (exact.isdisjoint(called) and heard.isdisjoint(sounds.values())):
+                found = exact & called | {term for term, sound in sounds.items() if sound in heard}
                 fits.append((participant, found, len(found) / (len(called) or 1)))
         named: dict[str, set[str]] = {}
-        for each in self.sought:
+        for each in self.sought if fits else ():
             # "Ross Geller" means Ross, and not also Monica Geller.
             most = max((len(found) for _, found, _ in fits if each.term in found), default=0)
             best = [
@@ -158,6 +159,7 @@ class Query:
         return self.speaker if speaks_of_self(self._words) else None
 
 
+@lru_cache(maxsize=1024)
 def _sound(word: str) -> str:
     """Its first letter and its consonants, which most ways to spell a name have in common."""
     return _UNSOUNDED.sub("", word.replace("ph", "f").translate(_ALIKE))

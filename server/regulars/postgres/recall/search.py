@@ -1,6 +1,6 @@
-"""The search index, and the lines that a context or a search needs."""
+"""The search index."""
 
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, partial
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -9,18 +9,15 @@ import orjson
 
 from regulars.memory.audience import Listeners
 from regulars.memory.journal import Line
-from regulars.memory.personal_data import LOOK_BACK
 from regulars.memory.search.passages import TURNS, Address, Passage
 from regulars.memory.search.shortlist import Listing, Pattern
 from regulars.postgres.database import Connection
 from regulars.postgres.journal import to_line
-from regulars.postgres.personal_data import masked_lines
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
 
 MOST_STAYS = 100  # Of a companion NPC, the newest that are searched.
-_FEWEST_LINES = 10
 _to_listing = partial(tuple.__new__, Listing)  # Twice as fast as `_make`, and a regular has thousands.
 
 
@@ -43,19 +40,6 @@ class Unembedded(NamedTuple):
     address: Address
     upto: int
     checksum: str  # Tells the passage from one built again after an erasure.
-
-
-async def latest_lines(
-    connection: Connection, game: str, npc: str, server: str, after_turn: int, limit: int, most_chars: int
-) -> list[Line]:
-    """Oldest first. It stops short of `limit` once they hold `most_chars`, but not before the fewest that serve."""
-    rows = await connection.fetch(SQL["talk"], game, npc, server, after_turn - LOOK_BACK, limit + LOOK_BACK)
-    lines, count = list(map(to_line, rows)), 0
-    for line in lines[:limit]:
-        if line.turn <= after_turn or (most_chars < 0 and count >= _FEWEST_LINES):
-            break
-        count, most_chars = count + 1, most_chars - len(line.text)
-    return await masked_lines(connection, game, npc, lines[:count][::-1], lines[count : count + LOOK_BACK])
 
 
 async def survey(
@@ -89,7 +73,7 @@ async def fits(
     connection: Connection, index: Index, addresses: Collection[Address], patterns: Iterable[Pattern]
 ) -> dict[Address, int]:
     """For those of the passages that fit any of the patterns, one bit for each pattern."""
-    rows = await connection.fetch(SQL["fits"], *index, *_columns(addresses), list(map(_tsquery, patterns)))
+    rows = await connection.fetch(SQL["fits"], *index, *as_columns(addresses), list(map(_tsquery, patterns)))
     return {(server, number): bits for server, number, bits in rows}
 
 
@@ -97,7 +81,7 @@ async def read_passages(
     connection: Connection, index: Index, addresses: Collection[Address], model: str | None
 ) -> tuple[list[Passage], dict[Address, bytes]]:
     """The passages, and the vectors of those that `model` has embedded."""
-    rows = await connection.fetch(SQL["passages"], *index, *_columns(addresses), model) if addresses else []
+    rows = await connection.fetch(SQL["passages"], *index, *as_columns(addresses), model) if addresses else []
     vectors = {(server, number): found for server, number, _, found in rows if found}
     return [Passage(**orjson.loads(row[2])) for row in rows], vectors
 
@@ -105,27 +89,13 @@ async def read_passages(
 async def read_sketches(
     connection: Connection, index: Index, addresses: Collection[Address], model: str
 ) -> dict[Address, bytes]:
-    rows = await connection.fetch(SQL["sketches"], *index, *_columns(addresses), model)
+    rows = await connection.fetch(SQL["sketches"], *index, *as_columns(addresses), model)
     return {(server, number): sketches for server, number, sketches in rows if sketches}
 
 
 async def lines_of_passages(connection: Connection, index: Index, addresses: Collection[Address]) -> list[Line]:
-    rows = await connection.fetch(SQL["lines_of_passages"], *index, *_columns(addresses)) if addresses else []
+    rows = await connection.fetch(SQL["lines_of_passages"], *index, *as_columns(addresses)) if addresses else []
     return list(map(to_line, rows))
-
-
-async def lines_at(
-    connection: Connection, index: Index, places: Collection[tuple[str, int]], clean: Container[tuple[str, int]] = ()
-) -> list[tuple[Line, bool]]:
-    """The lines at these (server, turn) in order, each with whether a fact that it told has been superseded.
-
-    Those at the `clean` places are known to hold no personal data.
-    """
-    rows = await connection.fetch(SQL["lines_at"], *index, *_columns(places)) if places else []
-    lines = list(map(to_line, rows))
-    doubtful = [line for line in lines if (line.server, line.turn) not in clean]
-    masked = {line.ref: line for line in await masked_lines(connection, *index, doubtful)}
-    return [(masked.get(line.ref, line), row["outdated"]) for line, row in zip(lines, rows, strict=True)]
 
 
 async def hold_lines(connection: Connection, index: Index, servers: Iterable[str]) -> bool:
@@ -202,7 +172,7 @@ async def forget_other_models(connection: Connection, model: str) -> bool:
     return await connection.execute(SQL["forget_other_models"], model) != "UPDATE 0"
 
 
-def _columns(pairs: Collection[tuple[str, int]]) -> tuple[list[str], list[int]]:
+def as_columns(pairs: Collection[tuple[str, int]]) -> tuple[list[str], list[int]]:
     return [server for server, _ in pairs], [number for _, number in pairs]
 
 

@@ -1,12 +1,3 @@
--- name: talk
--- A group's newest lines after a turn, newest first, but for those that wait for a purge.
-select * from regulars.entries e
-where game = $1 and npc = $2 and server = $3 and audience is not null and turn > $4 and not exists (
-    select from regulars.purges p where p.game = $1 and p.npc = $2 and p.last_ref >= e.ref
-      and p.participant = any(regulars.owners_of($2, e.type, e.participant, e.private_to, e.audience, e.body)) offset 0
-)
-order by turn desc limit $5;
-
 -- name: survey
 -- The passages that these participants' stays touch, or with $4 all of the NPC's, and which of the patterns each has.
 -- A companion NPC is on every server there has been, so only its $6 newest stays count.
@@ -73,27 +64,6 @@ select e.* from unnest($3::text[], $4::int[]) wanted (server, number), lateral (
       and turn between wanted.number * 64 and wanted.number * 64 + 63
     order by turn limit 64
 ) e;
-
--- name: lines_at
--- With whether a fact that the line told has given way to one that it did not.
-select e.ref, e.server, e.turn, e.scene, e.at, e.type, e.participant, e.audience, e.private_to, e.body, e.run, exists (
-    select from regulars.notes old
-    where old.game = $1 and old.npc = $2 and old.run = e.run and old.ended = 'superseded'
-      and old.kind not in ('scene', 'summary') and e.ref = any(old.sources)
-      and e.ref <> all(coalesce(
-          (select sources from regulars.notes where game = $1 and npc = $2 and id = old.superseded_by), '{}'
-      ))
-    offset 0
-) as outdated
-from unnest($3::text[], $4::int[]) with ordinality wanted (server, turn, place), lateral (
-    select * from regulars.entries
-    where game = $1 and npc = $2 and server = wanted.server and audience is not null and turn = wanted.turn limit 1
-) e
-where not exists (
-    select from regulars.purges p where p.game = $1 and p.npc = $2 and p.last_ref >= e.ref
-      and p.participant = any(regulars.owners_of($2, e.type, e.participant, e.private_to, e.audience, e.body)) offset 0
-)
-order by wanted.place;
 
 -- name: store
 insert into regulars.passages as p (game, npc, server, number, upto, lines, first_at, last_at, terms, digest)

@@ -1,8 +1,8 @@
 """Gathers what a context is made from."""
 
 import asyncio
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 
@@ -21,15 +21,16 @@ from regulars.memory.context.situation import (
 from regulars.memory.context.visit_rows import FEW_COMPANIONS, MOST_COMPANIONS
 from regulars.memory.context.visits import PastVisit
 from regulars.memory.groups.presence import Member, Roster
-from regulars.memory.journal import Line
 from regulars.memory.participants import Person, as_participant, is_player, nameless
+from regulars.memory.search.passages import TURNS
 from regulars.memory.search.query import LONGEST_READ, Query
 from regulars.memory.search.ranking import Hit
 from regulars.memory.text import opening
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import GroupView, find_people, view_group, view_with_members
 from regulars.postgres.notes.shelves import current_notes
-from regulars.postgres.recall import search
+from regulars.postgres.recall.lines import Latest, masked_talk, read_latest
+from regulars.postgres.recall.search import Index
 from regulars.postgres.recall.visits import Returning, earlier_visits
 from regulars.postgres.records.told import told_to
 from regulars.services.recall.meaning import Meanings
@@ -43,6 +44,7 @@ MOST_HOLDERS = 24  # Participants whose notes and records are read.
 JUST_BACK = 12  # Turns since a player came, for which their last visit is still worth its room.
 MOST_RETURNING, VISITS = 3, 3  # Players whose earlier visits are read, and visits of each.
 LINES_OF_A_VISIT, LINES_ASKED_FOR = 16, 60
+FEW_VISITS = 20  # Of all those present together. Their history is then likely to be short.
 
 
 class _Admin(Listeners):
@@ -52,93 +54,106 @@ class _Admin(Listeners):
         return True
 
 
+@dataclass(slots=True)
+class _Gathering:
+    """One context in the making."""
+
+    group: GroupView
+    situation: Situation
+    ask: Ask
+    question: ParsedQuery | None = field(init=False)
+    material: Material = field(default_factory=Material)
+    latest: Latest = field(default_factory=Latest)
+
+    def __post_init__(self) -> None:
+        self.question = self.situation.question(self.ask)
+
+
 class Contexts:
     def __init__(self, database: Database, meanings: Meanings | None = None) -> None:
         self._database, self._meanings = database, meanings
 
     async def for_group(self, game: str, npc: str, server: str, ask: Ask | None = None) -> Context:
-        ask = ask or Ask()
-        async with self._database.connection() as connection:
-            group, people = await view_with_members(connection, game, npc, server)
-            if not ask.left_out.isdisjoint(group.roster.members):
-                members = {id: member for id, member in group.roster.members.items() if id not in ask.left_out}
-                # Nobody is really alone with the NPC, so whispers stay out.
-                group, ask = replace(group, roster=Roster(members)), replace(ask, private=False)
-            situation = situation_of(group, people)
-            talk = await _talk(connection, group, situation, ask) if ask.talk and group.turn else []
-        return await self._build(group, situation, talk, ask)
+        return await self._build(partial(_of_group, game, npc, server, ask or Ask()))
 
     async def for_visitors(self, game: str, npc: str, participants: Iterable[str], ask: Ask | None = None) -> Context:
         """What the NPC would be told if these participants walked up to it now."""
-        ask, visitors = ask or Ask(), [each for each in participants if each != as_participant(npc)]
-        async with self._database.connection() as connection:
-            group = await view_group(connection, game, npc, NO_SERVER)
-            people = await find_people(connection, game, npc, visitors)
-            now = group.now
-            members = {each: Member(nameless(each), now, now, 0) for each in visitors}
-            known = {id: replace(person, visits=person.visits + 1) for id, person in people.items()}
-            group = replace(group, roster=Roster(members))
-            situation = situation_of(group, known)
-            away = [replace(each, away_s=now - each.person.last_seen) for each in situation.visitors]
-            situation = replace(situation, visitors=away)
-        return await self._build(group, situation, [], ask)
+        visitors = [each for each in participants if each != as_participant(npc)]
+        return await self._build(partial(_of_visitors, game, npc, visitors, ask or Ask()))
 
-    async def _build(self, group: GroupView, situation: Situation, talk: list[Line], ask: Ask) -> Context:
+    async def _build(self, begin: Callable[[Connection], Awaitable[_Gathering]]) -> Context:
         """The talk is read before the notes, so a compaction between the two can repeat something but not lose it."""
-        question, material = situation.question(ask), Material(talk=talk)
-        await asyncio.gather(  # So that Python works while the database does.
-            self._add_older_lines(material, group, situation, ask, question),
-            self._add_notes_and_records(material, group, situation, ask),
-        )
-        return build_context(situation, material, ask, question)
+        older_lines = None
+        try:
+            async with self._database.connection() as connection:
+                gathering = await begin(connection)
+                # On another connection, so that Python works while the database does.
+                older_lines = asyncio.create_task(self._add_older_lines(gathering))
+                await _add_notes_and_records(connection, gathering)
+            await older_lines  # Only now: requests that each held one connection and waited for another could deadlock.
+        finally:
+            if older_lines:
+                older_lines.cancel()
+        return build_context(gathering.situation, gathering.material, gathering.ask, gathering.question)
 
-    async def _add_notes_and_records(
-        self, material: Material, group: GroupView, situation: Situation, ask: Ask
-    ) -> None:
-        holders = [each.person.id for each in by_importance(situation.visitors, material.talk, ask)[:MOST_HOLDERS]]
-        listeners, query = ask.narrowed(situation.listeners), opening(ask.query or "", LONGEST_READ)
-        async with self._database.connection() as connection:
-            material.notes = await current_notes(connection, group.game, group.npc, holders)
-            material.told = await told_to(connection, group, listeners, holders, query)
-
-    async def _add_older_lines(
-        self, material: Material, group: GroupView, situation: Situation, ask: Ask, question: ParsedQuery | None
-    ) -> None:
-        players, on_a_full_page = _returning(group, situation, material, ask, question)
+    async def _add_older_lines(self, gathering: _Gathering) -> None:
+        material, question, size = gathering.material, gathering.question, gathering.ask.max_chars
+        players, on_a_full_page = _returning(gathering)
         if question and question.needs_search:
-            search = partial(self._search, group, situation, material, ask, question.query)
             if players and players == on_a_full_page:  # Their visits take a share, so fewer older lines can fit.
-                visits = self._add_visits(material, group, players, question)
-                material.hits, _ = await asyncio.gather(search(ask.max_chars // 2), visits)
+                search = self._search(gathering, question.query, size // 2)
+                material.hits, _ = await asyncio.gather(search, self._add_visits(gathering, players))
                 return
-            material.hits = await search(ask.max_chars)
-            if sum(len(hit.line.text) + SHORTEST_ROW for hit in material.hits) > ask.max_chars / 2:
+            material.hits = await self._search(gathering, question.query, size)
+            if sum(len(hit.line.text) + SHORTEST_ROW for hit in material.hits) > size / 2:
                 players = on_a_full_page
-        await self._add_visits(material, group, players, question)
+        await self._add_visits(gathering, players)
 
-    async def _add_visits(
-        self, material: Material, group: GroupView, players: list[Returning], question: ParsedQuery | None
-    ) -> None:
+    async def _add_visits(self, gathering: _Gathering, players: list[Returning]) -> None:
         if players:
             async with self._database.connection() as connection:
-                await _read_visits(connection, group, material, players, question)
+                await _read_visits(connection, gathering.group, gathering.material, players, gathering.question)
 
-    async def _search(
-        self, group: GroupView, situation: Situation, material: Material, ask: Ask, query: Query, room: int
-    ) -> list[Hit]:
-        listeners = situation.listeners
-        index, limit = search.Index(group.game, group.npc), min(room // USUAL_ROW, MOST_HITS)
+    async def _search(self, gathering: _Gathering, query: Query, room: int) -> list[Hit]:
+        group, listeners, ask = gathering.group, gathering.situation.listeners, gathering.ask
+        limit = max(min(room // USUAL_ROW, MOST_HITS), LAST_LINES)
         # The question is often the last line, and would be its own best match.
-        last = usable_lines(material.talk[-LOOK_BACK:], ask.narrowed(listeners))[-LAST_LINES:]
+        last = usable_lines(gathering.material.talk[-LOOK_BACK:], ask.narrowed(listeners))[-LAST_LINES:]
         known = list(takewhile(lambda line: len(line.text) <= SHORTEST_CUT or line.text == ask.query, reversed(last)))
         skip = (group.server, known[-1].turn) if known else None
-        wanted = Search(index, listeners, query, max(limit, LAST_LINES), skip, room)
+        visits = sum(each.person.visits for each in gathering.situation.visitors)
+        seems_short = visits <= FEW_VISITS and listeners.discretion != "open"
+        wanted = Search(
+            Index(group.game, group.npc), listeners, query, limit, skip, room, gathering.latest, seems_short
+        )
         hits = await find(self._database, self._meanings, wanted)
         if ask.explain:
             everything = wanted._replace(listeners=_Admin.of((), "open"), limit=MOST_WITHHELD, room=None)
             found = await find(self._database, self._meanings, everything)
             hits += [hit for hit in found if not listeners.may_hear(hit.line.hearing)]
         return hits
+
+
+async def _of_group(game: str, npc: str, server: str, ask: Ask, connection: Connection) -> _Gathering:
+    group, people = await view_with_members(connection, game, npc, server)
+    if not ask.left_out.isdisjoint(group.roster.members):
+        members = {id: member for id, member in group.roster.members.items() if id not in ask.left_out}
+        # Nobody is really alone with the NPC, so whispers stay out.
+        group, ask = replace(group, roster=Roster(members)), replace(ask, private=False)
+    gathering = _Gathering(group, situation_of(group, people), ask)
+    if ask.talk and group.turn:
+        await _add_talk(connection, gathering)
+    return gathering
+
+
+async def _of_visitors(game: str, npc: str, visitors: list[str], ask: Ask, connection: Connection) -> _Gathering:
+    group = await view_group(connection, game, npc, NO_SERVER)
+    people = await find_people(connection, game, npc, visitors)
+    members = {each: Member(nameless(each), group.now, group.now, 0) for each in visitors}
+    group = replace(group, roster=Roster(members))
+    situation = situation_of(group, {id: replace(person, visits=person.visits + 1) for id, person in people.items()})
+    away = [replace(each, away_s=group.now - each.person.last_seen) for each in situation.visitors]
+    return _Gathering(group, replace(situation, visitors=away), ask)
 
 
 def situation_of(group: GroupView, people: dict[str, Person]) -> Situation:
@@ -150,31 +165,44 @@ def situation_of(group: GroupView, people: dict[str, Person]) -> Situation:
     return Situation(group.npc, name, group.listeners, group.now, visitors, group.stage.status)
 
 
-async def _talk(connection: Connection, group: GroupView, situation: Situation, ask: Ask) -> list[Line]:
+async def _add_talk(connection: Connection, gathering: _Gathering) -> None:
     """The lines that are not compacted yet, and the last five that these listeners may be told."""
+    group, ask = gathering.group, gathering.ask
+    limit, most_chars = ask.max_chars // SHORTEST_ROW, ask.max_chars * 10  # Long lines are cut to a tenth of the page.
+    # A search would need the whole of the last passage, which the index lacks.
+    unindexed = group.turn % TURNS + 1 if gathering.question and gathering.question.needs_search else 0
     for turns in (LAST_LINES, LOOK_BACK):
         after = min(group.compacted_turn, group.turn - turns)
-        limits = ask.max_chars // SHORTEST_ROW, ask.max_chars * 10  # Long lines are cut to a tenth of the page.
-        talk = await search.latest_lines(connection, group.game, group.npc, group.server, after, *limits)
-        usable = usable_lines(talk[-LOOK_BACK:], ask.narrowed(situation.listeners))
+        gathering.latest = await read_latest(connection, group, after, limit, unindexed)
+        gathering.material.talk = talk = await masked_talk(
+            connection, group, gathering.latest, after, limit, most_chars
+        )
+        usable = usable_lines(talk[-LOOK_BACK:], ask.narrowed(gathering.situation.listeners))
         if len(usable) >= LAST_LINES or after <= max(group.turn - LOOK_BACK, 0):
             break
-    return talk
 
 
-def _returning(
-    group: GroupView, situation: Situation, material: Material, ask: Ask, question: ParsedQuery | None
-) -> tuple[list[Returning], list[Returning]]:
+async def _add_notes_and_records(connection: Connection, gathering: _Gathering) -> None:
+    group, situation, material, ask = gathering.group, gathering.situation, gathering.material, gathering.ask
+    holders = [each.person.id for each in by_importance(situation.visitors, material.talk, ask)[:MOST_HOLDERS]]
+    listeners, query = ask.narrowed(situation.listeners), opening(ask.query or "", LONGEST_READ)
+    material.notes = await current_notes(connection, group.game, group.npc, holders)
+    material.told = await told_to(connection, group, listeners, holders, query)
+
+
+def _returning(gathering: _Gathering) -> tuple[list[Returning], list[Returning]]:
     """Those whose last visits are worth reading: whoever has just come back, and whoever asks.
 
     The second list is for a page that the search's lines have half filled.
     """
+    group, situation, ask, question = gathering.group, gathering.situation, gathering.ask, gathering.question
     about_memory = question is not None and bool(question.about_memory.asked)
     players, just_back, asker = [], [], situation.asker(ask.speaker)
-    for visitor in by_importance(situation.visitors, material.talk, ask):
+    met_before = [each for each in situation.visitors if each.person.visits > 1]
+    for visitor in by_importance(met_before, gathering.material.talk, ask):
         person, member = visitor.person, group.roster.members[visitor.person.id]
         is_new, asks = group.turn - member.stay < JUST_BACK, person.id == asker or (about_memory and asker is None)
-        if is_player(person.id) and person.visits > 1 and (asks or is_new):
+        if is_player(person.id) and (asks or is_new):
             players.append(Returning(person.id, person.name, member.stay, person.first_met, member.since))
             just_back += players[-1:] * is_new
     if about_memory:

@@ -1,10 +1,11 @@
 """Finds the lines that bear on a question, among all that the listeners may be told."""
 
+from functools import partial
 from typing import NamedTuple
 
 from regulars.memory.audience import Listeners
 from regulars.memory.search.line_index import Transcript
-from regulars.memory.search.passages import TURNS, Address
+from regulars.memory.search.passages import TURNS, Address, digest
 from regulars.memory.search.query import Query
 from regulars.memory.search.ranking import Hit, rank_lines, within
 from regulars.memory.search.shortlist import (
@@ -20,6 +21,7 @@ from regulars.memory.search.shortlist import (
 from regulars.memory.search.signals import Matches
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.recall import search
+from regulars.postgres.recall.lines import Latest, lines_at
 from regulars.services.recall import indexing
 from regulars.services.recall.meaning import Meanings
 
@@ -33,6 +35,8 @@ class Search(NamedTuple):
     limit: int
     skip: tuple[str, int] | None = None  # A server and a turn: its lines from there on are known already.
     room: int | None = None  # Characters. Lines beyond those that would fill it are not read.
+    at_hand: Latest = Latest()
+    seems_short: bool = False  # A guess that the history can be read whole. It changes only the cost.
 
 
 async def find(database: Database, meanings: Meanings | None, wanted: Search) -> list[Hit]:
@@ -53,6 +57,10 @@ async def find(database: Database, meanings: Meanings | None, wanted: Search) ->
         passages, vectors = await search.read_passages(
             connection, index, addresses, meanings.model if meanings else None
         )
+        for address in behind[:]:
+            if (lines := wanted.at_hand.passage(address)) is not None:
+                behind.remove(address)
+                passages.append(digest(address, lines))
         passages += await indexing.read_afresh(connection, index, behind)
         similarities = meanings.compare(meaning, vectors) if meanings and meaning else {}
         ranked = rank_lines(
@@ -61,7 +69,8 @@ async def find(database: Database, meanings: Meanings | None, wanted: Search) ->
         if wanted.room:
             ranked = within(ranked, wanted.room)
         places = {(each.server, each.turn): each for each in ranked}
-        found = await search.lines_at(connection, index, places, {at for at, each in places.items() if each.clean})
+        clean = {place for place, each in places.items() if each.clean}
+        found = await lines_at(connection, index, places, clean, wanted.at_hand)
     # The index only narrows. What is told comes from the journal, and goes by the line's own audience.
     return [
         Hit(line, each.score, each.signals, outdated)
@@ -85,7 +94,10 @@ async def _survey(connection: Connection, wanted: Search) -> tuple[list[Listing]
 
 
 async def _look(connection: Connection, wanted: Search) -> tuple[list[Listing], dict[Address, int]]:
-    listings = await search.survey(connection, wanted.of, wanted.listeners, patterns_of(wanted.query))
+    survey = partial(search.survey, connection, wanted.of, wanted.listeners)
+    listings = await survey(()) if wanted.seems_short else ()  # Patterns serve only to choose among passages.
+    if not (wanted.seems_short and is_short([each for each in listings if each.needed is None])):
+        listings = await survey(patterns_of(wanted.query))
     behind = {each.address: each.needed for each in listings if each.needed is not None}
     if wanted.skip:  # Early in a talk, all of this group's lines are known already.
         server, turn = wanted.skip

@@ -1,0 +1,31 @@
+-- name: latest
+-- A group's newest lines after a turn, newest first.
+select {columns} from regulars.entries e
+where game = $1 and npc = $2 and server = $3 and audience is not null and turn > $4 and not {awaits_purge}
+order by turn desc limit $5;
+
+-- name: at
+select {columns} from unnest($3::text[], $4::int[]) wanted (server, turn), lateral (
+    select * from regulars.entries
+    where game = $1 and npc = $2 and server = wanted.server and audience is not null and turn = wanted.turn limit 1
+) e
+where not {awaits_purge};
+
+-- name: columns
+-- A line is outdated if a fact that it told has given way to one that it did not.
+e.ref, e.server, e.turn, e.scene, e.at, e.type, e.participant, e.audience, e.private_to, e.body, e.run,
+e.run is not null and exists (
+    select from regulars.notes old
+    where old.game = $1 and old.npc = $2 and old.run = e.run and old.ended = 'superseded'
+      and old.kind not in ('scene', 'summary') and e.ref = any(old.sources)
+      and e.ref <> all(coalesce(
+          (select sources from regulars.notes where game = $1 and npc = $2 and id = old.superseded_by), '{}'
+      ))
+    offset 0
+) as outdated;
+
+-- name: awaits_purge
+exists (
+    select from regulars.purges p where p.game = $1 and p.npc = $2 and p.last_ref >= e.ref
+      and p.participant = any(regulars.owners_of($2, e.type, e.participant, e.private_to, e.audience, e.body)) offset 0
+);
