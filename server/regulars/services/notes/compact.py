@@ -61,12 +61,14 @@ class Compactor:
 
     def jobs(self) -> list[Job]:
         """A model's runs mostly wait. The built-in ones use the processor, so more would only slow the service."""
-        idle_s, copies = (0.5, 4) if self.summarizers.chosen.uses_model else (1.0, 2)
 
         async def step() -> bool:
             return (await self.step()).more
 
-        return [Job("compaction", step, idle_s, copies)]
+        if self.summarizers.chosen.uses_model:
+            return [Job("compaction", step, idle_s=0.5, copies=4)]
+        # The second is for a backlog. If it looked as often as the first, each would find half as many groups.
+        return [Job("compaction", step, idle_s=1), Job("compaction backlog", step, idle_s=10)]
 
     async def checks(self, game: str = DEFAULT_GAME) -> list[Check]:
         return [await check_summarizer(self._database, self.summarizers, game)]
