@@ -2,10 +2,10 @@
 
 import asyncio
 from collections import Counter
-from contextlib import nullcontext
 from dataclasses import dataclass
 
-from starlette.types import Receive, Scope
+from starlette.requests import Request
+from starlette.types import Message, Receive
 
 from regulars.errors import Problem
 from regulars.fair_semaphore import FairSemaphore
@@ -57,16 +57,17 @@ class BodyReader:
         self._timeout_s = timeout_s
         self._held: Counter[str] = Counter()
 
-    async def read(self, scope: Scope, receive: Receive, owner: str) -> bytes:
+    async def read(self, request: Request, content_length: bytes, owner: str) -> bytes:
         """The caller must call `release` afterwards, unless this raises."""
-        declared = next((value for name, value in scope["headers"] if name == b"content-length"), b"")
-        if declared.isdigit() and int(declared) > MOST_BYTES:
+        if content_length.isdigit() and int(content_length) > MOST_BYTES:
             raise too_large()
+        if request.scope.get("body_has_arrived") and content_length.isdigit() and int(content_length) <= SMALL_BODY:
+            # The usual case. It comes in one part, and needs no timer and no share of the memory.
+            return bytes((await _next_part(request.receive))["body"])
         body = bytearray()
         try:
-            # Most bodies come with their headers, and then a timer would be wasted work.
-            async with nullcontext() if scope.get("body_has_arrived") else asyncio.timeout(self._timeout_s):
-                while await self._read_more(receive, owner, body):
+            async with asyncio.timeout(self._timeout_s):
+                while await self._read_more(request.receive, owner, body):
                     pass
         except BaseException as error:
             self.release(owner, len(body))
@@ -81,9 +82,7 @@ class BodyReader:
             self._held[owner] -= size - SMALL_BODY
 
     async def _read_more(self, receive: Receive, owner: str, body: bytearray) -> bool:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            raise cut_off()
+        message = await _next_part(receive)
         counted = max(len(body), SMALL_BODY)
         body += message["body"]
         if len(body) > counted:
@@ -94,6 +93,12 @@ class BodyReader:
                 advice = "Too many large bodies are waiting. Send fewer at once."
                 raise Problem("too_many_requests", advice, 429, retry_after=2)
         return bool(message["more_body"])
+
+
+async def _next_part(receive: Receive) -> Message:
+    if (message := await receive())["type"] == "http.disconnect":
+        raise cut_off()
+    return message
 
 
 def third_of(connections: int) -> int:

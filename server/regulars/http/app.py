@@ -75,9 +75,12 @@ def create_app(runtime: Runtime) -> Starlette:
     by_path: dict[str, dict[str, Operation]] = defaultdict(dict)
     for operation in OPERATIONS:
         by_path[operation.path][operation.method] = operation
+    fixed: dict[tuple[str, str], Operation] = {
+        (each.method, each.path): each for each in OPERATIONS if "{" not in each.path
+    }
     return Starlette(
         routes=[Route(path, _Endpoint(middleware, each), methods=list(each)) for path, each in by_path.items()],
-        middleware=[Middleware(_RawPaths)],
+        middleware=[Middleware(_Dispatch, middleware, fixed)],
         exception_handlers={HTTPException: partial(_no_route, middleware)},
     )
 
@@ -105,13 +108,21 @@ def _document() -> dict[str, object]:
     return describe_api(OPERATIONS)
 
 
-class _RawPaths:
-    """Routes on the path as it was sent, so that an id may hold an encoded slash."""
+@dataclass(frozen=True, slots=True)
+class _Dispatch:
+    """Routes on the path as it was sent, so that an id may hold an encoded slash.
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    A path with no id in it is looked up, which spares each batch of events the layers of the router.
+    """
+
+    router: ASGIApp
+    middleware: RequestMiddleware
+    fixed: Mapping[tuple[str, str], Operation]  # By method and path.
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if raw := scope.get("raw_path"):
             scope["path"] = raw.decode(errors="replace")
-        await self._app(scope, receive, send)
+        if operation := self.fixed.get((scope.get("method", ""), scope.get("path", ""))):
+            await self.middleware.serve(operation, scope, receive, send)
+        else:
+            await self.router(scope, receive, send)

@@ -7,10 +7,10 @@ from regulars.http.api import Access, Call
 from regulars.services.runtime import Runtime
 
 
-async def authorize(request: Request, runtime: Runtime, access: Access) -> Call:
+async def authorize(request: Request, runtime: Runtime, access: Access, authorization: str) -> Call:
     if access == "open":
         return Call(request, runtime)
-    scheme, _, key = request.headers.get("authorization", "").partition(" ")
+    scheme, _, key = authorization.partition(" ")
     if scheme.lower() != "bearer" or not key.strip():
         raise Problem("missing_key", "Send the header `Authorization: Bearer KEY`.", 401)
     grant = await runtime.keyring.grant_of(key.strip())

@@ -29,20 +29,19 @@ class _Trusted:
 class Keyring:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._seen: dict[bytes, _Trusted] = {}
+        self._seen: dict[str, _Trusted] = {}
 
     async def grant_of(self, key: str) -> Grant | None:
-        digest = store.key_digest(key)
-        if (seen := self._seen.get(digest)) and (now := time.monotonic()) < seen.until:
+        if (seen := self._seen.get(key)) and (now := time.monotonic()) < seen.until:
             if seen.is_being_checked or now < seen.until - _CHECKED_EARLY_S:
                 return seen.grant
             seen.is_being_checked = True
         async with self._database.connection() as connection:
-            grant = await store.find_grant(connection, digest)
+            grant = await store.find_grant(connection, store.key_digest(key))
         if grant:
-            self._seen[digest] = _Trusted(grant, time.monotonic() + TRUSTED_FOR_S)
+            self._seen[key] = _Trusted(grant, time.monotonic() + TRUSTED_FOR_S)
         else:
-            self._seen.pop(digest, None)
+            self._seen.pop(key, None)
         return grant
 
 

@@ -1,5 +1,6 @@
 """What a game server posts, and the documents that it reads."""
 
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from regulars.wire.fields import Form, ServerId
 
 routes = Routes()
 MOST_WARNINGS = 10
+_URGENT = re.compile(rb'"urgent"(?!\s*:\s*false)')
 
 
 class OnServer(Form):
@@ -44,9 +46,9 @@ class BatchAnswer:
     warnings: list[BatchWarning]
 
 
-async def apply_events(call: Call, server_id: str, raws: Sequence[Any], *, may_wait: bool = False) -> BatchAnswer:
+async def apply_events(call: Call, server_id: str, raws: Sequence[Any]) -> BatchAnswer:
     events, rejected = read_events(raws, time.time())
-    outcome = await call.runtime.ingest.apply(call.game, server_id, events, may_wait=may_wait)
+    outcome = await call.runtime.ingest.apply(call.game, server_id, events)
     rejected = all_rejected(events, rejected, outcome)
     call.runtime.counters.count_events(call.game, events, outcome, len(rejected))
     messages = dict.fromkeys(event.warning for event in events if event.warning)
@@ -57,13 +59,19 @@ async def apply_events(call: Call, server_id: str, raws: Sequence[Any], *, may_w
     return BatchAnswer(outcome.accepted, outcome.duplicates, rejected, outcome.arrivals, warnings)
 
 
-@routes.add("POST", "/v1/events", "game")
+async def _wait_unless_urgent(call: Call) -> None:
+    """The body is not parsed yet. One that may be urgent does not wait, and neither does a zipped one."""
+    if call.body.startswith(b"{") and not _URGENT.search(call.body):
+        await call.runtime.ingest.commit_delay.wait(call.game)
+
+
+@routes.add("POST", "/v1/events", "game", delay=_wait_unless_urgent)
 async def post_events(call: Call, form: EventsRequest) -> BatchAnswer:
     """Record what happened on one server.
 
     200 means committed. A bad event is rejected alone, and an event whose id was seen before changes nothing.
     """
-    answer = await apply_events(call, form.server_id, form.events, may_wait=not form.urgent)
+    answer = await apply_events(call, form.server_id, form.events)
     if form.model_extra and "events" not in form.model_fields_set:
         fields = ", ".join(name[:64] for name in list(form.model_extra)[:5])
         message = (

@@ -18,11 +18,9 @@ from regulars.postgres.database import Connection, Database
 from regulars.postgres.ingest import batches as store
 from regulars.postgres.ingest import rows
 from regulars.postgres.ingest.batches import Batch, Pair
-from regulars.services.ingest.commit_delay import DELAY_S, CommitDelay
 
 WRITERS = 3  # For each game, so that Python can work on one group of batches while the database has the others.
 MOST_EVENTS = 100  # In one commit.
-MOST_DELAYED = 24  # Batches. Each holds one of the game's places for requests.
 LOCK_WAIT_S = 0.25  # One server whose rows are held must not hold up the others.
 _EACH_ALONE = (
     asyncpg.TransactionRollbackError,
@@ -43,8 +41,6 @@ class _Waiting(NamedTuple):
 class _GameQueue:
     queue: deque[_Waiting] = field(default_factory=deque)
     writers: set[asyncio.Task[None]] = field(default_factory=set)
-    delay: CommitDelay = field(default_factory=CommitDelay)
-    timer: asyncio.TimerHandle | None = None  # Set while the queue waits for more batches.
 
     def next_group(self) -> list[_Waiting]:
         group, room = [], MOST_EVENTS
@@ -60,42 +56,21 @@ class GroupCommit:
         self._database = database
         self._queues: dict[str, _GameQueue] = {}
 
-    async def apply(self, game: str, batch: Batch, *, may_wait: bool = False) -> Outcome | None:
+    async def apply(self, game: str, batch: Batch) -> Outcome | None:
         """Gives None, having changed nothing, where the batch needs a transaction of its own.
 
-        The caller must not have two batches of one server waiting. With `may_wait`, a busy game's batch is held
-        for up to `DELAY_S`, so that more can share its commit.
+        The caller must not have two batches of one server waiting.
         """
-        loop = asyncio.get_running_loop()
         pending = self._queues.get(game) or self._queues.setdefault(game, _GameQueue())
-        pending.queue.append(waiting := _Waiting(batch, loop.create_future()))
-        pending.delay.note_batch(batch.server_id, now := loop.time())
-        if not (may_wait and pending.delay.is_worthwhile(now) and len(pending.queue) < MOST_DELAYED):
-            self._start_writer(game, pending)
-        elif len(pending.queue) == 1 and pending.timer is None:  # Otherwise a timer or a writer is already on its way.
-            pending.timer = loop.call_later(DELAY_S, self._end_wait, game, pending)
-        return await waiting.answer
-
-    def hurry(self, game: str) -> None:
-        """Commits the batches that are being held."""
-        if (pending := self._queues.get(game)) and pending.timer:
-            self._start_writer(game, pending)
-
-    def _end_wait(self, game: str, pending: _GameQueue) -> None:
-        pending.delay.note_wait_ended(asyncio.get_running_loop().time())
-        self._start_writer(game, pending)
-
-    def _start_writer(self, game: str, pending: _GameQueue) -> None:
-        if pending.timer:
-            pending.timer.cancel()
-            pending.timer = None
+        pending.queue.append(waiting := _Waiting(batch, asyncio.get_running_loop().create_future()))
         if len(pending.writers) < WRITERS:
             # A writer serves many requests, so it must not inherit this one's connection quota or its id in the log.
             pending.writers.add(asyncio.create_task(self._write_until_empty(game, pending), context=Context()))
+        return await waiting.answer
 
     async def _write_until_empty(self, game: str, pending: _GameQueue) -> None:
         try:
-            while pending.timer is None and (group := pending.next_group()):
+            while group := pending.next_group():
                 await self._commit(game, group)
         finally:
             pending.writers.discard(asyncio.current_task())

@@ -10,6 +10,7 @@ from regulars.postgres.database import Connection, Database
 from regulars.postgres.ingest import batches as store
 from regulars.postgres.ingest import rows
 from regulars.postgres.ingest.batches import Batch, Snapshot
+from regulars.services.ingest.commit_delay import CommitDelay
 from regulars.services.ingest.group_commit import GroupCommit
 from regulars.services.ingest.ledgers import attach_records, lacks_records, needs_ledger, open_ledger, save_ledger
 from regulars.services.privacy.sessions import forget_after
@@ -41,17 +42,15 @@ class Ingest:
         self._database, self._group_commit = database, GroupCommit(database)
         self._server_locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
         self._snapshots = _Snapshots()
+        self.commit_delay = CommitDelay()
 
-    async def apply(self, game: str, server_id: str, events: Sequence[Event], *, may_wait: bool = False) -> Outcome:
-        """`may_wait` is for events on which no player is waiting: see `GroupCommit.apply`."""
+    async def apply(self, game: str, server_id: str, events: Sequence[Event]) -> Outcome:
+        await self.commit_delay.before_batch(game, server_id)
         # One server's batches wait for each other here, where they hold no connection.
-        lock = self._server_locks.setdefault((game, server_id), asyncio.Lock())
-        if lock.locked():
-            self._group_commit.hurry(game)
-        async with lock:
+        async with self._server_locks.setdefault((game, server_id), asyncio.Lock()):
             batch = Batch(server_id, events, self._snapshots.take((game, server_id)))
             alone = needs_ledger(events) or any(event.type == "forget" for event in events)
-            outcome = None if alone else await self._group_commit.apply(game, batch, may_wait=may_wait)
+            outcome = None if alone else await self._group_commit.apply(game, batch)
             if outcome is None:
                 return await self._database.atomically(
                     lambda connection: apply_within(connection, game, server_id, events)
