@@ -1,5 +1,6 @@
 """Groups as rows, and the settings of their NPCs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -51,12 +52,17 @@ def from_state(state: dict[str, Any] | None) -> tuple[Roster, Stage]:
 
 def to_state(roster: Roster, stage: Stage) -> dict[str, Any]:
     return {
-        "members": roster.members,
-        "leavers": roster.leavers,
+        "members": _as_arrays(roster.members),
+        "leavers": _as_arrays(roster.leavers),
         "settled": roster.settled,
         "status": stage.status,
         "stage": (stage.status_at, stage.scene, stage.last_line_at, stage.emptied_at),
     }
+
+
+def _as_arrays(rows: Mapping[str, tuple[Any, ...]]) -> dict[str, tuple[Any, ...]]:
+    """orjson writes a plain tuple several times faster than a named one."""
+    return {participant: row[:] for participant, row in rows.items()}
 
 
 async def view_group(connection: Connection, game: str, npc: str, server: str) -> GroupView:

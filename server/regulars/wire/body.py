@@ -36,8 +36,7 @@ def decode(raw: bytes) -> Any:
         value, clean = _forgiving_parse(raw), False
     else:
         clean = b"\\u0000" not in raw and b'"numeric"' not in raw
-    if raw.count(b"{") + raw.count(b"[") > DEEPEST:  # The usual batch has too few to be too deep.
-        _check_depth(value)
+    _check_depth(value, raw.count(b"{") + raw.count(b"["))
     return value if clean else _cleaned(value)
 
 
@@ -69,18 +68,21 @@ def _forgiving_parse(raw: bytes) -> Any:
         raise Problem("bad_json", f"The body is not valid JSON ({error}).") from None
 
 
-def _check_depth(value: Any) -> None:
+def _check_depth(value: Any, brackets: int) -> None:
+    """It stops once too few of the body's opening `brackets` are left to go too deep."""
     level = [value] if type(value) in (dict, list) else []
-    for _ in range(DEEPEST):
+    for depth in range(1, DEEPEST + 1):
+        brackets -= len(level)
+        if not level or depth + brackets <= DEEPEST:
+            return
         level = [
             inner
             for outer in level
             for inner in (outer.values() if type(outer) is dict else outer)
             if type(inner) is dict or type(inner) is list
         ]
-        if not level:
-            return
-    raise _too_deep()
+    if level:
+        raise _too_deep()
 
 
 def _too_deep() -> Problem:

@@ -187,8 +187,7 @@ _FORMS: dict[str, type[AnyForm]] = {
     "quit": QuitForm,
     "shutdown": ShutdownForm,
 }
-
-
+_VALIDATORS = {kind: form.__pydantic_validator__.validate_python for kind, form in _FORMS.items()}
 _RECORD_FIELDS = frozenset(RecordFields.model_fields)
 
 
@@ -205,13 +204,13 @@ def read_event(raw: Any, now: float) -> Event:
         raise Problem("bad_event", f"type should be one of {', '.join(_FORMS)}.")
     raw["type"] = kind
     try:
-        event = _FORMS[kind].model_validate(raw).as_event(now)
+        event: Event = _VALIDATORS[kind](raw).as_event(now)
     except ValidationError as error:
         raise Problem("bad_event", describe(error).removeprefix("The body: ")) from None
     event.utc_offset = utc_offset(raw.get("at"))
     event.limit_time(now)
-    if kind != "action" and (misplaced := min(filter(raw.get, _RECORD_FIELDS), default=None)):
-        event.warning = f"{misplaced} was ignored: only an action can change a record."
+    if kind != "action" and (misplaced := [*filter(raw.get, _RECORD_FIELDS)]):
+        event.warning = f"{min(misplaced)} was ignored: only an action can change a record."
     if raw.get("private") is True and event.private_to is None:  # An easy slip, as the bridge has such an option.
         event.warning = "private was ignored, so the line is public. Give the player's UserId in private_to."
     return event

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import filterfalse
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -30,6 +32,9 @@ class NewEntry(NamedTuple):
     body: dict[str, Any]
     audience: Sequence[str] | None = None
     private_to: str | None = None
+
+
+_entry = partial(tuple.__new__, NewEntry)  # Three times as fast as the class.
 
 
 class Stay(NamedTuple):
@@ -88,36 +93,30 @@ class Group:
         return arrivals
 
     def say(self, event: Event) -> None:
-        who, at, stage = event.who, event.at, self.stage
+        who, at, stage, members = event.people[0], event.at, self.stage, self.roster.members
         if stage.fell_silent(at):
             self._change_scene("silence", at)
         self.turn += 1
         stage.note_line(at)
-        for participant in filter(None, (who.id, event.to, event.private_to)):
-            self.roster.note_turn(participant, self.turn)
+        for participant in (who.id, event.to, event.private_to):
+            if participant in members:
+                self.roster.note_turn(participant, self.turn)
         audience = self._audience(event)
         body: dict[str, object] = {"name": self._credit(who, at), "text": event.text}
-        extras = ("id", event.id), ("to", event.to), ("milestone", event.milestone), ("data", event.data)
-        body.update(filter(_IS_SET, (*extras, ("place", stage.place), ("utc_offset", event.utc_offset))))
+        if event.id:
+            body["id"] = event.id
+        if event.to or event.milestone or event.data or stage.status or event.utc_offset:
+            extras = ("to", event.to), ("milestone", event.milestone), ("data", event.data), ("place", stage.place)
+            body.update(filter(_IS_SET, (*extras, ("utc_offset", event.utc_offset))))
         left_out = sorted(self.hearing_of(event).left_out) if event.left_out else []
         if left_out:
             body["left_out"] = left_out
         if event.change:
             body.update(event.change.as_json())
-        self.entries.append(
-            NewEntry(
-                "chat" if event.type == "chat" else "action",
-                self.turn,
-                stage.scene,
-                at,
-                who.id,
-                body,
-                audience,
-                event.private_to,
-            )
-        )
+        type: EntryType = "chat" if event.type == "chat" else "action"
+        self.entries.append(_entry((type, self.turn, stage.scene, at, who.id, body, audience, event.private_to)))
         # A stay is how an erasure finds every line that holds a participant's id.
-        for participant in sorted({*audience, event.to or who.id, *left_out}.difference(self.roster.members)):
+        for participant in filterfalse(members.__contains__, (*audience, event.to or who.id, *left_out)):
             if participant not in (EVERYONE_ELSE, as_participant(self.npc)):
                 self.stays[participant, self.turn] = Stay(self.turn, at)
         every = self.settings.compact_every
@@ -204,7 +203,7 @@ class Group:
             audience = sorted(self.roster.present_at(event.at) if event.audience is None else event.audience)
         if event.left_out:
             audience = [each for each in audience if each not in event.left_out]
-        return audience if event.who.id in audience else [*audience, event.who.id]
+        return audience if (speaker := event.people[0].id) in audience else [*audience, speaker]
 
     def _credit(self, who: Who, at: float) -> str:
         """Counts a line for its speaker, and gives the name to store with it."""
@@ -241,7 +240,7 @@ class Group:
         self._compact_in(0.0)
 
     def _record(self, type: EntryType, at: float, participant: str | None, body: dict[str, Any]) -> None:
-        self.entries.append(NewEntry(type, self.turn, self.stage.scene, at, participant, body))
+        self.entries.append(_entry((type, self.turn, self.stage.scene, at, participant, body, None, None)))
 
     def _compact_in(self, seconds: float, even_in_combat: bool = False) -> None:
         if self.stage.in_combat and not even_in_combat:

@@ -43,21 +43,21 @@ class Roster:
         return at < self.settled or (leaver is not None and at < leaver.gone)
 
     def confirm(self, participant: str, name: str | None, at: float) -> None:
-        member = self.members[participant]
-        if at >= member.seen:
-            self.members[participant] = _member((name or member.name, member.since, at, *member[3:]))
+        known_as, since, seen, stay, away_s, turn = self.members[participant]
+        if at >= seen:
+            self.members[participant] = _member((name or known_as, since, at, stay, away_s, turn))
 
     def note_turn(self, participant: str, turn: int) -> None:
-        if member := self.members.get(participant):
-            self.members[participant] = _member((*member[:-1], turn))
+        name, since, seen, stay, away_s, _ = self.members[participant]
+        self.members[participant] = _member((name, since, seen, stay, away_s, turn))
 
     def add(self, participant: str, name: str, at: float, next_turn: int, grace_s: float, away_s: float | None) -> bool:
         """Whether this begins a visit, and does not continue one."""
         leaver = self.leavers.pop(participant, None)
         if leaver is not None and leaver.name is not None and at - leaver.left <= grace_s:
-            self.members[participant] = Member(name, at, at, leaver.stay, leaver.away_s)
+            self.members[participant] = _member((name, at, at, leaver.stay, leaver.away_s, 0))
             return False
-        self.members[participant] = Member(name, at, at, next_turn, away_s)
+        self.members[participant] = _member((name, at, at, next_turn, away_s, 0))
         return True
 
     def remove(self, participant: str, at: float) -> Member | None:
@@ -74,7 +74,10 @@ class Roster:
 
     def present_at(self, at: float) -> list[str]:
         here = [participant for participant, member in self.members.items() if member.since <= at]
-        return here + [participant for participant, leaver in self.leavers.items() if leaver.since <= at < leaver.left]
+        for participant, leaver in self.leavers.items():
+            if leaver.left > at >= leaver.since:
+                here.append(participant)
+        return here
 
     def recent_leavers(self) -> list[tuple[str, Leaver]]:
         known = [each for each in self.leavers.items() if each[1].name is not None]

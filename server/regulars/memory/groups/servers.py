@@ -1,6 +1,6 @@
 """One game server: a batch of its events, applied in order to its groups."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from regulars.errors import Problem
@@ -98,8 +98,10 @@ class Server:
                 self.touched.add(npc)
                 group.leave(leavers, event.at)
 
-    def _still_here(self, event: Event) -> list[Who]:
+    def _still_here(self, event: Event) -> Sequence[Who]:
         """The event's people, but for those who have left the server since."""
         if event.at < self.closed_at:
             return []
+        if not self.quits:
+            return event.people
         return [who for who in event.people if event.at >= self.quits.get(who.id, NEVER)]

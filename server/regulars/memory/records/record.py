@@ -85,13 +85,16 @@ class QuestView:
     state: QuestState
 
 
+_NO_STANDING = Standing(0, "neutral", [])
+
+
 @dataclass(frozen=True, slots=True)
 class RecordView:
     """A record as the game's scripts see it."""
 
     values: dict[str, Scalar] = field(default_factory=dict)
     quests: list[QuestView] = field(default_factory=list)  # The open ones first, then the newest.
-    standing: Standing = field(default_factory=lambda: Standing(0, "neutral", []))
+    standing: Standing = _NO_STANDING
 
 
 @dataclass(slots=True)

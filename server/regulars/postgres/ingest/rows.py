@@ -5,11 +5,14 @@ To have a feature's rows saved in the same commit:
 1. Create a composite type in a migration, and a `TypedDict` with the same fields. One of them is `server`.
 2. Write one `insert`, `update` or `delete` that reads `{rows} r`. $1 is the game.
 3. Add a `RowKind` to `ROW_KINDS`. A kind with no rows is left out of the statement, so it costs nothing.
+
+Rows are made with their shortest keys first. That is the order of jsonb, so PostgreSQL need not sort them.
 """
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple, TypedDict
 
@@ -23,7 +26,6 @@ from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
 _FIRST_PART_PARAMETER = 5
-_STORED_OF_AN_ARRIVAL = ("event_id", "npc_id", "id", "name", "first_meeting", "visits", "away_s", "greet")
 
 
 class ServerRow(TypedDict):
@@ -111,12 +113,12 @@ def _npcs(batch: Batch) -> Iterator[NpcRow]:
 def _groups(batch: Batch) -> Iterator[GroupRow]:
     for group in batch.groups_changed:
         yield {
-            "server": batch.server_id,
             "npc": group.npc,
-            "members": len(group.roster.members),
             "turn": group.turn,
-            "due_in": group.due_in,
             "state": to_state(group.roster, group.stage),
+            "due_in": group.due_in,
+            "server": batch.server_id,
+            "members": len(group.roster.members),
         }
 
 
@@ -125,15 +127,15 @@ def _people(batch: Batch) -> Iterator[PersonRow]:
         for participant, seen in group.sightings.items():
             yield {
                 "npc": group.npc,
-                "participant": participant,
-                "server": batch.server_id,
                 "name": seen.name,
-                "appearance": seen.appearance,
+                "server": batch.server_id,
+                "visits": seen.visits,
                 "first_met": seen.first,
                 "last_seen": seen.last,
-                "greeted_at": seen.greeted_at,
+                "appearance": seen.appearance,
                 "entered_at": seen.entered_at,
-                "visits": seen.visits,
+                "greeted_at": seen.greeted_at,
+                "participant": participant,
                 "interactions": seen.interactions,
             }
 
@@ -142,12 +144,12 @@ def _stays(batch: Batch) -> Iterator[StayRow]:
     for group in batch.groups_changed:
         for (participant, first_turn), stay in group.stays.items():
             yield {
-                "server": batch.server_id,
-                "npc": group.npc,
-                "participant": participant,
-                "first_turn": first_turn,
-                "last_turn": stay.last_turn,
                 "at": stay.at,
+                "npc": group.npc,
+                "server": batch.server_id,
+                "last_turn": stay.last_turn,
+                "first_turn": first_turn,
+                "participant": participant,
             }
 
 
@@ -156,16 +158,16 @@ def _entries(batch: Batch) -> Iterator[EntryRow]:
         for type, turn, scene, at, participant, body, audience, private_to in group.entries:
             heard = _array_literal(audience) if audience else None
             yield {
-                "server": batch.server_id,
-                "npc": group.npc,
-                "type": type,
-                "turn": turn,
-                "scene": scene,
                 "at": at,
-                "participant": participant,
+                "npc": group.npc,
                 "body": body,
+                "turn": turn,
+                "type": type,
+                "scene": scene,
+                "server": batch.server_id,
                 "audience": heard,
                 "private_to": private_to,
+                "participant": participant,
             }
 
 
@@ -176,17 +178,26 @@ def _receipts(batch: Batch) -> Iterator[ReceiptRow]:
             stored = list(map(_stored_arrival, arrivals)) if arrivals else None
             key = receipt_key(batch.server_id, event.id)
             yield {
-                "server": batch.server_id,
-                "npc": event.npc,
                 "key": key,
+                "npc": event.npc,
                 "turn": turn,
+                "server": batch.server_id,
                 "arrivals": stored,
                 "for_good": batch.keep_ids,
             }
 
 
 def _stored_arrival(arrival: Arrival) -> dict[str, Any]:
-    return {name: getattr(arrival, name) for name in _STORED_OF_AN_ARRIVAL}
+    return {
+        "id": arrival.id,
+        "name": arrival.name,
+        "greet": arrival.greet,
+        "away_s": arrival.away_s,
+        "npc_id": arrival.npc_id,
+        "visits": arrival.visits,
+        "event_id": arrival.event_id,
+        "first_meeting": arrival.first_meeting,
+    }
 
 
 def _array_literal(ids: Sequence[str]) -> str:
@@ -214,14 +225,10 @@ async def save(
     # Versions are random. A restore or a failover could take a counter back, to reach one number by two histories.
     change = 1 + secrets.randbits(62)
     batches = sorted(batches, key=lambda batch: batch.server_id)
-    used, arguments = [], []
-    for place, kind in enumerate(ROW_KINDS):
-        if rows := [row for batch in batches for row in kind.rows_of(batch)]:
-            used.append(place)
-            arguments.append(sorted(rows, key=itemgetter(*kind.shared_key)) if kind.shared_key else rows)
+    parts = {place: rows for place, kind in enumerate(ROW_KINDS) if (rows := _encoded(kind, batches))}
     servers = [_server(batch, change) for batch in batches]
     found = await connection.fetch(
-        _statement(tuple(used)), game, servers, change, lock_wait_s and f"{lock_wait_s}s", *arguments
+        _statement(tuple(parts)), game, servers, change, lock_wait_s and f"{lock_wait_s}s", *parts.values()
     )
     written = {server for (server,) in found}
     saved = [batch for batch in batches if batch.server_id in written]
@@ -230,15 +237,23 @@ async def save(
     return saved
 
 
+def _encoded(kind: RowKind, batches: Sequence[Batch]) -> orjson.Fragment | None:
+    """One kind at a time, so that the next can use the memory of its rows while that is still in the cache."""
+    rows = list(chain.from_iterable(map(kind.rows_of, batches)))
+    if kind.shared_key:
+        rows.sort(key=itemgetter(*kind.shared_key))
+    return orjson.Fragment(orjson.dumps(rows, default=list)) if rows else None
+
+
 def _server(batch: Batch, change: int) -> ServerRow:
     server, version = batch.server, batch.snapshot.version ^ change
     return {
-        "server": batch.server_id,
-        "version": version,
         "alive": server.alive,
-        "last_at": server.last_at,
-        "closed_at": server.closed_at,
         "quits": server.quits,
+        "server": batch.server_id,
+        "last_at": server.last_at,
+        "version": version,
+        "closed_at": server.closed_at,
     }
 
 
