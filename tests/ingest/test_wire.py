@@ -103,6 +103,13 @@ def test_json_may_be_32_deep_and_no_deeper():
             decode(b"[" * depth + b"]" * depth)
 
 
+@pytest.mark.parametrize("beside", [b"", b"[]," * 50, b'"[[[{{{",', b'{"a":[{}]},' * 9])
+def test_the_depth_of_json_does_not_depend_on_what_is_beside_it(beside):
+    assert decode(b"[" + beside + b"[" * 31 + b"]" * 32)
+    with pytest.raises(Problem, match="32 deep"):
+        decode(b"[" + beside + b"[" * 32 + b"]" * 33)
+
+
 def test_one_bad_event_is_rejected_alone(service):
     events = [chat(MIRA, "one"), {"type": "chat"}, event("status", status=[]), roster(at=5) | {"members": {}}]
     answer = service.ok("POST", "/v1/events", {"server_id": "", "events": events})

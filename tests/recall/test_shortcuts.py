@@ -1,0 +1,68 @@
+"""A context's search takes two shortcuts, which may change its cost and nothing else."""
+
+import pytest
+
+from regulars.memory.search.passages import TURNS
+from regulars.memory.search.shortlist import MOST_PASSAGES
+from regulars.postgres.recall.lines import Latest
+from regulars.services.recall import context
+from tests.support.client import DAY, MIRA, OTTO, chat, event
+
+NEEDLE = "the diamonds are in the cellar"
+QUESTION = {"query": "where are the diamonds", "speaker": MIRA[0]}
+
+
+@pytest.fixture
+def with_and_without(monkeypatch):
+    """Runs each search of a context both ways, and keeps the two lists of hits."""
+    pairs, find = [], context.find
+
+    async def both(database, meanings, wanted):
+        hits = await find(database, meanings, wanted)
+        pairs.append((hits, await find(database, meanings, wanted._replace(at_hand=Latest(), seems_short=False))))
+        return hits
+
+    monkeypatch.setattr(context, "find", both)
+    return pairs
+
+
+@pytest.mark.parametrize("turns", [20, TURNS - 1, TURNS, TURNS + 9, 2 * TURNS - 1])
+@pytest.mark.parametrize("compacted", [False, True])
+def test_lines_that_were_read_for_the_talk_give_the_same_hits(service, with_and_without, turns, compacted):
+    said = {
+        2: chat(MIRA, NEEDLE, 2),
+        turns - 10: chat(OTTO, "my diamonds are fake", turns - 10, private_to=OTTO[0]),
+        turns - 9: chat(OTTO, "how old are you, and any diamonds?", turns - 9),
+        turns - 8: chat(MIRA, "12", turns - 8),
+        turns - 7: chat(MIRA, "sold two diamonds", turns - 7),
+    }
+    service.post("a", *(said.get(n) or chat(MIRA, f"remark w{n}", n) for n in range(1, turns + 1)))
+    if compacted:
+        service.compact()
+    for size in (400, 4000):
+        service.context("a", max_chars=size, **QUESTION)
+        hits, plain = with_and_without.pop()
+        assert hits == plain
+        texts = {hit.line.text for hit in hits}
+        assert {NEEDLE, "sold two diamonds"} <= texts and not texts & {"12", "my diamonds are fake"}
+
+
+def test_a_line_at_hand_is_known_to_be_outdated(service, with_and_without):
+    service.post("a", chat(MIRA, "i live in Thornby"))
+    service.compact()
+    service.post("a", chat(MIRA, "i moved from Thornby to Eastwick", 1))
+    service.post("a", *(chat(MIRA, f"w{n}", n) for n in range(2, 12)))
+    service.compact()
+    service.context("a", query="tell me of thornby", speaker=MIRA[0])
+    [(hits, plain)] = with_and_without
+    assert hits == plain and [hit.line.text for hit in hits if hit.outdated] == ["i live in Thornby"]
+
+
+def test_a_long_history_is_searched_to_its_start_though_it_seemed_short(service, with_and_without, monkeypatch):
+    monkeypatch.setattr(context, "FEW_VISITS", 10_000)
+    service.post("first", chat(MIRA, NEEDLE), event("leave", MIRA, 9))
+    for day in range(1, MOST_PASSAGES + 20):
+        service.post(f"day{day}", chat(MIRA, f"the weather of day{day}", day * DAY))
+    assert NEEDLE in service.context(f"day{day}", **QUESTION)["text"]
+    [(hits, plain)] = with_and_without
+    assert hits == plain
