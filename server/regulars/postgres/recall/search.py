@@ -1,7 +1,7 @@
 """The search index."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from regulars.postgres.sql import statements
 SQL = statements(__file__)
 
 MOST_STAYS = 100  # Of a companion NPC, the newest that are searched.
+_LARGEST_CACHED = 10_000  # Bytes of a passage. Those of ordinary chat have about half as many.
 _to_listing = partial(tuple.__new__, Listing)  # Twice as fast as `_make`, and a regular has thousands.
 
 
@@ -83,7 +84,13 @@ async def read_passages(
     """The passages, and the vectors of those that `model` has embedded."""
     rows = await connection.fetch(SQL["passages"], *index, *as_columns(addresses), model) if addresses else []
     vectors = {(server, number): found for server, number, _, found in rows if found}
-    return [Passage(**orjson.loads(row[2])) for row in rows], vectors
+    return [(_decode if len(row[2]) <= _LARGEST_CACHED else _decode.__wrapped__)(row[2]) for row in rows], vectors
+
+
+@lru_cache(maxsize=256)
+def _decode(digest: bytes) -> Passage:
+    """Each line of a talk reads the same passages. The key is what was just read, so a result is never stale."""
+    return Passage(**orjson.loads(digest))
 
 
 async def read_sketches(
@@ -179,7 +186,8 @@ def as_columns(pairs: Collection[tuple[str, int]]) -> tuple[list[str], list[int]
 def _tsquery(pattern: Pattern) -> str:
     """Terms that begin alike stand behind one test of that beginning, which most passages fail."""
     choices = [f"{_quoted(pattern.root)}:*"] if pattern.root else []
-    for start, alike in groupby(sorted(pattern.terms), lambda term: term[:3]):
+    terms = [term for term in pattern.terms if not term.startswith(pattern.root)] if pattern.root else pattern.terms
+    for start, alike in groupby(sorted(terms), lambda term: term[:3]):
         first, *others = map(_quoted, alike)
         choices.append(f"{_quoted(start)}:* & ({' | '.join([first, *others])})" if others else first)
     return " | ".join(choices)

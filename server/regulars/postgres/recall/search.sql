@@ -1,11 +1,12 @@
 -- name: survey
 -- The passages that these participants' stays touch, or with $4 all of the NPC's, and which of the patterns each has.
 -- A companion NPC is on every server there has been, so only its $6 newest stays count.
+-- A `group by` would set up a hash table for a thousand passages a stay, which is what the planner expects.
 -- `fits` tests each pattern of $5 in turn, which is quicker than a subquery for each passage.
 select scope.server, scope.number, case when coalesce(p.upto, -1) < scope.needed then scope.needed end,
        p.lines, p.first_at, p.last_at, {fits}
 from (
-    select server, number, max(least(last_turn, number * 64 + 63)) as needed
+    select distinct on (server, number) server, number, least(last_turn, number * 64 + 63) as needed
     from (
         select server, last_turn, generate_series(first_turn / 64, last_turn / 64) as number from (
             select server, first_turn, coalesce(
@@ -24,7 +25,7 @@ from (
             select server, 1, turn from regulars.groups where $4 and game = $1 and npc = $2
         ) spans where first_turn <= last_turn
     ) touched
-    group by server, number
+    order by server, number, last_turn desc
 ) scope
 left join lateral (
     select upto, lines, first_at, last_at, terms from regulars.passages
