@@ -1,4 +1,4 @@
-"""A context's search takes two shortcuts, which may change its cost and nothing else."""
+"""A context's search takes shortcuts, which may change its cost and nothing else."""
 
 import pytest
 
@@ -19,7 +19,8 @@ def with_and_without(monkeypatch):
 
     async def both(database, meanings, wanted):
         hits = await find(database, meanings, wanted)
-        pairs.append((hits, await find(database, meanings, wanted._replace(at_hand=Latest(), seems_short=False))))
+        plain = wanted._replace(at_hand=Latest(), seems_short=False, seems_long=False)
+        pairs.append((hits, await find(database, meanings, plain)))
         return hits
 
     monkeypatch.setattr(context, "find", both)
@@ -66,3 +67,26 @@ def test_a_long_history_is_searched_to_its_start_though_it_seemed_short(service,
     assert NEEDLE in service.context(f"day{day}", **QUESTION)["text"]
     [(hits, plain)] = with_and_without
     assert hits == plain
+
+
+def test_a_survey_in_halves_misses_no_server(service, with_and_without, monkeypatch):
+    monkeypatch.setattr(context, "FEW_VISITS", 0)
+    monkeypatch.setattr(context, "MANY_VISITS", 1)
+    said = {day: f"i hid diamonds at w{day}" for day in range(1, 13)}
+    for day, text in said.items():
+        service.post(f"day{day}", chat(MIRA, text, day * DAY), event("leave", MIRA, day * DAY + 9))
+    service.post("today", event("enter", MIRA, 20 * DAY))
+    for _ in ("before the passages are stored", "after"):
+        service.context("today", **QUESTION)
+        hits, plain = with_and_without.pop()
+        assert hits == plain and sorted(hit.line.text for hit in hits) == sorted(said.values())
+
+
+def test_a_passage_that_is_built_again_is_decoded_again(service):
+    for day in range(1, 5):
+        service.post(f"day{day}", chat(MIRA, f"the weather of w{day}", day * DAY))
+    service.post("today", event("enter", MIRA, 20 * DAY))
+    assert NEEDLE not in service.context("today", **QUESTION)["text"]
+    for day in range(1, 5):
+        service.post(f"day{day}", chat(MIRA, NEEDLE if day == 1 else f"more w{day}", day * DAY + 1))
+    assert NEEDLE in service.context("today", **QUESTION)["text"]

@@ -44,14 +44,14 @@ class Unembedded(NamedTuple):
 
 
 async def survey(
-    connection: Connection, index: Index, listeners: Listeners, patterns: Iterable[Pattern]
-) -> Sequence[Listing]:
-    """The passages that can hold a line for these listeners."""
+    connection: Connection, index: Index, listeners: Listeners, patterns: Iterable[Pattern], half: int | None = None
+) -> list[Listing]:
+    """The passages that can hold a line for these listeners: all of them, or `half` 0 or 1."""
     everything = listeners.discretion == "open"
     players, companions = ((), ()) if everything else (listeners.players, listeners.witnesses - listeners.players)
     asked = list(map(_tsquery, patterns))
     rows: list[Any] = await connection.fetch(
-        _survey_of(len(asked) // 2), *index, list(players), everything, asked, MOST_STAYS, list(companions)
+        _survey_of(len(asked) // 2), *index, list(players), everything, asked, MOST_STAYS, list(companions), half
     )
     return list(map(_to_listing, rows))
 

@@ -44,7 +44,7 @@ MOST_HOLDERS = 24  # Participants whose notes and records are read.
 JUST_BACK = 12  # Turns since a player came, for which their last visit is still worth its room.
 MOST_RETURNING, VISITS = 3, 3  # Players whose earlier visits are read, and visits of each.
 LINES_OF_A_VISIT, LINES_ASKED_FOR = 16, 60
-FEW_VISITS = 20  # Of all those present together. Their history is then likely to be short.
+FEW_VISITS, MANY_VISITS = 20, 300  # Of all those present. Their history is then likely to be short, or long.
 
 
 class _Admin(Listeners):
@@ -124,7 +124,15 @@ class Contexts:
         visits = sum(each.person.visits for each in gathering.situation.visitors)
         seems_short = visits <= FEW_VISITS and listeners.discretion != "open"
         wanted = Search(
-            Index(group.game, group.npc), listeners, query, limit, skip, room, gathering.latest, seems_short
+            Index(group.game, group.npc),
+            listeners,
+            query,
+            limit,
+            skip,
+            room,
+            gathering.latest,
+            seems_short,
+            visits >= MANY_VISITS,
         )
         hits = await find(self._database, self._meanings, wanted)
         if ask.explain:

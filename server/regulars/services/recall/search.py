@@ -1,5 +1,6 @@
 """Finds the lines that bear on a question, among all that the listeners may be told."""
 
+import asyncio
 from functools import partial
 from typing import NamedTuple
 
@@ -37,6 +38,7 @@ class Search(NamedTuple):
     room: int | None = None  # Characters. Lines beyond those that would fill it are not read.
     at_hand: Latest = Latest()
     seems_short: bool = False  # A guess that the history can be read whole. It changes only the cost.
+    seems_long: bool = False  # Likewise, that it has hundreds of passages.
 
 
 async def find(database: Database, meanings: Meanings | None, wanted: Search) -> list[Hit]:
@@ -45,8 +47,9 @@ async def find(database: Database, meanings: Meanings | None, wanted: Search) ->
     if not (query.sought or query.period):
         return []
     meaning = await meanings.of_question(query.text) if meanings else None
+    surveyed = await _in_halves(database, wanted) if wanted.seems_long else None
     async with database.connection() as connection:
-        listings, behind = await _survey(connection, wanted)
+        listings, behind = await _survey(connection, wanted, surveyed)
         closeness = {}
         if meanings and meaning and not is_short(listings):
             sketches = await search.read_sketches(
@@ -79,12 +82,26 @@ async def find(database: Database, meanings: Meanings | None, wanted: Search) ->
     ]
 
 
-async def _survey(connection: Connection, wanted: Search) -> tuple[list[Listing], list[Address]]:
+async def _in_halves(database: Database, wanted: Search) -> list[Listing]:
+    """A statement runs on one of the database's cores, and a long history's survey is a third of a context's time."""
+    patterns = patterns_of(wanted.query)
+
+    async def survey(half: int) -> list[Listing]:
+        async with database.connection() as connection:
+            return await search.survey(connection, wanted.of, wanted.listeners, patterns, half)
+
+    first, second = await asyncio.gather(survey(0), survey(1))
+    return first + second
+
+
+async def _survey(
+    connection: Connection, wanted: Search, surveyed: list[Listing] | None
+) -> tuple[list[Listing], list[Address]]:
     """The passages that are up to date, and the addresses of the others."""
-    listings, behind = await _look(connection, wanted)
+    listings, behind = _sort_out(wanted, surveyed or await _look(connection, wanted))
     if len(behind) > MOST_READ_AFRESH:
         await indexing.build(connection, wanted.of, behind)
-        listings, behind = await _look(connection, wanted)
+        listings, behind = _sort_out(wanted, await _look(connection, wanted))
     if not is_short(listings) and (misspelt := unknown_terms(wanted.query, listings)):
         found = await search.fits(
             connection, wanted.of, likeliest(listings), (Pattern(each.typos) for each in misspelt)
@@ -93,11 +110,16 @@ async def _survey(connection: Connection, wanted: Search) -> tuple[list[Listing]
     return listings, list(behind)
 
 
-async def _look(connection: Connection, wanted: Search) -> tuple[list[Listing], dict[Address, int]]:
+async def _look(connection: Connection, wanted: Search) -> list[Listing]:
     survey = partial(search.survey, connection, wanted.of, wanted.listeners)
-    listings = await survey(()) if wanted.seems_short else ()  # Patterns serve only to choose among passages.
-    if not (wanted.seems_short and is_short([each for each in listings if each.needed is None])):
-        listings = await survey(patterns_of(wanted.query))
+    if wanted.seems_short:
+        listings = await survey(())  # Patterns serve only to choose among passages.
+        if is_short([each for each in listings if each.needed is None]):
+            return listings
+    return await survey(patterns_of(wanted.query))
+
+
+def _sort_out(wanted: Search, listings: list[Listing]) -> tuple[list[Listing], dict[Address, int]]:
     behind = {each.address: each.needed for each in listings if each.needed is not None}
     if wanted.skip:  # Early in a talk, all of this group's lines are known already.
         server, turn = wanted.skip
