@@ -16,6 +16,7 @@ from regulars.bootstrap.service import listen, serving
 from regulars.cli.common import DataDir, run_loop, say, warn
 from regulars.cli.demo import play_demo
 from regulars.logs import logging_to_stderr, report_stray_error
+from regulars.memory.personal_data import compile_rules
 from regulars.postgres.embedded import Embedded
 from regulars.services.keys import keys_file
 from regulars.settings import Settings, load_settings, misspelt_names
@@ -52,6 +53,7 @@ def serve(
             await stop.wait()
 
     with listen(host, port) as listener, _logging(settings):
+        compile_rules()
         run_loop(main(listener))
 
 

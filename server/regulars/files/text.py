@@ -16,8 +16,6 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Self, cast
 
-import chardet
-
 from regulars.errors import Problem
 from regulars.wire.body import clean_text
 
@@ -84,6 +82,8 @@ class TextFile:
 
     @cached_property
     def encoding(self) -> str:
+        import chardet  # A service seldom needs it, and saves its memory.
+
         sample = self._sample()
         found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_CANDIDATES, compat_names=False)
         if b"\0" in sample and found["mime_type"] not in _MAY_BE_TEXT:

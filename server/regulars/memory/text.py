@@ -107,7 +107,7 @@ def terms_of(word: str) -> tuple[str, ...]:
     return _pairs(word) if word >= "\u0e00" and _IS_UNSPACED(word) else _stem(word[:LONGEST_WORD])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def name_terms(name: str) -> frozenset[str]:
     """The terms by which a name is called: "MiraTheBold_77" answers to "mira" too."""
     return frozenset(term for term in terms(f"{name} {_NAME_JOINTS.sub(' ', name)}") if not term.isdigit())
@@ -118,7 +118,7 @@ def speaks_of_self(said: Sequence[str]) -> bool:
     return not FIRST_PERSON.isdisjoint(said) or bool(_FIRST_PERSON.search(" ".join(said)))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def misspellings(word: str) -> frozenset[str]:
     """The terms of all that is one slip away from a word: a letter dropped, added, changed or swapped."""
     if len(word) > LONGEST_WORD or not word.isalpha() or _IS_UNSPACED(word) or not (own := _stem(word)):
@@ -129,7 +129,7 @@ def misspellings(word: str) -> frozenset[str]:
     return frozenset(stems).union(_slips(own[0], letters) if len(own[0]) > SHORTEST_MISSPELT else ()).difference(own)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def slips_of(term: str) -> frozenset[str]:
     """The quick part of `misspellings`: what is one slip away from the term itself, with no stemming."""
     if len(term) < SHORTEST_MISSPELT or not term.isalpha() or _IS_UNSPACED(term):
@@ -157,7 +157,7 @@ def _script(word: str) -> tuple[str, str]:
     return _SCRIPTS.get(unicodedata.name(word[0], "").partition(" ")[0], ("", ""))
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=8192)
 def _stem(word: str) -> tuple[str, ...]:
     word = _STRETCHED.sub(r"\1", word)
     if word in STOP_WORDS:

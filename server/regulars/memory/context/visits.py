@@ -82,7 +82,7 @@ class PastVisit:
         return [lines[at] for at in sorted(once.values())]
 
 
-@lru_cache(maxsize=4096)  # The same visit is read for one context after another.
+@lru_cache(maxsize=1024)  # The same visit is read for one context after another.
 def _read(text: str, address: frozenset[str]) -> tuple[_Worth, frozenset[str]]:
     """A line's worth, in which the terms of `address` do not count, and its terms."""
     meant = content_of(said := words(text))

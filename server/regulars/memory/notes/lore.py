@@ -3,9 +3,10 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 LONGEST_PASSAGE, _LONGEST_HEADING, _LONGEST_PARENT = 600, 150, 80
 _WORDS_IN_A_LABEL = 3
@@ -18,6 +19,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 def passages(text: str) -> list[str]:
     """Each paragraph, list item and table row, after the headings and list items above it. Repeats are given once."""
+    from markdown_it import MarkdownIt  # It takes 3 MB, and a service seldom needs it.
+
     text = _COMMENT.sub("", _FRONT_MATTER.sub("", text.replace("\r\n", "\n").strip() + "\n"))
     text = _WIKI_LINK.sub(lambda link: "" if link[1] else link[2], text)
     # Without code blocks, an indented paragraph of plain text is still a paragraph.
@@ -28,7 +31,9 @@ def passages(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _blocks(tokens: list[Token]) -> Iterator[tuple[str, str]]:
+def _blocks(tokens: "list[Token]") -> Iterator[tuple[str, str]]:
+    from markdown_it.token import Token
+
     headings: dict[str, str] = {}
     columns: list[str] = []
     cells: list[str] = []
@@ -69,7 +74,7 @@ def _is_label(words: str) -> bool:
     return is_short and len(words) <= _LONGEST_PARENT
 
 
-def _plain(token: Token) -> str:
+def _plain(token: "Token") -> str:
     """Without images and text that is struck out."""
     kept, struck = [], 0
     for part in token.children or [token]:

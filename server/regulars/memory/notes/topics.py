@@ -62,7 +62,7 @@ class _TopicWord(NamedTuple):
     opens: str | None  # If a noun phrase may follow: what stands before its topic.
 
 
-@lru_cache(maxsize=2048)  # The same few lines are read for one context after another.
+@lru_cache(maxsize=1024)  # The same few lines are read for one context after another.
 def topics_of(text: str) -> tuple[Topic, ...]:
     """Of a short text, in order of appearance, each once."""
     found: dict[str, Topic] = {}

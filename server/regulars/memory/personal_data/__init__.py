@@ -10,10 +10,10 @@ from functools import lru_cache
 from typing import Any
 
 from regulars.memory.personal_data.conversation import LOOK_BACK, Screener
-from regulars.memory.personal_data.finding import LONGEST_CACHED, MARK, Author, Datum, find, without
+from regulars.memory.personal_data.finding import LONGEST_CACHED, MARK, Author, Datum, compile_rules, find, without
 from regulars.memory.personal_data.patterns import SUBJECT
 
-__all__ = ["LOOK_BACK", "MARK", "RULES_VERSION", "Datum", "Screener", "mask", "mask_values", "without"]
+__all__ = ["LOOK_BACK", "MARK", "RULES_VERSION", "Datum", "Screener", "compile_rules", "mask", "mask_values", "without"]
 
 # The search index notes which lines have nothing to mask. Raise this when a rule finds more, to make it look again.
 RULES_VERSION = 1
@@ -43,7 +43,7 @@ def _mask(text: str, author: Author, about: tuple[str, ...]) -> str:
     return without(text, data) if data else text
 
 
-_mask_cached = lru_cache(maxsize=2048)(_mask)
+_mask_cached = lru_cache(maxsize=1024)(_mask)
 
 
 def mask_values(value: Any, author: Author = "game") -> Any:

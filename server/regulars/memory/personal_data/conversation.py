@@ -214,7 +214,7 @@ def _read(ending: str) -> _Reading:
     )
 
 
-_reading_of = lru_cache(maxsize=4096)(_read)
+_reading_of = lru_cache(maxsize=2048)(_read)
 
 
 @dataclass(slots=True)

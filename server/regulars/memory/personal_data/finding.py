@@ -34,6 +34,12 @@ class Datum(NamedTuple):
     kind: Kind
 
 
+def compile_rules() -> None:
+    """For a service that is starting. A rule is otherwise compiled at its first use, while every request waits."""
+    for rule in RULES:
+        _ = rule.compiled
+
+
 def find(text: str, author: Author = "player") -> tuple[Datum, ...]:
     # The same lines and notes are read for one context after another.
     return (_find_long if len(text) > LONGEST_CACHED else _find_cached)(text, author)
@@ -47,7 +53,7 @@ def _find(text: str, author: Author) -> tuple[Datum, ...]:
     return tuple(sorted(datum for rule in rules for datum in _found_by(rule, plain_text, author)))
 
 
-_find_cached, _find_long = lru_cache(maxsize=4096)(_find), lru_cache(maxsize=256)(_find)
+_find_cached, _find_long = lru_cache(maxsize=2048)(_find), lru_cache(maxsize=256)(_find)
 
 
 def _found_by(rule: Rule, plain_text: str, author: Author) -> Iterable[Datum]:

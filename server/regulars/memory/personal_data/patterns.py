@@ -75,11 +75,11 @@ class Rule:
     unless: Words | None = None  # A word in or right after the datum that shows it to be harmless.
 
     @cached_property
-    def _compiled(self) -> re.Pattern[str]:
+    def compiled(self) -> re.Pattern[str]:
         return re.compile(self.pattern.replace(" ", r"\s{1,3}"))
 
     def matches(self, plain_text: str) -> Iterator[re.Match[str]]:
-        for match in self._compiled.finditer(plain_text):
+        for match in self.compiled.finditer(plain_text):
             start, end = span_of(match)
             following = _FOLLOWING.match(plain_text, end)
             beside = plain_text[start : following.end() if following else end]

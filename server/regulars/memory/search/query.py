@@ -165,7 +165,7 @@ def _sound(word: str) -> str:
     return _UNSOUNDED.sub("", word.replace("ph", "f").translate(_ALIKE))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _name_sounds(name: str) -> frozenset[str]:
     """Of its longer words only: short ones sound like too much else."""
     return frozenset(sound for word in words(name) if len(word) > SHORTEST_ROOT and len(sound := _sound(word)) > 2)

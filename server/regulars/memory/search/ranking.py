@@ -152,7 +152,7 @@ def rank_notes(query: Query, notes: Sequence[Note]) -> list[tuple[Note, float]]:
     return [(note, score / scored[0][1]) for note, score in scored]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _note_terms(text: str) -> frozenset[str]:
     return frozenset(terms(opening(text, LONGEST_READ)))
 

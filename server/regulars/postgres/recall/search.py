@@ -87,7 +87,7 @@ async def read_passages(
     return [(_decode if len(row[2]) <= _LARGEST_CACHED else _decode.__wrapped__)(row[2]) for row in rows], vectors
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)  # About 3 MB.
 def _decode(digest: bytes) -> Passage:
     """Each line of a talk reads the same passages. The key is what was just read, so a result is never stale."""
     return Passage(**orjson.loads(digest))

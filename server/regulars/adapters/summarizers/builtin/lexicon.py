@@ -12,7 +12,7 @@ from regulars.memory.personal_data import MARK
 from regulars.memory.text import fold
 
 # A line is read for its facts, for the story, and again before its group's next window. These hold a few megabytes.
-LINES_CACHED, LONGEST_CACHED = 2048, 120
+LINES_CACHED, LONGEST_CACHED = 1536, 120
 
 
 class Word(NamedTuple):
