@@ -47,17 +47,19 @@ SAMPLES = {
 # These come from the made-up arguments, or from a piece of SQL that is not run alone.
 NOT_REFUSALS = (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError, asyncpg.UndefinedTableError)
 
+STATEMENT = re.compile(r"(?:--.*\n|[\s(])*(?:select|with|insert|update|delete|lock|declare)\b")
+
 
 def sample(type):
     return [SAMPLES.get(type.name.removesuffix("[]"))] if type.kind == "array" else SAMPLES.get(type.name)
 
 
 def whole_statements():
-    """Those on the schema's tables, but for templates and scripts, which other tests reach."""
+    """Those on the schema's tables, but for templates, their parts and scripts, which other tests reach."""
     root = Path(regulars.postgres.__file__).parent
     for path in sorted(root.rglob("*.sql")):
         for name, sql in statements(path).items():
-            if "regulars." in sql and not re.search(r"(?<!')\{\w+\}|;\n", sql):
+            if "regulars." in sql and STATEMENT.match(sql) and not re.search(r"(?<!')\{\w+\}|;\n", sql):
                 yield f"{path.relative_to(root).as_posix()}: {name}", sql
 
 
