@@ -32,14 +32,13 @@ def passages(text: str) -> list[str]:
 
 
 def _blocks(tokens: "list[Token]") -> Iterator[tuple[str, str]]:
-    from markdown_it.token import Token
-
     headings: dict[str, str] = {}
     columns: list[str] = []
     cells: list[str] = []
     parents: list[str] = []  # What introduces each list that is open.
     heading = latest = ""
-    for index, (before, token) in enumerate(zip([Token("", "", 0), *tokens], tokens, strict=False)):
+    for index, token in enumerate(tokens):
+        before = tokens[index - 1]  # For the first token this is the last, which opens nothing.
         if before.type == "heading_open":
             headings = {tag: words for tag, words in headings.items() if tag < before.tag} | {before.tag: _plain(token)}
             latest = ""
