@@ -47,7 +47,7 @@ SAMPLES = {
 # These come from the made-up arguments, or from a piece of SQL that is not run alone.
 NOT_REFUSALS = (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError, asyncpg.UndefinedTableError)
 
-STATEMENT = re.compile(r"(?:--.*\n|[\s(])*(?:select|with|insert|update|delete|lock|declare)\b")
+PARTS_OF_TEMPLATES = {"columns", "awaits_purge"}
 
 
 def sample(type):
@@ -59,7 +59,7 @@ def whole_statements():
     root = Path(regulars.postgres.__file__).parent
     for path in sorted(root.rglob("*.sql")):
         for name, sql in statements(path).items():
-            if "regulars." in sql and STATEMENT.match(sql) and not re.search(r"(?<!')\{\w+\}|;\n", sql):
+            if "regulars." in sql and name not in PARTS_OF_TEMPLATES and not re.search(r"(?<!')\{\w+\}|;\n", sql):
                 yield f"{path.relative_to(root).as_posix()}: {name}", sql
 
 
