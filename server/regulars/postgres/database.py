@@ -17,6 +17,7 @@ from regulars.errors import Problem
 from regulars.fair_semaphore import FairSemaphore
 from regulars.postgres.sql import statements
 from regulars.postgres.urls import for_asyncpg
+from regulars.tasks import side_task
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]
@@ -265,16 +266,13 @@ def _is_lost(connection: Connection) -> bool:
 
 
 async def _answers(url: str) -> bool:
-    probe = asyncio.create_task(_probe(url))
-    try:
+    with side_task(_probe(url)) as probe:
         # In small steps, so that time in which this process was itself held up does not count against the database.
         for _ in range(round(PROBE_S / 0.1)):
             await asyncio.wait([probe], timeout=0.1)
             if probe.done():
                 return probe.result()
         return False
-    finally:
-        probe.cancel()
 
 
 async def _probe(url: str) -> bool:

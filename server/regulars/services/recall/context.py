@@ -1,7 +1,7 @@
 """Gathers what a context is made from."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
@@ -35,6 +35,7 @@ from regulars.postgres.recall.visits import Returning, earlier_visits
 from regulars.postgres.records.told import told_to
 from regulars.services.recall.meaning import Meanings
 from regulars.services.recall.search import Search, find
+from regulars.tasks import side_task
 
 NO_SERVER = ""  # No real one has this id.
 LOOK_BACK = 40  # Turns in which to find the last lines, since some may not be for these listeners.
@@ -83,17 +84,13 @@ class Contexts:
 
     async def _build(self, begin: Callable[[Connection], Awaitable[_Gathering]]) -> Context:
         """The talk is read before the notes, so a compaction between the two can repeat something but not lose it."""
-        older_lines = None
-        try:
+        with ExitStack() as stack:
             async with self._database.connection() as connection:
                 gathering = await begin(connection)
                 # On another connection, so that Python works while the database does.
-                older_lines = asyncio.create_task(self._add_older_lines(gathering))
+                older_lines = stack.enter_context(side_task(self._add_older_lines(gathering)))
                 await _add_notes_and_records(connection, gathering)
             await older_lines  # Only now: requests that each held one connection and waited for another could deadlock.
-        finally:
-            if older_lines:
-                older_lines.cancel()
         return build_context(gathering.situation, gathering.material, gathering.ask, gathering.question)
 
     async def _add_older_lines(self, gathering: _Gathering) -> None:
@@ -101,8 +98,9 @@ class Contexts:
         players, on_a_full_page = _returning(gathering)
         if question and question.needs_search:
             if players and players == on_a_full_page:  # Their visits take a share, so fewer older lines can fit.
-                search = self._search(gathering, question.query, size // 2)
-                material.hits, _ = await asyncio.gather(search, self._add_visits(gathering, players))
+                with side_task(self._add_visits(gathering, players)) as visits:
+                    material.hits = await self._search(gathering, question.query, size // 2)
+                    await visits
                 return
             material.hits = await self._search(gathering, question.query, size)
             if sum(len(hit.line.text) + SHORTEST_ROW for hit in material.hits) > size / 2:

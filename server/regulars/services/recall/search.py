@@ -1,6 +1,5 @@
 """Finds the lines that bear on a question, among all that the listeners may be told."""
 
-import asyncio
 from functools import partial
 from typing import NamedTuple
 
@@ -25,6 +24,7 @@ from regulars.postgres.recall import search
 from regulars.postgres.recall.lines import Latest, lines_at
 from regulars.services.recall import indexing
 from regulars.services.recall.meaning import Meanings
+from regulars.tasks import side_task
 
 MOST_READ_AFRESH = 2  # A live group's last passage is always behind. With more than this, it pays to store them.
 
@@ -90,8 +90,8 @@ async def _in_halves(database: Database, wanted: Search) -> list[Listing]:
         async with database.connection() as connection:
             return await search.survey(connection, wanted.of, wanted.listeners, patterns, half)
 
-    first, second = await asyncio.gather(survey(0), survey(1))
-    return first + second
+    with side_task(survey(1)) as second_half:
+        return await survey(0) + await second_half
 
 
 async def _survey(
