@@ -43,6 +43,7 @@ def test_compare_shows_both_contexts_and_stores_nothing(service, model):
     visit(service, BOAT, *["lol"] * 6, compact=False)
     shown = service.cli("compare", "goldie", COLUMNS="200", **through(model)).stdout
     assert any("Marigold" in row and "skippers a sloop" in row for row in shown.splitlines()), shown
+    assert [word for word in shown.splitlines()[1].split() if word.isalpha()] == ["builtin", "model"]
     assert (pending(service), notes(service), runs(service)) == (7, [], [])
 
 

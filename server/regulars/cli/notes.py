@@ -147,8 +147,8 @@ def compare(
         print_json(sides)
     else:
         table = Table(show_lines=True, expand=True)
-        for side in sides:
-            table.add_column(side.summarizer, ratio=1, overflow="fold")
+        for heading in ("builtin", "model"):  # The JSON keeps the released name, "claude", for any provider.
+            table.add_column(heading, ratio=1, overflow="fold")
         table.add_row(*(Text("\n".join(map(printable, side.context.split("\n")))) for side in sides))
         table.add_row(*(Text(_sentence(side.outcome)) for side in sides))
         Console().print(table)
