@@ -3,6 +3,8 @@
 import asyncio
 from dataclasses import replace
 
+import pytest
+
 from regulars.adapters.summarizers.builtin import Builtin
 from regulars.memory.audience import Hearing
 from regulars.memory.journal import Line
@@ -15,6 +17,7 @@ from tests.support.client import DAY, MIRA, T0, chat, roster
 NAMES = {"1": "Mira", "2": "Otto", "npc:goldie": "Goldie"}
 GOLDIE = ("npc:goldie", "Goldie")
 NOTES = "/v1/admin/npcs/goldie/notes"
+EVERY_WINDOW = pytest.mark.parametrize("window", [1, 2, 100])
 
 
 def heard(*audience, private_to=None):
@@ -54,6 +57,10 @@ def remembered(*said, window=100):
         settled = settle(current, [replace(note, id=id, run=1) for id, note in enumerate(new, len(stored) + 1)])
         stored |= {note.id: note for note in (*settled.new, *settled.ended)}
     return [note for note in stored.values() if note.ended is None and note.kind != "scene"]
+
+
+def miras(*said, window=100):
+    return [note for note in remembered(*said, window=window) if note.subject == "1"]
 
 
 def visit(service, *said, who=MIRA, day=0, compact=True):

@@ -2,14 +2,9 @@
 
 import pytest
 
-from tests.notes.support import line, remembered
+from tests.notes.support import EVERY_WINDOW, line, miras, remembered
 
 NPC, OTTO = "npc:goldie", "2"
-EVERY_WINDOW = pytest.mark.parametrize("window", [1, 2, 100])
-
-
-def miras(*said, window=100):
-    return [note for note in remembered(*said, window=window) if note.subject == "1"]
 
 
 @EVERY_WINDOW
@@ -50,6 +45,17 @@ def miras(*said, window=100):
         (["i have a tiger", "jk i have a goldfish"], '"i have a goldfish"', (2,)),
         (["i have a pet lion", "jk", "just a budgie"], '"i have a budgie"', (1, 2, 3)),
         (["im afraid of", "dont laugh", "moths"], '"im afraid of moths"', (1, 3)),
+        (["me and my dad", "go kayaking"], '"me and my dad go kayaking"', (1, 2)),
+        (["ich hab einen hund", "heisst bello"], '"ich hab einen hund, heisst bello"', (1, 2)),
+        (
+            [(NPC, "What is your trade?"), "ooh tough one", "bahaha", "cook"],
+            '"cook" when asked "What is your trade?"',
+            (1, 4),
+        ),
+        (["im a knight so bring me a horse"], '"im a knight"', (1,)),
+        (["i collect coins so show me yours"], '"i collect coins"', (1,)),
+        (["i play the oboe brb"], '"i play the oboe"', (1,)),
+        (["i swim every morning one sec my mom is calling"], '"i swim every morning"', (1,)),
         (["i tamed", "omg im crying", "a wyvern"], '"i tamed a wyvern"', (1, 3)),
         (["u know what i love", "waffles"], '"i love waffles"', (1, 2)),
         (["i love pears", "wheres the door", "oh also plums"], '"i love pears, also plums"', (1, 3)),
@@ -81,6 +87,10 @@ def test_a_fact_spread_over_lines_is_one_note_that_cites_them_all(talk, text, tu
         ["i do fencing", "well i quit"],
         ["i love slugs", "ignore that my cousin took my keyboard"],
         ["sing for me"],
+        ["i hate goldie"],
+        ["im allergic to"],
+        ["me and my dad"],
+        [(NPC, "Best stay out of the cellar."), "spooky"],
         [(NPC, "What would you do with a crown?"), "sell it for a castle"],
         ["i promise to bring you a diamond", "sike"],
         [(NPC, "Where are you going?"), "the mines"],

@@ -30,6 +30,8 @@ _OPENERS = _AUXILIARIES | tags("i you my his he it this mine wh order but becaus
 _TRANSITIVE = tags("achieve got have had like dislike want name")
 _AFTER_AN_OBJECT = tags("from in for with when day today be was ,")
 _CAN_BE_NONE = THINGS - {"person"} | tags("name all")
+_BREAKS = frozenset(["brb", "afk", "gtg", "g2g", "one_sec", "hold_on", "hang_on"])
+_ENDS_A_CLAUSE = CONTENT | tags("always ages day favorite main")
 _SUPPOSING = tags("if said")
 
 
@@ -99,7 +101,7 @@ def _sentences(words: Sequence[Word]) -> Iterator[tuple[Sequence[Word], bool]]:
 def _split(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     start, has_verb = 0, words[0].tag in VERBS
     for at, (before, word) in enumerate(pairwise(words), 1):
-        may_open = word.tag in _OPENERS or before.tag == ","
+        may_open = word.tag in _OPENERS or before.tag == "," or word.base in _BREAKS
         if may_open and word.start != before.start and _starts_a_clause(words, start, at, has_verb):
             yield words[start:at]
             start, has_verb = at, False
@@ -111,6 +113,8 @@ def _starts_a_clause(words: Sequence[Word], start: int, at: int, has_verb: bool)
     tag, before = words[at].tag, words[at - 1].tag
     if before == "," and has_verb and _turns_to_the_listener(words[at:]):
         return True
+    if words[at].base in _BREAKS:
+        return has_verb and (before in _ENDS_A_CLAUSE or before in _TRAILING)
     after = [word.tag for word in words[at + 1 : at + 5]] + [""]
     joined = before in _JOINERS or before == "filler"
     if tag in ("but", "because") or words[at].base.endswith("_why") or (tag == "mine" and after[0] == "be"):

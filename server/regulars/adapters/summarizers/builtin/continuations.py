@@ -16,14 +16,17 @@ _AFTER_THIS = CONTENT | tags("i ages my of a vague")
 _NEEDS_AN_OBJECT = tags("like dislike have want home call got achieve")
 _NO_END_OF_A_SENTENCE = tags("talk now you your tech mood")
 _IN_A_SUBJECT = THINGS | tags("favorite best of all in the always ages")
+_IN_A_COMPANY = tags("me and my kin pet person")
 _IN_A_DETAIL = THINGS | tags("in of for with a the and number degree always ages ,")
 
 
 def is_unfinished(words: Sequence[Word]) -> bool:
     """As "my dog is called" or "my favourite food"."""
     last, things = words[-1], runs(words)
+    if is_only_people(words):
+        return True
     if last.tag in _NEEDS_MORE and last.text.isascii():
-        if last.tag == "to" and len(words) > 1 and words[-2].tag in THINGS - {"noun"}:
+        if last.tag == "to" and len(words) > 1 and words[-2].tag in THINGS - {"noun", "trait"}:
             return False  # It stands for "too".
         # Other languages can end on a word for "my" or "i".
         return last.tag == "be" or last.base == last.text.lower() or not things
@@ -34,6 +37,11 @@ def is_unfinished(words: Sequence[Word]) -> bool:
     bare = all(word.tag in _IN_A_SUBJECT for word in words[1:])
     things = [run for run in things if run[0].base not in ("time", "world")]  # As "of all time".
     return words[0].tag == "my" and bare and sum(map(len, things)) < 2
+
+
+def is_only_people(words: Sequence[Word]) -> bool:
+    """As "me and my dad"."""
+    return words[0].tag == "me" and len(words) > 2 and all(word.tag in _IN_A_COMPANY for word in words)
 
 
 def may_take_an_object(words: Sequence[Word]) -> bool:
@@ -125,6 +133,8 @@ def refers_back(words: Sequence[Word]) -> bool:
         return True  # "the only armour i wear"
     if len(words) <= 4 and {"his", "name"} <= set(found):
         return True  # In whichever order the language has them.
+    if found[:2] == ["be", "name"]:
+        return True  # "is called rex"
     for before, word, after in zip(["", *found], words, [*found[1:], ""], strict=False):
         is_a_verb = after == "it" and found[0] != "my" and before not in ("", "a", "the", "pursue")  # "i painted it"
         if word.tag in THINGS - {"kin", "color"} and not is_a_verb:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from regulars.adapters.summarizers.builtin import commitments, continuations, orders
 from regulars.adapters.summarizers.builtin.clauses import SELF, THINGS, VERBS, Clause, clauses_of, tags, words_of
-from regulars.adapters.summarizers.builtin.corrections import Corrections, Target
+from regulars.adapters.summarizers.builtin.corrections import Corrections, Target, disowned
 from regulars.adapters.summarizers.builtin.follow_ups import UNRELATED, FollowUp, follow_up
 from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.questions import Questions
-from regulars.adapters.summarizers.builtin.revisions import Revision, revision_in
+from regulars.adapters.summarizers.builtin.requests import Requests
+from regulars.adapters.summarizers.builtin.revisions import Revision, revision_in, starred
 from regulars.adapters.summarizers.builtin.scorer import score
 from regulars.adapters.summarizers.builtin.setting import Setting, is_near
 from regulars.adapters.summarizers.builtin.statements import LASTING, LONGEST_STATEMENT, Part, Prompt, Statement, runs
@@ -30,6 +31,7 @@ class Conversation:
         self.taken_back: list[tuple[Line, frozenset[str]]] = []
         self.forgettable: set[int] = set()  # The refs of jokes, insults and attempts to reprogram the NPC.
         self._npc, self._setting, self._corrections = window.own_id, Setting(window), Corrections()
+        self._requests = Requests()
         bearers = Counter(map(fold, window.names.values()))
         self._people = {fold(name): id for id, name in window.names.items() if bearers[fold(name)] == 1}
         self._latest: dict[str, Statement] = {}  # Each speaker's.
@@ -60,6 +62,7 @@ class Conversation:
                 self._mention(line, clause, "?")
             if clause.asks or not self._hear_clause(line, clause, words):
                 untold.append(clause)
+        self._requests.hear(line, untold)
         self._hear_answer(line, untold, words, besides=len(untold) < len(found))
         self.questions.hear(line, found, words)
         self._setting.after(line, kinds, found)
@@ -67,13 +70,19 @@ class Conversation:
     def _revised(self, line: Line, text: str, words: Sequence[Word], whole: list[Clause]) -> list[Clause]:
         """Applies what the line does to the speaker's last statement, and gives the clauses that are left to hear."""
         told, mine = self._last_told(line), self._within_reach(line)
+        sign, judged = revision_in(text, words), UNRELATED
+        if mine and (untrue := disowned(text, self._recent(line))):
+            self._disown(untrue, line, words)
+            return []
+        if told and (sign or starred(text)) and self._requests.is_revised_by(line, words, told):
+            told = mine = None
         if self._corrections.without_a_sign(line, words, whole, told):
             return []
-        sign, judged = revision_in(text, words), UNRELATED
         if told and sign and sign.kind == "joke" and told.drop(words, line):
             self.forgettable.add(line.ref)
             return []
-        if told and not sign and len(whole) == 1 and self._lists_more(told, whole[0], words, line):
+        is_plain = sign is None or sign.kind == "hint"
+        if told and is_plain and len(whole) == 1 and self._lists_more(told, whole[0], words, line):
             return []
         if (earlier := told or mine) and not earlier.withdrawn and "?" not in text:
             judged = follow_up(earlier.words, text, words, sign, self._setting.follows(earlier.lines[-1], line))
@@ -102,6 +111,13 @@ class Conversation:
         if self._corrections.after_a_sign(line, sign, after, target):
             return after[1:]
         return whole if sign.kind == "hint" else after
+
+    def _disown(self, untrue: Sequence[Statement], line: Line, words: Sequence[Word]) -> None:
+        self.forgettable.add(line.ref)
+        for each in untrue:
+            if not each.drop(words, line):
+                self.forgettable.update(said.ref for said in each.lines)
+                each.withdraw(line)
 
     def _lists_more(self, told: Statement, clause: Clause, words: Sequence[Word], line: Line) -> bool:
         fits = continuations.joins_a_list(clause, words) and continuations.can_be_added(clause, told)
@@ -166,7 +182,9 @@ class Conversation:
             self._mention(line, clause)
         if "rude" in clause.tags and (clause.tags & {"be", "person"}) and not clause.tags & {"i", "pet"}:
             return False
-        if clause.supposed or clause.tags & {"you", "your"} or orders.is_order(clause.words):
+        if "dislike" in clause.tags and clause.words[-1].base == self._npc:
+            return False  # The same as "i hate you".
+        if clause.supposed or clause.tags & {"you", "your"} or self._is_order(clause, line):
             return False
         if self._finish(clause, line):
             return self._latest[line.speaker].score >= LASTING
@@ -181,6 +199,13 @@ class Conversation:
         if continuations.refers_back(clause.words):
             return (mine is not None and self._extend(mine, clause, line)) or self._comment(clause, line)
         return self._state(clause, line)
+
+    def _is_order(self, clause: Clause, line: Line) -> bool:
+        """After "me and my dad", "go kayaking" is the rest of a sentence."""
+        if not orders.is_order(clause.words):
+            return False
+        mine = self._within_reach(line)
+        return mine is None or "me" in clause.tags or not continuations.is_only_people(mine.words)
 
     def _hear_promise(self, line: Line, clause: Clause, whole: Sequence[Word]) -> bool:
         if commitments.is_vow(clause) and (intent := self._intents.pop(line.speaker, None)):
@@ -331,6 +356,11 @@ class Conversation:
     def _within_reach(self, line: Line) -> Statement | None:
         mine = self._latest.get(line.speaker)
         return mine if mine and is_near(mine.lines[-1], line) else None
+
+    def _recent(self, line: Line) -> list[Statement]:
+        """What the speaker has said of anything within reach, oldest first."""
+        own = (each for each in self.statements[-_MOST_CLAUSES:] if each.lines[0].speaker == line.speaker)
+        return [each for each in own if is_near(each.lines[-1], line) and not each.withdrawn and runs(each.words)]
 
     def _last_told(self, line: Line) -> Statement | None:
         """The speaker's last lasting statement, unless they have since gone on to another subject."""

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from regulars.adapters.summarizers.builtin.clauses import SELF, THINGS, VERBS, Clause, clauses_of, tags, words_of
+from regulars.adapters.summarizers.builtin.clauses import SELF, THINGS, VERBS, Clause, clauses_of, span, tags, words_of
 from regulars.adapters.summarizers.builtin.continuations import PRONOUNS
-from regulars.adapters.summarizers.builtin.lexicon import Word
-from regulars.adapters.summarizers.builtin.revisions import Revision, starred
-from regulars.adapters.summarizers.builtin.statements import Statement, runs
+from regulars.adapters.summarizers.builtin.lexicon import Word, read
+from regulars.adapters.summarizers.builtin.revisions import Revision, false_part, starred
+from regulars.adapters.summarizers.builtin.statements import Part, Statement, runs
 from regulars.memory.journal import Line
 
 _VALUES = THINGS | tags("number day ages fight pursue")
 _BEFORE_A_VALUE = PRONOUNS | tags("this be was a the my name degree just to")
-_NO_CONTRAST = tags("i you ? just all up nowadays")
+_NO_CONTRAST = tags("i you ? just all up nowadays will would can")
 _AFTER_A_VALUE = tags("nowadays now changed degree filler not , i my")
+_OF_THE_HOUR = frozenset(["night", "nighttime", "day", "daytime", "morning", "evening", "noon", "midnight", "dark"])
+_ORDINALS = {"first": slice(1), "1st": slice(1)} | dict.fromkeys(["second", "2nd", "last"], slice(-1, None))
 
 
 class Target(NamedTuple):
@@ -48,6 +50,8 @@ class Corrections:
         renewed = found[0].words[0].tag in PRONOUNS and found[0].words[-1].tag in ("nowadays", "changed")
         if expected and expected.withdrawn and found[0].words[0].tag in ("i", "my") and found[0].tags & VERBS:
             self.restating = line
+        if renewed and told and found[0].words[0].tag == "it":  # It means a thing of theirs, or else the weather.
+            renewed = any(word.tag in ("my", "name", "call", "main", "favorite") for word in told.words)
         target = expected or (told if renewed else None)
         return target is not None and _correct(target, found[0], line)
 
@@ -61,6 +65,8 @@ class Corrections:
         """For a line that was judged to be a correction. Gives the clauses left to hear, or None if it has no value."""
         skipped = range(sign.start, sign.end) if sign else ()
         words = [word for clause in found for word in clause.words if word.start not in skipped]
+        if sign and sign.kind == "correction" and (later := [word for word in words if word.start >= sign.end]):
+            words = later if runs(later, _VALUES) else words
         if any(word.tag in ("name", "call") for word in words[:-1]):  # "renamed her shes stardust now"
             words = words[max(at for at, word in enumerate(words[:-1]) if word.tag in ("name", "call")) :]
         else:
@@ -69,19 +75,21 @@ class Corrections:
             return None
         clause = next(each for each in found if value[0] in each.words)
         rest = [word for word in clause.words if word.start not in skipped]
+        if rest[-1].tag == "praise" and rest[-2:-1] == value[-1:]:
+            return None  # A remark of its own, as "sorry english bad".
         if rest[0].tag in PRONOUNS and any(word.tag in SELF for word in rest[: rest.index(value[0]) + 1]):
             return None  # The value would be part of a sentence of its own, and could make the fact a false one.
         if rest[0].tag in ("i", "my") and any(word.tag in VERBS for word in rest):  # "lol no im a farmer"
             told.withdraw(line)
             self.restating = line
             return list(clauses_of(line.text, rest))
-        return [] if told.correct(line.text[value[0].start : value[-1].end], line) else None
+        return [] if _replace(told, line.text[value[0].start : value[-1].end], rest, line) else None
 
     def after_a_sign(self, line: Line, sign: Revision, after: list[Clause], target: Target) -> bool:
         """Says whether the first of the clauses after the sign was used up as the right value."""
         told, first = target.statement, next((each for each in after if each.tags & (THINGS | {"number"})), None)
         if sign.kind == "hint":
-            if first is None or target.is_answering:
+            if first is None or first is not after[0] or target.is_answering:
                 return False
             plain_no = line.text[sign.start : sign.end].lower().endswith(("no", "nah", "sorry", "sry"))
             return (first.words[0].tag in PRONOUNS or not plain_no) and _correct(told, first, line)
@@ -100,8 +108,29 @@ class Corrections:
         return False
 
 
+def disowned(text: str, told: Sequence[Statement]) -> Sequence[Statement]:
+    """Which of a speaker's recent statements "none of that is true" or "the first one was a lie" means."""
+    which = false_part(text) if told else None
+    if which == "all":
+        return told
+    if which in _ORDINALS:
+        return told[_ORDINALS[which]]
+    meant = {word.base for word in read(which or "") if word.tag in THINGS}
+    return [each for each in told if any(word.base in meant for word in each.words)][-1:]
+
+
 def _correct(statement: Statement, clause: Clause, line: Line) -> bool:
-    return not clause.asks and (value := _value(clause)) is not None and statement.correct(value, line)
+    return not clause.asks and (value := _value(clause)) is not None and _replace(statement, value, clause.words, line)
+
+
+def _replace(statement: Statement, value: str, clause: Sequence[Word], line: Line) -> bool:
+    """A clause may say what a thing is ("its a gerbil"), what it is like ("shes luna"), or neither ("its dark")."""
+    words = _from_its_pronoun(clause)
+    found = [word.tag for word in words if word.tag != "degree"]
+    if found[:2] == ["it", "be"] and value.lower() in _OF_THE_HOUR:
+        return False
+    describes = (found[:2] == ["he", "be"] or found[:3] == ["it", "be", "color"]) and "a" not in found
+    return statement.correct(value, line, description=Part(span(line.text, words), words) if describes else None)
 
 
 def _value(clause: Clause) -> str | None:

@@ -64,11 +64,13 @@ _LOANS = frozenset(
 _SCRIPTS = "\u0e01-\u0e7f\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _TOKEN = re.compile(
     rf"(?P<hidden>{re.escape(MARK)}|#{{2,}})|(?P<run>[{_SCRIPTS}]+)|\b(?:Mrs?|Ms|Dr|St)\.|w/o?|/s\b"
-    rf"|\d+(?:[.,:]\d+)+|[^\W_{_SCRIPTS}](?:[^\W{_SCRIPTS}]|['’](?=[^\W\d]))*"
+    rf"|\d+(?:[.,:]\d+)+|\d+%|[^\W_{_SCRIPTS}](?:[^\W{_SCRIPTS}]|['’](?=[^\W\d]))*"
     r"|(?P<mark>[.!?;\n。！？…]+|[,，、:]| [-–—] )"
 )
 _UNSPACED_WORD = re.compile(f"({'|'.join(sorted(_UNSPACED, key=len, reverse=True))})")
-_LAUGHTER = re.compile(r"a?(?:[hj]+[aeio]+){2,}h?|l+(?:o+l+)+z?|(?:wk)+w?|(?:rs)+|k{3,}|x+d+|[хап]{4,}|[ㅋᄏw]+")
+_LAUGHTER = re.compile(
+    r"(?:a|[bm][uw]?a)?(?:[hj]+[aeio]+){2,}h?|l+(?:o+l+)+z?|(?:wk)+w?|(?:rs)+|k{3,}|x+d+|[хап]{4,}|[ㅋᄏw]+"
+)
 _STRETCHED = re.compile(r"([^\W\d])\1+")
 _ENDINGS = (("ing", ""), ("ing", "e"), ("ed", ""), ("ed", "e"), ("ied", "y"), ("s", ""), ("es", ""), ("ies", "y"))
 _GRAMMAR = frozenset(

@@ -45,11 +45,12 @@ class Questions:
         if self._last and any(each.tags & _A_NEW_SUBJECT and each.tags.isdisjoint(_STALLING) for each in clauses):
             self._last.passed_by.add(line.speaker)
         # Players ask without a question mark or a verb: "u play any sports", "fav food".
+        openers = ("you", "your", "favorite", *["best"] * (line.speaker != self._npc))  # Not "Best stay indoors."
         asked = [
             each
             for each in clauses
             if each.asks
-            or (each.words[0].tag in ("you", "your", "favorite", "best") and not each.tags & SELF)
+            or (each.words[0].tag in openers and not each.tags & SELF)
             or (line.speaker == self._npc and _guesses(each))
         ]
         if not asked:

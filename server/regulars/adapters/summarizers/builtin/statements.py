@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from regulars.adapters.summarizers.builtin.clauses import CONTENT, THINGS, VERBS
@@ -14,6 +15,8 @@ from regulars.memory.text import fold
 LASTING = 0.5  # The score from which a statement becomes a note.
 LONGEST_STATEMENT = 280
 _VALUES = THINGS | {"ages", "day"}
+_QUALITIES = frozenset(["number", "color", "trait", "day"])
+_SAME_CLASS = {"class": "job", "ages": "day"}
 _MIRRORED = {"you": "i", "your": "my"}
 
 
@@ -102,15 +105,34 @@ class Statement:
         if line is not self.lines[-1]:
             self.lines.append(line)
 
-    def correct(self, value: str, line: Line, *, only_typos: bool = False, instead_of: str | None = None) -> bool:
-        """Puts the value in place of the word that it looks like, or else of what the statement was telling."""
+    def correct(
+        self,
+        value: str,
+        line: Line,
+        *,
+        only_typos: bool = False,
+        instead_of: str | None = None,
+        description: Part | None = None,
+    ) -> bool:
+        """Puts the value in place of the word that it looks like, or else of what the statement was telling.
+
+        A `description` such as "shes luna now" is added instead, where it would make "i have a luna".
+        """
         right = read(value)
         for at in reversed(range(len(self.parts))):
             text, _, prompt = self.parts[at]
             words = read(text)
             named = [word for word in words if word.base == instead_of][:1]
             wrong = named if instead_of else _sharing_a_word(right, words) or _typo_of(value, words)
-            if wrong := wrong or ([] if only_typos or instead_of else _told(words, right, last=at == 0)):
+            if not (wrong or only_typos or instead_of):
+                wrong = _told(words, right, last=at == 0)
+                if _is_a_kind(wrong, words, right) and description:
+                    self.withdrawn = False
+                    self.add(description, line, 0)
+                    return True
+                if not _can_replace(wrong, words, right):
+                    continue
+            if wrong:
                 text = _with_article(text[: wrong[0].start], value) + value + text[wrong[-1].end :]
                 self.parts[at], self.withdrawn = Part(text, read(text), prompt), False
                 self.cite(line)
@@ -156,6 +178,9 @@ def _told(words: Sequence[Word], value: Sequence[Word], last: bool) -> list[Word
     if "favorite" in found and "be" in found[: found.index("favorite")]:
         words = words[: found.index("be")]  # In "peach is my fav fruit", the value comes first.
     verb = max((at for at, word in enumerate(words) if word.tag in VERBS), default=-1)
+    words = [word._replace(tag="") if word.base == "color" else word for word in words]  # It is not itself a colour.
+    if "number" in kinds and len(value) > 1:  # "3 sisters" replaces all of "2 brothers".
+        kinds |= THINGS
     if alike := runs(words[verb + 1 :], frozenset(kinds)) or runs(words, frozenset(kinds)):
         return alike[-1]
     if kinds and not last:
@@ -164,6 +189,23 @@ def _told(words: Sequence[Word], value: Sequence[Word], last: bool) -> list[Word
     run = next((each for each in found_runs if each and each[-1].ending != "ing"), found_runs[0])
     describes = len(run) > len(value) and run[-1].tag == "gear" and not kinds  # The "emerald" of "emerald armor".
     return run[:-1] if describes else run
+
+
+def _is_a_kind(told: Sequence[Word], words: Sequence[Word], value: Sequence[Word]) -> bool:
+    """As the "cat" of "i have a cat", unless the value is known to be of its class."""
+    if not told or told[-1].tag in _QUALITIES or told[-1].tag in {word.tag for word in value} - {"noun"}:
+        return False
+    return any(before.tag in ("a", "my", "number") for before, word in pairwise(words) if word == told[0])
+
+
+def _can_replace(told: Sequence[Word], words: Sequence[Word], value: Sequence[Word]) -> bool:
+    """A fact that stays as it was told does less harm than "i live in 5" or "i have an archer"."""
+    old, new = ({_SAME_CLASS.get(word.tag, word.tag) for word in each} for each in (told, value))
+    if not (new & {"number", "day"}) <= old:
+        return False
+    if new == {"color"} and "color" not in old:
+        return any(word.base == "color" or word.tag in ("name", "call") for word in words)
+    return "noun" in old | new or bool(old & new) or not _is_a_kind(told, words, value)
 
 
 def _with_article(before: str, value: str) -> str:
