@@ -4,7 +4,7 @@ import pytest
 
 from tests.notes.support import EVERY_WINDOW, miras
 
-NPC = "npc:goldie"
+NPC, OTTO = "npc:goldie", "2"
 FACTS = ["i have a newt", "my goat is called pip", "i live in saltmere", "im a potter", "i love plums"]
 
 
@@ -36,6 +36,11 @@ def texts(*said, window=100):
         ["how much is the rope", "i meant ladder"],
         ["give me your boots", "jk"],
         ["ur ugly", "just kidding"],
+        [(NPC, "Is the ferry still late?"), "no its docked now"],
+        [(OTTO, "she stole the mayors horse"), "none of that is true"],
+        [(OTTO, "the baker gives free gems"), "thats not true"],
+        [(OTTO, "is the queue here"), "no its past the stables"],
+        [(OTTO, "what did u want to swap"), "nvm someone gave me one"],
     ],
 )
 def test_a_line_that_only_looks_like_a_correction_changes_no_word_of_a_fact(fact, after, window):
@@ -52,6 +57,7 @@ def test_a_line_that_only_looks_like_a_correction_changes_no_word_of_a_fact(fact
         (["i have a hamster", "actually hes a gerbil"], "i have a gerbil"),
         (["my dog is called bob", "hes rex now"], "my dog is called rex"),
         (["my fav color is maroon", "its blue now"], "my fav color is blue"),
+        (["my fav season is fall", "i mean winter"], "my fav season is winter"),
         (["i have 2 brothers", "i mean 3 sisters"], "i have 3 sisters"),
         (["i love kiwis", "i meant limes lol typo"], "i love limes"),
         (["my hut is in oakvale", "oops wrong town its in elmford"], "my hut is in elmford"),
@@ -76,6 +82,7 @@ def test_a_correction_replaces_only_what_it_can_stand_for(talk, text, window):
         ("the ferret part was a lie", ['"i own a yacht"']),
         ("the second one was a joke", ['"i have a ferret"']),
         ("the yacht was a lie", ['"i have a ferret"']),
+        ("the yacht was a lie i own a canoe", ['"i have a ferret"', '"i own a canoe"']),
         ("no my sister wrote that", ['"i have a ferret"']),
         ("nah im messing with u", ['"i have a ferret"']),
     ],

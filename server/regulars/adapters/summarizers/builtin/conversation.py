@@ -10,7 +10,7 @@ from regulars.adapters.summarizers.builtin.follow_ups import UNRELATED, FollowUp
 from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.questions import Questions
 from regulars.adapters.summarizers.builtin.requests import Requests
-from regulars.adapters.summarizers.builtin.revisions import Revision, revision_in, starred
+from regulars.adapters.summarizers.builtin.revisions import Revision, false_part, revision_in, starred
 from regulars.adapters.summarizers.builtin.scorer import score
 from regulars.adapters.summarizers.builtin.setting import Setting, is_near
 from regulars.adapters.summarizers.builtin.statements import LASTING, LONGEST_STATEMENT, Part, Prompt, Statement, runs
@@ -31,7 +31,7 @@ class Conversation:
         self.taken_back: list[tuple[Line, frozenset[str]]] = []
         self.forgettable: set[int] = set()  # The refs of jokes, insults and attempts to reprogram the NPC.
         self._npc, self._setting, self._corrections = window.own_id, Setting(window), Corrections()
-        self._requests = Requests()
+        self._requests = Requests(window.own_id)
         bearers = Counter(map(fold, window.names.values()))
         self._people = {fold(name): id for id, name in window.names.items() if bearers[fold(name)] == 1}
         self._latest: dict[str, Statement] = {}  # Each speaker's.
@@ -71,10 +71,14 @@ class Conversation:
         """Applies what the line does to the speaker's last statement, and gives the clauses that are left to hear."""
         told, mine = self._last_told(line), self._within_reach(line)
         sign, judged = revision_in(text, words), UNRELATED
-        if mine and (untrue := disowned(text, self._recent(line))):
+        if mine and self._setting.disputes_another(mine, words):
+            told = mine = None
+        if mine and (which := false_part(text)) and (untrue := disowned(which, self._recent(line))):
             self._disown(untrue, line, words)
-            return []
+            return whole[1:]
         if told and (sign or starred(text)) and self._requests.is_revised_by(line, words, told):
+            told = mine = None
+        if told and sign and self._requests.is_answered_by(line, words, told, sign):
             told = mine = None
         if self._corrections.without_a_sign(line, words, whole, told):
             return []

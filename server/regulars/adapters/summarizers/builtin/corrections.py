@@ -7,7 +7,7 @@ from typing import NamedTuple
 from regulars.adapters.summarizers.builtin.clauses import SELF, THINGS, VERBS, Clause, clauses_of, span, tags, words_of
 from regulars.adapters.summarizers.builtin.continuations import PRONOUNS
 from regulars.adapters.summarizers.builtin.lexicon import Word, read
-from regulars.adapters.summarizers.builtin.revisions import Revision, false_part, starred
+from regulars.adapters.summarizers.builtin.revisions import Revision, starred
 from regulars.adapters.summarizers.builtin.statements import Part, Statement, runs
 from regulars.memory.journal import Line
 
@@ -108,14 +108,13 @@ class Corrections:
         return False
 
 
-def disowned(text: str, told: Sequence[Statement]) -> Sequence[Statement]:
+def disowned(which: str, told: Sequence[Statement]) -> Sequence[Statement]:
     """Which of a speaker's recent statements "none of that is true" or "the first one was a lie" means."""
-    which = false_part(text) if told else None
     if which == "all":
         return told
     if which in _ORDINALS:
         return told[_ORDINALS[which]]
-    meant = {word.base for word in read(which or "") if word.tag in THINGS}
+    meant = {word.base for word in read(which) if word.tag in THINGS}
     return [each for each in told if any(word.base in meant for word in each.words)][-1:]
 
 

@@ -1,4 +1,4 @@
-"""Each speaker's last question, order or taunt, since a "*sword" or a "jk" may mean that and not their last fact."""
+"""The last questions, orders and taunts, since a "*sword" or a "jk" may mean one of those and not a fact."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from regulars.adapters.summarizers.builtin.clauses import CONTENT, Clause, tags
 from regulars.adapters.summarizers.builtin.follow_ups import relations
 from regulars.adapters.summarizers.builtin.lexicon import Word
 from regulars.adapters.summarizers.builtin.orders import is_order
+from regulars.adapters.summarizers.builtin.revisions import Revision
 from regulars.adapters.summarizers.builtin.statements import Statement
 from regulars.memory.journal import Line
 
@@ -16,12 +17,13 @@ _TIES = frozenset(["alike", "repeats a word", "same class"])
 
 
 class Requests:
-    def __init__(self) -> None:
+    def __init__(self, npc: str) -> None:
+        self._npc = npc
         self._last: dict[str, tuple[int, Clause]] = {}  # With its turn.
 
     def hear(self, line: Line, clauses: Sequence[Clause]) -> None:
         for each in clauses:
-            if each.tags & _SAYS_SOMETHING and (each.asks or each.tags & _TO_THE_LISTENER or is_order(each.words)):
+            if each.tags & _SAYS_SOMETHING and _is_for_the_listener(each):
                 self._last[line.speaker] = line.turn, each
 
     def is_revised_by(self, line: Line, words: Sequence[Word], told: Statement) -> bool:
@@ -29,8 +31,30 @@ class Requests:
         turn, request = self._last.get(line.speaker, (0, None))
         if request is None or turn < told.lines[-1].turn:
             return False
-        ties = _TIES.intersection(relations(told.words, words))
-        if "alike" in relations(request.words, words) and "alike" not in ties:
+        if "alike" in relations(request.words, words) and "alike" not in relations(told.words, words):
             return True
-        # A joke is the whole of its line, so "jk" takes back a fact that shares the request's.
-        return turn > told.lines[-1].turn and not ties and _OF_THE_FACT.isdisjoint(word.tag for word in words)
+        # Where the fact and the request share a line, "jk" takes back both.
+        return turn > told.lines[-1].turn and not _is_tied(words, told)
+
+    def is_answered_by(self, line: Line, words: Sequence[Word], told: Statement, sign: Revision) -> bool:
+        """Whether a "no" or a "nvm" answers another's request on a new subject.
+
+        An NPC asks about what it has just been told, so only the weakest signs are taken for answers to it.
+        """
+        return sign.kind != "joke" and any(
+            speaker != line.speaker
+            and (speaker != self._npc or sign.kind == "hint")
+            and turn > told.lines[-1].turn
+            and not _is_tied(request.words, told)
+            and not _is_tied(words, told)
+            for speaker, (turn, request) in self._last.items()
+        )
+
+
+def _is_for_the_listener(clause: Clause) -> bool:
+    asks = clause.asks or clause.words[0].text.lower() in ("is", "are")  # As "is the queue here".
+    return asks or not _TO_THE_LISTENER.isdisjoint(clause.tags) or is_order(clause.words)
+
+
+def _is_tied(words: Sequence[Word], told: Statement) -> bool:
+    return any(word.tag in _OF_THE_FACT for word in words) or not _TIES.isdisjoint(relations(told.words, words))

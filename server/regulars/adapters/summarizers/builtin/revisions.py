@@ -69,8 +69,8 @@ _PART_FALSE = re.compile(  # "The boss was a joke" only says that it was easy.
     r"|(?: (?:one|thing|part|bit) (?:was|is)| was) (?:just )?(?:a lie|not true|made up|cap))\b"
 )
 _GESTURE = re.compile(
-    r"(?:sigh|nod|wave|laugh|giggle|chuckle|shrug|crie|sob|gasp|cough|yawn|smile|smirk|grin|blushe|hug|bow|sit|dance"
-    r"|facepalm|wink|cheer|clap|shiver|sneeze|whisper|scream|stare|leave|faint|hide|sip|eat)s\b|sigh|gasp|cough|ahem",
+    r"(?:(?:sigh|nod|wave|laugh|giggle|chuckle|shrug|crie|sob|gasp|cough|yawn|smile|smirk|grin|blushe|hug|bow|sit|dance"
+    r"|facepalm|wink|cheer|clap|shiver|sneeze|whisper|scream|stare|leave|faint|hide|sip|eat)s|sigh|gasp|cough|ahem)\b",
     re.IGNORECASE,
 )
 _STARRED = re.compile(r"\*+\s?([^*]{1,40})|([^*]{1,40})\*+(?:\s+[\w']+){0,4}")

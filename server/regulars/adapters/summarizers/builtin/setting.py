@@ -126,6 +126,14 @@ class Setting:
         topic = self.topic
         return topic is not None and topic.turn > earlier.turn and topic.speaker not in (earlier.speaker, self._npc)
 
+    def disputes_another(self, told: Statement, words: Sequence[Word]) -> bool:
+        """As "thats not true", right after another player's claim that is not about what was told."""
+        if all(word.base != "true" for word in words) or any(word.tag == "was" for word in words):
+            return False
+        last = self.recent[-1]
+        is_a_claim = last is self.topic and len(read(last.text[:LONGEST_READ])) > 3
+        return is_a_claim and self.interrupts(told.lines[-1]) and self.has_moved_on(told)
+
     def receiver(self, line: Line, words: Sequence[Word]) -> str | None:
         named = [word.base for word in words if word.tag == "person"]
         just_spoke = [each.speaker for each in reversed(self.recent) if is_near(each, line)]

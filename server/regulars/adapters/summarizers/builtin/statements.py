@@ -201,7 +201,8 @@ def _is_a_kind(told: Sequence[Word], words: Sequence[Word], value: Sequence[Word
 def _can_replace(told: Sequence[Word], words: Sequence[Word], value: Sequence[Word]) -> bool:
     """A fact that stays as it was told does less harm than "i live in 5" or "i have an archer"."""
     old, new = ({_SAME_CLASS.get(word.tag, word.tag) for word in each} for each in (told, value))
-    if not (new & {"number", "day"}) <= old:
+    is_a_season = all(word.tag == "ages" for word in value) and any(word.tag == "favorite" for word in words)
+    if not (is_a_season or new & {"number", "day"} <= old):
         return False
     if new == {"color"} and "color" not in old:
         return any(word.base == "color" or word.tag in ("name", "call") for word in words)
