@@ -3,7 +3,7 @@
 python -m benchmarks.load.steady
 
 It runs with 100 NPCs and then, afresh, with 1,000. Each has ten players. A third run has 100 NPCs with session
-memory, whose players quit after about thirty events.
+memory, whose players quit after about thirty events. A fourth has those at half the pace.
 """
 
 import asyncio
@@ -20,6 +20,7 @@ from benchmarks.support.sessions import QuittingServer, use_session_memory
 from benchmarks.support.traffic import GameServer, Pace, flat_out, game_servers, play
 
 PACE = Pace(events_a_second=1000, batch=20, contexts_a_second=10, seconds=90)
+HALF_PACE = Pace(events_a_second=500, batch=20, contexts_a_second=5, seconds=90)
 MB = 1_000_000
 
 
@@ -120,6 +121,7 @@ def main() -> None:
             "100 NPCs": run(game_servers(10, 100), PACE),
             "1,000 NPCs": run(game_servers(100, 1000), PACE),
             "100 NPCs, session memory": run(game_servers(10, 100), PACE, sessions=True),
+            "... at half the pace": run(game_servers(10, 100), HALF_PACE, sessions=True),
         }
     )
 

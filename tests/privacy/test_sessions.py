@@ -144,6 +144,19 @@ def test_before_the_purge_no_companion_brings_their_words_back(service, discreti
         assert "Zorblatt" not in told and "pike" in told
 
 
+@pytest.mark.parametrize("span", ["session", "records"])
+def test_lines_that_wait_for_a_purge_are_not_summarized_in_vain(service, span):
+    reports = []
+    service.runtime.compactor.observers.append(lambda _, report: reports.append(report))
+    service.configure(memory_span=span)
+    visit(service)
+    service.post("a", event("quit", QUILL, 60))
+    eventually(lambda: service.call(lambda runtime: runtime.compactor.step()).groups)
+    assert reports == []
+    assert service.compact()["error"] is None
+    assert "pike" in service.participant(OTTO)["notes"]
+
+
 def test_a_purge_leaves_what_they_said_in_their_next_session(service):
     visit(service)
     settle(service)

@@ -14,9 +14,9 @@ from regulars.errors import Problem
 from regulars.memory.notes import reflection
 from regulars.memory.notes.runs import Discarded, Report
 from regulars.memory.notes.summarizing import Meter, SummarizerError
-from regulars.postgres.database import Database
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction
-from regulars.postgres.notes.compaction import Claim
+from regulars.postgres.notes.compaction import Claim, Lease, Pending
 from regulars.services.jobs import Check, Job
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.notes.commits import Attempt, commit, record_failure
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 LEASE_S = 15.0  # On top of the summarizer's own time.
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 2.0, 60.0
 _POLL_S = 0.05
-_AFTER_A_PURGE_S = 0.5
+_AFTER_A_PURGE_S, _WAIT_FOR_A_LINE_S = 0.5, 0.025
 # The built-in summarizer's usual run has a few lines, and costs less than its statements. So short runs share those.
 _CLAIMS_A_STEP = 32
 
@@ -170,18 +170,25 @@ class Compactor:
                 lease, read = claim.lease, pending if by_hand or pending.settings.compact_every else pending.to_redo()
                 if not read.lines:
                     await compaction.release_idle(connection, lease, read)
-                elif self.summarizers.chosen.uses_model and await awaits_purge(connection, game, lease.npc, read.lines):
-                    await compaction.release_for_retry(connection, lease, _AFTER_A_PURGE_S, failed=False)
+                elif await self._awaits_purge(connection, lease, read):
+                    await compaction.release_for_retry(connection, lease, _wait_for_purge_s(read), failed=False)
                 else:
                     attempts.append(Attempt(claim, read, Meter(trace=[] if read.settings.trace else None)))
         return attempts
+
+    async def _awaits_purge(self, connection: Connection, lease: Lease, read: Pending) -> bool:
+        """Wasted runs would starve the purges that they wait for. Most games have too few to be worth asking."""
+        by_model = self.summarizers.chosen.uses_model
+        if not by_model and read.settings.memory_span == "lasting":
+            return False
+        return await awaits_purge(connection, lease.game, lease.npc, read.lines, by_model=by_model)
 
     async def _discard(self, attempt: Attempt) -> Report:
         lease = attempt.claim.lease
         async with self._database.connection() as connection:
             if attempt.meter.calls:
                 await compaction.discard(connection, lease.game, lease.npc, attempt.meter.tokens)
-            await compaction.release_for_retry(connection, lease, _AFTER_A_PURGE_S, failed=False)
+            await compaction.release_for_retry(connection, lease, _wait_for_purge_s(attempt.read), failed=False)
         return Discarded.of(attempt.report, attempt.meter, time.monotonic() - attempt.began)
 
     async def _fail(self, attempt: Attempt, error: SummarizerError) -> list[Report]:
@@ -198,6 +205,11 @@ class Compactor:
         for claim in claims:
             async with self._database.connection() as connection:
                 await compaction.release_for_retry(connection, claim.lease, seconds, failed=failed)
+
+
+def _wait_for_purge_s(read: Pending) -> float:
+    """A longer window costs more to read again."""
+    return max(_AFTER_A_PURGE_S, len(read.lines) * _WAIT_FOR_A_LINE_S)
 
 
 def _batches(claims: Sequence[Claim], most_lines: int) -> Iterator[list[Claim]]:

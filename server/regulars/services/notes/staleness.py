@@ -21,9 +21,12 @@ class Stale(Exception):
     """The run's notes cannot be stored: its lease ran out, or something that it read was erased or taken back."""
 
 
-async def awaits_purge(connection: Connection, game: str, npc: str, lines: Sequence[Line]) -> bool:
-    """Whether a purge has yet to reach these lines. A run that began on them now could only be discarded."""
-    ids = {id for line in lines for id in (*line.hearing.audience, line.to) if id}
+async def awaits_purge(connection: Connection, game: str, npc: str, lines: Sequence[Line], *, by_model: bool) -> bool:
+    """Whether a purge has yet to reach these lines. A run that began on them now could only be discarded.
+
+    A model is also told who was listening.
+    """
+    ids = {id for line in lines for id in (line.speaker, line.to, *(line.hearing.audience if by_model else ())) if id}
     return bool(await being_forgotten(connection, game, npc, ids, min(line.ref for line in lines)))
 
 
