@@ -31,12 +31,14 @@ def live_calls_work(client):
 @pytest.mark.slow
 def test_a_game_that_is_stuck_and_flooding_is_shed_and_starves_no_other(service, cleanup, dial):
     other, servers = add_game(service, cleanup), [f"s{number}" for number in range(40)]
-    for server in servers:
+    for server in (*servers, "last"):
         service.post(server)
     with holding(service.database_url, HOLD_THE_GAME):
         lines = [dial(service).send("POST", "/v1/events", batch(server)) for server in servers]
         wait_until_blocked(service.database_url, 6)
         assert live_calls_work(other)
+        # Sent only now: batches of different servers get connections in no fixed order.
+        lines.append(dial(service).send("POST", "/v1/events", batch("last")))
         assert not any(map(is_answered, lines))
         status, headers, body = lines[-1].answer()
         assert (status, headers["Retry-After"], json.loads(body)["error"]["code"]) == (503, "2", "overloaded")
