@@ -16,13 +16,13 @@ from regulars.memory.notes.runs import Discarded, Report
 from regulars.memory.notes.summarizing import Meter, SummarizerError
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction
-from regulars.postgres.notes.compaction import Claim, Lease, Pending
+from regulars.postgres.notes.compaction import Claim, Pending
 from regulars.services.jobs import Check, Job
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.notes.commits import Attempt, commit, record_failure
 from regulars.services.notes.drafting import Drafter
 from regulars.services.notes.reflect import Reflector
-from regulars.services.notes.staleness import awaits_purge
+from regulars.services.notes.staleness import awaiting_purge
 from regulars.services.notes.summarizer_check import check_summarizer
 from regulars.services.notes.summarizing import Summarizers
 
@@ -167,21 +167,25 @@ class Compactor:
         async with self._database.connection() as connection:
             found = await compaction.pending(connection, game, groups, self.summarizers.builtin.most_lines)
             for claim, pending in zip(claims, found, strict=True):
-                lease, read = claim.lease, pending if by_hand or pending.settings.compact_every else pending.to_redo()
-                if not read.lines:
-                    await compaction.release_idle(connection, lease, read)
-                elif await self._awaits_purge(connection, lease, read):
-                    await compaction.release_for_retry(connection, lease, _wait_for_purge_s(read), failed=False)
-                else:
+                read = pending if by_hand or pending.settings.compact_every else pending.to_redo()
+                if read.lines:
                     attempts.append(Attempt(claim, read, Meter(trace=[] if read.settings.trace else None)))
-        return attempts
+                else:
+                    await compaction.release_idle(connection, claim.lease, read)
+            waiting = await self._awaiting_purge(connection, game, attempts)
+            for each in waiting:
+                await compaction.release_for_retry(
+                    connection, each.claim.lease, _wait_for_purge_s(each.read), failed=False
+                )
+        return [each for each in attempts if each not in waiting]
 
-    async def _awaits_purge(self, connection: Connection, lease: Lease, read: Pending) -> bool:
+    async def _awaiting_purge(self, connection: Connection, game: str, attempts: Sequence[Attempt]) -> list[Attempt]:
         """Wasted runs would starve the purges that they wait for. Most games have too few to be worth asking."""
         by_model = self.summarizers.chosen.uses_model
-        if not by_model and read.settings.memory_span == "lasting":
-            return False
-        return await awaits_purge(connection, lease.game, lease.npc, read.lines, by_model=by_model)
+        if not (asked := [each for each in attempts if by_model or each.read.settings.memory_span != "lasting"]):
+            return []
+        windows = [(each.claim.lease.npc, each.read.lines) for each in asked]
+        return list(compress(asked, await awaiting_purge(connection, game, windows, by_model=by_model)))
 
     async def _discard(self, attempt: Attempt) -> Report:
         lease = attempt.claim.lease

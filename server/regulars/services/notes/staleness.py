@@ -21,13 +21,15 @@ class Stale(Exception):
     """The run's notes cannot be stored: its lease ran out, or something that it read was erased or taken back."""
 
 
-async def awaits_purge(connection: Connection, game: str, npc: str, lines: Sequence[Line], *, by_model: bool) -> bool:
-    """Whether a purge has yet to reach these lines. A run that began on them now could only be discarded.
-
-    A model is also told who was listening.
-    """
-    ids = {id for line in lines for id in (line.speaker, line.to, *(line.hearing.audience if by_model else ())) if id}
-    return bool(await being_forgotten(connection, game, npc, ids, min(line.ref for line in lines)))
+async def awaiting_purge(
+    connection: Connection, game: str, windows: Sequence[tuple[str, Sequence[Line]]], *, by_model: bool
+) -> list[bool]:
+    """For each NPC's lines, whether a purge has yet to reach them. A run that began now could only be discarded."""
+    groups = []
+    for npc, lines in windows:
+        listeners = [line.hearing.audience for line in lines] if by_model else []  # A model is told of those too.
+        groups.append((npc, _talking(lines).union(*listeners), min(line.ref for line in lines), None))
+    return [bool(forgotten) for _, forgotten in await groups_since(connection, game, groups)]
 
 
 class WindowCheck:
@@ -37,7 +39,7 @@ class WindowCheck:
         self.change, self.epoch, self._known = change, epoch, window.known
         self.lines = [*window.before, *window.lines]
         self.listeners = _listeners(line.hearing for line in self.lines)
-        self.authors = {id for line in self.lines for id in (line.speaker, line.to) if id} | _authors(window.known)
+        self.authors = _talking(self.lines) | _authors(window.known)
 
     async def forgotten(self, epoch_now: int | None, purged: set[str]) -> set[str]:
         link, game, npc, lines = self.change.link, self.change.game, self.change.npc, self.lines
@@ -120,6 +122,10 @@ def _wording(lines: Iterable[Line]) -> dict[int, object]:
 
 def _texts(notes: Iterable[Note]) -> dict[int, str]:
     return {note.id: note.text for note in notes}
+
+
+def _talking(lines: Iterable[Line]) -> set[str]:
+    return {id for line in lines for id in (line.speaker, line.to) if id}
 
 
 def _authors(notes: Iterable[Note]) -> set[str]:
