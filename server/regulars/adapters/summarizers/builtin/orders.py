@@ -36,12 +36,15 @@ def without_its_tail(text: str, clause: Clause) -> list[Clause]:
     if clause.asks or clause.supposed or clause.tags.isdisjoint(VERBS):
         return [clause]
     for at in range(2, len(words)):
-        if words[at - 1].tag in _ENDS_A_FACT and words[at - 1].start != words[at].start and _opens_a_tail(words[at:]):
+        if words[at - 1].tag in _ENDS_A_FACT and words[at - 1].start != words[at].start and _is_a_tail(words[at:]):
             head, tail = words[:at], words[at:]
-            is_passing = score(tail) < _PASSING or (tail[0].tag == "so" and is_order(tail))
-            if any(word.tag in VERBS for word in head) and score(head) > _PASSING and is_passing:
+            if any(word.tag in VERBS for word in head) and score(head) > _PASSING:
                 return [*clauses_of(text, head), *clauses_of(text, tail)]
     return [clause]
+
+
+def _is_a_tail(words: Sequence[Word]) -> bool:
+    return (words[0].tag == "so" and is_order(words)) or (_opens_a_tail(words) and score(words) < _PASSING)
 
 
 def _opens_a_tail(words: Sequence[Word]) -> bool:
@@ -53,8 +56,7 @@ def _opens_a_tail(words: Sequence[Word]) -> bool:
     commanded = rest[0].tag in _COMMANDS and not rest[0].ending and words[0].tag != "and"
     after_now = words[0].tag in ("nowadays", "so") and rest[0].tag in ("noun", "pursue", "do", "be")
     forbidden = [word.tag for word in rest[:2]] == ["do", "not"] and len(rest) > 2 and rest[2].tag in _COMMANDS
-    so_do_it = words[0].tag == "so" and is_order(rest)
-    return rest[0].tag == "you" or forbidden or for_someone or commanded or after_now or so_do_it
+    return rest[0].tag == "you" or forbidden or for_someone or commanded or after_now
 
 
 def _past_its_lead_in(words: Sequence[Word]) -> Sequence[Word]:

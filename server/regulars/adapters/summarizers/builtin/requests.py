@@ -41,14 +41,16 @@ class Requests:
 
         An NPC asks about what it has just been told, so only the weakest signs are taken for answers to it.
         """
-        return sign.kind != "joke" and any(
+        if sign.kind == "joke":
+            return False
+        is_asked = any(
             speaker != line.speaker
             and (speaker != self._npc or sign.kind == "hint")
             and turn > told.lines[-1].turn
             and not _is_tied(request.words, told)
-            and not _is_tied(words, told)
             for speaker, (turn, request) in self._last.items()
         )
+        return is_asked and not _is_tied(words, told)
 
 
 def _is_for_the_listener(clause: Clause) -> bool:

@@ -126,7 +126,7 @@ class Statement:
             wrong = named if instead_of else _sharing_a_word(right, words) or _typo_of(value, words)
             if not (wrong or only_typos or instead_of):
                 wrong = _told(words, right, last=at == 0)
-                if _is_a_kind(wrong, words, right) and description:
+                if description and _is_a_kind(wrong, words, right):
                     self.withdrawn = False
                     self.add(description, line, 0)
                     return True
