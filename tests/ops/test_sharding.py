@@ -54,6 +54,37 @@ def test_no_update_builds_json_with_a_function_that_is_not_immutable():
     assert [name for name, each in found if refused.search(each)] == []
 
 
+@pytest.mark.parametrize(
+    ("refused", "example"),
+    [
+        pytest.param(
+            r"^insert into [^(]+\([^)]*\)\s*select\b.*\bfrom unnest\b.*\bdo update\b.*\$\d",
+            "insert into t (a) select * from unnest($1) on conflict (a) do update set b = $2",
+            id="a parameter after `do update`, when the rows come from arrays",
+        ),
+        pytest.param(
+            r"^insert into [^(]+\([^)]*\)\s*select\b.*\bfor (?:key share|share|update|no key update)\b",
+            "insert into t (a) select a from u for key share",
+            id="a row lock in an insert's own select",
+        ),
+        pytest.param(
+            r"^update\b.*\bset_config\(.*::(?!text)\w+\[\]",
+            "update t set a = b from (select *, set_config('x', 'y', true) from unnest($1::text[], $2::int[]) u) v",
+            id="`set_config` in an update from arrays, whose columns Citus then takes for text",
+        ),
+        pytest.param(
+            r"^(?:update|delete)\b.*\(select now\(\)\) at time zone",
+            "update t set a = 1 where b > date_part('epoch', (select now()) at time zone 'utc')",
+            id="a subquery inside an expression that the coordinator works out",
+        ),
+    ],
+)
+def test_no_statement_has_a_form_that_citus_refuses(refused, example):
+    assert re.search(refused, example)
+    bare = {name: " ".join(re.sub("--.*", "", sql).split()) for name, sql in named_statements()}
+    assert [name for name, sql in bare.items() if re.search(refused, sql)] == []
+
+
 SAMPLES = {
     **dict.fromkeys(("int2", "int4", "int8", "float4", "float8", "numeric"), 1),
     **dict.fromkeys(("text", "varchar", "name"), "default"),
@@ -64,20 +95,24 @@ SAMPLES = {
 # These come from the made-up arguments, or from a piece of SQL that is not run alone.
 NOT_REFUSALS = (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError, asyncpg.UndefinedTableError)
 
-PARTS_OF_TEMPLATES = {"columns", "awaits_purge"}
-
 
 def sample(type):
     return [SAMPLES.get(type.name.removesuffix("[]"))] if type.kind == "array" else SAMPLES.get(type.name)
 
 
-def whole_statements():
-    """Those on the schema's tables, but for templates, their parts and scripts, which other tests reach."""
+def named_statements():
     root = Path(regulars.postgres.__file__).parent
     for path in sorted(root.rglob("*.sql")):
         for name, sql in statements(path).items():
-            if "regulars." in sql and name not in PARTS_OF_TEMPLATES and not re.search(r"(?<!')\{\w+\}|;\n", sql):
-                yield f"{path.relative_to(root).as_posix()}: {name}", sql
+            yield f"{path.relative_to(root).as_posix()}: {name}", sql
+
+
+def whole_statements():
+    """Those on the schema's tables, but for templates, their parts and scripts, which other tests reach."""
+    for name, sql in named_statements():
+        is_whole = re.match(r"(?:--.*\n)*(?:select|insert|update|delete|with|\(select)\b", sql)
+        if is_whole and "regulars." in sql and not re.search(r"(?<!')\{\w+\}|;\n", sql):
+            yield name, sql
 
 
 @pytest.mark.slow

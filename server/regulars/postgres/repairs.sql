@@ -45,7 +45,7 @@ update regulars.people p
 set first_met = least(first_met, $4), last_seen = $4,
     greeted_at = case when greeted_at > $5 then $4 else greeted_at end,
     entered_at = case when entered_at > $5 then $4 else entered_at end
-where game = $1 and npc = $2 and last_seen > greatest($5, date_part('epoch', (select now()) at time zone 'utc'))
+where game = $1 and npc = $2 and last_seen > greatest($5, date_part('epoch', now() at time zone 'utc'))
   and exists (select from regulars.stays where game = $1 and npc = $2 and participant = p.participant and server = $3);
 
 -- name: entries_ahead

@@ -41,19 +41,23 @@ lateral (
 -- name: advance
 -- Moves the marks that the stretches begin at. It skips a group that is in use and does not wait for the disk, because
 -- a mark that stays behind only has some lines screened again.
-update regulars.groups kept
-set screened_turn = free.last_turn, screened_version = greatest(screened_version, {version}),
-    caught_up_version = greatest(caught_up_version, case when free.last_turn >= kept.turn then {version} end)
-from (
-    select found.*, wanted.last_turn, set_config('synchronous_commit', 'off', true)
-    from unnest($2::text[], $3::text[], $4::int[], $5::int[]) wanted (npc, server, first_turn, last_turn), lateral (
-        select npc, server from regulars.groups g
-        where game = $1 and npc = wanted.npc and server = wanted.server and screened_version <= {version}
-          and {mark} between wanted.first_turn - 1 and wanted.last_turn
-        limit 1 for no key update skip locked
-    ) found
-) free
-where kept.game = $1 and kept.npc = free.npc and kept.server = free.server;
+with moved as (
+    update regulars.groups kept
+    set screened_turn = free.last_turn, screened_version = greatest(screened_version, {version}),
+        caught_up_version = greatest(caught_up_version, case when free.last_turn >= kept.turn then {version} end)
+    from (
+        select found.*, wanted.last_turn
+        from unnest($2::text[], $3::text[], $4::int[], $5::int[]) wanted (npc, server, first_turn, last_turn), lateral (
+            select npc, server from regulars.groups g
+            where game = $1 and npc = wanted.npc and server = wanted.server and screened_version <= {version}
+              and {mark} between wanted.first_turn - 1 and wanted.last_turn
+            limit 1 for no key update skip locked
+        ) found
+    ) free
+    where kept.game = $1 and kept.npc = free.npc and kept.server = free.server
+    returning 1
+)
+select set_config('synchronous_commit', 'off', true) from moved;
 
 -- name: rewrite
 update regulars.entries set body = $4 where game = $1 and npc = $2 and ref = $3;

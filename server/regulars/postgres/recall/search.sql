@@ -80,7 +80,7 @@ on conflict (game, npc, server, number) do update
 set upto = excluded.upto, lines = excluded.lines, first_at = excluded.first_at, last_at = excluded.last_at,
     terms = excluded.terms, digest = excluded.digest,
     model = excluded.model, signs = excluded.signs, low_bits = excluded.low_bits
-where excluded.upto > p.upto or (excluded.upto = p.upto and p.model is distinct from $3);
+where excluded.upto > p.upto or (excluded.upto = p.upto and p.model is distinct from excluded.model);
 
 -- name: due
 -- Some groups with turns to index. Chosen by chance, so that workers seldom do the same one.

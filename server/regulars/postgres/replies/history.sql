@@ -1,18 +1,21 @@
 -- name: add
 -- $5 and $6 are the receipts of the line and of its answer. Someone who was erased meanwhile has no row in `people`.
 -- It does not wait for the disk, since the game is waiting and a lost record loses no memory.
+with found as materialized (
+    select
+        (select participant from regulars.people where game = $1 and npc = $2 and participant = $4 for key share) as asker,
+        (select ref from regulars.entries where game = $1 and npc = $2 and server = $3 and audience is not null
+           and turn = (select turn from regulars.receipts where game = $1 and npc = $2 and key = $5)) as line,
+        (select ref from regulars.entries where game = $1 and npc = $2 and server = $3 and audience is not null
+           and turn = (select turn from regulars.receipts where game = $1 and npc = $2 and key = $6)) as answer,
+        set_config('synchronous_commit', 'off', true)
+    from regulars.npcs where game = $1 and npc = $2 for key share
+)
 insert into regulars.replies (
     game, npc, server, asker, line, answer, is_greeting, duration_ms, skipped, detail, voice, model, lines, notes,
     input_tokens, output_tokens, cached_tokens
 )
-select $1, $2, $3,
-    (select participant from regulars.people where game = $1 and npc = $2 and participant = $4 for key share),
-    (select ref from regulars.entries where game = $1 and npc = $2 and server = $3 and audience is not null
-       and turn = (select turn from regulars.receipts where game = $1 and npc = $2 and key = $5)),
-    (select ref from regulars.entries where game = $1 and npc = $2 and server = $3 and audience is not null
-       and turn = (select turn from regulars.receipts where game = $1 and npc = $2 and key = $6)),
-    $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17
-from regulars.npcs n, set_config('synchronous_commit', 'off', true) where game = $1 and npc = $2 for key share of n
+select $1, $2, $3, asker, line, answer, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17 from found
 returning id;
 
 -- name: complete
