@@ -63,9 +63,9 @@ def test_no_update_builds_json_with_a_function_that_is_not_immutable():
             id="a parameter after `do update`, when the rows come from arrays",
         ),
         pytest.param(
-            r"^insert into [^(]+\([^)]*\)\s*select\b.*\bfor (?:key share|share|update|no key update)\b",
-            "insert into t (a) select a from u for key share",
-            id="a row lock in an insert's own select",
+            r"^insert into regulars.(?:entries|notes|replies|runs) \([^)]*\) select\b.*\bfor (?:key )?(?:share|update)",
+            "insert into regulars.replies (a) select a from u for key share",
+            id="a row lock in the select of an insert that draws from a sequence",
         ),
         pytest.param(
             r"^update\b.*\bset_config\(.*::(?!text)\w+\[\]",
