@@ -6,8 +6,10 @@ from pathlib import Path
 import asyncpg
 import pytest
 
+from regulars.postgres.cluster import distribute
+from regulars.postgres.database import Database
 from tests.support.client import DAY, MIRA, ZOE, chat
-from tests.support.databases import wait_for
+from tests.support.databases import query, wait_for
 from tests.transfer import story
 from tests.transfer.state import everything_held
 
@@ -43,11 +45,25 @@ def from_database(release, start_service, new_database):
     return start_service(url)
 
 
+def from_sharded_database(release, start_service, new_database):
+    url = new_database(migrated=False)
+    if not query(url, "select from pg_extension where extname = 'citus'") or release.name == "0.1.0":
+        pytest.skip("needs a Citus cluster, and a release that ran on one")
+    wait_for(run_script(url, (release / "database.sql").read_text("utf-8")))
+
+    async def shard():
+        async with Database.open(url, 1) as database, database.transaction() as connection:
+            assert "entries" in await distribute(connection)
+
+    wait_for(shard())
+    return start_service(url)
+
+
 def test_the_first_release_is_on_record():
     assert "0.1.0" in [release.name for release in RELEASES]
 
 
-@pytest.mark.parametrize("opened", [from_export, from_database])
+@pytest.mark.parametrize("opened", [from_export, from_database, from_sharded_database])
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 def test_the_npc_knows_what_she_knew_and_goes_on_from_there(release, opened, start_service, new_database):
     service = opened(release, start_service, new_database)
