@@ -4,11 +4,13 @@ The encoder knows only English, so the n-grams of words and characters carry the
 """
 
 import io
+import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,7 +19,8 @@ from regulars.memory.text import fold, words
 
 BUCKETS = 1 << 16  # N-grams are hashed into this many weights, so no vocabulary is stored.
 _LONGEST_GRAM, _LONGEST_READ = 5, 400
-_MIX = np.uint32(0x9E3779B1)
+_MIX = np.array(0x9E3779B1, np.uint32)
+_NO_GRAMS = np.zeros(0, np.uint32), np.zeros(0, np.float32)
 
 
 class Features(NamedTuple):
@@ -28,25 +31,26 @@ class Features(NamedTuple):
     @classmethod
     def of(cls, texts: Sequence[str], *dense: ArrayLike) -> Self:
         """Describe one example. Each text has weights of its own; `dense` takes vectors and lists of numbers."""
-        blocks = [block for field, text in enumerate(texts) for block in _grams(text, field)]
-        sizes = np.array([len(block) for block in blocks], np.intp)
-        return cls(
-            np.concatenate([np.zeros(0), *dense], dtype=np.float32),
-            np.concatenate([np.zeros(0, np.uint32), *blocks]) >> np.uint32(16),
-            np.repeat(np.maximum(sizes, 1) ** -0.5, sizes).astype(np.float32),  # So a long text weighs no more.
-        )
+        grams = [_grams(text[:_LONGEST_READ], field) for field, text in enumerate(texts)]
+        buckets, values = grams[0] if len(grams) == 1 else map(np.concatenate, zip(_NO_GRAMS, *grams, strict=True))
+        return cls(np.concatenate(dense or [()], dtype=np.float32), buckets, values)
 
 
-def _grams(text: str, field: int) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-    """Hash the words and word pairs, and the runs of one to five characters."""
-    text = fold(text[:_LONGEST_READ])
+@lru_cache(maxsize=256)  # Several heads read the same line in a row.
+def _grams(text: str, field: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Hash the words and word pairs, and the runs of one to five characters. Return their buckets and values."""
+    text = fold(text)
     said = words(text)
-    phrases = [*said, *map(" ".join, pairwise(["^", *said, "$"]))]
+    phrases = [zlib.crc32(each.encode(), field) for each in (*said, *map(" ".join, pairwise(["^", *said, "$"])))]
     characters = np.frombuffer(f" {text} ".encode("utf-32-le", "replace"), np.uint32)
-    runs = [(characters + np.uint32(field << 21)) * _MIX]
+    runs = [(characters + (field << 21)) * _MIX]
     for length in range(1, _LONGEST_GRAM):
         runs.append((runs[-1][:-1] ^ characters[length:]) * _MIX)
-    return np.array([zlib.crc32(each.encode(), field) for each in phrases], np.uint32), np.concatenate(runs)
+    buckets = np.concatenate([np.array(phrases, np.uint32), *runs]) >> 16
+    values, count = np.empty(len(buckets), np.float32), len(phrases)
+    values[:count], values[count:] = count**-0.5, (len(buckets) - count) ** -0.5  # So a long text weighs no more.
+    buckets.flags.writeable = values.flags.writeable = False
+    return buckets, values
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +69,13 @@ class Head:
 
     def judge(self, features: Features) -> dict[str, float]:
         """Return the probability of each label."""
-        scores = self.bias + features.dense @ self.dense + features.values @ self.grams[features.buckets]
+        grams = self.grams.take(features.buckets, axis=0).astype(np.float32)
+        scores = self.bias + features.dense.dot(self.dense) + features.values.dot(grams)
         if self.hidden is not None and self.output is not None:
             scores += np.maximum(features.dense @ self.hidden[:-1] + self.hidden[-1], 0) @ self.output
-        odds = np.exp(scores - scores.max())
-        return dict(zip(self.labels, (odds / odds.sum()).tolist(), strict=True))
+        most = max(listed := scores.tolist())
+        total = sum(odds := [math.exp(each - most) for each in listed])
+        return {label: each / total for label, each in zip(self.labels, odds, strict=True)}
 
     @classmethod
     def from_bytes(cls, saved: bytes) -> Self:

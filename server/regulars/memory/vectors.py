@@ -10,6 +10,7 @@ Vectors = NDArray[np.float32]  # One row of length 1 for each text, so the produ
 
 DIMENSIONS = 384  # Of the built-in encoder.
 _STEP = 0.335  # In standard deviations. With 16 levels, this step loses the least of a normal distribution.
+_LEVELS = np.array([divmod(byte, 16) for byte in range(256)], np.float32) - 7.5  # The two numbers in each byte.
 
 
 class Encoder(Protocol):
@@ -18,7 +19,7 @@ class Encoder(Protocol):
 
 
 def unit(rows: NDArray[np.floating]) -> Vectors:
-    scaled: Vectors = (rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9)).astype(np.float32)
+    scaled: Vectors = (rows / np.maximum(np.sqrt(np.vecdot(rows, rows)), 1e-9)[..., None]).astype(np.float32)
     return scaled
 
 
@@ -31,6 +32,8 @@ def pack(vectors: Vectors) -> list[bytes]:
 def unpack(packed: Sequence[bytes | None]) -> Vectors:
     """Undo `pack`. A line with no vector gets a row of zeros, which is like nothing."""
     size = max((len(each) for each in packed if each), default=DIMENSIONS // 2)
-    pairs = np.frombuffer(b"".join(each or bytes(size) for each in packed), np.uint8).reshape(-1, size)
-    levels = np.stack([pairs >> 4, pairs & 15], axis=2).reshape(-1, 2 * size) - np.float32(7.5)
-    return unit(levels * np.array([bool(each) for each in packed], np.float32)[:, None])
+    pairs = np.frombuffer(b"".join([each or bytes(size) for each in packed]), np.uint8)
+    levels = _LEVELS.take(pairs, axis=0).reshape(-1, 2 * size)
+    if not all(packed):
+        levels[[not each for each in packed]] = 0
+    return unit(levels)
