@@ -8,6 +8,7 @@ import pytest
 from regulars.fair_semaphore import FairSemaphore
 from regulars.memory.groups.servers import Server
 from regulars.postgres.database import connection_quota
+from regulars.postgres.ingest import batches as loading
 from regulars.postgres.ingest import rows as store
 from regulars.services.ingest.ingest import apply_within
 from regulars.wire.events import read_events
@@ -186,3 +187,47 @@ def test_the_group_commit_and_a_transaction_of_its_own_answer_and_store_the_same
     for table, columns in STORED.items():
         rows = f"select row({columns})::text from regulars.{table} {table} where game = 'default' order by 1"
         assert shared.sql(rows) == alone.sql(rows) != [], table
+
+
+def settle_in(service):
+    """Post until the process knows the server well enough to save a line without reading first."""
+    for at in range(3):
+        service.post("a", chat(MIRA, "hello", at))
+
+
+def test_a_members_line_is_saved_without_a_read_and_an_arrival_is_not(service, databases, monkeypatch):
+    if databases.workers:
+        pytest.skip("on Citus, every batch is read first")
+    settle_in(service)
+    loads, load = [], loading.load
+    monkeypatch.setattr(loading, "load", lambda *arguments: loads.append(1) or load(*arguments))
+    service.post("a", chat(MIRA, "one", 5), chat(("npc:goldie", "Goldie"), "two", 6))
+    service.post("a")
+    assert loads == []
+    service.post("a", chat(OTTO, "three", 7))
+    assert loads == [1]
+    assert [line["text"] for line in service.lines()][3:] == ["one", "two", "three"]
+
+
+def test_a_batch_that_was_not_read_first_meets_settings_that_have_just_changed(service):
+    settle_in(service)
+    service.configure("goldie", compact_every=1)
+    service.post("a", chat(MIRA, "one", 5))
+    assert service.sql("select due <= now() from regulars.groups")[0][0]
+
+
+@pytest.mark.parametrize("change", ["delete from regulars.servers", "update regulars.servers set version = 7"])
+def test_a_batch_that_was_not_read_first_meets_what_another_process_did(service, change):
+    settle_in(service)
+    service.sql("update regulars.groups set turn = 10")
+    service.sql(change)
+    service.post("a", chat(MIRA, "one", 5))
+    assert service.lines()[-1]["turn"] == 11
+
+
+def test_a_late_line_that_was_not_read_first_does_not_bring_back_an_erased_player(service):
+    service.post("b", event("enter", OTTO))
+    settle_in(service)
+    service.ok("DELETE", f"/v1/admin/players/{OTTO[0]}")
+    service.post("a", chat(MIRA, "bye", 5, to=OTTO[0]))
+    assert service.sql("select from regulars.stays where participant = '2002'") == []

@@ -13,10 +13,10 @@ from regulars.errors import Problem
 from regulars.memory.company.company import Company
 from regulars.memory.events import WHOLE_SERVER, Arrival, Event, EventReceipt
 from regulars.memory.groups.group import Group
-from regulars.memory.groups.presence import Roster
+from regulars.memory.groups.presence import NEVER, Roster
 from regulars.memory.groups.scenes import Stage
 from regulars.memory.groups.servers import Server
-from regulars.memory.participants import Person, is_player
+from regulars.memory.participants import Person, as_participant, is_player
 from regulars.postgres import moderation
 from regulars.postgres.company.ties import company_sql, to_companies
 from regulars.postgres.database import Connection
@@ -40,6 +40,10 @@ class Snapshot:
     version: int = NO_VERSION
     last_at: float = math.inf
     groups: dict[str, tuple[Roster, Stage, int]] = field(default_factory=dict)
+    # The settings that the next batch may assume. Empty if another process posts for the server, or it has concerns.
+    settings: dict[str, str] = field(default_factory=dict)
+    quits: dict[str, float] = field(default_factory=dict)
+    closed_at: float = NEVER
 
     @property
     def size(self) -> int:
@@ -56,12 +60,13 @@ class Batch:
     snapshot: Snapshot = field(default_factory=Snapshot)
     keep_ids: bool = False  # Whether its event ids are remembered for good.
     server: Server = field(init=False)
-    new_npcs: set[str] = field(init=False)
+    is_assumed: bool = False  # Whether `assume` filled it in, so that `save` must check what was assumed.
+    new_npcs: set[str] = field(default_factory=set)
     looked_up: list[tuple[str, str]] = field(init=False)  # The NPCs and ids of the events that may be duplicates.
-    has_session_memory: bool = field(init=False)  # Looked up only for a batch with a `quit` or a `shutdown`.
-    predates_an_erasure: bool = field(init=False)  # Whether an event is older than the game's last erasure.
-    has_concerns: bool = field(init=False)
-    has_records: bool = field(init=False)  # Whether one of those who may arrive has a record.
+    has_session_memory: bool = False  # Looked up only for a batch with a `quit` or a `shutdown`.
+    predates_an_erasure: bool = False  # Whether an event is older than the game's last erasure.
+    has_concerns: bool = False
+    has_records: bool = False  # Whether one of those who may arrive has a record.
 
     @cached_property
     def groups_changed(self) -> list[Group]:
@@ -74,6 +79,7 @@ class Batch:
 
     def update_snapshot(self, version: int) -> None:
         self.snapshot.version, self.snapshot.last_at = version, self.server.last_at
+        self.snapshot.closed_at, self.snapshot.quits = self.server.closed_at, self.server.quits
         for group in self.groups_changed:
             self.snapshot.groups[group.npc] = group.roster, group.stage, group.turn
 
@@ -104,6 +110,20 @@ def receipt_key(server_id: str, event_id: str) -> int:
 
 async def lock_server(connection: Connection, game: str, server_id: str) -> None:
     await connection.execute(SQL["lock_server"], game, server_id)
+
+
+def assume(batch: Batch) -> bool:
+    """Fill in a batch from its snapshot, with no statement. Return False if it needs more, as an arrival does."""
+    known, npcs = batch.snapshot, {event.npc for event in batch.events}
+    if not (known.settings and npcs <= known.settings.keys()):
+        return False
+    lookup = _lookup(batch)
+    if lookup.groups_lacking or lookup.people_lacking or lookup.receipt_keys:
+        return False
+    groups = {npc: Group(npc, parse_settings(known.settings[npc]), *known.groups[npc]) for npc in npcs}
+    batch.server = Server(groups, last_at=known.last_at, closed_at=known.closed_at, quits=known.quits)
+    batch.is_assumed = True
+    return True
 
 
 async def load(connection: Connection, game: str, batches: Sequence[Batch]) -> None:
@@ -156,6 +176,10 @@ def _lookup(batch: Batch) -> BatchLookup:
 def _fill_in(batch: Batch, found: Record) -> None:
     if (version := found["version"] or 0) != batch.snapshot.version:
         batch.snapshot = Snapshot(version)
+    elif found["has_concerns"]:
+        batch.snapshot.settings.clear()
+    else:
+        batch.snapshot.settings |= {npc: settings for npc, _, settings, *_ in found["groups"]}
     batch.server = server = Server({})
     batch.new_npcs, batch.has_session_memory = set(), found["has_session_memory"]
     batch.has_records, last_erasure = found["has_records"], found["last_erasure"]
@@ -180,6 +204,7 @@ def _fill_in(batch: Batch, found: Record) -> None:
 def _split_people(events: Sequence[Event], known: Snapshot) -> tuple[set[Pair], set[Pair]]:
     """Split the people named into those who may begin a visit, whose record is needed, and those who stay members."""
     named = {(event.npc, who.id) for event in events if event.type != "leave" for who in event.people if event.npc}
+    named -= {(npc, as_participant(npc)) for npc, _ in named}  # An NPC is never a member of its own group.
     if any(event.is_departure for event in events):
         return named, set()
     swapped = {event.npc for event in events if event.type == "roster"}

@@ -9,6 +9,7 @@ To have a feature's rows saved in the same commit:
 Rows are made with their shortest keys first. That is the order of jsonb, so PostgreSQL need not sort them.
 """
 
+import math
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -19,6 +20,7 @@ from typing import Any, NamedTuple, TypedDict
 import orjson
 
 from regulars.memory.events import Arrival
+from regulars.postgres import moderation
 from regulars.postgres.company import ties
 from regulars.postgres.database import Connection
 from regulars.postgres.groups import to_state
@@ -26,7 +28,7 @@ from regulars.postgres.ingest.batches import Batch, receipt_key
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
-_FIRST_PART_PARAMETER = 5
+_ASSUMED_SERVER = SQL["assumed_server"].replace("{has_recent_concerns}", moderation.SQL["has_recent_concerns"])
 
 
 class ServerRow(TypedDict):
@@ -261,21 +263,27 @@ async def save(
 ) -> list[Batch]:
     """Return the batches that it wrote: those whose server nobody has changed since they were loaded.
 
-    No two may be of one server, or have `people_changed` in common.
+    No two may be of one server, or have `people_changed` in common. One that is assumed must be alone.
     """
     # Versions are random, since after a restore or a failover a counter could reach the same number twice.
     change = 1 + secrets.randbits(62)
     batches = sorted(batches, key=lambda batch: batch.server_id)
     parts = {place: rows for place, kind in enumerate(ROW_KINDS) if (rows := _encoded(kind, batches))}
     servers = [_server(batch, change) for batch in batches]
-    found = await connection.fetch(
-        _statement(tuple(parts)), game, servers, change, lock_wait_s and f"{lock_wait_s}s", *parts.values()
-    )
+    assumed = _assumptions(*batches) if batches[0].is_assumed else ()
+    given = game, servers, change, lock_wait_s and f"{lock_wait_s}s", *assumed
+    statement = _statement(_ASSUMED_SERVER if assumed else SQL["servers"], len(given), tuple(parts))
+    found = await connection.fetch(statement, *given, *parts.values())
     written = {server for (server,) in found}
     saved = [batch for batch in batches if batch.server_id in written]
     for batch in saved:
         batch.update_snapshot(batch.snapshot.version ^ change)
     return saved
+
+
+def _assumptions(batch: Batch) -> tuple[object, ...]:
+    npcs, oldest = list(batch.server.groups), min((event.at for event in batch.events), default=math.inf)
+    return batch.server_id, npcs, [batch.snapshot.settings[npc] for npc in npcs], oldest
 
 
 def _encoded(kind: RowKind, batches: Sequence[Batch]) -> orjson.Fragment | None:
@@ -299,9 +307,9 @@ def _server(batch: Batch, change: int) -> ServerRow:
 
 
 @cache
-def _statement(used: tuple[int, ...]) -> str:
-    pieces = [f"saved as ({SQL['servers']})"]
-    for number, place in enumerate(used, _FIRST_PART_PARAMETER):
+def _statement(servers: str, parameters: int, used: tuple[int, ...]) -> str:
+    pieces = [f"saved as ({servers})"]
+    for number, place in enumerate(used, parameters + 1):
         rows = SQL["rows"].format(number=number, type=ROW_KINDS[place].sql_type)
         pieces.append(f"part{place} as ({ROW_KINDS[place].statement.replace('{rows}', rows)})")
     return f"with {', '.join(pieces)} select server from saved"

@@ -13,6 +13,23 @@ set version = excluded.version, heard = excluded.heard, alive = excluded.alive, 
 where s.version = excluded.version # $3::bigint
 returning server;
 
+-- name: assumed_server
+-- In place of the above, for one batch that was not loaded. It is saved only if loading would have changed nothing: the
+-- NPCs $6 have the settings $7, no erasure came after its oldest event at $8, and it has no concerns to be told of.
+update regulars.servers b
+set version = r.version, heard = now(), alive = r.alive, last_at = r.last_at
+from set_config('lock_timeout', coalesce($4, current_setting('lock_timeout')), true),
+     jsonb_populate_record(null::regulars.server_row, $2::jsonb -> 0) r
+where b.game = $1 and b.server = $5 and b.version = r.version # $3::bigint
+  and $7::text[] = array(
+      select {settings}::text from unnest($6::text[]) wanted (npc),
+      lateral (select * from regulars.npcs where game = $1 and npc = wanted.npc limit 1) n,
+      lateral (select * from regulars.games where game = $1 limit 1) m
+  )
+  and not exists (select from regulars.erasures where game = $1 and erased > to_timestamp($8))
+  and not {has_recent_concerns}
+returning b.server;
+
 -- name: rows
 -- This replaces the word in braces in the statements below.
 (select * from jsonb_populate_recordset(null::{type}, ${number}) where server = any(array(select server from saved)));

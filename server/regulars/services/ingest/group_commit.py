@@ -91,7 +91,9 @@ class GroupCommit:
 
 
 async def _write(connection: Connection, game: str, group: Sequence[_Waiting], on_citus: bool) -> None:
-    await store.load(connection, game, [waiting.batch for waiting in group])
+    # Several batches share one read. For a batch alone it would be half of the cost.
+    if on_citus or len(group) > 1 or not store.assume(group[0].batch):
+        await store.load(connection, game, [waiting.batch for waiting in group])
     plain = {
         waiting.batch.server_id: waiting
         for waiting in group
