@@ -1,8 +1,9 @@
 """Plays a month of three parties and some loners at an inn, and prints their greetings, for reading.
 
-python -m benchmarks.company.month
+python -m benchmarks.company.month [session]
 """
 
+import sys
 import time
 from collections.abc import Iterator
 from random import Random
@@ -70,7 +71,8 @@ def greet(service: Service, day: int, players: list[int], party: str = "") -> No
     server = {"server_id": f"greeting-{day}-{players}"}
     arrivals = service.ok("POST", "/v1/events", server | {"events": events})["arrivals"]
     print(f"\n=== Day {day}: {[NAMES[each] for each in players]}. Greetings: {sum(each['greet'] for each in arrivals)}")
-    print(service.ok("POST", "/v1/npcs/goldie/context", server | {"max_chars": 2000})["text"])
+    asked = {"max_chars": 2000, "talk": (*sys.argv, "lasting")[1]}
+    print(service.ok("POST", "/v1/npcs/goldie/context", server | asked)["text"])
 
 
 def main() -> None:

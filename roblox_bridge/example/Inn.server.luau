@@ -74,6 +74,20 @@ local function isIn(party: Party, id: string): boolean
 	return false
 end
 
+-- She never lets on that one of them has come with someone else, so she names only the friends of them all.
+local function isKnownToAll(party: Party, id: string): boolean
+	for _, guest in party do
+		local isKnown = guest.firstMeeting
+		for _, friend in guest.company.companions do
+			isKnown = isKnown or friend.id == id
+		end
+		if not isKnown then
+			return false
+		end
+	end
+	return true
+end
+
 local function welcome(party: Party): string
 	local known, new = {}, {}
 	for _, guest in party do
@@ -95,7 +109,7 @@ end
 local function whoIsMissing(party: Party): string?
 	local missing, nearby = {}, {}
 	for _, friend in party[1].company.companions do
-		if not (friend.here or isIn(party, friend.id)) and #missing + #nearby < 3 then
+		if not (friend.here or isIn(party, friend.id)) and isKnownToAll(party, friend.id) and #missing + #nearby < 3 then
 			table.insert(if friend.player then nearby else missing, friend.name)
 		end
 	end
@@ -117,10 +131,19 @@ local function lastDeed(party: Party): string?
 	if deed == nil or not isFresh(guest, deed.at) then
 		return nil
 	end
-	local names, areAllHere = { if #party == 1 then "you" else guest.player.DisplayName }, #deed.with + 1 == #party
+	local names, doers = { if #party == 1 then "you" else guest.player.DisplayName }, { guest.player.UserId }
 	for _, doer in deed.with do
 		table.insert(names, doer.name)
-		areAllHere = areAllHere and isIn(party, doer.id)
+		table.insert(doers, tonumber(doer.id) or 0)
+	end
+	local areAllHere = #doers == #party
+	for _, other in party do
+		if not table.find(doers, other.player.UserId) then
+			if not other.firstMeeting then
+				return nil -- It would tell them of an outing that they missed.
+			end
+			areAllHere = false
+		end
 	end
 	return if areAllHere
 		then `You {COUNTS[#party] or "all"} {deed.text} last time. They still talk of it!`

@@ -1,8 +1,12 @@
 """What a context says of the group."""
 
+import re
+
+import pytest
+
 from regulars.memory.voice.blocks import GROUP_MEMORY
 from regulars.services.letta.blocks import contents_for
-from tests.company.support import PIP, WREN, befriend, deed, enter, greeting, in_party, outing, rows
+from tests.company.support import PIP, WREN, befriend, company, deed, enter, greeting, in_party, outing, rows
 from tests.support.client import DAY, MIRA, OTTO, chat, event
 
 
@@ -86,8 +90,51 @@ def test_a_friend_is_not_told_of_an_outing_that_they_missed(service):
     outing(service, 3, OTTO, WREN, doing=[deed("found a ring", OTTO, WREN, at=3 * DAY + 9)])
     service.compact()
     told = section(greeting(service, MIRA, OTTO))
-    assert told[1:] == ["- Wren has come with each of them, but is not here."]
+    assert told[1:] == ["- Wren often comes with them, but is not here."]
     assert rows("\n".join(section(greeting(service, OTTO, PIP, day=6))), "found a ring")
+
+
+@pytest.mark.parametrize(
+    "query", [None, "has otto been here? who was he with?", "who found the ring?", "what happened last time?"]
+)
+@pytest.mark.parametrize("speaker", [MIRA, OTTO])
+def test_nothing_tells_a_friend_when_the_other_came_without_them_or_with_whom(service, query, speaker):
+    befriend(service, MIRA, OTTO, days=range(2))
+    outing(service, 2, MIRA, OTTO, doing=[chat(OTTO, "is the ferry running?", 2 * DAY + 9)])
+    at = 6 * DAY + 9
+    alone = deed("bought a lantern", OTTO, at=at), chat(OTTO, "my dog is called Biscuit", at + 1)
+    promise = chat(OTTO, "I promise to bring you three blue shells", at + 2)
+    outing(service, 6, OTTO, WREN, doing=[*alone, promise, deed("found a ring", OTTO, WREN, at=at + 3)])
+    service.compact()
+    text = greeting(service, MIRA, OTTO, day=9, query=query, speaker_id=speaker[0])
+    assert not re.search("Wren|ring\\b(?! you)|21 Jun|3 days", text), text
+    assert "Biscuit" in text and "lantern" in text and "shells" in text
+    assert "Wren" not in str(service.memory("greeting-9-[2001, 2002]")["company"])
+    assert re.search("Wren.*found a ring.*21 Jun", greeting(service, OTTO, day=10))
+
+
+def test_last_time_names_friends_and_no_idler(service):
+    befriend(service, MIRA, OTTO)
+    service.post("day3", *enter(PIP, at=3 * DAY - 2000))
+    outing(service, 3, MIRA, OTTO, doing=[chat(MIRA, "is the ferry running?", 3 * DAY + 9)])
+    assert rows(greeting(service, MIRA), "###") == ["### Last time, 18 Jun 2025: Mira, with otto_77"]
+    assert "back after 1 day" in greeting(service, MIRA, day=6)
+
+
+def test_a_script_sees_a_shared_deed_before_it_is_compacted(service):
+    service.post(
+        "a",
+        deed("rang 937 555 0142 for a song", MIRA, OTTO, at=5),
+        *(deed("slew the troll", each) for each in (MIRA, WREN)),
+    )
+    at_once = company(service)["deeds"]
+    assert [[each["name"] for each in done["with"]] for done in at_once] == [["Wren"], ["otto_77"]]
+    assert "0142" not in str(at_once)
+    assert service.memory("a")["company"]["2001"]["deeds"] == at_once
+    service.post("a", event("leave", MIRA, 20))
+    assert service.post("b", *enter(MIRA, at=900))["arrivals"][0]["company"]["deeds"] == at_once
+    service.compact()
+    assert company(service)["deeds"] == at_once
 
 
 def test_lettas_blocks_have_company_and_an_erasure_can_find_it_there(service):

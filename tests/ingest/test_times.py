@@ -6,8 +6,8 @@ import pytest
 
 from regulars.memory.events import Event, Who
 from regulars.memory.groups.imported_logs import LogStep, as_events
-from regulars.postgres.journal import find_line
 from regulars.postgres.migrate import Migration, migrate, read_migrations
+from regulars.postgres.replies.event_lines import find_line
 from regulars.wire.events import read_event
 from tests.ops.steps import scrape
 from tests.support.client import DAY, MIRA, OTTO, T0, ZOE, chat, event, roster

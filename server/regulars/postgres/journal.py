@@ -1,6 +1,5 @@
 """Reading the journal."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from asyncpg import Record
@@ -10,8 +9,7 @@ from regulars.memory.journal import Line
 from regulars.memory.records.changes import QuestChange
 from regulars.memory.screening.marks import Body, as_told
 from regulars.postgres.database import Connection
-from regulars.postgres.ingest.batches import receipt_key
-from regulars.postgres.screening import Screen, with_screening
+from regulars.postgres.screening import with_screening
 from regulars.postgres.sql import statements
 
 SQL = {name: with_screening(statement) for name, statement in statements(__file__).items()}
@@ -59,24 +57,6 @@ def _line(row: Record, body: Body) -> Line:
         body.get("utc_offset", 0),
         tuple((each["id"], each["name"]) for each in body["with"]) if "with" in body else (),
     )
-
-
-async def find_line(connection: Connection, game: str, npc: str, server: str, event_id: str) -> Line | None:
-    """Return the line that an event became, as it was posted, while the event's id is remembered."""
-    row = await connection.fetchrow(SQL["line_of_event"], game, npc, server, receipt_key(server, event_id))
-    return posted_line(row) if row else None
-
-
-async def find_screened_lines(
-    connection: Connection, screen: Screen, game: str, npc: str, server: str, event_ids: Iterable[str]
-) -> dict[str, Line]:
-    """Return the lines that these events became, by event id, as an NPC may be told them."""
-    rows = {
-        id: row
-        for id in dict.fromkeys(event_ids)
-        if (row := await connection.fetchrow(SQL["line_of_event"], game, npc, server, receipt_key(server, id)))
-    }
-    return dict(zip(rows, await screen(connection, game, list(rows.values())), strict=True))
 
 
 async def latest_entries(connection: Connection, game: str, npc: str, server: str, limit: int) -> list[Record]:

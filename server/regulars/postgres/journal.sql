@@ -1,8 +1,3 @@
--- name: line_of_event
-select *, {screening} from regulars.entries e
-where game = $1 and npc = $2 and server = $3 and audience is not null and not {awaits_purge}
-  and turn = (select turn from regulars.receipts where game = $1 and npc = $2 and key = $4);
-
 -- name: latest
 -- A group's newest entries that are not archived and wait for no purge, oldest first.
 select *, {screening} from (

@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from regulars.errors import Problem
 from regulars.memory.audience import Hearing, Listeners
 from regulars.memory.company.company import Company, CompanyView, Named
+from regulars.memory.company.friends import Friends
 from regulars.memory.company.rumours import RumourView, rumours_for
 from regulars.memory.journal import EntryType
 from regulars.memory.notes.note import Note, NoteKind, distinct
@@ -20,9 +21,9 @@ from regulars.memory.records.standing import Clock
 from regulars.memory.screening.marks import MARKS, Body, Reason, as_told
 from regulars.postgres import journal
 from regulars.postgres.company import rumours
-from regulars.postgres.company.ties import read_companies, time_and_group_of
+from regulars.postgres.company.ties import Pair, read_companies, time_and_group_of
 from regulars.postgres.database import Database
-from regulars.postgres.groups import find_people, view_group
+from regulars.postgres.groups import GroupView, find_people, view_group
 from regulars.postgres.notes.sessions import notes_of_session
 from regulars.postgres.notes.shelves import current_notes
 from regulars.postgres.personal_data import masked_words
@@ -163,13 +164,21 @@ async def group_document(
                 },
             },
         },
-        "company": {
-            player: each.view(group.now, listeners, members)
-            for (_, player), each in companies.items()
-            if listeners.may_hear(Hearing(frozenset([player, *(tie.other for tie in each.companions(group.now))])))
-        },
+        "company": _company_of(group, await masked_words(companies, group.settings)),
         "rumours": [each.view() for each in rumours_for(listeners, gossip)],
     }
+
+
+def _company_of(group: GroupView, companies: dict[Pair, Company]) -> dict[str, CompanyView]:
+    members, listeners = group.roster.members, group.listeners
+    close = {player: each.companions(group.now) for (_, player), each in companies.items()}
+    friends = Friends(close, {id: member.since for id, member in members.items()})
+    views = {
+        player: each.before(friends, player).view(group.now, listeners, members)
+        for (_, player), each in companies.items()
+        if listeners.may_hear(Hearing(frozenset([player, *(tie.other for tie in close[player])])))
+    }
+    return {player: view for player, view in views.items() if any(view.values())}
 
 
 async def participant_document(database: Database, game: str, npc: str, participant: str) -> ParticipantDocument:
@@ -185,7 +194,7 @@ async def participant_document(database: Database, game: str, npc: str, particip
         now, beside = await time_and_group_of(connection, game, npc, participant)
         gossip = await rumours.known_to(connection, game, npc, now, [participant], 0)
     view = record.view(Clock(time.time(), settings.standing_half_life_days)) if record else RecordView()
-    person, view = await masked_words((person, view), settings)
+    person, view, company = await masked_words((person, view, company), settings)
     return {
         "id": person.id,
         "name": person.name,

@@ -1,12 +1,13 @@
 """A player's company, and the form in which scripts are given it."""
 
 from collections.abc import Container, Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from typing_extensions import TypedDict
 
 from regulars.memory.audience import Listeners
-from regulars.memory.company.deeds import SharedDeed
+from regulars.memory.company.deeds import MOST_DEEDS, SharedDeed
+from regulars.memory.company.friends import Friends
 from regulars.memory.company.ties import Tie
 
 
@@ -29,14 +30,21 @@ class CompanyView(TypedDict):
     deeds: list[DeedView]
 
 
-class Company(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Company:
     ties: Sequence[Tie] = ()  # The strongest, which may have faded.
-    deeds: Sequence[SharedDeed] = ()  # The newest first.
+    deeds: Sequence[SharedDeed] = ()  # From the player's notes.
+    pending: Sequence[SharedDeed] = ()  # From lines that are not compacted yet. Their texts need masking.
 
     def companions(self, now: float) -> list[Tie]:
         """List those who are still close, the closest first."""
         close = (tie for tie in self.ties if tie.is_close(now))
         return sorted(close, key=lambda tie: (-tie.weight_at(now), tie.other))
+
+    def before(self, friends: Friends, player: str) -> "Company":
+        """Keep what the player's companions who are present know already."""
+        ties = [tie for tie in self.ties if friends.know_of(player, tie)]
+        return Company(ties, [deed for deed in self._newest() if not friends.missed_any(deed.hearings, deed.at)])
 
     def view(self, now: float, listeners: Listeners, here: Container[str]) -> CompanyView:
         return {
@@ -48,10 +56,16 @@ class Company(NamedTuple):
             ],
             "deeds": [
                 {"text": deed.text, "with": named(deed.others.items()), "at": deed.at}
-                for deed in self.deeds
+                for deed in self._newest()
                 if deed.others and listeners.may_know(deed.hearings)
             ],
         }
+
+    def _newest(self) -> list[SharedDeed]:
+        """List a deed that the same players did again only once, as its note will."""
+        deeds = sorted((*self.deeds, *self.pending), key=lambda deed: deed.at)
+        once = {(deed.text, frozenset(deed.others)): deed for deed in deeds}
+        return sorted(once.values(), key=lambda deed: -deed.at)[:MOST_DEEDS]
 
 
 def no_company() -> CompanyView:

@@ -1,8 +1,8 @@
 """Deeds that several players did together."""
 
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from regulars.memory.audience import Hearing
 from regulars.memory.journal import Line
@@ -11,9 +11,11 @@ from regulars.memory.participants import is_player
 MOST_DOERS = 100
 SAME_DEED_S = 5.0
 MOST_DEEDS = 5
+LONGEST_DEED = 400
 
 
-class SharedDeed(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class SharedDeed:
     """As one of its doers knows it."""
 
     text: str
@@ -41,6 +43,20 @@ def alike(lines: Iterable[Line]) -> Iterator[list[Line]]:
 def doers_of(deed: Sequence[Line]) -> dict[str, str]:
     """Give the doers' names, by id."""
     return {id: name for line in deed for id, name in ((line.speaker, line.name), *line.others)}
+
+
+def shared_by(player: str, lines: Iterable[Line]) -> Iterator[SharedDeed]:
+    """Yield the deeds among these lines that the player did with others."""
+    for deed in alike(lines):
+        others = doers_of(deed)
+        if others.pop(player, None) is not None and others:
+            yield SharedDeed(as_deed(deed[0].text), deed[0].at, others, (deed[0].hearing,))
+
+
+def as_deed(text: str) -> str:
+    """Return an action's text on one line, and cut short if it is long."""
+    text = " ".join(text.split())
+    return text if len(text) <= LONGEST_DEED else textwrap.wrap(text, LONGEST_DEED - 1)[0] + "…"
 
 
 def told_once(lines: list[Line]) -> list[Line]:

@@ -67,7 +67,7 @@ def build_context(
     `material` may hold anything: only what the listeners may be told is used. `question` saves reading the query again.
     """
     ask = ask or Ask()
-    allowed = material.allowed(situation.listeners, ask)
+    allowed = material.allowed(situation.listeners, ask).before(situation.friends(material.told))
     writer = Writer(situation, allowed, ask.speaker)
     page = _Briefing(allowed, ask, question or situation.question(ask), writer).fill()
     rows = [row for section in Section for row in page.read(section)]

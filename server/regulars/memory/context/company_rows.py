@@ -1,7 +1,7 @@
 """The wording of who comes with whom, and of who missed which part of the talk."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
-from itertools import filterfalse, islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from regulars.memory.audience import Hearing
@@ -82,7 +82,8 @@ class PartyRows:
             if tie.last_at >= min(self._since.values()):
                 text = f"{label} was here with {them}, and has left."
             elif any(theirs[other].last_at - tie.last_at > SAME_SITTING_S for theirs in ties):
-                text = f"{label} has come with each of them, but is not here."  # A date would be news to one of them.
+                # A date would be news to one of them.
+                text = f"{label} {'often comes with them' if visits > 2 else 'is a friend of theirs'}, but is not here."
             elif visits > 1:
                 habit = "usually comes" if visits > 2 else "has come"
                 text = f"{label} {habit} with {them} ({visits} times, last on {day_of(tie.last_at)}), but is not here."
@@ -109,19 +110,10 @@ def party_rows(
         yield from PartyRows(party, writer, ask).rows(strangers if len(parties) == 1 else ())
 
 
-def deeds_to_tell(deeds: Sequence[Note], companions: Mapping[str, Sequence[Tie]], present: Set[str]) -> list[Note]:
-    """Choose the newest, and first those that several of the people here did.
-
-    One that a friend who is here missed is left out, as it would tell them when the others came without them.
-    """
-
-    def was_missed(deed: Note) -> bool:
-        ties = (tie for doer in (deed.subject, *deed.details["with"]) for tie in companions.get(doer or "", ()))
-        friends = {tie.other for tie in ties if tie.other in present and tie.first_at < deed.at}
-        return any(not friends <= hearing.audience for hearing in deed.hearings)
-
+def deeds_to_tell(deeds: Sequence[Note], present: Set[str]) -> list[Note]:
+    """Choose the newest, and first those that several of the people here did."""
     newest = sorted(deeds, key=lambda deed: (len(present & {deed.subject, *deed.details["with"]}) < 2, -deed.at))
-    return list(islice(filterfalse(was_missed, newest), MOST_DEEDS))
+    return newest[:MOST_DEEDS]
 
 
 def latecomer_rows(talk: Sequence[Line], visitors: Sequence[Visitor], writer: Writer) -> dict[int, Row]:

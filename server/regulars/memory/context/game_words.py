@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from regulars.memory.company.company import Company
+from regulars.memory.company.deeds import SharedDeed
 from regulars.memory.context.situation import Situation, Visitor
 from regulars.memory.context.told import Told, ToldRecord
 from regulars.memory.participants import Person
@@ -13,6 +15,8 @@ from regulars.memory.records.standing import Reason, Standing
 
 # The fields that hold such texts. Ids and names are not among them.
 _FIELDS: dict[type, tuple[str, ...]] = {
+    Company: ("pending",),
+    SharedDeed: ("text",),
     Told: ("records", "news"),
     ToldRecord: ("values", "quests", "reasons"),
     RecordView: ("values", "quests", "standing"),

@@ -78,10 +78,10 @@ def note_row(note: Note, writer: Writer, longest: int | None = None, related: bo
     elif subject:
         text = f"{subject}: {text}"
     text += _asides(note, section, writer, related)
-    if section is Section.STORY and note.kind != "summary":  # A summary has its dates in its text.
-        text = f"{day_of(note.at)}: {text}"
-    elif note.kind == "summary":
+    if note.kind == "summary":  # It has its dates in its text.
         order = (note.details.get("since", note.at), note.id)
+    elif section is Section.STORY and (day := _day(note, writer)):
+        text = f"{day}: {text}"
     return Row(Section.RELATED if related else section, f"- {text}", order, topic, note, named, whole=whole)
 
 
@@ -92,18 +92,24 @@ def _promise(note: Note, words: str, writer: Writer) -> str:
         return f"{maker} kept a promise to {receiver}: {words}"
     if note.state == "failed":
         return f"{maker} {'took back' if note.details.get('taken_back') else 'broke'} a promise to {receiver}: {words}"
-    return f"{maker} promised {receiver} on {day_of(note.at)}: {words}"
+    day = _day(note, writer)
+    return f"{maker} promised {receiver}{day and f' on {day}'}: {words}"
+
+
+def _day(note: Note, writer: Writer) -> str:
+    """Word a note's day, unless it would tell a companion when the other came without them."""
+    return "" if writer.friends.missed_any(note.hearings, note.at) else day_of(note.at)
 
 
 def _asides(note: Note, section: Section, writer: Writer, related: bool) -> str:
-    now, due, day, asides = writer.situation.now, note.details.get("due"), day_of(note.at), []
+    now, due, day, asides = writer.situation.now, note.details.get("due"), _day(note, writer), []
     if section is Section.STORY or "maker" in note.details:  # These are dated already.
         asides += [str(note.state)] * (note.kind == "quest" and "maker" not in note.details)
     elif note.recorded:
-        asides.append(f"last on {day}" if note.times > 1 else day)
+        asides += [f"last on {day}" if note.times > 1 else day] * bool(day)
     elif note.run is not None and (note.kind == "self" or "own_words" in note.details):
-        asides.append(f"your own words on {day}, unchecked")
-    elif note.kind != "lore" and not note.canon:
+        asides.append(f"your own words{day and f' on {day}'}, unchecked")
+    elif day and note.kind != "lore" and not note.canon:
         asides.append(f"{'noted' if note.run is None else 'told'} {day}")
     if section is Section.PROMISES and "given" in note.details:
         asides.append(f"{note.details['given']} given so far")

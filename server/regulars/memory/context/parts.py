@@ -55,6 +55,7 @@ class Parts:
         now = writer.situation.now
         for note in sorted(self._notes, key=lambda note: (note.told_by is not None, -worth(note, now), -note.at)):
             self._by_section[section_of(note, writer)].append(note)
+        self._deeds = deeds_to_tell(self._by_section[Section.COMPANY], writer.present.keys())
         # Visits that were read for a time which the question names are not the last ones.
         titled = not material.visits_of_a_period
         returning = dict.fromkeys(visit.player for visit in material.visits)
@@ -115,7 +116,11 @@ class Parts:
         story = sorted(self._by_section[Section.STORY], key=lambda note: -note.at)
         pending = (line for line in self._material.talk[::-1] if line.milestone and not line.compacted)
         events = self._rows(note for note in story if note.kind not in STORY_KINDS and self._is_of_note(note))
-        last = [chain(*(talk.rows(self._longest) for talk in talks[::-1])) for talks, _ in self._talks.values()]
+        told = {ref for deed in self._deeds for ref in deed.sources}
+        last = [
+            chain(*(talk.rows(self._longest, talk.without(told)) for talk in talks[::-1]))
+            for talks, _ in self._talks.values()
+        ]
         news = sorted(self._material.told.news, key=lambda each: -each.at)
         present = self._write.present
         world = (note for note in self._by_section[Section.WORLD] if note.told_by is None or note.told_by in present)
@@ -161,10 +166,8 @@ class Parts:
 
     def _company(self) -> Iterator[Row]:
         """Yield who came with whom, and what they did together."""
-        companions = self._material.told.companions
-        parties = party_rows(self.visitors, companions, self._write, self._ask)
-        deeds = deeds_to_tell(self._by_section[Section.COMPANY], companions, self._write.present.keys())
-        yield from chain(islice(parties, 2), _in_turns([self._rows(deeds), parties]))
+        parties = party_rows(self.visitors, self._write.companions, self._write, self._ask)
+        yield from chain(islice(parties, 2), _in_turns([self._rows(self._deeds), parties]))
 
     def _weight(self, usual: float, wanted_by: Asked) -> float:
         return usual * (ASKED_FOR if wanted_by in self._asked else 1)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
+from regulars.memory.company.ties import SAME_SITTING_S
 from regulars.memory.context.page import Row, Section, Subheading
 from regulars.memory.context.situation import Material, Situation, Visitor
 from regulars.memory.journal import Line
@@ -21,6 +22,7 @@ class Writer:
     def __init__(self, situation: Situation, material: Material, speaker: str | None) -> None:
         self.situation, self.own_id = situation, as_participant(situation.npc)
         self._speaker, self._material = speaker, material
+        self.friends, self.companions = situation.friends(material.told), material.told.companions
         self._labels = Labels(situation.npc, situation.name)
         # Whoever was met first keeps the plain name, so that a label does not change as people come and go.
         people = sorted((each.person for each in situation.visitors), key=lambda each: (each.first_met, each.id))
@@ -71,8 +73,8 @@ class Writer:
         """Describe someone present. `dated` adds when they were first met."""
         person = visitor.person
         history = "first meeting" if person.visits <= 1 else f"visit {person.visits}"
-        if person.visits > 1 and visitor.away_s is not None:
-            history += f", back after {span_of(visitor.away_s)}"
+        if person.visits > 1 and (left := self.last_left(visitor)) is not None:
+            history += f", back after {span_of(visitor.since - left)}"
         if person.visits > 2 and dated:
             history += f", first met on {day_of(person.first_met)}"
         kind = "" if is_player(person.id) else "a character, "
@@ -85,6 +87,17 @@ class Writer:
         looks = f". Looks: {detail(person.appearance)}" if person.appearance else ""
         text = f"- {self.label(person.id)}: {kind}{history}{looks}"
         return Row(Section.PEOPLE, text, (self._places[person.id],), names=(person.id,))
+
+    def last_left(self, visitor: Visitor) -> float | None:
+        """Return when their last visit ended, unless a companion who is here may have missed it."""
+        if (left := self._left.get(player := visitor.person.id)) is None:
+            return None
+        along = [each for each in self.friends.of(player) if abs(self._left.get(each, 0) - left) <= SAME_SITTING_S]
+        return None if self.friends.missed({player, *along}, left) else left
+
+    @cached_property
+    def _left(self) -> dict[str, float]:
+        return {each.person.id: each.since - each.away_s for each in self.situation.visitors if each.away_s is not None}
 
     def crowd(self, unnamed: int, named: int) -> Row:
         text = f"- and {unnamed} more" if named else f"- {unnamed} nearby" if unnamed else "- nobody"
@@ -101,6 +114,8 @@ class Writer:
     def recalled(self, line: Line, longest: int | None, outdated: bool = False, wanted: Collection[str] = ()) -> Row:
         row = self.quoted(line, Section.EARLIER, longest, outdated, wanted)
         heading = f"### {day_of(line.at)}{f', {detail(line.place)}' if line.place else ''}"
+        if self.friends.missed(line.hearing.audience, line.at):
+            heading = "### Some time ago"
         row.order, row.turn = (line.at, line.turn), line.turn
         row.topic = Subheading((line.server, line.scene, heading), heading)
         return row

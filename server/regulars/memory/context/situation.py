@@ -7,11 +7,13 @@ from typing import Any, Literal
 
 from regulars.memory.audience import Listeners
 from regulars.memory.company.deeds import told_once
+from regulars.memory.company.friends import Friends
 from regulars.memory.context.memory_questions import MemoryQuestion, memory_question
 from regulars.memory.context.told import Told
 from regulars.memory.context.visits import PastVisit
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note
+from regulars.memory.notes.reflection import STORY_KINDS
 from regulars.memory.notes.whispers import without_overruled
 from regulars.memory.participants import Person, as_participant, is_player
 from regulars.memory.search.query import LONGEST_READ, Query
@@ -76,6 +78,9 @@ class Situation:
         players = self.listeners.players
         return next(iter(players)) if speaker is None and len(players) == 1 else speaker
 
+    def friends(self, told: Told) -> Friends:
+        return Friends(told.companions, {each.person.id: each.since for each in self.visitors})
+
     def query(self, text: str, speaker: str | None) -> Query:
         names = {each.person.id: each.person.name for each in self.visitors} | {as_participant(self.npc): self.name}
         return Query(text, self.now, self.asker(speaker), as_participant(self.npc), names)
@@ -129,6 +134,25 @@ class Material:
             self.visits_of_a_period,
             self.names,
             self.told,
+        )
+
+    def before(self, friends: Friends) -> "Material":
+        """Drop the visits, stories and shared deeds that a companion who is here missed."""
+
+        def is_known(line: Line) -> bool:
+            return not friends.missed(line.hearing.audience, line.at)
+
+        def is_an_outing(note: Note) -> bool:
+            return ("with" in note.details or note.kind in STORY_KINDS) and not note.pinned
+
+        visits = (replace(each, lines=list(filter(is_known, each.lines))) for each in self.visits)
+        return replace(
+            self,
+            notes=[
+                each for each in self.notes if not (is_an_outing(each) and friends.missed_any(each.hearings, each.at))
+            ],
+            hits=[hit for hit in self.hits if not hit.line.others or is_known(hit.line)],
+            visits=[each for each in visits if each.lines],
         )
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from regulars.memory.audience import Hearing
+from regulars.memory.company.deeds import doers_of
 from regulars.memory.context.memory_questions import Asked
 from regulars.memory.context.page import Row, Section, Subheading
 from regulars.memory.context.rows import Writer, detail
@@ -42,6 +43,9 @@ class Talk:
     def _hearings(self) -> frozenset[Hearing]:
         return frozenset(line.hearing for line in self.visit.setting)
 
+    def without(self, refs: Container[int]) -> list[Line]:
+        return [line for line in self.thread if line.ref not in refs]
+
     def exchanges(self, noted: Container[int], said: Container[str]) -> list[Line]:
         """Return the exchanges in which the player said something that is not `noted` by its ref, nor `said` elsewhere.
 
@@ -66,9 +70,14 @@ class Talk:
 
     def rows(self, longest: int, only: Sequence[Line] | None = None) -> Iterator[Row]:
         """Yield a visit's lines, the newest first, or of a first visit the oldest first."""
-        companions, named = self.companions(FEW_COMPANIONS if len(self.company) <= FEW_COMPANIONS else 0)
-        label, visit = self.writer.label(self.visit.player), self.visit
-        heading = f"### {self.title}{self.when_and_where(here=False)}: {label}, {companions}"
+        label, visit, partners = self.writer.label(self.visit.player), self.visit, self._partners()
+        if named := list(partners)[:FEW_COMPANIONS]:
+            company = f", with {listed([self.writer.label(each, partners[each]) for each in named])}"
+        elif len(self.company) > FEW_COMPANIONS:
+            company = f", in a crowd of {len(self.company) + 1}"
+        else:
+            company = "" if self.company else ", alone with you"
+        heading = f"### {self.title}{self.when_and_where(here=False)}: {label}{company}"
         topic = Subheading((visit.lines[0].server, day_of(visit.at)), heading)  # Friends who came together share it.
         lines = self.thread if only is None else only
         for line in lines if visit.first else reversed(lines):
@@ -80,23 +89,32 @@ class Talk:
             text = f"({label} {'made only small talk' if spoke else 'said nothing'})"
             yield self.drawing_on_it(Row(Section.VISITS, text, (visit.at,), topic), named)
 
+    def _partners(self) -> dict[str, str]:
+        """Return the names of those with whom the player came or did something, or talked in a small group."""
+        player, names = self.visit.player, dict[str, str]()
+        for line in self.visit.lines:
+            if player in (doers := doers_of([line])) or (line.type == "chat" and len(self.company) <= FEW_COMPANIONS):
+                names |= doers
+        names |= {tie.other: tie.name for tie in self.writer.companions.get(player, ())}
+        return {each: names[each] for each in self.company if each in names}
+
     def when_and_where(self, here: bool = True) -> str:
         """Word a visit's day and place. Without `here`, the place is named only if the NPC is elsewhere now."""
         place = self.visit.setting[-1].place
         named = place and (here or place != self.writer.situation.status.get("location"))
         return day_of(self.visit.at) + (f", at {detail(place)}" if named else "")
 
-    def companions(self, most: int) -> tuple[str, list[str]]:
+    def companions(self) -> tuple[str, list[str]]:
         """Word who was there, and also return those whom it names.
 
         Anyone who is here again is named even out of a crowd.
         """
         names = {line.speaker: line.name for line in self.visit.lines}
         again = [each for each in self.company if each in self.writer.present][:FEW_COMPANIONS]
-        named = list(dict.fromkeys([*again, *self.company]))[: max(most, len(again))]
+        named = list(dict.fromkeys([*again, *self.company]))[:MOST_COMPANIONS]
         labels, rest = [self.writer.label(each, names.get(each)) for each in named], len(self.company) - len(named)
         if not labels:
-            return f"in a crowd of {rest + 1}" if rest else "alone with you", named
+            return "alone with you", named
         return f"with {listed(labels + [f'{rest} more'] * bool(rest))}", named
 
     def drawing_on_it(self, row: Row, named: Sequence[str] = ()) -> Row:
@@ -117,7 +135,8 @@ def talks_of(
     last = next((place for place, talk in enumerate(talks) if talk.thread), 0)
     latest = [talk for place, talk in enumerate(talks) if place == last or (asks and not place)]
     if latest and titled:
-        latest[0].title = "Last time, " if latest[0] is talks[0] else "Last talk, "
+        time = "Last time together, " if writer.friends.of(player) else "Last time, "
+        latest[0].title = time if latest[0] is talks[0] else "Last talk, "
     return latest, talks[last + 1 :]
 
 
@@ -138,11 +157,12 @@ def answer_rows(
         return
     if asked & (Asked.IDENTITY | Asked.FIRST_MEETING | Asked.VISITS):
         met = f"You first met {label} on {day_of(person.first_met)}, {span_of(now - person.first_met)} ago."
-        left = f" The one before ended on {day_of(asker.since - asker.away_s)}." if asker.away_s and asker.since else ""
+        ended = writer.last_left(asker) if asker.since else None
+        left = f" The one before ended on {day_of(ended)}." if ended else ""
         yield row(f"{met} This is visit {person.visits}.{left}", 0)
     if Asked.COMPANY in asked:
         for talk in [first] if first else talks:
-            companions, named = talk.companions(MOST_COMPANIONS)
+            companions, named = talk.companions()
             yield talk.drawing_on_it(row(f"On {talk.when_and_where()}, {label} was {companions}.", 2), named)
     if Asked.LAST_TALK in asked and not first and (last := next((each for each in talks if each.thread), None)):
         text = f"You talked with {label} on {last.when_and_where()}, {span_of(now - last.visit.at)} ago."

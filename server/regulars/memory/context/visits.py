@@ -79,6 +79,8 @@ class PastVisit:
                 kept.add(at)
             elif line.type == "action":
                 events.append(at)
+        # Alone under a visit's heading, what strangers did would read as the player's own story.
+        events = [at for at in events if kept or lines[at].milestone or self.player in dict(lines[at].others)]
         kept.update(sorted(events, key=lambda at: lines[at].milestone)[-MOST_EVENTS:])
         once = {(lines[at].speaker, lines[at].text): at for at in sorted(kept)}
         return [lines[at] for at in sorted(once.values())]

@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations, islice
 
@@ -88,7 +89,7 @@ class Bonds:
             return company
         ties = {tie.other: tie for tie in company.ties}
         ties |= {other: ties[other].plus(tie) if other in ties else tie for other, tie in self.added[player].items()}
-        return company._replace(ties=sorted(ties.values(), key=lambda tie: -tie.weight)[:MOST_COMPANIONS])
+        return replace(company, ties=sorted(ties.values(), key=lambda tie: -tie.weight)[:MOST_COMPANIONS])
 
     def _came_with(self, player: str) -> list[str]:
         members = self._roster.members

@@ -1,14 +1,13 @@
 """The notes that the game's actions leave. They are made by rule, so that no summarizer can lose or reword one."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from regulars.memory.company.deeds import SAME_DEED_S, alike, doers_of
+from regulars.memory.company.deeds import SAME_DEED_S, alike, as_deed, doers_of
 from regulars.memory.journal import Line
 from regulars.memory.notes.details import Details
-from regulars.memory.notes.note import LONGEST_NOTE, Note, NoteKind, digest, named_in
+from regulars.memory.notes.note import Note, NoteKind, digest, named_in
 from regulars.memory.participants import is_player
 from regulars.memory.text import terms, words
 
@@ -28,7 +27,7 @@ def notes_of_actions(lines: Sequence[Line], names: Mapping[str, str]) -> Iterato
             continue
         for doer, name in doers_of([line]).items():
             notes = list(_notes_of(replace(line, speaker=doer, name=name), names))
-            if not notes and (text := _shortened(line.text)):  # The record of a quest does not say who helped.
+            if not notes and (text := as_deed(line.text)):  # The record of a quest does not say who helped.
                 notes.append(_note(replace(line, speaker=doer, name=name), names, "deed", text, digest(text), 0.6))
             yield from (_done_with(shared[line.ref], note) for note in notes[:1])
             yield from notes[1:]
@@ -38,7 +37,7 @@ def _notes_of(line: Line, names: Mapping[str, str]) -> Iterator[Note]:
     if line.milestone:
         yield _note(line, names, "milestone", line.text, digest(line.text), 0.8)
     # A quest that has an id is one of the game's records already.
-    if line.type != "action" or line.quest is not None or not (text := _shortened(line.text)):
+    if line.type != "action" or line.quest is not None or not (text := as_deed(line.text)):
         return
     if quest := _QUEST.fullmatch(text):
         state = next(each for each in ("open", "done", "failed") if quest[each])
@@ -85,11 +84,6 @@ def _joined(one: Note, other: Note) -> Note:
     doers = dict.fromkeys([*one.details.get("with", ()), other.subject or "", *other.details.get("with", ())])
     details = one.details | {"with": [id for id in doers if id != one.subject], "times": min(one.times, other.times)}
     return replace(one, details=details | {"names": other.details["names"] | one.details["names"]})
-
-
-def _shortened(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= LONGEST_NOTE else textwrap.wrap(text, LONGEST_NOTE - 1)[0] + "…"
 
 
 def _note(

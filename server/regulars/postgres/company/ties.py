@@ -5,12 +5,14 @@ from typing import Any, NamedTuple, TypedDict
 
 from regulars.memory.audience import Hearing
 from regulars.memory.company.company import Company
-from regulars.memory.company.deeds import MOST_DEEDS, SharedDeed
+from regulars.memory.company.deeds import MOST_DEEDS, SharedDeed, shared_by
 from regulars.memory.company.ties import HALF_LIFE_S, MOST_COMPANIONS, SAME_SITTING_S, SAME_VISIT_S, Tie
 from regulars.postgres.database import Connection
+from regulars.postgres.journal import to_line
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
+TURNS_READ = 200  # Of a group whose compaction is far behind, for deeds that have no note yet.
 Pair = tuple[str, str]  # An NPC and a player.
 
 ADD = SQL["add"].format(
@@ -60,16 +62,22 @@ def tie_rows(npc: str, server: str, ties: Mapping[str, Mapping[str, Tie]]) -> It
 
 def company_sql(wanted: str, *, deeds: bool = True) -> str:
     """Give an expression for `to_companies`. `wanted` is SQL for rows of an NPC and a player, and $1 is the game."""
-    deeds_sql = SQL["deeds"].format(most_deeds=MOST_DEEDS) if deeds else "null::jsonb"
-    return SQL["company"].format(
-        wanted=wanted, deeds=deeds_sql, half_life_s=HALF_LIFE_S, most_companions=MOST_COMPANIONS
-    )
+    pieces = {
+        "deeds": SQL["deeds"].format(most_deeds=MOST_DEEDS),
+        "actions": SQL["actions"].format(turns_read=TURNS_READ).replace("$2", "wanted.npc"),
+    }
+    pieces = pieces if deeds else dict.fromkeys(pieces, "null::jsonb")
+    return SQL["company"].format(wanted=wanted, half_life_s=HALF_LIFE_S, most_companions=MOST_COMPANIONS, **pieces)
 
 
 def to_companies(found: list[Any] | None) -> dict[Pair, Company]:
     return {
-        (npc, player): Company([Tie(*each) for each in ties or ()], [_to_deed(*each) for each in deeds or ()])
-        for npc, player, ties, deeds in found or ()
+        (npc, player): Company(
+            [Tie(*each) for each in ties or ()],
+            [_to_deed(*each) for each in deeds or ()],
+            list(shared_by(player, map(to_line, actions or ()))),
+        )
+        for npc, player, ties, deeds, actions in found or ()
     }
 
 

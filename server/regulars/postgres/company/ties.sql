@@ -16,17 +16,17 @@ set name = case when excluded.last_at >= t.last_at then excluded.name else t.nam
 -- name: company
 -- A piece of a statement, which gives it the pairs of an NPC and a player. It is null where none has any company.
 (
-    select jsonb_agg(jsonb_build_array(npc, participant, ties, deeds)) from (
+    select jsonb_agg(jsonb_build_array(npc, participant, ties, deeds, actions)) from (
         select npc, participant, (
             select jsonb_agg(jsonb_build_array(other, name, first_at, last_at, together, weight, latest)) from (
                 select * from regulars.ties
                 where game = $1 and npc = wanted.npc and participant = wanted.participant and is_close
                 order by ln(weight) / ln(2) + last_at / {half_life_s} desc, other limit {most_companions}
             ) strongest
-        ) as ties, {deeds} as deeds
+        ) as ties, {deeds} as deeds, {actions} as actions
         from {wanted} wanted (npc, participant) offset 0
     ) found
-    where ties is not null or deeds is not null
+    where ties is not null or deeds is not null or actions is not null
 );
 
 -- name: deeds
@@ -41,6 +41,26 @@ set name = case when excluded.last_at >= t.last_at then excluded.name else t.nam
           )
         order by at desc limit {most_deeds}
     ) newest
+);
+
+-- name: actions
+-- Another piece: the actions that are not compacted yet, on the servers of the player's last stays. $2 is the NPC.
+(
+    select jsonb_agg(to_jsonb(e)) from (
+        select distinct server from (
+            select server from regulars.stays
+            where game = $1 and participant = wanted.participant and npc = $2 order by at desc limit 2
+        ) newest
+    ) s, lateral (
+        select server, greatest(compacted_turn, turn - {turns_read}) as after from regulars.groups
+        where game = $1 and npc = $2 and server = s.server and turn > compacted_turn limit 1
+    ) g, lateral (
+        select ref, server, turn, scene, at, type, participant, audience, private_to, body - 'data' as body, run
+        from regulars.entries e
+        where game = $1 and npc = $2 and server = g.server and audience is not null and turn > g.after
+          and type = 'action' and wanted.participant = any(audience) and not body ? 'withheld' and not {awaits_purge}
+        offset 0
+    ) e
 );
 
 -- name: forget

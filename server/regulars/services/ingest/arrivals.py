@@ -11,7 +11,7 @@ from regulars.postgres.records.records import read_records
 
 
 def needs_reading(batch: Batch, outcome: Outcome) -> bool:
-    return _lacks_records(batch, outcome) or bool(_lacking_company(batch, outcome))
+    return _lacks_records(batch, outcome) or bool(_lacking_company(batch, outcome) or _to_mask(batch, outcome))
 
 
 async def read_the_rest(connection: Connection, game: str, batch: Batch, outcome: Outcome) -> None:
@@ -19,6 +19,9 @@ async def read_the_rest(connection: Connection, game: str, batch: Batch, outcome
     groups = batch.server.groups
     for (npc, player), company in (await read_companies(connection, game, _lacking_company(batch, outcome))).items():
         groups[npc].bonds.stored[player] = company
+    for npc, player in _to_mask(batch, outcome):
+        stored = groups[npc].bonds.stored
+        stored[player] = await masked_words(stored[player], groups[npc].settings)
     if _lacks_records(batch, outcome):
         found = await read_records(connection, game, {(each.npc_id, each.id) for each in outcome.arrivals})
         for arrival in outcome.arrivals:
@@ -34,6 +37,11 @@ def _lacks_records(batch: Batch, outcome: Outcome) -> bool:
     A resent arrival can be of someone whom the batch did not look up.
     """
     return bool(outcome.arrivals and (batch.has_records or batch.server.ledger or outcome.duplicates))
+
+
+def _to_mask(batch: Batch, outcome: Outcome) -> set[Pair]:
+    found = ((each, batch.server.groups[each.npc_id].bonds.stored.get(each.id)) for each in outcome.arrivals)
+    return {(each.npc_id, each.id) for each, company in found if company and company.pending}
 
 
 def _lacking_company(batch: Batch, outcome: Outcome) -> set[Pair]:

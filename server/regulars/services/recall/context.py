@@ -18,7 +18,7 @@ from regulars.memory.context.situation import (
     by_importance,
     usable_lines,
 )
-from regulars.memory.context.visit_rows import FEW_COMPANIONS, MOST_COMPANIONS
+from regulars.memory.context.visit_rows import MOST_COMPANIONS
 from regulars.memory.context.visits import PastVisit
 from regulars.memory.groups.presence import Member, Roster
 from regulars.memory.participants import Person, as_participant, is_player, nameless
@@ -233,9 +233,8 @@ async def _read_visits(connection: Connection, screen: Screen, gathering: _Gathe
         visits = await earlier_visits(connection, screen, group, then, *limits)
     material.visits_of_a_period = bool(visits)
     visits = visits or await earlier_visits(connection, screen, group, players, *limits)
-    most = MOST_COMPANIONS if Asked.COMPANY in asked else FEW_COMPANIONS
-    companies = ([each for each in visit.company() if each != as_participant(group.npc)] for visit in visits)
-    absent = {each for company in companies if asked or len(company) <= most for each in company[:most]}
-    absent -= group.roster.members.keys()
-    people = await find_people(connection, group.game, group.npc, list(absent)) if absent else {}
-    material.visits, material.names = visits, {id: person.name for id, person in people.items()}
+    material.visits = visits
+    if Asked.COMPANY in asked:  # Those who said nothing have no name in the lines.
+        there = {each for visit in visits for each in visit.company()[: MOST_COMPANIONS + 1]}
+        people = await find_people(connection, group.game, group.npc, list(there))
+        material.names = {id: person.name for id, person in people.items()}

@@ -13,7 +13,7 @@ from regulars.memory.voice.conversations import PendingAnswer
 from regulars.memory.voice.interfaces import CUT_SHORT, Said, Skip, Skipped
 from regulars.memory.voice.speech import spoken
 from regulars.postgres.database import Connection, Database
-from regulars.postgres.journal import find_line
+from regulars.postgres.replies.event_lines import find_line
 from regulars.postgres.replies.replies import AnswerKey, require_epoch
 from regulars.services.ingest.ingest import apply_within
 

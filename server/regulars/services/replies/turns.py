@@ -17,7 +17,7 @@ from regulars.memory.voice.interfaces import Skipped
 from regulars.memory.voice.speech import LONGEST_QUESTION, asking, fingerprint, greeting
 from regulars.postgres.database import Database
 from regulars.postgres.groups import GroupView, view_group
-from regulars.postgres.journal import find_screened_lines
+from regulars.postgres.replies.event_lines import find_screened_lines
 from regulars.postgres.replies.history import ReplyRecord
 from regulars.postgres.replies.replies import AnswerKey
 from regulars.postgres.screening import Screen
