@@ -226,7 +226,7 @@ def test_a_batch_that_was_not_read_first_meets_what_another_process_did(service,
 
 
 def test_a_late_line_that_was_not_read_first_does_not_bring_back_an_erased_player(service):
-    service.post("b", event("enter", OTTO))
+    service.post("b", event("enter", OTTO, 10))
     settle_in(service)
     service.ok("DELETE", f"/v1/admin/players/{OTTO[0]}")
     service.post("a", chat(MIRA, "bye", 5, to=OTTO[0]))

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import random
 import threading
@@ -10,6 +11,7 @@ from regulars.memory.screening import talk
 from regulars.memory.screening.line_vectors import LineVectors
 from regulars.postgres.screening import Stretch
 from regulars.services.screening.screening import _stretches_of
+from tests.ops.steps import holding
 from tests.privacy.support import stored
 from tests.screening.support import screen, told, visit
 from tests.support.client import MIRA, OTTO, chat, event, roster
@@ -39,6 +41,28 @@ def test_each_line_is_judged_once_and_off_the_event_loop_whoever_comes_first(ser
     told(service, "barley")
     assert [text for text, _ in judged] == said
     assert service._thread not in {thread for _, thread in judged}
+
+
+def test_jobs_that_meet_the_same_lines_at_once_judge_them_once(service, judged):
+    said = [f"i planted {n} rows of barley" for n in range(5)]
+    service.post("a", *(chat(MIRA, text, n) for n, text in enumerate(said)))
+
+    async def all_at_once(runtime):
+        steps = (runtime.screening.step(live=live) for live in (True, False))
+        await asyncio.gather(*steps, runtime.compactor.step())
+
+    service.call(all_at_once)
+    assert [text for text, _ in judged] == said
+
+
+def test_lines_whose_mark_could_not_move_are_judged_again_only_if_they_have_changed(service, judged):
+    service.post("a", chat(MIRA, "i planted barley"), chat(MIRA, "and some oats", 1))
+    with holding(service.database_url, "select from regulars.groups where game = 'default' for update"):
+        screen(service)
+        screen(service)
+        assert len(judged) == 2
+        service.sql("""update regulars.entries set body = body || '{"text": "ring 937 555 0142"}' where turn = 2""")
+    assert "555" not in service.context("a")["text"]
 
 
 def test_a_line_with_nothing_to_find_is_not_written_again(service):

@@ -29,6 +29,8 @@ from regulars.worker import working
 
 DRAIN_S = 26  # The longest that a reply can take.
 LOOP_KEEPS_LISTENING = sys.platform != "win32"
+# While a thread screens lines, the event loop waits this long to go on after each read or write. The default is 5 ms.
+SWITCH_THREADS_S = 0.0002
 MOST_CONNECTIONS = 4096
 OTHER_FILES = 512  # For the database, models, Letta, and connections accepted in one burst.
 
@@ -50,6 +52,7 @@ def listen(host: str, port: int) -> socket.socket:
 @asynccontextmanager
 async def serving(runtime: Runtime, listener: socket.socket, with_worker: bool) -> AsyncIterator[None]:
     """Serve until the block ends, then answer the requests in progress."""
+    sys.setswitchinterval(SWITCH_THREADS_S)
     await set_up_default_keys(runtime.database, runtime.settings)
     await runtime.voices.load()
     clients = Clients(create_app(runtime), _connection_limit(), runtime.settings.client_timeout_s)

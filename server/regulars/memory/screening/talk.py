@@ -40,7 +40,6 @@ class _Recent(NamedTuple):
 class Talk:
     """What one group's lines so far mean for the next."""
 
-    turn: int = 0  # The last that it has read.
     screener: Screener = field(default_factory=Screener)
     answers: Answers = field(default_factory=Answers)
     recent: deque[_Recent] = field(default_factory=lambda: deque(maxlen=LOOK_BACK))

@@ -16,10 +16,10 @@ returning server;
 -- name: assumed_server
 -- In place of the above, for one batch that was not loaded. It is saved only if loading would have changed nothing: the
 -- NPCs $6 have the settings $7, no erasure came after its oldest event at $8, and it has no concerns to be told of.
+-- It is not used on Citus.
 update regulars.servers b
 set version = r.version, heard = now(), alive = r.alive, last_at = r.last_at
-from set_config('lock_timeout', coalesce($4, current_setting('lock_timeout')), true),
-     jsonb_populate_record(null::regulars.server_row, $2::jsonb -> 0) r
+from jsonb_populate_record(null::regulars.server_row, $2::jsonb -> 0) r
 where b.game = $1 and b.server = $5 and b.version = r.version # $3::bigint
   and $7::text[] = array(
       select {settings}::text from unnest($6::text[]) wanted (npc),
@@ -28,6 +28,7 @@ where b.game = $1 and b.server = $5 and b.version = r.version # $3::bigint
   )
   and not exists (select from regulars.erasures where game = $1 and erased > to_timestamp($8))
   and not {has_recent_concerns}
+  and set_config('lock_timeout', $4, true) is not null
 returning b.server;
 
 -- name: rows

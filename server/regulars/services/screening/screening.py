@@ -3,8 +3,10 @@
 import asyncio
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field, replace
 from functools import partial
+from weakref import WeakValueDictionary
 
 from asyncpg import Record
 
@@ -21,15 +23,30 @@ from regulars.postgres.screening import Stretch
 from regulars.services.jobs import Job
 from regulars.services.screening.revision import revise
 
-GROUPS_A_STEP, LINES_A_STEP, TURNS_OF_A_GROUP = 200, 400, 100
+GROUPS_A_STEP, LINES_A_STEP, TURNS_OF_A_GROUP = 200, 200, 100
 MOST_TALKS_KEPT = 3000  # About 10 MB.
+
+
+@dataclass(slots=True)
+class _Progress:
+    """Where one group's screening stopped in this process, which can be past the mark that a caller has read."""
+
+    talk: Talk = field(default_factory=Talk)
+    turn: int = 0  # The last that the talk has read.
+    found: dict[int, Findings] = field(default_factory=dict)  # Of the latest stretch, by `_identity`.
+
+    def reaches(self, stretch: Stretch, lines: Sequence[Posted]) -> bool:
+        """Tell whether the talk can go on into the stretch, and has judged just these lines as far as it has come."""
+        passed = (line for line in lines if stretch.first_turn <= line.turn <= self.turn)
+        return self.turn >= stretch.first_turn - 1 and all(_identity(line) in self.found for line in passed)
 
 
 class Screening:
     def __init__(self, database: Database, vectors: LineVectors) -> None:
         self._database, self._vectors = database, vectors
-        # Where each live group's screening stopped. Without this, each new line would cost the eight before it too.
-        self._talks = OrderedDict[tuple[str, str, str], Talk]()
+        # Without this, each new line would cost the eight before it too.
+        self._progress = OrderedDict[tuple[str, str, str], _Progress]()
+        self._locks = WeakValueDictionary[tuple[str, str, str], asyncio.Lock]()
 
     def jobs(self) -> list[Job]:
         return [
@@ -83,31 +100,44 @@ class Screening:
         self, connection: Connection, game: str, stretches: Sequence[Stretch]
     ) -> tuple[dict[int, Findings], int]:
         """Return the findings by ref, and how many groups' marks moved."""
-        talks = [self._take_talk(game, each) for each in stretches]
-        to_read = [each._replace(first_turn=talk.turn + 1) for each, talk in zip(stretches, talks, strict=True)]
-        read = await store.posted_lines(connection, game, to_read)
-        found = await asyncio.to_thread(screen, list(zip(talks, read, strict=True)), self._vectors)
+        async with AsyncExitStack() as held:  # Whoever comes second uses what the first has found.
+            for key in sorted({(game, each.npc, each.server) for each in stretches}):
+                await held.enter_async_context(self._locks.setdefault(key, asyncio.Lock()))
+            read, found = await self._judge(connection, game, stretches)
         if connection.is_in_transaction():  # Its caller may be read-only, or hold locks in another order.
             return found, 0
         changed = defaultdict[str, list[Posted]](list)
-        for stretch, talk, lines in zip(stretches, talks, read, strict=True):
-            self._keep_talk(game, stretch, talk)
-            own = (line for line in lines if line.turn >= stretch.first_turn)
-            changed[stretch.npc] += (line for line in own if found[line.ref].added_to(line.body) != line.body)
+        for stretch, lines in zip(stretches, read, strict=True):
+            changed[stretch.npc] += (line for line in lines if found[line.ref].added_to(line.body) != line.body)
         failed = {npc for npc, own in changed.items() if own and not await _store(connection, game, npc, own, found)}
         return found, await store.advance(connection, game, [each for each in stretches if each.npc not in failed])
 
-    def _take_talk(self, game: str, stretch: Stretch) -> Talk:
-        talk = self._talks.pop((game, stretch.npc, stretch.server), None)
-        if talk and talk.turn == stretch.first_turn - 1:
-            return talk
-        return Talk(turn=max(stretch.first_turn - 1 - LOOK_BACK, 0))
-
-    def _keep_talk(self, game: str, stretch: Stretch, talk: Talk) -> None:
-        talk.turn = stretch.last_turn
-        self._talks[game, stretch.npc, stretch.server] = talk
-        if len(self._talks) > MOST_TALKS_KEPT:
-            self._talks.popitem(last=False)
+    async def _judge(
+        self, connection: Connection, game: str, stretches: Sequence[Stretch]
+    ) -> tuple[list[list[Posted]], dict[int, Findings]]:
+        """Return each stretch's lines, and the findings by ref."""
+        groups = [self._progress.pop((game, each.npc, each.server), None) or _Progress() for each in stretches]
+        to_read = [
+            each._replace(first_turn=each.first_turn - (0 if group.turn == each.first_turn - 1 else LOOK_BACK))
+            for each, group in zip(stretches, groups, strict=True)
+        ]
+        read, work = await store.posted_lines(connection, game, to_read), []
+        for place, (stretch, lines) in enumerate(zip(stretches, read, strict=True)):
+            if not groups[place].reaches(stretch, lines):
+                groups[place] = _Progress()
+            work.append((groups[place].talk, [line for line in lines if line.turn > groups[place].turn]))
+            read[place] = [line for line in lines if line.turn >= stretch.first_turn]
+        new = await asyncio.to_thread(screen, work, self._vectors) if any(lines for _, lines in work) else {}
+        found = {}
+        for stretch, group, lines in zip(stretches, groups, read, strict=True):
+            found |= {line.ref: new.get(line.ref) or group.found[_identity(line)] for line in lines}
+            if stretch.last_turn > group.turn:
+                group.turn, group.found = stretch.last_turn, {_identity(line): found[line.ref] for line in lines}
+            if not connection.is_in_transaction():  # Its lines may yet be rolled back.
+                self._progress[game, stretch.npc, stretch.server] = group
+        while len(self._progress) > MOST_TALKS_KEPT:
+            self._progress.popitem(last=False)
+        return read, found
 
 
 async def _store(
@@ -124,6 +154,10 @@ async def _store(
         await store.rewrite(connection, game, npc, (after for _, after in marked if after.run is None))
         await revise(change, [(before, after) for before, after in marked if after.run is not None])
     return True
+
+
+def _identity(line: Posted) -> int:
+    return hash((line.ref, line.muted, repr(_words(line.body))))
 
 
 def _words(body: Mapping[str, object]) -> list[object]:
