@@ -267,7 +267,6 @@ create table letta_links (
     held_until timestamptz,
     failures integer not null default 0,
     problem text,
-    this_session boolean not null default false,
     primary key (game, npc)
 ) with (fillfactor=50);
 

@@ -79,12 +79,12 @@ def test_a_misspelt_talk_is_refused(service):
     assert service.send("POST", "/v1/npcs/goldie/context", {"server_id": "a", "talk": "sesion"}).status_code == 400
 
 
-@pytest.mark.parametrize("first_talk", ["session", "lasting"])
+@pytest.mark.parametrize(("first_talk", "restricted"), [("session", False), ("lasting", False), ("lasting", True)])
 @pytest.mark.parametrize("form", ["api", "app_server"])
-def test_a_letta_agent_gets_no_earlier_talk_by_its_history_or_blocks(request, form, first_talk):
+def test_a_letta_agent_gets_no_earlier_talk_by_its_history_or_blocks(request, form, first_talk, restricted):
     seen = request.getfixturevalue("letta_api" if form == "api" else "model")
     service = request.getfixturevalue(f"with_{form}")()
-    link(service, model=MODEL)
+    link(service, model=MODEL, restricted=restricted)
     reply(service, "a", chat(MIRA, FERRET), talk=first_talk)
     service.compact()
     sync(service)
@@ -93,6 +93,14 @@ def test_a_letta_agent_gets_no_earlier_talk_by_its_history_or_blocks(request, fo
         assert reply(service, "a", chat(MIRA, text, at), talk="session")["text"] == "Fair winds."
         assert "Tuppence" not in json.dumps(seen.prompts[-1]) and "Marigold" in json.dumps(seen.prompts[-1])
     assert len(service.sql("select from regulars.letta_conversations")) == 2
-    if form == "api":
-        sync(service)
-        assert "Marigold" in str(seen.blocks) and "Tuppence" not in str(seen.blocks)
+
+
+@pytest.mark.parametrize("restricted", [False, True])
+def test_blocks_hold_earlier_talk_only_in_a_restricted_game(with_api, letta_api, restricted):
+    service = with_api()
+    link(service, model=MODEL, restricted=restricted)
+    reply(service, "a", chat(MIRA, FERRET), talk="lasting")
+    service.compact()
+    service.post("a", event("quit", MIRA, 10), chat(MIRA, BOAT, 100))
+    sync(service)
+    assert "Marigold" in str(letta_api.blocks) and ("Tuppence" in str(letta_api.blocks)) == restricted

@@ -41,6 +41,9 @@ def link(
         str | None, typer.Option(metavar="ID", parser=checked(label), help="Serve this game server only.")
     ] = None,
     announce: Annotated[bool, typer.Option("--announce", help="Send joins and leaves as paid messages.")] = False,
+    restricted: Annotated[
+        bool, typer.Option("--restricted", help="For an 18+ game: blocks hold earlier play sessions' talk too.")
+    ] = False,
     import_notes: Annotated[
         bool, typer.Option("--import-notes", help="First import the notes in the agent's group_members block.")
     ] = False,
@@ -60,7 +63,7 @@ def link(
     async def work(runtime: Runtime) -> tuple[Imported | None, LinkStatus]:
         links, wanted = (
             runtime.voices.links,
-            LettaLink(agent_id=agent, model=model, server_id=server, announce=announce),
+            LettaLink(agent_id=agent, model=model, server_id=server, announce=announce, restricted=restricted),
         )
         imported = await links.import_notes(game, npc, agent) if agent and import_notes else None
         return imported, await links.link(game, npc, wanted)

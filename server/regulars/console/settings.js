@@ -72,6 +72,7 @@ const SECTIONS = {
     ["letta.model", "Or a new agent's model", text, "With both empty, Letta is not used."],
     ["letta.server_id", "Server to follow", text, "Empty: no one server."],
     ["letta.announce", "Announce arrivals", onOrOff, "Each one costs a model step."],
+    ["letta.restricted", "Earlier talk in blocks", onOrOff, "Only for a Restricted (18+) game."],
   ],
 };
 

@@ -23,6 +23,7 @@ class LettaLink(_Strict):
     model: str | None = Field(default=None, min_length=1, max_length=256, description="The model of a new agent.")
     server_id: str | None = Field(default=None, min_length=1, max_length=128, description="The one server to follow.")
     announce: bool = Field(default=False, description="Send joins and leaves as messages. Each costs a model step.")
+    restricted: bool = Field(default=False, description="For an 18+ game: blocks hold earlier play sessions' talk too.")
 
 
 class NpcSettings(_Strict):

@@ -170,7 +170,7 @@ TABLES = {
     ),
     "letta_links": Table(
         "npc",
-        "agent made_as this_session",
+        "agent made_as",
         "blocks unsettled recompile exposure players announced_server announced announced_at fingerprint "
         "behind_since synced due lease held_until failures problem",
         backup="merged",

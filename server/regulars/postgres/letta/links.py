@@ -33,7 +33,6 @@ class LinkState:
     unsettled: bool
     recompile: bool
     exposure: Exposure | None
-    this_session: bool  # Whether the last reply asked for `talk: session`.
     players: list[str]
     announced_server: str | None
     announced: list[str]
@@ -114,10 +113,6 @@ async def take_agent(connection: Connection, state: LinkState, agent: str) -> bo
         return False
     await save(connection, state)
     return True
-
-
-async def follow_talk(connection: Connection, game: str, npc: str, this_session: bool) -> None:
-    await connection.execute(SQL["follow_talk"], game, npc, this_session)
 
 
 async def expose(connection: Connection, state: LinkState, exposure: Exposure | None, players: frozenset[str]) -> None:

@@ -71,10 +71,6 @@ update regulars.letta_links set agent = $4, made_as = $5, blocks = $6, unsettled
 where game = $1 and npc = $2 and lease = $3
 returning true;
 
--- name: follow_talk
-insert into regulars.letta_links (game, npc, this_session) values ($1, $2, $3)
-on conflict (game, npc) do update set this_session = excluded.this_session, due = excluded.due;
-
 -- name: expose
 update regulars.letta_links set exposure = $4, players = $5
 where game = $1 and npc = $2 and lease = $3

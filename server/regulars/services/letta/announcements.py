@@ -33,25 +33,25 @@ class Announcer:
 
         A message that fails is not sent again, since the blocks say who is there.
         """
-        connection = wanted.settings.letta
-        if not (connection and connection.announce and state.agent and len(wanted.live_servers) == 1):
+        link = wanted.settings.letta
+        if not (link and link.announce and state.agent and len(wanted.live_servers) == 1):
             return
         turn = await self.database.atomically(
-            lambda connection: self._take_news(connection, state, wanted.live_servers[0])
+            lambda connection: self._take_news(connection, state, wanted.live_servers[0], not link.restricted)
         )
         if turn is None:
             return
         try:
             async with asyncio.timeout(LONGEST_TURN_S):
-                await self.talk.announce(
-                    Agent(state.agent, bool(connection.agent_id), wanted.settings), turn, self.remote
-                )
+                await self.talk.announce(Agent(state.agent, bool(link.agent_id), wanted.settings), turn, self.remote)
         except (Skipped, TimeoutError) as failure:
             log.warning("An announcement to the agent of %r was lost: %r", state.npc, failure)
 
-    async def _take_news(self, connection: Connection, before: LinkState, server: str) -> Turn | None:
+    async def _take_news(
+        self, connection: Connection, before: LinkState, server: str, this_session: bool
+    ) -> Turn | None:
         game, npc = before.game, before.npc
-        group = await view_group(connection, game, npc, server, before.this_session)
+        group = await view_group(connection, game, npc, server, this_session)
         await replies.require_epoch(connection, game, npc, group.server, group.epoch)
         state, listeners = await letta_links.find(connection, game, npc), group.listeners
         if state is None or state.exposure is None or not state.exposure.may_reach(server, listeners):

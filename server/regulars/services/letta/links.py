@@ -111,10 +111,11 @@ class LettaLinks:
         async with self.database.connection() as connection:
             settings = await read_settings(connection, game, npc)
             servers = (await store.look(connection, game, npc, self._has_blocks)).live_servers
-            state = await store.find(connection, game, npc)
         linked = await self.statuses(game, npc)
         mode = linked[0].mode if linked else self._mode(servers, settings.letta)
-        contents = await contents_for(self.contexts, game, npc, servers, bool(state and state.this_session))
+        contents = await contents_for(
+            self.contexts, game, npc, servers, not (settings.letta and settings.letta.restricted)
+        )
         blocks = {} if mode == "no_blocks" else contents.values
         adopted = bool(settings.letta and settings.letta.agent_id)
         return BlockPreview(mode, instructions(npc, settings, adopted), blocks)

@@ -74,7 +74,7 @@ class LettaSync:
 
         Blocks that those present may not be told are rewritten first. If that fails or is slow, they are hidden.
         """
-        agent, in_blocks = await self._current(turn.game, turn.npc, settings, turn.listeners.session is not None)
+        agent, in_blocks = await self._current(turn.game, turn.npc, settings)
         if agent is None or in_blocks is None or not in_blocks.may_reach(turn.server, turn.listeners):
             failure = await self.sync_before_reply(turn.game, turn.npc, BLOCKS_WAIT_S if agent else None)
             agent, in_blocks = await self._current(turn.game, turn.npc, settings)
@@ -99,14 +99,10 @@ class LettaSync:
             return failure
         return None
 
-    async def _current(
-        self, game: str, npc: str, settings: NpcSettings, this_session: bool | None = None
-    ) -> tuple[str | None, Exposure | None]:
+    async def _current(self, game: str, npc: str, settings: NpcSettings) -> tuple[str | None, Exposure | None]:
         """Return the agent, if it is as the settings say, and what its blocks hold, if that is known."""
         async with self.database.connection() as connection:
             state = await store.find(connection, game, npc)
-            if this_session is not None and this_session != bool(state and state.this_session):
-                await store.follow_talk(connection, game, npc, this_session)
         if state is None or settings.letta is None:
             return None, None
         adopted = settings.letta.agent_id
@@ -171,7 +167,9 @@ class LettaSync:
         agent = await self._ensure_agent(state, wanted.settings, link)
         found = await self.letta.inspect_agent(agent)
         if self.blocks and found.takes_blocks:
-            contents = await contents_for(self.contexts, state.game, state.npc, wanted.live_servers, state.this_session)
+            contents = await contents_for(
+                self.contexts, state.game, state.npc, wanted.live_servers, not link.restricted
+            )
             await BlockWriter(self.database, self.blocks, state, agent).write(contents, wanted.epoch)
             return
         had_blocks = bool(state.blocks)
