@@ -23,7 +23,7 @@ class Friends:
 
     def missed(self, audience: Container[str], at: float) -> bool:
         """Tell whether this was an earlier visit of someone here, without a companion who is here now."""
-        return any(
+        return bool(self._here) and any(
             tie.other not in audience and tie.first_at < at < self._since[player]
             for player, ties in self._here.items()
             if player in audience
@@ -31,7 +31,7 @@ class Friends:
         )
 
     def missed_any(self, hearings: Iterable[Hearing], at: float) -> bool:
-        return any(self.missed(each.audience, at) for each in hearings)
+        return bool(self._here) and any(self.missed(each.audience, at) for each in hearings)
 
     def know_of(self, player: str, tie: Tie) -> bool:
         """Tell whether the player's companions here were at the last visit with this other one too."""

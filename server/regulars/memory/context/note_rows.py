@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
-from regulars.memory.context.page import Row, Section, Subheading
+from regulars.memory.context.page import NO_SUBHEADING, Row, Section, Subheading
 from regulars.memory.context.rows import Writer
 from regulars.memory.labels import day_of, flatten, span_of
 from regulars.memory.notes.day_words import DAY
@@ -46,8 +45,10 @@ def thread_row(thread: Sequence[Note], writer: Writer, longest: int | None = Non
     row = note_row(first, writer, longest, related)
     for note in later:
         text = _relabelled(note, note.text, writer) + _asides(note, section_of(note, writer), writer, related)
-        row = replace(row, text=row.text + LATER + text, names=(*row.names, *note.details.get("names", ())))
-    return replace(row, merged=tuple(later))
+        row.text += LATER + text
+        row.names += tuple(note.details.get("names", ()))
+    row.merged = tuple(later)
+    return row
 
 
 def note_row(note: Note, writer: Writer, longest: int | None = None, related: bool = False) -> Row:
@@ -65,7 +66,7 @@ def note_row(note: Note, writer: Writer, longest: int | None = None, related: bo
     if note.subject and "with" in note.details:
         subject = writer.labels([note.subject, *note.details["with"]])
     order: tuple[float, ...] = (note.at, note.id)
-    topic = Subheading()
+    topic = NO_SUBHEADING
     if "maker" in note.details:
         text = _promise(note, text, writer)
     elif section in (Section.RECORDED, Section.CLAIMS) and not related:
