@@ -1,9 +1,15 @@
 import time
+from random import Random
 
 import pytest
 
-from regulars.memory.audience import Hearing
+from regulars.memory.audience import Hearing, Listeners
+from regulars.memory.context.told import tell
+from regulars.memory.records.changes import QuestChange, RecordChange
+from regulars.memory.records.merging import merged
+from regulars.memory.records.record import Record
 from regulars.memory.records.standing import Clock, Deed, standing_of, tier_of, with_deeds
+from regulars.postgres.records.records import from_state, to_state
 from tests.records.support import EMPTY, deed, records, send, told
 from tests.support.client import DAY, MIRA, OTTO, T0, ZOE, chat, event, roster
 
@@ -96,8 +102,36 @@ def test_a_secret_record_is_told_only_alone_and_does_not_show_in_the_tier(servic
     service.post("a", event("enter", OTTO, 2))
     company = told(service, "a")
     mira = company.records["2001"]
-    assert not company.private and (mira.values, mira.quests, mira.tier) == ({"loaves": 1}, [], "friendly")
+    assert not company.private and (mira.values, mira.quests, mira.tier) == ({"debt": 1, "loaves": 1}, [], "friendly")
     assert [each.text for each in mira.reasons] == ["bought bread"]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_what_others_are_told_of_a_record_does_not_depend_on_private_actions(seed):
+    dice, company = Random(seed), Listeners.of(["1", "2"], "witnessed")
+    aloud, secret = Hearing(frozenset(["1"])), Hearing(frozenset(["1"]), "1")
+    halves, without = [Record(), Record()], [Record(), Record()]
+    for at in range(60):
+        change = RecordChange(
+            set={dice.choice("ab"): dice.choice(["", 3, 40])} if dice.random() < 0.3 else {},
+            add={dice.choice("bc"): dice.randrange(1, 9)} if dice.random() < 0.4 else {},
+            quest=QuestChange(dice.choice("pq"), dice.choice(["open", "done"]), dice.choice([None, f"Job {at}"])),
+            standing=dice.randrange(-9, 9),
+        )
+        half, hearing = at // 30, dice.choice([aloud, secret])
+        halves[half] = from_state(to_state(halves[half].changed(change, at, f"deed {at}", hearing)))
+        if hearing is aloud:
+            without[half] = from_state(to_state(without[half].changed(change, at, f"deed {at}", hearing)))
+        assert tell(halves[half], "1", company, Clock(at, 0)) == tell(without[half], "1", company, Clock(at, 0))
+    assert tell(merged(*halves, 0), "1", company, Clock(60, 0)) == tell(merged(*without, 0), "1", company, Clock(60, 0))
+
+
+def test_a_secret_that_an_admin_corrects_leaves_the_public_value(service):
+    service.post("a", deed(0, set={"guild": "Owls"}), deed(1, set={"guild": "Nightshade"}, private_to=MIRA[0]))
+    service.ok("PATCH", "/v1/admin/npcs/goldie/records/2001", {"set": {"guild": "Foxglove"}})
+    assert told(service, "a").records["2001"].values == {"guild": "Foxglove"}
+    service.post("a", event("enter", OTTO, 2))
+    assert told(service, "a").records["2001"].values == {"guild": "Owls"}
 
 
 def test_under_strict_a_record_is_told_only_to_those_who_all_saw_it_made(service):

@@ -49,14 +49,9 @@ def tell(record: Record, owner: str, listeners: Listeners, clock: Clock) -> Told
     The tier counts only the deeds that may be told, so that it gives no secret away.
     """
 
-    def allowed(hearing: Hearing | None) -> bool:
-        return listeners.may_know([hearing] if hearing else [], owner)
-
-    told = Record(
-        {key: each for key, each in record.values.items() if each.current is not None and allowed(each.hearing)},
-        {id: each for id, each in record.quests.items() if each.state and allowed(each.hearing)},
-        [each for each in record.deeds if allowed(each.hearing)],
-    )
+    told = record.only(lambda hearing: listeners.may_know([hearing] if hearing else [], owner))
+    told.values = {key: each for key, each in told.values.items() if each.current is not None}
+    told.quests = {id: each for id, each in told.quests.items() if each.state}
     if not told:
         return None
     values = dict(sorted(told.current_values().items(), key=lambda each: -told.values[each[0]].at))

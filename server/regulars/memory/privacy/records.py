@@ -23,5 +23,6 @@ def masked(mentions: Mentions, record: Record, spared: Collection[str]) -> Recor
             id: each._replace(title=each.title and mentions.out_of_text(each.title, spared))
             for id, each in record.quests.items()
         },
+        public=record.public and masked(mentions, record.public, spared),
         deeds=[each._replace(text=mentions.out_of_text(each.text, spared)) for each in record.deeds],
     )

@@ -42,6 +42,10 @@ def total(*numbers: Number | Decimal) -> Number:
     return int(exact) if abs(exact) < 2**63 and exact == exact.to_integral_value() else float(exact)
 
 
+def is_private(hearing: Hearing | None) -> bool:
+    return hearing is not None and hearing.private_to is not None
+
+
 def both(first: Hearing | None, second: Hearing | None) -> Hearing | None:
     """Return who may be told something that two changes made. None is an admin's change, which anyone may be told."""
     if first is None or second is None:

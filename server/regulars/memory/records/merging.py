@@ -32,6 +32,8 @@ def merged(kept: Record, other: Record, half_life_days: float) -> Record:
         record.quests[id] = Quest(
             latest.state, latest.at, latest.state_hearing, titled.title, titled.title_at, titled.title_hearing
         )
+    if kept.public or other.public:
+        return record.with_public(merged(kept.aloud(), other.aloud(), half_life_days))
     return record
 
 

@@ -4,9 +4,10 @@ Changes arrive late and from several servers, so each part keeps the time of the
 wins; of equal times, the last to arrive.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from regulars.errors import Problem
 from regulars.memory.audience import NOBODY, Hearing
@@ -17,6 +18,7 @@ from regulars.memory.records.changes import (
     RecordChange,
     Scalar,
     both,
+    is_private,
     total,
 )
 from regulars.memory.records.standing import Clock, Deed, Standing, standing_of, with_deeds
@@ -77,6 +79,9 @@ class Quest(NamedTuple):
         return both(self.state_hearing, self.title_hearing)
 
 
+_Part = TypeVar("_Part", Value, Quest)
+
+
 @dataclass(frozen=True, slots=True)
 class QuestView:
     id: str
@@ -103,6 +108,8 @@ class Record:
     deeds: list[Deed] = field(default_factory=list)
     # Those to be stored. Before a key is set, its stored additions must be moved here.
     additions: list[Addition] = field(default_factory=list)
+    # The values and quests that a private action changed, as they would be without it. Others are told these.
+    public: "Record | None" = None
 
     def __bool__(self) -> bool:
         return bool(self.values or self.quests or self.deeds)
@@ -126,7 +133,25 @@ class Record:
         if change.standing:
             after.deeds = with_deeds(self.deeds, [Deed(reason, change.standing, at, hearing)], half_life_days)
         after._drop_oldest_removals()
-        return after
+        return after.with_public(self._public_after(change, at, hearing))
+
+    def with_public(self, public: "Record") -> "Record":
+        """Return the record with those parts of `public` that stand in for a private one."""
+        kept = Record(_behind(self.values, public.values), _behind(self.quests, public.quests))
+        return replace(self, public=kept or None)
+
+    def only(self, allowed: Callable[[Hearing | None], bool]) -> "Record":
+        """Return the parts that may be told. Where a private part may not, the public one stands."""
+        public = self.public or Record()
+        return Record(
+            {key: each for key, each in (*public.values.items(), *self.values.items()) if allowed(each.hearing)},
+            {id: each for id, each in (*public.quests.items(), *self.quests.items()) if allowed(each.hearing)},
+            [each for each in self.deeds if allowed(each.hearing)],
+        )
+
+    def aloud(self) -> "Record":
+        """Return the record as it would be without private actions."""
+        return self.only(lambda hearing: not is_private(hearing))
 
     def current_values(self) -> dict[str, Scalar]:
         return {key: current for key in sorted(self.values) if (current := self.values[key].current) is not None}
@@ -148,6 +173,7 @@ class Record:
         for quest in self.quests.values():
             yield from filter(None, (quest.state_hearing, quest.title_hearing))
         yield from filter(None, (deed.hearing for deed in self.deeds))
+        yield from self.public.hearings() if self.public else ()
 
     def with_hearings(self, change: Callable[[Hearing], Hearing]) -> "Record":
         def new(hearing: Hearing | None) -> Hearing | None:
@@ -162,17 +188,38 @@ class Record:
             for id, each in self.quests.items()
         }
         deeds = [each._replace(hearing=new(each.hearing)) for each in self.deeds]
-        return replace(self, values=values, quests=quests, deeds=deeds)
+        public = self.public and self.public.with_hearings(change)
+        return replace(self, values=values, quests=quests, deeds=deeds, public=public)
 
     def without_witness(self, erased: str) -> "Record":
         return self.with_hearings(lambda each: NOBODY if each.private_to == erased else each.without(erased))
+
+    def _public_after(self, change: RecordChange, at: float, hearing: Hearing | None) -> "Record":
+        public = self.aloud() if self.public or is_private(hearing) else Record()
+        if is_private(hearing):
+            public.values |= {key: Value() for key in (*change.set, *change.add) if key not in self.values}
+            if change.quest and change.quest.id not in self.quests:
+                public.quests[change.quest.id] = Quest()
+            return public
+        for key in change.set.keys() & public.values.keys():
+            if public.values[key].added_at > at:  # Stored additions do not say which were private, so the sum is lost.
+                del public.values[key]
+            else:
+                public._set(key, None if change.set[key] == "" else change.set[key], at, hearing)
+        for key in change.add.keys() & public.values.keys():
+            with suppress(Problem):  # In public it is still text.
+                public._add(key, change.add[key], at, hearing)
+        if change.quest and change.quest.id in public.quests:
+            with suppress(Problem):
+                public._move_quest(change.quest, at, hearing)
+        return public
 
     def _set(self, key: str, base: Scalar | None, at: float, hearing: Hearing | None) -> None:
         old = self.values.get(key, Value())
         if at < old.set_at:
             return
         self.additions = [each for each in self.additions if each.key != key or each.at > at]
-        value = Value(base, at, None if base is None else hearing)
+        value = Value(base, at, hearing if base is not None or is_private(hearing) else None)
         if old.added_at > at:
             later = total(*(each.amount for each in self.additions if each.key == key))
             value = value._replace(added=later, added_at=old.added_at, add_hearing=old.add_hearing)
@@ -218,3 +265,7 @@ class Record:
             removed = sorted((each.at, id) for id, each in self.quests.items() if each.state is None)
             for _, id in removed[:-MOST_REMOVED]:
                 del self.quests[id]
+
+
+def _behind(parts: Mapping[str, _Part], public: Mapping[str, _Part]) -> dict[str, _Part]:
+    return {key: each for key, each in public.items() if key in parts and is_private(parts[key].hearing)}

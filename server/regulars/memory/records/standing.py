@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Literal, NamedTuple
 
 from regulars.memory.audience import Hearing
-from regulars.memory.records.changes import LONGEST_TEXT, Number, both, total
+from regulars.memory.records.changes import LONGEST_TEXT, Number, both, is_private, total
 
 Tier = Literal["hostile", "wary", "neutral", "friendly", "devoted"]
 
@@ -67,11 +67,12 @@ def with_deeds(deeds: Sequence[Deed], new: Iterable[Deed], half_life_days: float
     """Keep the weightiest and the newest with their reasons. The rest are summed, private apart from public."""
     every = [*deeds, *(each._replace(text=_shortened(each.text)) for each in new)]
     clock = Clock(max((each.at for each in every), default=0), half_life_days)
-    weighed = _by_weight([each for each in every if each.text], clock)
-    newest = sorted(range(len(weighed)), key=lambda place: -weighed[place].at)[:NEWEST_KEPT]
     kept, rest = list[Deed](), [each for each in every if not each.text]
-    for place, deed in enumerate(weighed):
-        (kept if place < WEIGHTIEST_KEPT or place in newest else rest).append(deed)
+    for private in (False, True):  # Apart, so that a secret cannot push out a reason that others are told.
+        weighed = _by_weight([each for each in every if each.text and is_private(each.hearing) == private], clock)
+        newest = sorted(range(len(weighed)), key=lambda place: -weighed[place].at)[:NEWEST_KEPT]
+        for place, deed in enumerate(weighed):
+            (kept if place < WEIGHTIEST_KEPT or place in newest else rest).append(deed)
     by_secret: dict[str | None, list[Deed]] = {}
     for deed in rest:
         by_secret.setdefault(deed.hearing and deed.hearing.private_to, []).append(deed)

@@ -20,6 +20,7 @@ def from_state(state: Mapping[str, Any]) -> Record:
         {key: Value(*_read_part(part)) for key, part in state.get("values", {}).items()},
         {id: Quest(*_read_part(part)) for id, part in state.get("quests", {}).items()},
         [Deed(*_read_part(part)) for part in state.get("deeds", ())],
+        public=from_state(state["public"]) if "public" in state else None,
     )
 
 
@@ -28,6 +29,7 @@ def to_state(record: Record) -> dict[str, Any]:
         "values": {key: _stored_part(value) for key, value in record.values.items()},
         "quests": {id: _stored_part(quest) for id, quest in record.quests.items()},
         "deeds": [_stored_part(deed) for deed in record.deeds],
+        **({"public": to_state(record.public)} if record.public else {}),
     }
 
 

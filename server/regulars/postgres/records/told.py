@@ -54,7 +54,9 @@ async def told_to(
         players = listeners.players.union(filter(None, [listeners.outsider]))
         unread = await read_records(connection, group.game, [(group.npc, each) for each in players.difference(owners)])
         whole |= {player: record for (_, player), record in unread.items()}
-        earned = {player: whole.get(player, Record()).view(clock) for player in filter(is_player, players)}
+        for player in filter(is_player, players):
+            record = whole.get(player, Record())
+            earned[player] = (record if len(players) == 1 else record.aloud()).view(clock)
     return Told(
         {owner: record for owner in owners if (record := records.get(owner))},
         [to_news(each) for each in news or ()],

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 from regulars.errors import Problem
-from regulars.memory.records.changes import Number, RecordChange, Scalar, total
+from regulars.memory.records.changes import Number, RecordChange, Scalar, is_private, total
 from regulars.memory.records.record import Quest, QuestView, Record
 from regulars.memory.records.standing import Clock, Reason, Standing
 from regulars.postgres.database import Connection, Database
@@ -108,7 +108,9 @@ def _edited(record: Record, edit: Edit, now: float, half_life_days: float) -> Re
         after.values[key] = after.values[key]._replace(set_hearing=record.values[key].hearing)
     if (quest := edit.change.quest) and quest.id in record.quests:
         after.quests[quest.id] = after.quests[quest.id]._replace(state_hearing=record.quests[quest.id].hearing)
-    return after
+    public, before = after.aloud(), record.public or Record()
+    public.values, public.quests = before.values | public.values, before.quests | public.quests
+    return after.with_public(public)
 
 
 async def _in_full(connection: Connection, game: str, npc: str, record: Record) -> FullRecord:
@@ -119,6 +121,6 @@ async def _in_full(connection: Connection, game: str, npc: str, record: Record) 
         {key: record.values[key].hearing for key in view.values},
         {quest.id: record.quests[quest.id].hearing for quest in view.quests},
     )
-    values, quests = ([key for key, each in part.items() if each and each.private_to is not None] for part in hearings)
+    values, quests = ([key for key, each in part.items() if is_private(each)] for part in hearings)
     standing_sum = total(round(total(*map(clock.worth, record.deeds)), 2))
     return FullRecord(view.values, view.quests, view.standing, PrivateParts(values, quests), standing_sum)
