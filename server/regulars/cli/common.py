@@ -58,6 +58,7 @@ Encoding = Annotated[
 ]
 Npc = Annotated[str, typer.Argument(metavar="NPC", parser=checked(label), help="The NPC's id.")]
 Player = Annotated[str, typer.Argument(metavar="PLAYER", parser=checked(participant_id), help="The player's UserId.")]
+NEGATIVE_IDS = {"ignore_unknown_options": True}  # For a command with a Player. Studio's are -1, -2 and so on.
 
 
 def run_loop(main: Coroutine[Any, Any, _Result]) -> _Result:

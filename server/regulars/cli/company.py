@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, Game, Npc, Player, print_json, run, say
+from regulars.cli.common import NEGATIVE_IDS, AsJson, DataDir, Game, Npc, Player, print_json, run, say
 from regulars.cli.listing import print_table, when
-from regulars.cli.records import NEGATIVE_IDS
 from regulars.memory.company.company import Named
 from regulars.services import documents
 from regulars.services.company import views

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, Game, Npc, Player, counted, print_json, run, say
+from regulars.cli.common import NEGATIVE_IDS, AsJson, DataDir, Game, Npc, Player, counted, print_json, run, say
 from regulars.cli.listing import Limit, command_group, print_table, when
 from regulars.memory.screening.marks import ConcernState
 from regulars.services.keys import DEFAULT_GAME
@@ -69,7 +69,7 @@ def hide(
     return say(f"Line {ref} is {'no longer ' if undo else ''}hidden.")
 
 
-@app.command(epilog="Example: regulars mute 2001")
+@app.command(context_settings=NEGATIVE_IDS, epilog="Example: regulars mute 2001")
 def mute(
     player: Player, undo: Undo = False, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None
 ) -> None:

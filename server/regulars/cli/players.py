@@ -10,6 +10,7 @@ import typer
 from pydantic_core import to_jsonable_python
 
 from regulars.cli.common import (
+    NEGATIVE_IDS,
     AsJson,
     DataDir,
     DryRun,
@@ -27,7 +28,7 @@ from regulars.cli.common import (
 )
 from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
 from regulars.cli.progress import progress_bar
-from regulars.cli.records import NEGATIVE_IDS, record_rows
+from regulars.cli.records import record_rows
 from regulars.errors import Problem
 from regulars.files.id_lists import read_player_ids
 from regulars.files.text import document_at

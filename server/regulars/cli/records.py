@@ -9,6 +9,7 @@ import typer
 from pydantic import ValidationError
 
 from regulars.cli.common import (
+    NEGATIVE_IDS,
     AsJson,
     DataDir,
     DryRun,
@@ -33,8 +34,6 @@ from regulars.wire.records import RecordFields
 
 app = typer.Typer()
 records = command_group(app, "records", "Show and change a player's values, quests and standing with one NPC.")
-
-NEGATIVE_IDS = {"ignore_unknown_options": True}  # Studio's test players are -1, -2 and so on.
 
 
 def _pairs(name: str, help: str) -> Any:
