@@ -67,11 +67,11 @@ def miras(*said, window=100):
     return [note for note in remembered(*said, window=window) if note.subject == "1"]
 
 
-def visit(service, *said, who=MIRA, day=0, compact=True):
+def visit(service, *said, who=MIRA, day=0, compact=True, beside=()):
     """A visit on a server of its own. Each item is (speaker, text), or the visitor's text."""
     pairs = [each if isinstance(each, tuple) else (who, each) for each in said]
     lines = [chat(speaker, text, day * DAY + turn) for turn, (speaker, text) in enumerate(pairs, 1)]
-    service.post(f"day{day}", roster(who, at=day * DAY), *lines, roster(at=day * DAY + 900))
+    service.post(f"day{day}", roster(who, *beside, at=day * DAY), *lines, roster(at=day * DAY + 900))
     return service.compact() if compact else None
 
 

@@ -39,7 +39,7 @@ def test_each_kind_of_note_has_its_updater(with_model, model):
             ),
         )
     ]
-    report = visit(with_model, BOAT, (OTTO, "Mira cheats at cards"), (GOLDIE, "Wolves haunt the pier"))
+    report = visit(with_model, BOAT, (OTTO, "Mira cheats at cards"), (GOLDIE, "Wolves haunt the pier"), beside=[OTTO])
     assert (report["notes_added"], report["model_calls"], report["tokens"]) == (9, 1, 100)
     made = {note["text"]: note for note in notes(with_model)}
     assert len({note["kind"] for note in made.values()}) == 8

@@ -90,7 +90,7 @@ def test_greetings_cost_no_call(with_model, model, said, calls):
 def test_the_model_names_the_teller(with_model, model):
     model.script = [finishing(fact("owns a green parrot", 1, 2, teller="P2", who="P2"), fact("sails", 1, teller="P2"))]
     model.script.append(finishing())
-    visit(with_model, "i heard u own a green parrot", (OTTO, "ya true"))
+    visit(with_model, "i heard u own a green parrot", (OTTO, "ya true"), beside=[OTTO])
     assert [(note["text"], note["told_by"]) for note in notes(with_model)] == [("owns a green parrot", None)]
     assert "Cite a line of its teller" in complaints(model)
 
@@ -143,22 +143,29 @@ def test_a_note_that_the_guard_drops_is_reported_to_the_model_and_in_the_run(wit
     assert (report["notes_dropped"], runs(with_model)[0]["notes_dropped"]) == (1, 1)
 
 
-@pytest.mark.parametrize(
-    "leak",
-    ["sails a boat, and has gold under the pier", "sails, and keeps hidden treasure beneath the dock"],
-    ids=["its words", "other words"],
-)
 @pytest.mark.parametrize("from_a_note", [False, True])
-def test_a_note_that_uses_what_it_does_not_cite_reaches_only_those_who_heard_that(with_model, model, leak, from_a_note):
+def test_a_players_notes_come_from_a_reading_of_only_what_they_know(with_model, model, from_a_note):
     model.script = [finishing(fact("buried their gold under the pier", 1, topic="gold"))]
     with_model.post("a", chat(MIRA, "i buried my gold under the pier"))
     if from_a_note:
         with_model.compact()
-    with_model.post("b" if from_a_note else "a", roster(MIRA, OTTO, at=9), chat(OTTO, "i sail a boat", 10))
-    model.script = [finishing(fact(leak, 1 if from_a_note else 2, who="otto_77"))]
+    talk = chat(OTTO, "i sail a boat", 10), chat(MIRA, "what a fine boat", 11)
+    with_model.post("b" if from_a_note else "a", roster(MIRA, OTTO, at=9), *talk)
+    leak = fact("sails, and knows where a friend's riches lie", 1 if from_a_note else 2, who="otto_77")
+    model.script = [finishing(leak), finishing(fact("sails a boat", 1, who="otto_77"))]
     with_model.compact()
-    assert f"draw on {'N1' if from_a_note else 'line 1'}" in complaints(model)
-    assert (leak in told_to(with_model, OTTO), leak in told_to(with_model, OTTO, MIRA)) == (False, True)
+    assert ["pier" in str(each["messages"]) for each in model.requests[-2:]] == [True, False]
+    assert facts(with_model, OTTO) == "sails a boat" and "sails a boat" in told_to(with_model, OTTO)
+
+
+def test_a_bystander_is_not_told_a_note_that_may_draw_on_what_they_missed(with_model, model):
+    with_model.post("a", chat(MIRA, "i buried my gold under the pier"), roster(MIRA, OTTO, at=9))
+    with_model.post("a", chat(MIRA, BOAT, 10), chat(MIRA, "lol", 11))
+    scene = use("note_scene", text="Mira spoke of hidden riches", lines=[2, 3], importance="major", rewrites="")
+    model.script = [finishing(scene)]
+    with_model.compact()
+    assert (len(model.requests), "riches" in told_to(with_model, OTTO)) == (1, False)
+    assert "riches" in told_to(with_model, MIRA)
 
 
 def test_a_note_that_uses_an_older_one_does_not_bring_it_into_a_later_play_session(with_model, model):
@@ -174,9 +181,9 @@ def test_a_note_that_uses_an_older_one_does_not_bring_it_into_a_later_play_sessi
 
 def test_a_latecomers_own_note_is_not_held_back_by_what_they_missed(with_model, model):
     with_model.post("a", chat(MIRA, "i have a dog called rex"), chat(OTTO, "i hav a dog too hes called bo", 10))
-    model.script = [finishing(fact("has a dog named Bo", 2, who="P2"))]
+    model.script = [finishing(fact("has a dog named Bo", line, who="P2")) for line in (2, 1)]
     with_model.compact()
-    assert (len(model.requests), "has a dog named Bo" in told_to(with_model, OTTO)) == (1, True)
+    assert (len(model.requests), "has a dog named Bo" in told_to(with_model, OTTO)) == (2, True)
 
 
 @pytest.mark.parametrize(

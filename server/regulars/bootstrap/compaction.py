@@ -36,6 +36,6 @@ def build_summarizer(stack: AsyncExitStack, settings: Settings, name: Summarizer
 
     from regulars.adapters.summarizers.agent import AgentSummarizer
 
-    agent = AgentSummarizer(name, connect(), model, seconds, shared_encoder(settings.encoder_dir))
+    agent = AgentSummarizer(name, connect(), model, seconds)
     stack.push_async_callback(agent.close)
     return agent

@@ -55,8 +55,8 @@ async def told_to(
         unread = await read_records(connection, group.game, [(group.npc, each) for each in players.difference(owners)])
         whole |= {player: record for (_, player), record in unread.items()}
         for player in filter(is_player, players):
-            record = whole.get(player, Record())
-            earned[player] = (record if len(players) == 1 else record.aloud()).view(clock)
+            theirs = whole.get(player, Record())
+            earned[player] = (theirs if len(players) == 1 else theirs.aloud()).view(clock)
     return Told(
         {owner: record for owner in owners if (record := records.get(owner))},
         [to_news(each) for each in news or ()],

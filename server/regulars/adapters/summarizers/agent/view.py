@@ -67,12 +67,6 @@ class View:
         made = (note for note in self._notes.values() if note.state == "open" and note.details.get("maker") == maker)
         return next((note for note in made if note.matter == fold(topic)), None)
 
-    def label(self, source: Line | Note) -> str:
-        """Return what the model knows a line or a note as."""
-        if isinstance(source, Note):
-            return next(handle for handle, note in self._notes.items() if note is source)
-        return next(f"line {number}" for number, line in self._lines.items() if line is source)
-
     def spelled_out(self, text: str) -> str:
         """With names for any handles, which mean nothing outside this window."""
         return _HANDLE.sub(lambda found: self._name(self._ids[found[0]]) if found[0] in self._ids else found[0], text)
