@@ -122,10 +122,17 @@ def test_an_export_goes_to_a_new_file_only(regulars, service, tmp_path):
     assert "Zoë é ação" in (tmp_path / "mira.json").read_text("utf-8")
 
 
+def test_a_test_player_of_studio_is_named_in_the_journal_and_can_be_muted(regulars, service):
+    service.post("a", chat((-2, "Player2"), "hello"))
+    assert "group_formed  Player2" in regulars("journal", "goldie").out
+    assert "-2 is muted" in regulars("mute", "-2").out
+
+
 def test_the_context_is_shown_for_a_server_or_for_visitors_with_reasons(regulars, service):
     service.post("a", chat(MIRA, "My boat is called Marigold"), event("leave", MIRA, 1), event("enter", OTTO, 2))
     settle(service)
     assert "Marigold" in regulars("context", "goldie", "--player", MIRA[0]).out
+    assert "Marigold" not in regulars("context", "goldie", "--player", MIRA[0], "--talk", "session").out
     assert regulars("context", "goldie", "--server", "a", "--json").json["text"] == service.context("a")["text"]
     assert "Marigold" not in regulars("context", "goldie", "--server", "a").out
     assert "discretion" in regulars("context", "goldie", "--server", "a", "--explain").out

@@ -1,7 +1,7 @@
 """Commands that look at groups and journals, and at what an NPC would be told."""
 
-from collections.abc import Iterable
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Literal
 
 import typer
 
@@ -116,13 +116,17 @@ def context(
     ] = None,
     query: Annotated[str | None, typer.Option(metavar="TEXT", help="What was just said.")] = None,
     max_chars: Annotated[int, typer.Option(min=200, max=100_000, metavar="N", help="The longest it may be.")] = 4000,
+    talk: Annotated[
+        Literal["lasting", "session"], typer.Option(help="With session, as in a game for all ages: no earlier talk.")
+    ] = "lasting",
     explain: Annotated[bool, typer.Option("--explain", help="Say why each line and note is in or out.")] = False,
     as_json: AsJson = False,
     game: Game = DEFAULT_GAME,
     data_dir: DataDir = None,
 ) -> None:
     """Show what an NPC would be told. It records nothing."""
-    ask = Ask(query and as_typed(query)[:LONGEST_TEXT], players[0] if players else None, max_chars)
+    asker = players[0] if players else None
+    ask = Ask(query and as_typed(query)[:LONGEST_TEXT], asker, max_chars, this_session=talk == "session")
     told = run(data_dir, lambda runtime: preview(runtime, game, npc, server, players or (), ask), game, npc)
     if as_json:
         return print_json(told)
@@ -134,11 +138,12 @@ def context(
     return None
 
 
-def _print_entries(entries: Iterable[documents.Entry], next: int | None = None) -> None:
+def _print_entries(entries: Sequence[documents.Entry], next: int | None = None) -> None:
+    names = {entry["participant"]: entry["name"] for entry in entries if "name" in entry}
     rows = [
         (
             *(entry["ref"], when(entry["timestamp"]), entry["type"] + (" (private)" if "private_to" in entry else "")),
-            entry.get("name") or ", ".join(entry.get("participants", ())),
+            entry.get("name") or ", ".join(names.get(id, id) for id in entry.get("participants", ())),
             entry.get("text") or entry.get("context") or entry.get("reason"),
         )
         for entry in entries

@@ -154,7 +154,7 @@ async def _of_group(screen: Screen, game: str, npc: str, server: str, ask: Ask, 
 
 
 async def _of_visitors(game: str, npc: str, visitors: list[str], ask: Ask, connection: Connection) -> _Gathering:
-    group = await view_group(connection, game, npc, NO_SERVER)
+    group = await view_group(connection, game, npc, NO_SERVER, ask.this_session)
     people = await find_people(connection, game, npc, visitors)
     members = {each: Member(nameless(each), group.now, group.now, 0) for each in visitors}
     group = replace(group, roster=Roster(members))
