@@ -120,6 +120,7 @@ def test_an_npc_with_no_voice_speaks_through_text_generator_and_remembers_it(wit
     assert [line["participant"] for line in service.lines("pete")] == ["101", "npc:pete"] * 2
     assert game.bubbles == [(101, "A #### fine boat.")] * 2 and model.prompts == [] and game.warnings == []
     assert sum(request.path.endswith("/reply") for request in game.network.requests) == 1
+    assert [each["skipped"] for each in service.ok("GET", "/v1/admin/npcs/pete/replies")["replies"]] == [None, None]
     assert game.run("return #game.ServerStorage:GetChildren()") == 0
 
 

@@ -53,6 +53,11 @@ async def add(connection: Connection, record: ReplyRecord, skipped: str | None, 
     return int(id or 0)
 
 
+async def withdraw_no_voice(connection: Connection, record: ReplyRecord) -> None:
+    game, npc, server, _ = record.key
+    await connection.execute(SQL["withdraw_no_voice"], game, npc, server, record.asker)
+
+
 async def complete(connection: Connection, key: AnswerKey, id: int, skipped: str | None, detail: str | None) -> None:
     answer = None if skipped else receipt_key(key.server, key.event_id)
     await connection.execute(SQL["complete"], key.game, key.npc, key.server, id, answer, skipped, detail)

@@ -18,6 +18,12 @@ insert into regulars.replies (
 select $1, $2, $3, asker, line, answer, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17 from found
 returning id;
 
+-- name: withdraw_no_voice
+-- The bridge asks for a reply before it turns to the game's own model. That first try is no failure.
+delete from regulars.replies
+where game = $1 and npc = $2 and server = $3 and skipped = 'no_voice' and received > now() - interval '1 minute'
+  and id = (select max(id) from regulars.replies where game = $1 and npc = $2 and asker = $4);
+
 -- name: complete
 -- For a reply that the game's own model gave, in a second request.
 update regulars.replies

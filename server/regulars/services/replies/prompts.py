@@ -48,6 +48,7 @@ class Prompts:
         made = await self._make(trail, cue)
         so_far = made if isinstance(made, Reply) else _UNANSWERED
         async with self.database.connection() as connection:
+            await history.withdraw_no_voice(connection, trail)
             id = await history.add(connection, trail, so_far.outcome, so_far.detail)
         return made if isinstance(made, Reply) else made._replace(pending=replace(made.pending, record=id))
 
