@@ -16,12 +16,13 @@ def test_the_demo_remembers_a_player_keeps_her_secret_and_leaves_the_users_game_
     serve.start()
     eventually(lambda: "is running" in serve.output)
 
-    _, to_mira, to_stranger, to_otto = re.split(r"Goldie is told.*", serve.output)
+    _, to_friends, to_mira, to_stranger = re.split(r"Goldie is told.*", serve.output)
     assert "Marigold" in to_mira
     assert "under the pier" in to_mira
     assert "pier" not in to_stranger
     assert "Mira" not in to_stranger
-    assert "pier" not in to_otto
+    assert all(words in to_friends for words in ("Mira", "is not here", "slew the bog troll", "debt: 40"))
+    assert not any(words in to_friends for words in ("pier", "blacksmith", "Marigold"))
 
     assert serve.journal() == []
     assert key in serve.output

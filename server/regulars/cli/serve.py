@@ -122,7 +122,5 @@ def _welcome(settings: Settings, host: str, port: int) -> str:
         f"  Keys:    {keys}\n"
         f"  Data:    {data}\n"
         f"  Console: {address}/console (asks for the admin key)\n"
-        "Next: in another terminal, run `regulars bridge --example` (after `python -m uv run`, if you started\n"
-        "this so). In Studio, insert its file into ServerScriptService, and give it the game key.\n"
-        "Ctrl-C stops the service."
+        "To connect a game, follow docs/howto/first-npc.md. Leave this window open: Ctrl-C stops the service."
     )

@@ -27,7 +27,8 @@ from regulars.services.runtime import Runtime
 from regulars.settings import Settings
 
 GAME, NPC = "regulars-demo", "goldie"
-MIRA, OTTO, ZOE = Who("2001", "Mira", "a yellow raincoat"), Who("2002", "Otto"), Who("2003", "Zoë")
+MIRA, OTTO = Who("2001", "Mira", "a yellow raincoat", "party-1"), Who("2002", "Otto", party="party-1")
+ZOE, WREN = Who("2003", "Zoë"), Who("2004", "Wren", party="party-1")
 GOLDIE = Who(f"npc:{NPC}", "Goldie")
 CAST_FILE = Path(__file__).with_name("demo.toml")
 SECONDS_APART = 12
@@ -50,11 +51,11 @@ _AT_THE_STALL = _step("status", status={"region": "Harbour", "location": "Fish M
 _FIRST_DAY = (
     _AT_THE_STALL,
     _step("enter", MIRA),
-    _says(GOLDIE, "Fresh fish! I haven't seen you on the quay before.", to=MIRA.id),
+    _step("enter", OTTO),
+    _step("enter", WREN),
+    _says(GOLDIE, "Fresh fish! I haven't seen you three on the quay before.", to=MIRA.id),
     _says(MIRA, "hi! my boat is called Marigold"),
     _does(MIRA, "set out to find Goldie's net", quest=QuestChange("net", "open", "Find the lost net")),
-    _step("enter", OTTO),
-    _says(OTTO, "yo"),
     _says(MIRA, "Otto is my brother"),
     _says(OTTO, "i'm a blacksmith. i hate eels"),
     _does(OTTO, "kicked Goldie's barrel of eels into the harbour", add={"debt": 40}, standing=-30),
@@ -62,14 +63,20 @@ _FIRST_DAY = (
     _does(MIRA, "brought back the lost net", quest=QuestChange("net", "done"), standing=20),
     _says(MIRA, "I'll bring you five blue shells tomorrow", to=GOLDIE.id),
     _says(MIRA, "I hid Otto's birthday present under the pier", private_to=MIRA.id),
-    _step("action", OTTO, text="mended Goldie's broken scales", milestone=True),
+    _step("action", WREN, MIRA, OTTO, text="slew the bog troll", milestone=True),
     _says(OTTO, "gtg"),
     _step("quit", OTTO),
+    _step("quit", WREN),
     _step("quit", MIRA),
 )
 _RETURN = (_AT_THE_STALL, _step("enter", MIRA))
-_GRUDGE = (_AT_THE_STALL, _step("enter", OTTO), _says(OTTO, "we r best friends right"))
+_FRIENDS = (_AT_THE_STALL, _step("enter", OTTO), _step("enter", WREN))
 _STRANGER = (_AT_THE_STALL, _step("enter", ZOE), _says(ZOE, "where is the birthday present?"))
+_TODAY = (  # A heading, what happens, and whether the game is for all ages.
+    ("Today Otto and Wren walk up, on another server. In a game for all ages, Goldie is told", _FRIENDS, True),
+    ("In a Restricted (18+) game she remembers talk too. Mira comes alone, and Goldie is told", _RETURN, False),
+    ("A stranger asks about Mira's secret. Even in that game, Goldie is told only", _STRANGER, False),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,18 +131,10 @@ async def _story(runtime: Runtime) -> AsyncIterator[Chapter]:
         runtime.database, runtime.screening, Summarizers(builtin, builtin), partial(purge_all_of, runtime.database)
     )
     await compactor.compact(GAME, NPC)
-    for heading, server, steps in (
-        (
-            "The journal is compressed. Today Mira walks up on server 2. Before she speaks, Goldie is told",
-            "server-2",
-            _RETURN,
-        ),
-        ("On server 3 a stranger asks about Mira's secret, and Goldie is told only", "server-3", _STRANGER),
-        ("On server 4 Otto tries his luck. The game has recorded what he did, so Goldie is told", "server-4", _GRUDGE),
-    ):
-        *_, last = await _post(runtime, server, steps, now - 60)
-        context = await runtime.recall.brief(GAME, NPC, server, Ask(last.text or None, last.who.id))
-        yield Chapter(heading, context.text)
+    for number, (heading, steps, is_all_ages) in enumerate(_TODAY, 2):
+        *_, last = await _post(runtime, f"server-{number}", steps, now - 60)
+        ask = Ask(last.text or None, last.who.id, this_session=is_all_ages)
+        yield Chapter(heading, (await runtime.recall.brief(GAME, NPC, f"server-{number}", ask)).text)
 
 
 async def _post(runtime: Runtime, server: str, steps: tuple[dict[str, Any], ...], start: float) -> list[Event]:
@@ -154,7 +153,7 @@ def _narrate(event: Event) -> str | None:
         case "quit":
             return f"* {event.who.name} leaves the game"
         case "action":
-            return f"* {event.who.name} {event.text}"
+            return f"* {', '.join(who.name or who.id for who in event.people)} {event.text}"
         case "chat":
             return f"{event.who.name}{' (whispering)' if event.private_to else ''}: {event.text}"
     return None
