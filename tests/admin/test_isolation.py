@@ -101,6 +101,8 @@ def changes(game):
         ("POST", f"{ADMIN_NPC}/teach"): {"json": {"text": "It rains.", "title": "harbour", "replace": True}},
         ("POST", "/v1/admin/teach"): {"json": {"text": "It snows.", "title": "town", "replace": True}},
         ("DELETE", "/v1/admin/lore/{title}"): {},
+        ("PUT", f"{ADMIN_NPC}/lore/{{title}}"): {"json": {"text": "It thaws.", "when": {"standing": "devoted"}}},
+        ("DELETE", f"{ADMIN_NPC}/lore/{{title}}"): {},
         ("POST", "/v1/admin/news"): {"json": {"text": "The fair is on"}},
         ("DELETE", "/v1/admin/news/{news_id}"): {},
         ("PATCH", f"{ADMIN_NPC}/records/{{id}}"): {"json": {"set": {"debt": 0}}},

@@ -69,3 +69,18 @@ def test_forty_edges_can_be_zoomed_moved_and_narrowed_to_one_person(page, servic
     for id in (ZOE[0], 2):
         visit(page, npc="goldie", view="players", player=id)
         expect(page.locator(".note", has_text="cousin")).to_be_visible()
+
+
+def test_a_graph_that_is_cut_says_so(page, service):
+    service.post("a", roster(*PEOPLE))
+    relate(service, PEOPLE[1], "rival of", ZOE)
+    (edge,) = service.ok("GET", "/v1/admin/npcs/goldie/relationships")["relationships"]
+    # As many as the route ever gives. Writing them one by one would take seconds.
+    full = [edge | {"source": {"id": str(id), "name": f"Player{id}"}} for id in range(500)]
+    open_at(page, service, npc="goldie", view="relationships")
+    expect(page.locator(".edge")).to_have_count(1)
+    expect(page.get_by_text("Only the latest")).to_have_count(0)
+    page.route("**/relationships?", lambda route: route.fulfill(json={"relationships": full}))
+    page.reload()
+    expect(page.get_by_text("Only the latest 500")).to_be_visible()
+    expect(page.locator("figcaption")).to_contain_text("120 of 500 links are drawn")

@@ -117,10 +117,15 @@ def test_a_note_leads_to_its_history_and_to_its_line(page, service):
 def test_asking_shows_the_real_context_and_why_a_whisper_is_withheld(page, inn):
     open_at(page, inn, npc="goldie", view="ask", server=TONIGHT)
     context = page.locator(".context")
-    assert context.text_content().strip() == inn.context(TONIGHT)["text"]
+    assert context.text_content().strip() == inn.context(TONIGHT, talk="session")["text"]
+    page.get_by_label("rating").select_option("lasting")
+    expect(context).to_have_text(inn.context(TONIGHT)["text"])
     page.get_by_label("Who is there").select_option(label="A made-up group")
     button(page, "otto_77").click()
     expect(context).to_contain_text("afraid of deep water")
+    page.get_by_label("rating").select_option("session")
+    expect(context).not_to_contain_text("deep water")
+    page.get_by_label("rating").select_option("lasting")
     button(page, "Mira").click()
     expect(page.locator("details.discretion")).to_contain_text(re.compile("said in private.*afraid of deep water"))
     expect(context).not_to_contain_text("deep water")

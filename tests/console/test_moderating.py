@@ -50,12 +50,16 @@ def test_a_reply_is_explained_a_failure_is_listed_and_both_are_counted(page, wit
     service = with_model()
     service.post("a", chat(MIRA, "I love fishing"))
     service.compact()
-    service.ok("POST", "/v1/npcs/goldie/reply", {"server_id": "a", "line": chat(MIRA, "what do I love?", 5)})
+    model.calls = [("sell_bait", {"count": 2})]
+    offer = {"actions": [{"name": "sell_bait", "description": "Sell bait.", "parameters": {"type": "object"}}]}
+    service.ok("POST", "/v1/npcs/goldie/reply", {"server_id": "a", "line": chat(MIRA, "what do I love?", 5)} | offer)
     service.configure(voice=None)
     service.ok("POST", "/v1/npcs/goldie/reply", {"server_id": "a", "line": chat(OTTO, "and me?", 9)})
     open_at(page, service, npc="goldie")
+    expect(page.locator(".line", has_text=model.says).locator(".badge")).to_have_text("Does: sell bait · count: 2")
     button(page, "Why?").click()
     drawer = page.get_by_role("dialog")
+    expect(drawer).to_contain_text("Does: sell bait · count: 2")
     expect(drawer.locator(".statement")).to_contain_text(model.says)
     expect(drawer).to_contain_text("I love fishing")
     drawer.get_by_role("link", name="what do I love?").click()

@@ -118,6 +118,22 @@ def test_lines_typed_while_the_npc_thinks_are_said_in_turn_and_a_quit_ends_the_s
     expect(page.locator(".context")).not_to_contain_text("Rocky")
     service.compact()
     button(page, "Walk up").click()
-    expect(page.locator(".context")).to_contain_text("Rocky")
-    page.get_by_label("all-ages").check()
+    expect(page.locator(".line")).to_have_count(5)  # She greets them.
     expect(page.locator(".context")).not_to_contain_text("Rocky")
+    page.get_by_label("rating").select_option("lasting")
+    expect(page.locator(".context")).to_contain_text("Rocky")
+
+
+def test_a_line_whose_answer_was_lost_is_sent_again_and_said_once(page, with_model):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort("connectionreset")
+
+    service = with_model()
+    open_at(page, service, npc="goldie", view="talk")
+    page.route("**/reply?", lose_the_answer, times=1)
+    page.get_by_label("Your line").fill("any soup?")
+    page.keyboard.press("Enter")
+    button(page, "Send again").click()
+    expect(page.locator(".waiting li")).to_have_count(0)
+    assert [line["text"] for line in service.lines()] == ["any soup?", "Fair winds."]

@@ -26,6 +26,9 @@ def test_an_npc_is_created_from_a_template_and_its_lore_is_traced(page, service)
     id.fill("guard")
     button(page, "Create").click()
     expect(page.locator("dialog .fault")).to_contain_text("“Id” belongs to an NPC already")
+    id.fill("Guard")
+    button(page, "Create").click()
+    expect(page.locator("dialog .fault")).to_contain_text("too like that of the NPC “guard”")
     id.fill("brom ")
     page.get_by_label("What players call it").fill("Brom")
     page.get_by_role("combobox", name="Template").select_option("guard")
@@ -42,7 +45,7 @@ def test_an_npc_is_created_from_a_template_and_its_lore_is_traced(page, service)
     button(page, "1 follower").click()
     page.get_by_role("dialog").get_by_role("link", name="Brom").click()
     page.get_by_role("link", name="Notes").click()
-    expect(page.locator("details", has_text="template guard")).to_contain_text("Earned by standing: friendly")
+    expect(page.locator("details", has_text="template guard")).to_contain_text("When standing is friendly or better")
     expect(page.locator("details", has_text="Circle watch")).to_contain_text("shuts at dusk")
 
     visit(page, view="world")
@@ -50,6 +53,37 @@ def test_an_npc_is_created_from_a_template_and_its_lore_is_traced(page, service)
     button(page, "Remove this lore").click()
     button(page, "Remove").click()
     expect(page.locator(".lore")).to_contain_text("None")
+
+
+def test_earned_lore_is_added_changed_and_removed(page, service):
+    def is_told():
+        return "tunnel" in service.context("a", query="cellar")["text"]
+
+    service.post("a", event("action", MIRA, text="paid", add={"gold": 60}))
+    open_at(page, service, npc="goldie", view="notes")
+    button(page, "Add earned lore").click()
+    page.get_by_label("Title").fill("Cellar")
+    page.get_by_role("textbox", name="Text").fill("The cellar hides a tunnel.")
+    button(page, "Save").click()
+    expect(page.locator("dialog .fault")).to_contain_text("Choose a standing, a quest or a value")
+    page.get_by_label("Value's name").fill("gold")
+    page.get_by_label("Test").select_option("at_least")
+    page.get_by_label("Value", exact=True).fill("1,000")
+    button(page, "Save").click()
+    page.get_by_text("Cellar", exact=True).click()
+    expect(page.locator(".lore")).to_contain_text("When gold is at least 1000")
+    assert not is_told()
+
+    button(page, "Change").click()
+    page.get_by_label("Value", exact=True).first.fill("50")
+    button(page, "Save").click()
+    expect(page.locator(".lore li")).to_have_text(["The cellar hides a tunnel.When gold is at least 50"])
+    assert is_told()
+
+    button(page, "Remove this lore").click()
+    button(page, "Remove").click()
+    expect(page.locator(".lore")).to_contain_text("None")
+    assert not is_told()
 
 
 def test_spawned_npcs_are_counted_but_kept_out_of_the_sidebar(page, service):

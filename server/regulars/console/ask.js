@@ -9,6 +9,7 @@ import { staleNotice } from "./live.js";
 import { distinctName } from "./namesakes.js";
 import { openNote } from "./note.js";
 import { findPerson, findPlayers } from "./people.js";
+import { chosenTalk, ratingField } from "./rating.js";
 import { lineRoute, remember } from "./route.js";
 import { listGroups } from "./timeline.js";
 import { avatar, badge, empty, link } from "./widgets.js";
@@ -66,7 +67,8 @@ export async function askView(route, npc) {
     offerChoices(group.value, speaker.value);
     const asked = wanted();
     const audience = asked.server ? { server_id: asked.server } : { participants: visitors.ids() };
-    const body = { ...audience, query: asked.q || null, speaker_id: asked.by || null, max_chars: Number(asked.size) };
+    const talk = chosenTalk();
+    const body = { ...audience, talk, query: asked.q || null, speaker_id: asked.by || null, max_chars: +asked.size };
     // The groups are read again with each answer, because people come and go.
     const preview = () => send("POST", path`admin/npcs/${npc.id}/preview`, { body });
     const [context, now] = await Promise.all([preview(), listGroups(npc)]);
@@ -74,7 +76,7 @@ export async function askView(route, npc) {
     groups = now;
     offerChoices(group.value, speaker.value);
     // The form takes one request at a time, so a change made meanwhile is asked for now.
-    if (JSON.stringify(wanted()) !== JSON.stringify(asked)) return ask();
+    if (JSON.stringify(wanted()) !== JSON.stringify(asked) || talk !== chosenTalk()) return ask();
     const names = listOf(people().map(([, name]) => name)) || "nobody";
     const title = `With ${names} there${asked.q && `, after “${asked.q}”`}`;
     fill(answer, notice, contextCard(title, context.text, body.max_chars), reasons(npc, context.choices));
@@ -85,9 +87,10 @@ export async function askView(route, npc) {
     ask,
     h("h2", `What would ${npc.name} be told?`),
     field("Who is there", group),
-    field("What they just said", question),
+    ratingField(askAgain),
     field("Said by", speaker),
     field("Characters", size),
+    field("What they just said", question),
     h("button.button.primary", "Ask"),
     visitors.element,
   );

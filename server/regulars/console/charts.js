@@ -44,9 +44,9 @@ const CHARTS = [
     read: (lags) => meanAndMost(lags, duration, "run"),
   },
   {
-    title: "Token spend",
+    title: "Tokens for notes",
     hue: 160,
-    about: "The summarizer's. The built-in one spends none",
+    about: "A model's, as the summarizer. The built-in one spends none",
     measures: ["tokens"],
     unit: number,
     read: ({ count: runs, total }) => ({

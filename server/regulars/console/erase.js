@@ -44,7 +44,8 @@ function showReceipt(receipt, nextRoute) {
       h("h3", "What remains"),
       h(
         "ul.bullets",
-        receipt.remains.map((each) => h("li", prose(each))),
+        // The list below takes the place of the remark about that field.
+        receipt.remains.filter((each) => !each.includes("`still_named`")).map((each) => h("li", prose(each))),
       ),
     ),
     stillNamed(receipt.still_named),
@@ -68,7 +69,10 @@ function stillNamed(places) {
     const attributes = { target: "_blank", rel: "opener" };
     return h("li", link("a.link", route, attributes, `${place.npc_id || "Shared"}: ${what}`), text);
   };
-  return places.length > 0 && h("section", h("h3", "Where they are still named"), h("ul.bullets", places.map(row)));
+  const advice = h("p.muted", "Change those that mean this player.");
+  return (
+    places.length > 0 && h("section", h("h3", "Where they are still named"), advice, h("ul.bullets", places.map(row)))
+  );
 }
 
 /** What to call a place, where it is in the console, and how to read its text. */

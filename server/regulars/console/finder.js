@@ -9,7 +9,7 @@ import { staleNotice } from "./live.js";
 import { chooseSpeaker, findPerson } from "./people.js";
 import { go, lineRoute, refresh, remember } from "./route.js";
 import { lineMarks } from "./transcript.js";
-import { avatar, button, empty, link, named, toast } from "./widgets.js";
+import { allNamed, avatar, button, empty, link, toast } from "./widgets.js";
 
 const NEAR_ENOUGH_S = 600;
 
@@ -90,7 +90,7 @@ function foundLine(npc, line, nameOf, text) {
   const { participant: id, name, server_id, turn } = line;
   const byline = h(
     "div.byline",
-    named({ id, name }),
+    allNamed([{ id, name }, ...(line.with ?? [])]),
     h("time", moment(line.timestamp)),
     h("small", "server ", shortServer(server_id)),
     lineMarks(line, nameOf),

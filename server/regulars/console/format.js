@@ -48,6 +48,9 @@ export const fold = (text) =>
     .replace(/[\u0300-\u036f]/g, "")
     .replace(/[^\0-\x7f]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
 
+/** Ids that differ only by case, accents or spaces are nearly always a typo. */
+export const plainId = (id) => fold(id).replace(/\s/g, "");
+
 export const isNpc = (id) => id.startsWith("npc:");
 
 export const nameOfNpc = ({ id, name }) => name || id;

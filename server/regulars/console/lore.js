@@ -3,25 +3,41 @@
 import { get, path, send } from "./api.js";
 import { edit } from "./dialogs.js";
 import { h } from "./dom.js";
-import { count, inWords } from "./format.js";
+import { conditionInWords, editEarned } from "./earned.js";
+import { count } from "./format.js";
 import { field, select } from "./forms.js";
 import { SELDOM_MS, live } from "./live.js";
-import { badge, button, heading, link, toast } from "./widgets.js";
+import { badge, button, heading, link, prose, toast } from "./widgets.js";
+
+const CAST_TITLE = "(cast file)";
 
 export async function knownLore(npc) {
-  const source = ({ npc_id, circle }) => {
-    if (npc_id === npc.id) return "From the cast file";
-    return npc_id ? `From the template ${npc_id}` : circle ? `Circle ${circle}` : "Every NPC";
+  const load = () => get(path`admin/npcs/${npc.id}/lore`);
+  const isOwn = (item) => item.npc_id === npc.id;
+  const fold = (items) => {
+    const [{ npc_id, title }] = items;
+    if (!isOwn(items[0])) return loreTitle(items, npc_id ? `From the template ${npc_id}` : sharedBy(items[0]));
+    const change = button("Change", () => editEarned(npc, items), { symbol: "edit", "data-key": `change ${title}` });
+    return loreTitle(items, `Only ${npc.name}`, [change, removal(items, path`admin/npcs/${npc.id}/lore/${title}`)]);
   };
   const draw = ({ lore }) => {
-    const titles = Map.groupBy(lore, (item) => JSON.stringify([item.title, source(item)]));
-    const folds = [...titles.values()].map((items) => loreTitle(items, source(items[0])));
-    return folds.length ? folds : h("small", "None. This comes from the cast file, a template, a circle or the game.");
+    const titles = Map.groupBy(lore, (item) => JSON.stringify([item.title, item.npc_id, item.circle]));
+    const none =
+      "None. Earned lore waits for a player's standing, a quest or a value. Other NPCs know shared lore too.";
+    return titles.size ? [...titles.values()].map(fold) : h("small", none);
+  };
+  const add = async () => {
+    const taken = (await load()).lore.filter(isOwn).map((item) => item.title);
+    await editEarned(npc, [], taken);
   };
   return h(
     "section.stack",
-    heading("Shared and earned lore", link("a.button", { view: "world" }, {}, "Change shared lore")),
-    await live(h("div.card.stack"), SELDOM_MS, () => get(path`admin/npcs/${npc.id}/lore`), draw),
+    heading(
+      "Earned and shared lore",
+      button("Add earned lore", add, { symbol: "plus" }),
+      link("a.button", { view: "world" }, {}, "Change shared lore"),
+    ),
+    await live(h("div.card.stack.lore"), SELDOM_MS, load, draw),
   );
 }
 
@@ -33,25 +49,8 @@ export async function sharedLore() {
       .map(({ title, passages }) => passages.map((text) => ({ title, text })));
     return [...everyones, ...circles.flatMap(({ lore }) => [...Map.groupBy(lore, (item) => item.title).values()])];
   };
-  const removable = (items) => {
-    const { title, circle } = items[0];
-    const remove = () =>
-      edit({
-        title: `Remove “${title}”?`,
-        content: h("p", `${count(items.length, "passage")} will be deleted for good.`),
-        action: "Remove",
-        kind: "danger",
-        work: () => send("DELETE", path`admin/lore/${title}`, { query: { circle } }),
-      });
-    const tool = button("Remove this lore", remove, {
-      symbol: "trash",
-      kind: "risky",
-      "data-key": `lore ${circle} ${title}`,
-    });
-    return loreTitle(items, circle ? `Circle ${circle}` : "Every NPC", tool);
-  };
-  const draw = (titles) =>
-    titles.length ? titles.map(removable) : h("small", "None. Any NPC that knows it may tell it.");
+  const fold = (items) => loreTitle(items, sharedBy(items[0]), removal(items, path`admin/lore/${items[0].title}`));
+  const draw = (titles) => (titles.length ? titles.map(fold) : h("small", "None. Any NPC that knows it may tell it."));
   return h(
     "section.stack",
     heading("Shared lore", button("Add lore", addLore, { symbol: "plus" })),
@@ -59,22 +58,39 @@ export async function sharedLore() {
   );
 }
 
-function loreTitle(items, source, tool) {
+const sharedBy = ({ circle }) => (circle ? `Circle ${circle}` : "Every NPC");
+
+function removal(items, route) {
+  const { title, circle } = items[0];
+  const remove = () =>
+    edit({
+      title: `Remove “${title}”?`,
+      content: h("p", `${count(items.length, "passage")} will be deleted for good.`),
+      action: "Remove",
+      kind: "danger",
+      work: () => send("DELETE", route, { query: { circle } }),
+    });
+  return button("Remove this lore", remove, { symbol: "trash", kind: "risky", "data-key": `lore ${circle} ${title}` });
+}
+
+function loreTitle(items, source, tools) {
   const row = ({ text, when, always, keywords }) =>
     h(
       "li",
       h("span.said", text),
-      when && badge(`Earned by ${inWords(when)}`, "secret", "lock"),
+      when && badge(`When ${conditionInWords(when)}`, "secret", "lock"),
       always && badge("Always told", "accent", "pin"),
       keywords?.length > 0 && badge(`Keywords: ${keywords.join(", ")}`),
     );
-  const title = items[0].title || "Untitled";
+  // The next `regulars apply` would undo a change to the file's lore.
+  const isFromFile = items[0].title === CAST_TITLE;
+  const title = isFromFile ? "From the cast file" : items[0].title || "Untitled";
   return h(
     "details",
     { "data-fold": `${source} ${title}` },
     h("summary", h("bdi", title), " ", badge(source), " ", h("small", count(items.length, "passage"))),
     h("ul.rows", items.map(row)),
-    tool,
+    isFromFile ? h("small", prose("To change it, edit the file and run `regulars apply`.")) : h("div.marks", tools),
   );
 }
 

@@ -8,6 +8,7 @@ import { openNote } from "./note.js";
 import { npcPage } from "./npc.js";
 import { overviewPage } from "./overview.js";
 import { currentRoute, refresh, remember } from "./route.js";
+import { reveal } from "./scrolling.js";
 import { sidebar, updateSidebar } from "./sidebar.js";
 import { signInPage } from "./signin.js";
 import { applyTheme } from "./theme.js";
@@ -79,6 +80,7 @@ function place(page) {
   keepingFocus(() => fill(main, page));
   if (wasInPage && document.activeElement === document.body) main.focus();
   main.querySelectorAll(panes).forEach((pane, index) => pane.scrollTo(0, scrolled[index] ?? 0));
+  for (const chosen of main.querySelectorAll(".picker > [aria-current]")) reveal(chosen);
   if (isAnotherScreen) for (const pane of [window, main]) pane.scrollTo(0, 0);
   announcePlaced(main);
   showPause();

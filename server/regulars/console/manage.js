@@ -3,7 +3,7 @@
 import { findSettings, path, send } from "./api.js";
 import { confirm } from "./dialogs.js";
 import { fill, h } from "./dom.js";
-import { number } from "./format.js";
+import { number, plainId } from "./format.js";
 import { checkbox, field, select } from "./forms.js";
 import { go } from "./route.js";
 import { listNpcs } from "./sidebar.js";
@@ -15,17 +15,20 @@ export async function createNpc() {
   const id = h("input", { name: "npc_id", required: true, autocomplete: "off", placeholder: "brom" });
   const name = h("input", { name: "name", autocomplete: "off", placeholder: "Brom" });
   const persona = h("textarea", { name: "persona", rows: 3, placeholder: "A gruff smith who is kind to beginners." });
-  const templates = (await listNpcs()).npcs.filter((npc) => !npc.template).map((npc) => [npc.id, npc.id]);
+  const { npcs } = await listNpcs();
+  const templates = npcs.filter((npc) => !npc.template).map((npc) => [npc.id, npc.id]);
   const template = select([["", "None"], ...templates], "", { name: "template" });
   const work = async () => {
     const wanted = id.value.trim();
     if (!wanted) throw new Error("npc_id should have more than spaces.");
     if (await findSettings(wanted)) throw new Error("npc_id belongs to an NPC already. Choose another.");
+    const twin = npcs.find((npc) => plainId(npc.id) === plainId(wanted));
+    if (twin) throw new Error(`npc_id is too like that of the NPC “${twin.id}”. Choose another.`);
     const body = Object.fromEntries([name, persona, template].map((each) => [each.name, each.value.trim() || null]));
     return send("PATCH", path`admin/npcs/${wanted}`, { body, creates: true });
   };
   const content = [
-    field("Id", id, "What your game calls it."),
+    field("Id", id, "What your game calls it: the attribute `NpcId` in Studio."),
     field("Name", name, "What players call it."),
     field("Persona", persona),
     templates.length > 0 && field("Template", template, "It follows that NPC's settings and lore."),
@@ -82,16 +85,25 @@ async function mergeIntoAny(id) {
 async function merge(id, others) {
   const choices = [["", "Choose an NPC"], ...others.map((other) => [other, other])];
   const into = select(choices, "", { required: true, onchange: () => showConflicts() });
-  const overwrite = h("input", { type: "checkbox" });
-  const conflicts = h("ul.bullets", { role: "status" });
+  const overwrite = h("input", { type: "checkbox", required: true });
+  const conflicts = h("div.stack.conflicts", { role: "status" });
   const typed = typedId(id, "merged");
   const request = (more) => send("POST", path`admin/npcs/${id}/merge`, { body: { into: into.value, ...more } });
   const showConflicts = async () => {
-    const plan = into.value && (await request({ dry_run: true }).catch((error) => ({ conflicts: [error.message] })));
-    fill(
-      conflicts,
-      plan.conflicts?.map((each) => h("li", prose(each))),
-    );
+    const target = into.value;
+    fill(conflicts);
+    overwrite.checked = false;
+    const draw = (plan) =>
+      plan.conflicts.length > 0 && [
+        h("b", "Their records differ"),
+        h(
+          "ul.bullets",
+          plan.conflicts.map((each) => h("li", prose(each))),
+        ),
+        checkbox("Keep the newest value of each", overwrite),
+      ];
+    const found = target && (await request({ dry_run: true }).then(draw, (error) => h("p.bad", prose(error.message))));
+    if (into.value === target) fill(conflicts, found || null);
   };
   const done = await confirm({
     title: `Merge “${id}”?`,
@@ -101,7 +113,6 @@ async function merge(id, others) {
       field("Into", into, UPDATE_THE_GAME),
       conflicts,
       typed.field,
-      checkbox("Where two records differ, keep the newest value", overwrite),
     ],
     action: "Merge",
     kind: "danger",

@@ -5,7 +5,7 @@ import { askView } from "./ask.js";
 import { chartsView } from "./charts.js";
 import { costSection } from "./cost.js";
 import { h } from "./dom.js";
-import { fold, nameOfNpc } from "./format.js";
+import { nameOfNpc, plainId } from "./format.js";
 import { graphView } from "./graph.js";
 import { icon } from "./icons.js";
 import { waitingFor } from "./live.js";
@@ -65,8 +65,7 @@ export async function npcPage(route) {
 }
 
 async function unknownNpc(id) {
-  const plain = (text) => fold(text).replace(/\s/g, "");
-  const alike = (await listNpcs()).npcs.filter((npc) => [npc.id, nameOfNpc(npc)].map(plain).includes(plain(id)));
+  const alike = (await listNpcs()).npcs.filter((npc) => [npc.id, nameOfNpc(npc)].map(plainId).includes(plainId(id)));
   const content = [
     empty("No such NPC", `This game has no NPC with the id “${id}”. An NPC appears at its first event.`),
     h(

@@ -48,6 +48,12 @@ function isInView(row, pane) {
   return row.offsetTop + row.offsetHeight > pane.scrollTop && row.offsetTop < pane.scrollTop + pane.clientHeight;
 }
 
+/** Scrolls a list, and nothing around it, if this item of it is out of sight. */
+export function reveal(item) {
+  const [box, list] = [item, item.parentElement].map((each) => each.getBoundingClientRect());
+  if (box.bottom <= list.top || box.top >= list.bottom) item.parentElement.scrollTop += box.top - list.top;
+}
+
 function scrollToMiddle(pane, row) {
   pane.scrollTop = row.offsetTop - pane.clientHeight / 2;
 }

@@ -35,7 +35,7 @@ export async function sidebar(game) {
   list.addEventListener("drawn", narrow);
   list.addEventListener("drawn", markCurrentNpc);
   await live(list, OFTEN_MS, listNpcs, ({ npcs, next }) => [
-    npcs.map(npcLink),
+    npcLinks(npcs),
     none,
     next != null && h("small", `The first ${MOST_NPCS}. Open another as #npc=ID.`),
   ]);
@@ -72,9 +72,15 @@ function markCurrentNpc() {
   }
 }
 
-function npcLink(npc) {
+function npcLinks(npcs) {
+  const byName = Map.groupBy(npcs, nameOfNpc);
+  return npcs.map((npc) => npcLink(npc, byName.get(nameOfNpc(npc)).length > 1));
+}
+
+function npcLink(npc, hasNamesake) {
   const [{ id, present }, name] = [npc, nameOfNpc(npc)];
   const nearby = present > 0 && h("span.present", present, h("span.unseen", " nearby"));
   const title = name === id ? id : `${name} (${id})`;
-  return link("a.item", { npc: id }, { title }, avatar(`npc:${id}`, name, "small"), h("bdi", name), nearby);
+  const label = h("bdi", hasNamesake ? title : name);
+  return link("a.item", { npc: id }, { title }, avatar(`npc:${id}`, name, "small"), label, nearby);
 }

@@ -7,6 +7,7 @@ import { fill, h } from "./dom.js";
 import { namer, words } from "./format.js";
 import { checkbox, form, showFault } from "./forms.js";
 import { OFTEN_MS, live, showOutage, updateNow } from "./live.js";
+import { chosenTalk, ratingField } from "./rating.js";
 import { keepReadingPosition } from "./scrolling.js";
 import { transcript } from "./transcript.js";
 import { button, empty, link, prose } from "./widgets.js";
@@ -29,26 +30,22 @@ export async function talkView(route, npc) {
   let asked = null;
   let turn = Promise.resolve(); // Lines that are typed while the NPC thinks wait for their turn.
   const waiting = h("ul.rows.waiting");
-  const allAges = h("input", { type: "checkbox", onchange: () => updateNow(context).catch(showOutage) });
-  const talk = () => (allAges.checked ? "session" : "lasting");
 
   const update = () => Promise.all([updateNow(log), updateNow(context)]).catch(showOutage);
-  const deliver = async (line, row) => {
+  const reply = async (cue) => {
     fill(status, `${npc.name} is thinking…`);
+    const body = { server_id: SERVER, talk: chosenTalk(), ...cue };
+    const answer = await send("POST", path`npcs/${npc.id}/reply`, { body }).finally(() => fill(status));
+    asked = cue.line?.text;
+    if (answer.concern) fill(status, `Taken as a concern. The player is shown: ${answer.text}`);
+    else if (answer.skipped) fill(status, whySilent(npc, answer));
+    await update();
+  };
+  const deliver = async (line, row) => {
     try {
-      const body = { server_id: SERVER, line, talk: talk() };
-      const answer = await send("POST", path`npcs/${npc.id}/reply`, { body });
-      asked = line.text;
-      fill(
-        status,
-        answer.concern
-          ? `Taken as a concern. The player is shown: ${answer.text}`
-          : answer.skipped && whySilent(npc, answer),
-      );
-      await update();
+      await reply({ line });
       row.remove();
     } catch (error) {
-      fill(status);
       showFault(composer, error.message);
       // It keeps its id, so a line that did arrive is not said twice.
       const again = button("Send again", () => enqueue(line, row));
@@ -77,24 +74,26 @@ export async function talkView(route, npc) {
     asked = null;
     fill(status);
     await update();
+    if (event === "enter") await reply({ greet: { id: `console-greet-${Date.now()}`, who: TESTER } });
   };
   const tools = h("div.tools");
   const drawLog = (page) => {
     const isThere = page.present.includes(TESTER.id);
     fill(
       tools,
+      page.entries.length > 0 && button("Erase Tester", () => erase(TESTER, route), { symbol: "trash", kind: "risky" }),
+      page.entries.length > 0 && button("Quit the game", move("quit"), { symbol: "close" }),
+      // Last, so that it stays under the pointer when the others appear.
       isThere
         ? button("Walk away", move("leave"), { symbol: "left" })
         : button("Walk up", move("enter"), { symbol: "joined" }),
-      page.entries.length > 0 && button("Quit the game", move("quit"), { symbol: "close" }),
-      page.entries.length > 0 && button("Erase Tester", () => erase(TESTER, route), { symbol: "trash", kind: "risky" }),
     );
     if (page.entries.length) return transcript(route, npc, page, namer(page.names));
     return empty("Say hello", `Tell ${npc.name} about yourself, walk away, and come back to see what is remembered.`);
   };
   const preview = () =>
     send("POST", path`admin/npcs/${npc.id}/preview`, {
-      body: { server_id: SERVER, query: asked, max_chars: USUAL_SIZE, talk: talk() },
+      body: { server_id: SERVER, query: asked, max_chars: USUAL_SIZE, talk: chosenTalk() },
     });
   const submit = h("button.button.primary", "Say");
   const composer = form("form.composer", say, status, waiting, text, checkbox("Whisper", whisper), submit);
@@ -120,17 +119,12 @@ export async function talkView(route, npc) {
       log,
       composer,
     ),
-    h(
-      "div.stack",
-      h("div.card", checkbox("As in an all-ages game: no talk from before the last quit", allAges)),
-      context,
-    ),
+    h("div.stack", h("div.card", ratingField(update)), context),
   );
 }
 
 function whySilent(npc, { skipped, detail }) {
-  if (skipped !== "no_voice")
-    return prose(`${npc.name} heard you, but gave no answer. ${detail ?? `The reason: ${words(skipped)}.`}`);
+  if (skipped !== "no_voice") return prose(`${npc.name} gave no answer. ${detail ?? `The reason: ${words(skipped)}.`}`);
   const settings = link("a.link", { npc: npc.id, view: "settings" }, {}, "Choose a voice");
-  return [`${npc.name} heard you, but has no voice to answer with. `, settings, "."];
+  return [`${npc.name} remembers this, but has no voice here: Roblox's model speaks only in a game. `, settings, "."];
 }

@@ -14,14 +14,16 @@ import { avatars, badge, button, empty, link, when } from "./widgets.js";
 
 const [GROUPS_AT_FIRST, MOST_GROUPS] = [100, 1000];
 
-/** The live groups first, and then those that changed last. */
+const endOf = (group) => group.emptied_at ?? group.changed;
+
+/** The live groups first, and then those that ended last. */
 export async function listGroups(npc, limit = GROUPS_AT_FIRST) {
   const page = (all) => get(path`admin/npcs/${npc.id}/groups`, { all, recent: true, limit });
   const [peopled, recent] = await Promise.all([page(false), page(true)]);
   const groups = new Map([...peopled.groups, ...recent.groups].map((group) => [group.server_id, group]));
   // In a fixed order, so that a busy game does not shuffle the list under the pointer.
   const open = [...groups.values()].filter((group) => group.members.length);
-  const ended = [...groups.values()].filter((group) => !group.members.length);
+  const ended = [...groups.values()].filter((group) => !group.members.length).sort((a, b) => endOf(b) - endOf(a));
   return [...open.sort((a, b) => a.server_id.localeCompare(b.server_id)), ...ended];
 }
 
@@ -56,7 +58,8 @@ export async function timelineView(route, npc) {
   });
 }
 
-function groupLink(npc, { server_id, members, status, turns, failures, changed, emptied_at }, chosen) {
+function groupLink(npc, group, chosen) {
+  const { server_id, members, status, turns, failures } = group;
   const nameOf = namer(Object.fromEntries(members.map(({ id, name }) => [id, name])));
   const ids = members.map(({ id }) => id);
   return link(
@@ -66,7 +69,7 @@ function groupLink(npc, { server_id, members, status, turns, failures, changed, 
     h(
       "div.row",
       h("b.clipped", shortServer(server_id)),
-      ids.length ? h("span.present", "live") : h("small", when(emptied_at ?? changed)),
+      ids.length ? h("span.present", "live") : h("small", when(endOf(group))),
     ),
     h("small.clipped", [status.location ?? status.region, count(turns, "line")].filter(Boolean).join(" · ")),
     ids.length > 0 && h("div.who", avatars(ids, nameOf, 4), h("small.clipped", listOf(ids.map(nameOf), 3))),

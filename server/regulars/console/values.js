@@ -23,7 +23,8 @@ export function setValue(save, values, key) {
     const wanted = key ?? name.value.trim();
     value.name = `set.${wanted}`; // As the service calls these in a refusal.
     name.name = `${value.name}.[key]`;
-    return save({ set: { [wanted]: asType(value.value, type.value, value.name) } });
+    const advice = "For anything else, change the type.";
+    return save({ set: { [wanted]: asType(value.value, type.value, value.name, advice) } });
   };
   const content = [field("Name", name), field("Value", value, "Empty removes it."), field("Type", type)];
   return edit({ title: "Set a value", content, action: "Save", work });
@@ -39,15 +40,15 @@ function asNumber(text) {
 const asBoolean = (text) => (/^(true|false)$/i.test(text.trim()) ? /true/i.test(text) : null);
 
 /** A code such as "007" is text. */
-function likelyType(text) {
+export function likelyType(text) {
   if (asBoolean(text) !== null) return "boolean";
   return !text.trim() || (asNumber(text) !== null && !/^\s*0\d/.test(text)) ? "number" : "string";
 }
 
-function asType(text, type, name) {
+export function asType(text, type, name, advice = "") {
   if (!text.trim()) return "";
   const value = { number: asNumber, boolean: asBoolean, string: String }[type](text);
   if (value !== null) return value;
   const wanted = type === "number" ? "a number, such as 1200 or 12.5" : "true or false";
-  throw new Error(`${name} should be ${wanted}. For anything else, change the type.`);
+  throw new Error(`${name} should be ${wanted}. ${advice}`.trim());
 }

@@ -24,7 +24,7 @@ export function firstSteps(game) {
     game.id === "default" &&
       step(
         "Look around the demo",
-        "Goldie the fishmonger has met three players, and keeps a secret. It is a game apart from yours.",
+        "Goldie the fishmonger knows a party of three, and keeps a secret. It is a game apart from yours.",
         h("div.marks", demoButton(game, "primary")),
       ),
     step(
@@ -36,8 +36,8 @@ export function firstSteps(game) {
     ),
     step(
       "Connect your game",
-      "Run `regulars bridge --example` in another terminal, and insert its file into ServerScriptService in Studio. " +
-        "Give it the game key, which is `REGULARS_GAME_KEY` in `keys.txt`. `docs/howto/first-npc.md` has each step.",
+      "`docs/howto/first-npc.md` has each step in Studio. You will need the game key, which is `REGULARS_GAME_KEY` " +
+        "in `keys.txt`.",
     ),
   );
 }

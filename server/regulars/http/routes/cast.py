@@ -8,13 +8,21 @@ from pydantic import Field
 from regulars.files.cast import read_cast
 from regulars.files.text import TextFile
 from regulars.http.api import Call, DryRunForm, Routes
-from regulars.services.admin import cast, lore_views
+from regulars.memory.records.conditions import Condition
+from regulars.services.admin import cast, earned_lore, lore_views
+from regulars.services.records.lore import LoreTitle
+from regulars.wire.fields import LONGEST_TEXT, label
 
 routes = Routes()
 
 
 class CastForm(DryRunForm):
     text: str = Field(description="A cast file, in TOML. Its lore cannot point to files.")
+
+
+class EarnedLoreForm(DryRunForm):
+    text: str = Field(max_length=LONGEST_TEXT, description="Plain text or Markdown. Each paragraph is a passage.")
+    when: Condition = Field(description="What every player present must have earned, as in a cast file.")
 
 
 @dataclass(slots=True)
@@ -43,5 +51,19 @@ async def list_circles(call: Call) -> lore_views.Circles:
 
 @routes.add("GET", "/v1/admin/npcs/{npc_id}/lore", "admin")
 async def list_known_lore(call: Call) -> lore_views.KnownLore:
-    """The lore that an NPC has from the cast file, its template, its circles and the game."""
+    """An NPC's earned lore, and what it has from the cast file, its template, its circles and the game."""
     return await lore_views.lore_known_to(call.runtime.database, call.game, call.npc)
+
+
+@routes.add("PUT", "/v1/admin/npcs/{npc_id}/lore/{title}", "admin")
+async def set_earned_lore(call: Call, form: EarnedLoreForm) -> LoreTitle:
+    """Give an NPC lore that players must earn, in place of any with this title."""
+    database, title = call.runtime.database, call.path("title", label)
+    return await earned_lore.set_lore(database, call.game, call.npc, title, form.text, form.when, dry_run=form.dry_run)
+
+
+@routes.add("DELETE", "/v1/admin/npcs/{npc_id}/lore/{title}", "admin")
+async def remove_earned_lore(call: Call, form: DryRunForm) -> LoreTitle:
+    """Take back an NPC's earned lore with this title."""
+    database, title = call.runtime.database, call.path("title", label)
+    return await earned_lore.remove_lore(database, call.game, call.npc, title, dry_run=form.dry_run)

@@ -6,7 +6,7 @@ from typing import Any
 
 from regulars.memory.notes.lore import Passage
 from regulars.postgres.admin import cast as store
-from regulars.postgres.database import Database
+from regulars.postgres.database import Connection, Database
 from regulars.postgres.records import lore
 from regulars.postgres.records.lore import Knower, Library
 from regulars.services.npcs import read_settings
@@ -43,13 +43,17 @@ class Circles:
 async def lore_known_to(database: Database, game: str, npc: str) -> KnownLore:
     """List the lore that an NPC has beside its own notes."""
     async with database.snapshot() as connection:
-        settings = await read_settings(connection, game, npc)
-        npcs = [npc, *filter(None, [settings.template])]
-        library = await lore.read_library(connection, game, npcs)
-        for note in await lore.taught_to(connection, game, settings.template) if settings.template else ():
-            by_title = library.setdefault(Knower(npcs[-1]), {})
-            by_title.setdefault(note.details.get("title", ""), []).append(Passage.of_note(note))
-    return KnownLore(_items(library, [*map(Knower, npcs), *(Knower("", each) for each in settings.circles), Knower()]))
+        return KnownLore(await known_within(connection, game, npc))
+
+
+async def known_within(connection: Connection, game: str, npc: str) -> list[LoreItem]:
+    settings = await read_settings(connection, game, npc)
+    npcs = [npc, *filter(None, [settings.template])]
+    library = await lore.read_library(connection, game, npcs)
+    for note in await lore.taught_to(connection, game, settings.template) if settings.template else ():
+        by_title = library.setdefault(Knower(npcs[-1]), {})
+        by_title.setdefault(note.details.get("title", ""), []).append(Passage.of_note(note))
+    return _items(library, [*map(Knower, npcs), *(Knower("", each) for each in settings.circles), Knower()])
 
 
 async def list_circles(database: Database, game: str) -> Circles:
