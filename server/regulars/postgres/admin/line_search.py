@@ -27,6 +27,7 @@ async def matching_lines(
     given = game, npc, before, [containing(word) for word in words], limit, speaker
     if speaker and is_player(speaker):
         return await connection.fetch(SQL["of_player"], *given), None
-    row = await connection.fetchrow(SQL["scan_limit"], game, npc, before, MOST_SCANNED)
-    scan_limit = ScanLimit(*row) if row else None
-    return await connection.fetch(SQL["of_anyone"], *given, scan_limit.ref if scan_limit else 0), scan_limit
+    if len(rows := await connection.fetch(SQL["of_anyone"], *given, MOST_SCANNED)) == limit:
+        return rows, None
+    last = await connection.fetchrow(SQL["scan_limit"], game, npc, before, MOST_SCANNED)
+    return rows, ScanLimit(*last) if last else None

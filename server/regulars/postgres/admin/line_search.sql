@@ -3,9 +3,10 @@
 select ref, at from regulars.entries where game = $1 and npc = $2 and ref < $3 order by ref desc offset $4 limit 1;
 
 -- name: of_anyone
-select * from regulars.entries
-where game = $1 and npc = $2 and ref < $3 and ref >= $7 and audience is not null
-  and ($6::text is null or participant = $6) and body ->> 'text' ~ all($4::text[])
+select * from (
+    select * from regulars.entries where game = $1 and npc = $2 and ref < $3 order by ref desc limit $7::int + 1
+) scanned
+where audience is not null and ($6::text is null or participant = $6) and body ->> 'text' ~ all($4::text[])
 order by ref desc limit $5;
 
 -- name: of_player

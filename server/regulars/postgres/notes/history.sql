@@ -1,7 +1,10 @@
 -- name: page
+-- `coalesce` hides the filters from the planner, which would expect so few rows to pass that it would sort them all.
 select * from regulars.notes
-where game = $1 and npc = $2 and id < $3 and ($5::text is null or kind = $5) and ($6 or ended is null)
-  and text || ' ' || coalesce(jsonb_path_query_array(details, '$.names.*')::text, '') ~ all($7::text[])
+where game = $1 and npc = $2 and id < $3 and coalesce(
+    ($5::text is null or kind = $5) and ($6 or ended is null)
+    and text || ' ' || coalesce(jsonb_path_query_array(details, '$.names.*')::text, '') ~ all($7::text[]), false
+)
 order by id desc limit $4;
 
 -- name: page_of_relationships
