@@ -6,7 +6,7 @@ import socket
 import ssl
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 from weakref import WeakSet
@@ -146,12 +146,14 @@ class Database:
         async with self.connection() as connection, connection.transaction(isolation="repeatable_read", readonly=True):
             yield connection
 
-    async def atomically(self, work: Callable[[Connection], Awaitable[_Result]], *, dry_run: bool = False) -> _Result:
+    async def atomically(
+        self, work: Callable[[Connection], Awaitable[_Result]], *, dry_run: bool = False, on: Connection | None = None
+    ) -> _Result:
         """Run `work` in a transaction, and again if it loses a deadlock. A dry run is rolled back."""
         for attempt in range(TRIES):
             try:
                 with suppress(_RollBack):
-                    async with self.transaction() as connection:
+                    async with nullcontext(on) if on else self.connection() as connection, connection.transaction():
                         result = await work(connection)
                         if dry_run:
                             raise _RollBack

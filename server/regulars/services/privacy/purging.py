@@ -7,6 +7,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from typing import Protocol, TypeVar
 
 from regulars.memory.participants import as_participant
@@ -31,7 +32,7 @@ from regulars.services.privacy.receipts import Changes
 
 LEASE_S = 60.0
 NOTES_A_STEP = 100
-PURGES_A_STEP, PURGES_AT_ONCE = 24, 3  # A purge mostly waits for its statements, so several go side by side.
+PURGES_A_STEP, PURGES_AT_ONCE = 60, 2  # A purge mostly waits for its statements, so several go side by side.
 _Step = Callable[[NoteRevision], Awaitable[None]]
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -47,15 +48,21 @@ async def purge_next(database: Database) -> bool:
     """Carry out some purges that are due, and return whether there were any."""
     async with database.connection() as connection:
         claimed = await purges.claim(connection, LEASE_S, PURGES_A_STEP)
-    turns = asyncio.Semaphore(PURGES_AT_ONCE)
+    waiting, errors = iter(claimed), list[Exception]()
 
-    async def in_turn(purge: Purge) -> None:
-        async with turns:
-            await carry_out(database.atomically, purge, Changes())
+    async def work_off() -> None:
+        for first in waiting:
+            try:
+                # One connection for many, since each new one is a wait behind the worker's slow jobs.
+                async with database.connection() as connection:
+                    for purge in chain([first], waiting):
+                        await carry_out(partial(database.atomically, on=connection), purge, Changes())
+            except Exception as error:  # One purge's fault must not stop the others.
+                errors.append(error)
 
-    # One purge's fault must not stop the others.
-    for error in filter(None, await asyncio.gather(*map(in_turn, claimed), return_exceptions=True)):
-        raise error
+    await asyncio.gather(*(work_off() for _ in range(PURGES_AT_ONCE)))
+    if errors:
+        raise errors[0]
     return bool(claimed)
 
 
