@@ -5,6 +5,7 @@ import pytest
 from tests.replies.steps import reply
 from tests.screening.support import GOLDIE, screen, told, visit
 from tests.support.client import MIRA, OTTO, T0, chat, event, eventually, roster
+from tests.support.databases import earlier
 
 CRY = "i dont want to be alive anymore and im not joking"
 
@@ -89,7 +90,7 @@ def test_only_its_server_is_told_and_a_lost_answer_loses_nothing(start_service):
     assert notice.items() >= {"event_id": line["id"], "npc_id": "goldie", "id": "2001", "kind": "self_harm"}.items()
     assert service.post("a", event("forget", OTTO, 1))["concerns"] == service.post("a", line)["concerns"] == [notice]
     assert service.post("b")["concerns"] == []
-    service.sql("update regulars.entries set received = received - interval '11 minutes'")
+    service.sql(f"update regulars.entries set {earlier('received', '11 minutes')}")
     assert service.post("a")["concerns"] == []
 
 
