@@ -1,3 +1,16 @@
-from regulars.cli import main
+"""Starts the `regulars` command."""
 
-main()
+import gc
+
+
+def main() -> None:
+    gc.disable()  # Imports make no garbage, and looking for some would take a fifth of the start.
+    from regulars import cli
+
+    gc.freeze()
+    gc.enable()
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()
