@@ -133,3 +133,15 @@ def test_a_pattern_is_matched_without_backtracking():
 def test_a_pattern_that_needs_backtracking_is_refused(schema):
     with pytest.raises(ValueError, match="pattern"):
         offered(schema)
+
+
+@pytest.mark.parametrize("pattern", ["(.{99}){99}", ".{1,9000}", r"\pL{99}", "(a{80,}b){80}"])
+def test_a_pattern_that_is_slow_to_compile_is_refused(pattern):
+    with pytest.raises(ValueError, match="huge repetition"):
+        OfferForm(name="a", parameters={"properties": {"n": {"pattern": pattern}}})
+
+
+def test_classes_of_characters_are_as_json_schema_defines_them():
+    action = OfferForm(name="a", parameters={"properties": {"n": {"pattern": r"^[\w-]{1,999}\\d\d$"}}}).as_action()
+    calls = [("a", {"n": each}) for each in (r"Rex-\d2", r"Rex-\d٢", "Rex-22")]
+    assert [each.arguments for each in valid_choices([action], calls)] == [{"n": r"Rex-\d2"}]

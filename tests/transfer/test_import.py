@@ -215,3 +215,15 @@ def test_a_script_on_another_machine_can_import(service):
     assert service.lines()[0]["timestamp"] == 1_749_974_400
     refused = service.send("POST", "/v1/admin/import", form | {"text": CHAT + "x,Mira,Hi,"})
     assert (refused.status_code, refused.json()["error"]["message"][:15]) == (400, "Line 7 of text:")
+
+
+def test_a_log_without_times_does_not_overrule_what_was_said_in_play(service):
+    service.post("live", event("chat", MIRA, DAY, text="My dog is called Rex"), event("leave", MIRA, DAY + 9))
+    service.compact()
+    log = "user_id,text\n2001,My dog is called Bo\n2001,My favourite colour is green\n"
+    for text in (log, log + "2001,My favourite colour is red\n"):
+        bring(service, text)
+        service.compact()
+    known = service.participant(MIRA)
+    assert "Rex" in known["facts"][-1]["text"] and "red" in known["notes"] and "green" not in known["notes"]
+    assert known["last_seen"] == T0 + DAY + 9

@@ -127,7 +127,7 @@ def read_chat_log(file: TextFile, reading: ImportContext) -> list[LogStep]:
     if undated and len(undated) < len(exchanges):
         raise file.fault(undated[0], "it has no time, though other lines do.")
     if undated:
-        reading.notices.append("The file has no column of times, so its lines are dated now.")
+        reading.notices.append("The file has no times, so it is dated now, or before its players' first visit.")
     if unused := [name for name in columns.ignored if name not in reading.private_columns]:
         reading.notices.append(f"Columns not used: {', '.join(unused)}.")
     if exchanges and (exchanges[0][0].at or 0) > (exchanges[-1][0].at or 0):

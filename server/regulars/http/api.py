@@ -49,9 +49,9 @@ class Call:
     def participant(self) -> str:
         return self.path("id", participant_id)
 
-    async def parse(self, read: Callable[[], _Value]) -> _Value:
+    async def parse(self, read: Callable[[], _Value], *, slow: bool = False) -> _Value:
         """Do work that grows with the body. For a large one it runs on a thread, so that other requests go on."""
-        return await asyncio.to_thread(read) if unzipped_size(self.body) > LARGE_BODY else read()
+        return await asyncio.to_thread(read) if slow or unzipped_size(self.body) > LARGE_BODY else read()
 
     def path(self, name: str, read: Callable[[str], _Value]) -> _Value:
         try:
@@ -76,7 +76,8 @@ class Operation:
         return self.upload or self.method in ("GET", "DELETE")
 
     async def run(self, call: Call) -> Response:
-        form = await call.parse(lambda: self._read(call))
+        has_schemas = self.form is not None and "actions" in self.form.__pydantic_fields__
+        form = await call.parse(lambda: self._read(call), slow=has_schemas)
         answer = await (self.handler(call, form) if self.form else self.handler(call))
         return answer if isinstance(answer, Response) else as_json(answer)
 

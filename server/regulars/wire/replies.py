@@ -56,9 +56,9 @@ def _from_luau(schema: Any) -> Any:
 def _linear(pattern: str) -> str:
     try:
         linear_pattern(pattern)
-    except SchemaError:
+    except (SchemaError, ValueError):
         raise ValueError(
-            "should have a valid pattern, with no look-around, back-reference or huge repetition"
+            "should have a valid pattern, with no look-around, back-reference, \\p or huge repetition"
         ) from None
     return pattern
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from math import prod
 from typing import Any
 
 import orjson
@@ -13,6 +14,15 @@ from pydantic_core import SchemaValidator, core_schema
 
 MOST_CHOSEN = 4
 LONGEST_ARGUMENTS = 1500  # Bytes of JSON, so that all that is chosen fits an entry's `data`.
+MOST_REPEATS = 2000
+
+# The classes as JSON Schema defines them. It has no \p, which becomes an escape that is not valid.
+_ASCII_CLASSES = {
+    **{f"\\{letter}": f"[[:{name}:]]" for letter, name in zip("wds", ("word", "digit", "space"), strict=True)},
+    **{f"\\{letter}": f"[[:^{name}:]]" for letter, name in zip("WDS", ("word", "digit", "space"), strict=True)},
+    **dict.fromkeys((r"\p", r"\P"), r"\q"),
+}
+_REPEAT = re.compile(r"([)}]?)\{(?:[0-9]*,)?([0-9]+),?(?=\})")
 
 _WHEN = (
     "Act only when it fits your role and what was just said; most answers need no action. "
@@ -104,8 +114,15 @@ def read_written(answer: str) -> tuple[str, list[tuple[object, object]]]:
 
 @lru_cache(maxsize=256)
 def linear_pattern(pattern: str) -> SchemaValidator:
-    """Compile a pattern for pydantic's regex engine. It never backtracks, where Python's can take minutes."""
-    return SchemaValidator(core_schema.str_schema(pattern=pattern, regex_engine="rust-regex"))
+    """Compile a pattern for pydantic's regex engine. It never backtracks, where Python's can take minutes.
+
+    Compiling blocks every thread, so it must be quick: a repeated Unicode class would take a tenth of a second.
+    """
+    repeats = [(bool(group), int(count)) for group, count in _REPEAT.findall(pattern)]
+    if sum(count for _, count in repeats) * prod(count or 1 for group, count in repeats if group) > MOST_REPEATS:
+        raise ValueError("It repeats too much.")
+    in_ascii = re.sub(r"\\.", lambda found: _ASCII_CLASSES.get(found[0], found[0]), pattern)
+    return SchemaValidator(core_schema.str_schema(pattern=in_ascii, regex_engine="rust-regex"))
 
 
 @cache

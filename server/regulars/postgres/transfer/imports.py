@@ -17,5 +17,11 @@ async def unseen(connection: Connection, game: str, server: str, events: Sequenc
     return [event for position, event in enumerate(events, 1) if position not in seen]
 
 
+async def before_meeting(connection: Connection, game: str, npcs: list[str], players: list[str]) -> float | None:
+    """Return a time just before one of these NPCs first met one of these players, if any has."""
+    found: float | None = await connection.fetchval(SQL["before_meeting"], game, npcs, players)
+    return found
+
+
 async def lines_on(connection: Connection, game: str, npc: str, servers: Collection[str]) -> list[StoredLine]:
     return [StoredLine(*row) for row in await connection.fetch(SQL["lines"], game, npc, list(servers))]

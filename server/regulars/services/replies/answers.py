@@ -1,5 +1,6 @@
 """An answer is a line of the journal. It is recorded once, and read back whenever it is asked for again."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Self
@@ -70,7 +71,8 @@ async def record(
     database: Database, game: str, pending: PendingAnswer, name: str, said: Said, offered: Sequence[Action]
 ) -> Reply:
     """Raise `Outdated` if lines were erased after the voice's context was read."""
-    text, chosen = spoken(said.text, name, said.cut_short), valid_choices(offered, said.calls)
+    text = spoken(said.text, name, said.cut_short)
+    chosen = await asyncio.to_thread(valid_choices, offered, said.calls) if said.calls else []
     if not (text or chosen):
         raise said.silence()
     answer = Event("chat", pending.at, pending.id, pending.npc, text=text or NO_WORDS)

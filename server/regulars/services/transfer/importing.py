@@ -23,7 +23,7 @@ from regulars.memory.participants import is_player
 from regulars.memory.privacy.mentions import Mentions, name_key
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import find_people
-from regulars.postgres.transfer.imports import lines_on, unseen
+from regulars.postgres.transfer.imports import before_meeting, lines_on, unseen
 from regulars.services.ingest.ingest import apply_within
 from regulars.services.notes.admin_notes import add_notes
 from regulars.services.npcs import read_settings
@@ -81,7 +81,10 @@ async def import_file(
         done, left_out = replace(blank, erased_players=len(erased)), {*unknown, *erased}
         done.people = sum(map(is_player, mentions.keys() - left_out))
         steps = await _without_needless_visits(connection, game, material)
-        servers = await asyncio.to_thread(as_events, steps, time.time(), options.overheard, left_out)
+        now = time.time()
+        if all(step.at is None for step in steps):  # A log of unknown age must not overrule what was said in play.
+            now = min(await before_meeting(connection, game, npcs, list(filter(is_player, mentions))) or now, now)
+        servers = await asyncio.to_thread(as_events, steps, now, options.overheard, left_out)
         await _check_times(connection, game, servers)
         if erased:
             await asyncio.to_thread(_mask_names, servers, material.steps, erased)
