@@ -4,6 +4,7 @@ import pytest
 
 from regulars.memory.company.rumours import Circles, Hop
 from regulars.memory.npcs import NpcSettings
+from regulars.postgres.company.rumours import drop_faded
 from tests.company.support import company, deed, enter, gossip, greeting, rows
 from tests.privacy.support import QUILL, traces
 from tests.support.client import DAY, MIRA, OTTO, chat, event
@@ -42,6 +43,14 @@ def test_a_circle_hears_after_the_delay_with_the_source_and_then_it_fades(town):
     assert told(town, "guard", day=15) == []
     assert told(town, "guard", QUILL) and town.participant(QUILL, "guard")["records"]["standing"]["score"] == 0
     assert town.participant(QUILL, "guard")["rumours"][0]["from"] == {"npc_id": "brom", "name": "Brom"}
+
+
+def test_the_rows_of_a_rumour_are_deleted_only_once_they_expire(town):
+    steal(town)
+    town.sql("update regulars.rumours set expires = now() + interval '1 minute'")
+    town.sql("update regulars.rumours set expires = now() where npc = 'captain'")
+    town.call(lambda runtime: runtime.database.atomically(drop_faded))
+    assert sorted(npc for (npc,) in town.sql("select npc from regulars.rumours")) == ["brom", "guard"]
 
 
 def test_it_goes_either_way_at_a_meeting_for_three_steps_and_its_path_shows(service):
