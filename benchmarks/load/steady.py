@@ -5,10 +5,11 @@ python -m benchmarks.load.steady
 It runs with 100 NPCs and then, afresh, with 1,000. Each has ten players.
 """
 
+import argparse
 import asyncio
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 import asyncpg
@@ -35,6 +36,10 @@ class Reading:
     memory: float
     service_cpu_s: float
     database_cpu_s: float
+
+    @property
+    def cpu_s(self) -> float:
+        return self.service_cpu_s + self.database_cpu_s
 
 
 def read(service: Service, postmaster: psutil.Process) -> Reading:
@@ -95,6 +100,7 @@ async def measure(service: Service, servers: list[GameServer], pace: Pace) -> di
         "Median context, ms": f"{1000 * median(contexts):.1f}",
         "Cores used by the service": f"{(last.service_cpu_s - first.service_cpu_s) / seconds:.2f}",
         "Cores used by PostgreSQL": f"{(last.database_cpu_s - first.database_cpu_s) / seconds:.2f}",
+        "CPU for an event, ms": f"{1000 * (last.cpu_s - first.cpu_s) / events:.2f}",
         "Bytes stored for each event": f"{(last.stored - first.stored) / events:,.0f}",
     }
 
@@ -114,13 +120,18 @@ def print_table(columns: dict[str, dict[str, str]]) -> None:
         print(f"| {name} | {' | '.join(column[name] for column in columns.values())} |")
 
 
+def read_options(description: str | None, usual: Pace) -> tuple[Pace, bool]:
+    """Return the pace, and whether the lines are short."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--seconds", type=float, default=usual.seconds)
+    parser.add_argument("--short", action="store_true", help="lines of a few words, and not whole sentences")
+    arguments = parser.parse_args()
+    return replace(usual, seconds=arguments.seconds), arguments.short
+
+
 def main() -> None:
-    print_table(
-        {
-            "100 NPCs": run(game_servers(10, 100), PACE),
-            "1,000 NPCs": run(game_servers(100, 1000), PACE),
-        }
-    )
+    pace, short = read_options(__doc__, PACE)
+    print_table({f"{npcs:,} NPCs": run(game_servers(npcs // 10, npcs, short=short), pace) for npcs in (100, 1000)})
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ class OnnxEncoder:
             self._tokenizer = Tokenizer.from_file(_locate(model, ["tokenizer.json"], revision)).compile()
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1  # The other cores are for the games.
+            options.enable_mem_pattern = False  # It would keep a plan for each shape of batch, and is no faster.
             onnxruntime.disable_telemetry_events()
             weights = _locate(model, _WEIGHTS, revision)
             self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
