@@ -19,6 +19,7 @@ def pytest_addoption(parser):
         help="embedded, testcontainers, or the URL of a PostgreSQL whose user may create databases",
     )
     parser.addoption("--write-schema", action="store_true", help="rewrite migrations/schema.sql")
+    parser.addoption("--write-docs", action="store_true", help="rewrite the manual's generated tables and samples")
 
 
 def pytest_configure():

@@ -76,45 +76,72 @@ class Settings(BaseSettings):
         frozen=True,
     )
 
+    # Each description is a row of docs/settings.md.
+
     # The service and its database
-    data_dir: Path = Field(default_factory=lambda: user_data_path("regulars", appauthor=False))
-    database_url: Annotated[SecretStr, AfterValidator(_postgres_url)] | None = None
-    database_connections: int = Field(default=12, ge=4, le=500)
-    game_key: _Key | None = None
-    admin_key: _Key | None = None
-    webhook_secret: SecretStr | None = None
-    server_ttl_s: float = Field(default=90, gt=0, le=_YEAR_S)
-    client_timeout_s: float = Field(default=20, gt=0, le=3600)
-    log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
-    log_format: Annotated[Literal["auto", "text", "json"], _ANY_CASE] = "auto"
+    data_dir: Path = Field(
+        default_factory=lambda: user_data_path("regulars", appauthor=False), description="The data folder."
+    )
+    database_url: Annotated[SecretStr, AfterValidator(_postgres_url)] | None = Field(
+        default=None, description="A hosted PostgreSQL, in place of the built-in one."
+    )
+    database_connections: int = Field(default=12, ge=4, le=500, description="For each process.")
+    game_key: _Key | None = Field(default=None, description="Your own key for the game `default`.")
+    admin_key: _Key | None = Field(default=None, description="Your own admin key for it.")
+    webhook_secret: SecretStr | None = Field(default=None, description="Your own secret for its erasure notices.")
+    server_ttl_s: float = Field(
+        default=90, gt=0, le=_YEAR_S, description="Seconds until a silent server counts as closed. Keep it over 60."
+    )
+    client_timeout_s: float = Field(default=20, gt=0, le=3600, description="Seconds for a request to arrive.")
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = Field(
+        default="info", description="Or `debug`, `warning`, `error`."
+    )
+    log_format: Annotated[Literal["auto", "text", "json"], _ANY_CASE] = Field(
+        default="auto", description="Or `text`, `json`."
+    )
 
     # The model
-    model: str = Field(default="claude-haiku-5-5", min_length=1)
-    model_api: Annotated[Literal["anthropic", "openai"], _ANY_CASE] = "anthropic"
-    anthropic_api_key: SecretStr | None = Field(default=None, alias="ANTHROPIC_API_KEY")
+    model: str = Field(default="claude-haiku-5-5", min_length=1, description="For the voice and the summarizer.")
+    model_api: Annotated[Literal["anthropic", "openai"], _ANY_CASE] = Field(
+        default="anthropic", description="Or `openai`, for any server of the Chat Completions API."
+    )
+    anthropic_api_key: SecretStr | None = Field(
+        default=None, alias="ANTHROPIC_API_KEY", description="The model's key. A key alone sends no chat anywhere."
+    )
     anthropic_base_url: Annotated[str, AfterValidator(_anthropic_url)] = Field(
-        default=ANTHROPIC_URL, alias="ANTHROPIC_BASE_URL"
+        default=ANTHROPIC_URL, alias="ANTHROPIC_BASE_URL", description="The model's server."
     )
     # Checked only when they are used, since they may be set for another program.
-    openai_api_key: SecretStr | None = Field(default=None, alias="OPENAI_API_KEY")
-    openai_base_url: str = Field(default=OPENAI_URL, alias="OPENAI_BASE_URL")
+    openai_api_key: SecretStr | None = Field(default=None, alias="OPENAI_API_KEY", description="The key for `openai`.")
+    openai_base_url: str = Field(default=OPENAI_URL, alias="OPENAI_BASE_URL", description="Its server.")
 
     # The summarizer
-    summarizer: Annotated[SummarizerName, _ANY_CASE] = "builtin"
-    summarizer_daily_tokens: int = Field(default=2_000_000, ge=0, description="For each game. 0 is no limit.")
-    summarizer_timeout_s: float = Field(default=60, gt=0, le=3600)
-    summarizer_fallback_s: float = Field(default=300, ge=0, le=_YEAR_S)
+    summarizer: Annotated[SummarizerName, _ANY_CASE] = Field(
+        default="builtin", description="Or `model`: what turns lines into notes."
+    )
+    summarizer_daily_tokens: int = Field(
+        default=2_000_000, ge=0, description="For each game. A cached token counts a tenth. 0 is no limit."
+    )
+    summarizer_timeout_s: float = Field(default=60, gt=0, le=3600, description="Seconds for one batch of lines.")
+    summarizer_fallback_s: float = Field(
+        default=300, ge=0, le=_YEAR_S, description="Seconds of failure before the built-in one takes over."
+    )
 
     # Voices
-    letta_url: Annotated[str, AfterValidator(_letta_url)] | None = None
+    letta_url: Annotated[str, AfterValidator(_letta_url)] | None = Field(default=None, description="Letta's address.")
     letta_api_key: Annotated[SecretStr, AfterValidator(_fits_a_header)] | None = Field(
-        default=None, alias="LETTA_API_KEY"
+        default=None, alias="LETTA_API_KEY", description="Its key."
     )
-    reply_timeout_s: float = Field(default=18, gt=0, le=25)  # Roblox gives up on a request after 30.
-    replies_per_day: int = Field(default=2000, ge=0, le=1_000_000_000)
+    # Roblox gives up on a request after 30 s.
+    reply_timeout_s: float = Field(default=18, gt=0, le=25, description="Seconds for a voice to answer, at most 25.")
+    replies_per_day: int = Field(default=2000, ge=0, le=1_000_000_000, description="For each game. 0 is no limit.")
 
     # Recall
-    encoder_dir: Path | None = Field(default=None, description="A folder with the encoder, instead of a download.")
+    encoder_dir: Path | None = Field(
+        default=None,
+        description="With no internet, a folder with `tokenizer.json` and `onnx/model_quantized.onnx` of "
+        "Xenova/all-MiniLM-L6-v2.",
+    )
     embedding_model: str | None = Field(default=None, description="A Hugging Face model or a folder, to find lines by.")
 
     @classmethod

@@ -1,6 +1,7 @@
 """Runs the manual's Luau, against the real service."""
 
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,25 @@ def test_the_five_lines_greet_and_answer_what_is_meant_for_the_npc_with_no_model
     assert game.bubbles == [(101, "Well met.")] * 2 and game.warnings == []
     asked = game.run("return engine.generations[2].UserPrompt")
     assert asked.endswith("Kaiden says: hi i have a boat its called Marigold")
+
+
+def test_the_first_guide_ends_with_a_party_that_is_greeted_once_and_missed_next_time(connect, service):
+    def greeting_of(seconds_ago, *numbers):
+        game = connect(job_id="", now=time.time() - seconds_ago)
+        game.run("".join(examples_of("docs/howto/first-npc.md")).replace("http://localhost:8080", service.url))
+        joins = ", ".join(f"join(-{number}, 'Player{number}', 40)" for number in numbers)
+        game.run(f"""
+            npc('goldie') local friends = {{ {joins} }} task.wait(3)
+            for _, each in friends do move(each, 5) task.wait(1) end
+            task.wait(20) close()
+        """)
+        service.compact()
+        assert game.warnings == []
+        (generation,) = game.run("return engine.generations")
+        return generation["UserPrompt"]
+
+    assert re.search("Player1, Player2 and Player3 .*party", greeting_of(300, 1, 2, 3))
+    assert re.search("Player3 .* is not here", greeting_of(100, 1, 2))
 
 
 @pytest.fixture

@@ -57,8 +57,9 @@ def test_a_character_and_a_history_are_brought_in_and_survive_a_backup(service):
     for name, text in files.items():
         (service.folder / name).write_text(text, "utf-8")
     (service.folder / "goldie.png").write_bytes(png(chara=CARD))
-    for block in blocks("howto/import-and-backup.md"):
-        run_all(service, block)
+    backup, *imports = blocks("howto/import-and-backup.md")
+    for step in (imports, [backup]):
+        run_all(service, *step)
         texts = [line["text"] for line in service.lines()]
         assert texts == ["My favourite colour is green", "Green suits the meadow", "I keep goats"]
         assert "The pier is old." in service.context("b", query="pier")["text"]
@@ -80,10 +81,10 @@ def test_a_typo_is_merged_a_record_is_corrected_and_the_player_is_erased(service
     run_all(service, *blocks("commands.md"))
     assert {npc["id"] for npc in service.ok("GET", "/v1/admin/npcs")["npcs"]} == {"goldie", "marla"}
 
-    (service.folder / "town.md").write_text("The pier is old.", "utf-8")
-    run_all(service, *blocks("howto/quests-and-standing.md"))
-    context = service.context("a", query="is the pier at the fair?")["text"]
-    assert all(words in context for words in ("The harvest fair is on", "The pier is old.", "debt: 0"))
+    (service.folder / "cast.toml").write_text(*blocks("howto/cast.md", "toml"), "utf-8")
+    run_all(service, *blocks("howto/quests-and-standing.md"), *blocks("howto/cast.md"), *blocks("memory.md"))
+    context = service.context("a", query="is the inn at the fair?")["text"]
+    assert all(words in context for words in ("The harvest fair is on", "The inn has six rooms.", "debt: 0"))
 
     run_all(service, *blocks("howto/privacy.md"))
     assert "hello" in (service.folder / "mira.json").read_text("utf-8")

@@ -1,13 +1,9 @@
-import re
 from pathlib import Path
 
 import pytest
 
 from regulars.errors import Problem
-from regulars.memory.npcs import NpcSettings
 from regulars.settings import Settings, load_settings
-
-MANUAL = Path(__file__).parents[2] / "docs/settings.md"
 
 
 @pytest.fixture
@@ -45,13 +41,3 @@ def test_a_bad_value_is_named_by_its_variable_and_not_repeated(given):
 def test_settings_built_directly_read_no_variables(given):
     assert given("LETTA_API_KEY=theirs", ANTHROPIC_API_KEY="theirs").anthropic_api_key is not None
     assert (Settings().anthropic_api_key, Settings().letta_api_key) == (None, None)
-
-
-def test_the_manual_has_every_setting_with_its_default():
-    rows = [line.split("|")[1:3] for line in MANUAL.read_text("utf-8").splitlines() if line.startswith("| `")]
-    shown = {name: default.strip(" `") for names, default in rows for name in re.findall(r"`(\w+)`", names)}
-    fields = {str(field.validation_alias): field for field in Settings.model_fields.values()} | NpcSettings.model_fields
-    assert shown.keys() - {"postgres", "backups"} == fields.keys()
-    for name, field in fields.items():
-        if isinstance(field.default, int | float | str) and not name.endswith(("_URL", "help_text")):
-            assert shown[name] == str(field.default).lower(), name

@@ -9,7 +9,7 @@ from regulars.services.admin import cluster
 from regulars.settings import load_settings
 
 app = typer.Typer()
-db = typer.Typer(help="The database.", no_args_is_help=True)
+db = typer.Typer(help="Print the database's URL, or spread it over a Citus cluster.", no_args_is_help=True)
 app.add_typer(db, name="db")
 
 

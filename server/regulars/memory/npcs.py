@@ -27,8 +27,9 @@ class LettaLink(_Strict):
 
 
 class NpcSettings(_Strict):
-    name: str | None = Field(default=None, max_length=128)
-    persona: str = Field(default="", max_length=8000)
+    # Each description is a row of docs/settings.md.
+    name: str | None = Field(default=None, max_length=128, description="What it is called, if not by its id.")
+    persona: str = Field(default="", max_length=8000, description="Who it is, in up to 8,000 characters.")
     template: str | None = Field(
         default=None, min_length=1, max_length=128, description="The NPC whose settings and lore it follows."
     )
@@ -36,27 +37,43 @@ class NpcSettings(_Strict):
         default=None,
         pattern=r"^(0|-?[1-9][0-9]{0,19})$",
         coerce_numbers_to_str=True,
-        description="The UserId of a player. Erasing them deletes this NPC.",
+        description="A UserId. Erasing that player deletes this NPC.",
     )
-    discretion: Discretion = "witnessed"
-    memory_span: Literal["lasting", "records", "session"] = "lasting"
-    personal_data: Literal["mask", "keep"] = Field(default="mask", description="A player's address, age and such.")
+    discretion: Discretion = Field(default="witnessed", description="Or `strict` or `open`: what it may bring up.")
+    memory_span: Literal["lasting", "records", "session"] = Field(
+        default="lasting", description="Or `records` or `session`: what it keeps when a player quits."
+    )
+    personal_data: Literal["mask", "keep"] = Field(
+        default="mask", description="Or `keep`, to leave addresses, ages and the like readable."
+    )
     help_text: str = Field(
-        default=HELP_TEXT, min_length=1, max_length=1000, pattern=r"\S", description="Shown to a player in distress."
+        default=HELP_TEXT,
+        min_length=1,
+        max_length=1000,
+        pattern=r"\S",
+        description="Shown to a player in distress. The default points to a trusted adult.",
     )
-    grace_s: float = Field(default=10, ge=0, le=86_400)
-    greet_cooldown_s: float = Field(default=30, ge=0, le=31_536_000, description="For players; twice this for NPCs.")
-    compact_every: int = Field(default=5, ge=0, le=100_000, description="Turns. 0 is off.")
-    reflect_every: int = Field(default=10, ge=0, le=100_000, description="Turns. 0 is off.")
-    archive_after_days: float = Field(default=30, ge=0, le=36_500)
-    prune_after_days: float = Field(default=0, ge=0, le=36_500, description="Delete what is older. 0 is off.")
-    standing_half_life_days: float = Field(default=0, ge=0, le=36_500, description="Lets standing fade. 0 is off.")
+    grace_s: float = Field(default=10, ge=0, le=86_400, description="Seconds away that still count as the same visit.")
+    greet_cooldown_s: float = Field(
+        default=30, ge=0, le=31_536_000, description="Seconds before it greets a player again. Twice that for an NPC."
+    )
+    compact_every: int = Field(default=5, ge=0, le=100_000, description="Lines before it makes notes. 0 is off.")
+    reflect_every: int = Field(default=10, ge=0, le=100_000, description="Lines before it tidies its notes. 0 is off.")
+    archive_after_days: float = Field(default=30, ge=0, le=36_500, description="When old lines are archived.")
+    prune_after_days: float = Field(default=0, ge=0, le=36_500, description="When they are deleted. 0 is never.")
+    standing_half_life_days: float = Field(
+        default=0, ge=0, le=36_500, description="When a deed counts half for standing. 0 is never."
+    )
     circles: list[Annotated[str, Field(min_length=1, max_length=128)]] = Field(
-        default=[], max_length=32, description="Groups of NPCs that share news, lore and rumours."
+        default=[], max_length=32, description='The circles that it belongs to, such as `["town"]`.'
     )
-    rumour_delay_s: float = Field(default=600, ge=0, le=31_536_000, description="Before its circles hear a rumour.")
+    rumour_delay_s: float = Field(
+        default=600, ge=0, le=31_536_000, description="Seconds before its circles hear a rumour from it."
+    )
     replies_per_minute: int = Field(default=10, ge=0, le=100_000, description="For each player. 0 is no limit.")
-    trace: bool = Field(default=False, description="Keep the summarizer's model calls, chat included, with each run.")
-    voice: Literal["letta", "model"] | None = None
-    model: str | None = Field(default=None, min_length=1, max_length=256, description="For the voice `model`.")
-    letta: LettaLink | None = None
+    trace: bool = Field(default=False, description="Keep the summarizer's model calls, chat included.")
+    voice: Literal["letta", "model"] | None = Field(
+        default=None, description="What writes its replies: `model` or `letta`."
+    )
+    model: str | None = Field(default=None, min_length=1, max_length=256, description="In place of `REGULARS_MODEL`.")
+    letta: LettaLink | None = Field(default=None, description="Set by `regulars letta link`.")

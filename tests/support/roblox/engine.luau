@@ -64,6 +64,7 @@ service("Workspace", {
 })
 
 local players = service("Players", {
+	PlayerAdded = instances.signal(),
 	PlayerRemoving = instances.signal(),
 	GetPlayers = function(self)
 		return self:GetChildren()

@@ -82,6 +82,7 @@ function stage.join(userId, name, x, z)
 		{ UserId = userId, Name = `user{userId}`, DisplayName = name, PartyId = "", Character = instances.NIL }
 	local player = new("Player", values, players)
 	new("PlayerGui", nil, player)
+	players.PlayerAdded.fire(player)
 	stage.respawn(player, x, z)
 	return player
 end
