@@ -100,13 +100,13 @@ def _script(rows: list[str]) -> Dialogue:
     lines, asked, tagged, scene, at = list[Said](), [], defaultdict[str, list[str]](list), 0, 0.0
     for row in rows:
         row, *tags = row.split(" #")
-        head, _, text = row.partition(" ")
+        head, _, text = row.partition(" " if row.startswith(("==", "?")) else ": ")
         if head == "==":
             scene, at = scene + 1, datetime.fromisoformat(f"{text}T12:00Z").timestamp()
         elif head.startswith("?"):
             asked.append((text, lines[-1].id, tags, head[1:] or None))
         else:
-            lines.append(Said(str(len(lines)), head.rstrip(":"), text, at := at + SECONDS_A_LINE, scene))
+            lines.append(Said(str(len(lines)), head, text, at := at + SECONDS_A_LINE, scene))
             for tag in tags:
                 tagged[tag].append(lines[-1].id)
     return Dialogue(
