@@ -6,6 +6,7 @@ its own, among chatter.
 
 import json
 import random
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import mean
 
@@ -17,20 +18,22 @@ from benchmarks.support.ranked import Searchable
 FIRST, CHATTER_A_DAY, PLAYER = 5, 6, "Mira"
 
 
-def cued_chat() -> Dialogue:
-    chatter, dice = [row[0] for row in read_rows() if len(row) == 1], random.Random(1)
-    lines, questions = list[Said](), []
-    for day, case in enumerate(map(json.loads, Path(__file__).with_suffix(".jsonl").read_text("utf-8").splitlines())):
+def cued_chat(pairs: Iterable[Sequence[str]], chatter: Sequence[str]) -> Dialogue:
+    """Each pair is a line, and the remark that hints at it."""
+    lines, questions, dice = list[Said](), [], random.Random(1)
+    for day, (told, cue) in enumerate(pairs):
         said = dice.sample(chatter, CHATTER_A_DAY)
-        said.insert(place := dice.randrange(len(said) + 1), case["told"])
-        questions.append(Question(case["cue"], [str(len(lines) + place)], PLAYER))
+        said.insert(place := dice.randrange(len(said) + 1), told)
+        questions.append(Question(cue, [str(len(lines) + place)], PLAYER))
         for text in said:
             lines.append(Said(str(len(lines)), PLAYER, text, 1_750_000_000 + day * 86_400 + len(lines), day))
     return Dialogue(lines, questions)
 
 
 def main() -> None:
-    dialogue = cued_chat()
+    cases = map(json.loads, Path(__file__).with_suffix(".jsonl").read_text("utf-8").splitlines())
+    chatter = [row[0] for row in read_rows() if len(row) == 1]
+    dialogue = cued_chat(((case["told"], case["cue"]) for case in cases), chatter)
     searchable, bm25 = Searchable(dialogue), Bm25(dialogue.lines)
     by_words = mean(
         any(line.id in each.evidence for line in bm25.rank(each.query)[:FIRST]) for each in dialogue.questions

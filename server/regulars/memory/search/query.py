@@ -29,6 +29,7 @@ SHORTEST_ROOT, LONGEST_ROOT = 4, 5
 _FRAMING = frozenset(terms(" ".join(entries("words", "framing"))))
 _ASKING_WORDS = frozenset(words("what whats wat wut where wheres who whos why which remember remind recall tell"))
 _ALIKE, _UNSOUNDED = str.maketrans("cqzy", "kksi"), re.compile(r"(?<=.)[aeiou]|(?<=(.))\1")
+_ASKS_WHEN = re.compile(r"\b(?:when|how long|what (?:day|date|time|month|year))\b")
 _ASKS_THE_NPC = re.compile(r"\b(?:did (?:you|u)|(?:you|u) (?:said|told|promised|gave))\b")
 
 
@@ -88,6 +89,7 @@ class Query:
         self._words = words(self._rest)
         found = {term: Sought(term, word) for word in self._words for term in terms_of(word)}
         self.sought = list(found.values())[:MOST_TERMS]
+        self.asks_when, self.asks_who = bool(_ASKS_WHEN.search(self._rest)), self._words[:1] == ["who"]
 
     @property
     def is_question(self) -> bool:

@@ -12,45 +12,50 @@ from numpy.typing import NDArray
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note
 from regulars.memory.search.query import Query, Vocabulary
-from regulars.memory.search.signals import NEAR_FORM, Evidence, of_words, share_of_best, stands_out, word_weights
+from regulars.memory.search.signals import NEAR_FORM, Evidence, of_one_text, stands_out, word_weights
 from regulars.memory.search.transcript import Numbers, Transcript
 from regulars.memory.text import terms
 from regulars.memory.vectors import unpack
 
 # Fitted by `python -m benchmarks.recall.weights`. The weighted sum is the log of a line's odds of being needed.
 WEIGHTS = {
-    "words": 0.34,  # It holds the question's terms.
-    "words_in_long": 0.66,  # ...and is long.
-    "words_before": 0.92,  # It or the lines just before it hold them.
-    "scene_words": 1.13,  # The talk around it holds them.
-    "meaning": 5.56,  # The cosine of its vector and the question's, as a share of the highest.
-    "meaning_before": 4.27,  # The cosine of the lines just before it.
-    "answer": 2.75,  # That of the question which it follows.
-    "usual": -5.97,  # It is like most lines, and so a little like any question.
-    "speaker": 3.65,  # Its speaker is the one asked about.
-    "own_account": 1.20,  # Someone asked about speaks of themselves.
-    "names": 2.52,  # It names someone asked about.
-    "company": 0.56,  # They speak or are named in the lines beside it...
-    "cast": 0.62,  # ...or in the talk around it.
-    "date": 3.09,  # It was said at the time asked about...
-    "near_date": 2.37,  # ...or within a few days of it.
-    "question": -2.41,  # It is only a question.
-    "news": 2.66,  # It brings words that are new to its scene.
-    "length": 0.63,
+    "words": 1.34,  # It holds the question's terms.
+    "words_in_long": 0.97,  # ...and is long.
+    "words_before": 1.36,  # The lines just before it hold those that it lacks.
+    "scene_words": 0.79,  # The talk around it holds them.
+    "meaning": 3.78,  # Its vector is close to the question's.
+    "hint": 1.76,  # ...and the question is only a remark.
+    "meaning_before": 0.34,  # It or the lines just before it are close.
+    "scene_meaning": 0.51,  # The talk around it is.
+    "answer": 2.28,  # It follows a question that is.
+    "usual": -4.17,  # It is like most lines, and so a little like any question.
+    "speaker": 1.61,  # Its speaker is the one asked about.
+    "main_speaker": 2.85,  # ...and does much of the talking. In a crowd, others often tell of them.
+    "speaker_of_who": -1.08,  # ...but the question asks who else.
+    "own_account": 0.74,  # Someone asked about speaks of themselves.
+    "names": 1.16,  # It names someone asked about.
+    "company": 1.57,  # They speak or are named in the lines beside it...
+    "cast": 1.95,  # ...or in the talk around it.
+    "date": 2.58,  # It was said at the time asked about...
+    "near_date": 2.07,  # ...or within a few days of it.
+    "when": 1.47,  # It names a time, and the question asks for one.
+    "question": -1.90,  # It is only a question.
+    "news": 2.09,  # It brings words that are new to its scene.
+    "length": 0.74,
 }
-ROOM_TAKEN = 0.5  # Taken off the weight of `length`, since a long line keeps shorter ones off a page.
+ROOM_TAKEN = 0.75  # Taken off the weight of `length`, since a long line keeps shorter ones off a page.
 ROW_FRAME = 12  # Characters that a page adds to a line: a name, and its part of a heading.
 
 _REASONS = {
     "words": ("words", "words_in_long"),
-    "meaning": ("meaning",),
+    "meaning": ("meaning", "hint"),
     "answer": ("answer",),
     "nearby": ("words_before", "meaning_before"),
-    "scene": ("scene_words",),
-    "speaker": ("speaker", "own_account"),
+    "scene": ("scene_words", "scene_meaning"),
+    "speaker": ("speaker", "main_speaker", "speaker_of_who", "own_account"),
     "names": ("names",),
     "company": ("company", "cast"),
-    "date": ("date", "near_date"),
+    "date": ("date", "near_date", "when"),
 }
 
 
@@ -136,9 +141,8 @@ def rank_notes(query: Query, notes: Sequence[Note]) -> list[tuple[Note, float]]:
     meaning = 0 * words if query.vector is None else np.vecdot(unpack([note.vector for note in notes]), query.vector)
     of_someone_named = np.array([note.subject in named and note.subject != query.npc for note in notes])
     signals = {
-        **of_words(words, np.array([len(note.text) for note in notes], float)),
+        **of_one_text(query, words, meaning, np.array([len(note.text) for note in notes], float)),
         "scene_words": words / 2,  # As for a line that is alone in its scene.
-        "meaning": share_of_best(meaning),
         "speaker": np.array([subject is not None and note.subject == subject for note in notes]),
     }
     has_word = held[[not each.frames for each in sought]].any(axis=0)

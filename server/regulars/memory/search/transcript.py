@@ -34,6 +34,7 @@ class Transcript:
         self.passage_of = np.searchsorted(self._starts, self._kept, side="right") - 1
         self.turns, self.times = self.numbers(lambda each: each.turns), self.numbers(lambda each: each.times)
         self.sizes = self.numbers(lambda each: each.sizes)
+        self._positions = np.arange(len(self))
         self._scene_start, self._scene_end = self._scenes()
 
     def __len__(self) -> int:
@@ -80,10 +81,16 @@ class Transcript:
         sums = np.zeros((*values.shape[:-1], len(self) + 1))
         np.cumsum(values, axis=-1, out=sums[..., 1:])
         start, end = (
-            np.minimum(np.maximum(np.arange(step, len(self) + step), self._scene_start), self._scene_end)
+            np.minimum(np.maximum(self._positions + step, self._scene_start), self._scene_end)
             for step in (first, last + 1)
         )
         return sums.take(end, axis=-1) - sums.take(start, axis=-1)
+
+    def lingering(self, values: Numbers, fade: float) -> Numbers:
+        """For each line, give the latest value so far in its scene, times `fade` for each line since, row by row."""
+        latest = np.maximum.accumulate((values > 0) * self._positions, axis=-1)
+        left: Numbers = (fade**self._positions)[self._positions - latest] * (latest >= self._scene_start)
+        return np.take_along_axis(values, latest, axis=-1) * left
 
     def _unpacked(self, sets: Iterable[int]) -> Flags:
         lines = sum(each << start for each, start in zip(sets, self._starts, strict=True) if each)
