@@ -1,7 +1,7 @@
 """Fits the search weights to the dialogues in `training/`, and scores them on dialogues that a fit has not seen.
 
 The fit is a conditional logit: which of a history's lines is the question's evidence. Dialogues of one kind are joined
-into a long history with one cast, so that the same people come back to the same subjects. It takes about 1 GB of memory.
+into a long history with one cast, so that the same people come back to the same subjects.
 """
 
 import re
