@@ -28,7 +28,8 @@ PEOPLE, FREE_STATUS, PINNED, ANSWERS, BEST_LORE = 0.15, 0.1, 0.5, 0.2, 0.5
 NAMED_LORE = 0.2
 LAST_LINES_SHARE, LAST_LINES_WITH_A_TOPIC = 0.4, 0.15
 # The shares kept for the current talk and unrelated notes, when there is a question. A remark leaves them more.
-TALK_BESIDE_A_QUESTION, NOTES_BESIDE_A_QUESTION, BESIDE_A_REMARK = 0.1, 0.2, 0.55
+TALK_BESIDE_A_QUESTION, BESIDE_A_REMARK = 0.1, 0.55
+NOTES_FOR_AN_ASKER, NOTES_FOR_NO_ASKER = 0.2, 0.05  # A few notes on each of a crowd help with nobody's question.
 
 _STATUS = (Section.PLACE, Section.PEOPLE)
 
@@ -113,7 +114,7 @@ class _Briefing:
         rest = [*core, talk, *background]
         if self._question and self._topical:
             if self._question.query.is_question and not self._asked:
-                self._fill(core, NOTES_BESIDE_A_QUESTION)
+                self._fill(core, NOTES_FOR_AN_ASKER if parts.asker else NOTES_FOR_NO_ASKER)
                 self._fill([talk], TALK_BESIDE_A_QUESTION)
             else:
                 self._fill(rest, BESIDE_A_REMARK)

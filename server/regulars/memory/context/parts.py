@@ -29,8 +29,8 @@ from regulars.memory.text import opening, terms
 LAST_LINES = 5
 SPEAKERS_TURNS = 3  # For each turn of anyone else's.
 # Scores, as a share of the best, below which a match must wait for what else there is to tell. In the dialogues that
-# the weights are fitted on, 95% of the lines that answer a question reach the first, and 80% the second.
-GOOD_LINE, GOOD_NOTE = 0.01, 0.13
+# the weights are fitted on, 99% of the lines that answer a question reach the first.
+GOOD_LINE, GOOD_NOTE = 0.0006, 0.13
 # The most of the page that one row may take: a line that the question found, and any other.
 LONGEST_HIT, LONGEST_ROW, NEVER_CUT = 0.3, 0.1, 200
 SMALL_TALK_SIZE = 24  # A longer line is not checked for being small talk.
