@@ -28,6 +28,12 @@ create or replace function words_of(written text)
  immutable parallel safe
 return array(select word.word from unnest(string_to_array(regexp_replace(lower((case when (octet_length(words_of.written) = length(words_of.written)) then words_of.written else regexp_replace(normalize(words_of.written, nfkd), '[\u00ad\u0300-\u036f\u200b-\u200f\u2060\ufeff]'::text, ''::text, 'g'::text) end collate "C")), '\\[nrt]|[^a-z0-9]+'::text, ' '::text, 'g'::text), ' '::text)) word(word) where ((octet_length(word.word) >= 1) and (octet_length(word.word) <= 1000)));
 
+create or replace function words_within(written text)
+ returns text[]
+ language sql
+ immutable parallel safe
+return words_of(regexp_replace(((written || ' '::text) || regexp_replace((written collate "C"), '([a-z])([A-Z])'::text, '\1 \2'::text, 'g'::text)), '[0-9]+'::text, ' \& '::text, 'g'::text));
+
 create sequence note_ids;
 
 create sequence refs;
@@ -401,6 +407,8 @@ create table people (
     entered_at double precision,
     primary key (game, npc, participant)
 ) with (fillfactor=70);
+create index npcs_met_by_word on people using gin (words_within((participant || ' '::text) || name)) with (gin_pending_list_limit='64') where participant ~~ 'npc:%'::text;
+create index people_by_looks on people using gin (words_within(appearance)) with (gin_pending_list_limit='64') where appearance is not null;
 create index people_by_name on people (game, lower(name collate "C"));
 create index people_by_participant on people (game, participant, npc);
 
@@ -472,6 +480,7 @@ create table records (
 ) with (fillfactor=70);
 create index records_by_participant on records (game, participant, npc);
 create index records_by_witness on records using gin (witnesses) where witnesses <> '{}'::text[];
+create index records_by_word on records using gin (words_within(state::text)) with (gin_pending_list_limit='64');
 
 create table replies (
     game text collate "C" not null,

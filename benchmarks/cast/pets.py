@@ -1,11 +1,13 @@
 """What 100,000 pets cost everything else, as a ratio to the same game with 100.
 
-Each pet has met its owner, on a server that has ended. Run: python -m benchmarks.cast.pets
+Each pet has a record of its owner, and has met a guard, on a server that has ended.
+Run: python -m benchmarks.cast.pets
 """
 
 import asyncio
 import itertools
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from statistics import median
 
@@ -17,7 +19,7 @@ from regulars.services.privacy.erasure import erase
 from regulars.services.runtime import Runtime
 from regulars.wire.events import read_event
 
-FEW, MANY, ROUNDS, FIRST_OWNER = 100, 100_000, 5, 70_000_000
+FEW, MANY, ROUNDS, FIRST_OWNER = 100, 100_000, 21, 70_000_000
 # Writing the rows is far quicker than posting each.
 _COPY = """
 insert into regulars.npcs (game, npc, given)
@@ -26,6 +28,10 @@ from generate_series($2::int, $3::int) id;
 insert into regulars.people (game, npc, participant, name, appearance, first_met, last_seen, visits, interactions)
 select $1, 'pet-' || id, id::text, 'Owner' || md5(id::text), 'a red cap', 0, 0, 1, 1
 from generate_series($2::int, $3::int) id;
+insert into regulars.people (game, npc, participant, name, first_met, last_seen, visits, interactions)
+select $1, 'guard', 'npc:pet-' || id, 'Pet ' || md5(id::text), 0, 0, 1, 1 from generate_series($2::int, $3::int) id;
+insert into regulars.records (game, npc, participant, state, witnesses)
+select $1, 'pet-' || id, id::text, '{"values": {"meals": [3, 0]}}', '{}' from generate_series($2::int, $3::int) id;
 insert into regulars.groups (game, npc, server, state, members, turn, changed, counted_turn)
 select $1, 'pet-' || id, 'past', (select state from regulars.groups where server = 'first'), 0, 0, now(), -1
 from generate_series($2::int, $3::int) id
@@ -70,29 +76,27 @@ def uses(runtime: Runtime) -> dict[str, Callable[[], Awaitable[object]]]:
     }
 
 
-async def measure(work: dict[str, Callable[[], Awaitable[object]]]) -> dict[str, float]:
-    spent: dict[str, list[float]] = {name: [] for name in work}
-    for _, (name, use) in itertools.product(range(ROUNDS + 1), work.items()):
-        began = time.perf_counter()
-        await use()
-        spent[name].append(time.perf_counter() - began)
-    return {name: median(times[1:]) for name, times in spent.items()}
+async def game_with(runtime: Runtime, pets: int) -> dict[str, Callable[[], Awaitable[object]]]:
+    await change_settings(runtime.database, GAME, "pet", {"persona": "A fox kit.", "prune_after_days": 90})
+    await change_settings(runtime.database, GAME, "guard", {"name": "Guard"})
+    status = {"type": "status", "npc_id": "pet", "status": {"location": "Den"}}
+    await runtime.ingest.apply(GAME, "first", [read_event(status, time.time())])
+    await add_pets(runtime, 1, pets)
+    return uses(runtime)
 
 
 async def main() -> None:
-    async with temporary_runtime() as runtime:
-        await change_settings(runtime.database, GAME, "pet", {"persona": "A fox kit.", "prune_after_days": 90})
-        status = {"type": "status", "npc_id": "pet", "status": {"location": "Den"}}
-        await runtime.ingest.apply(GAME, "first", [read_event(status, time.time())])
-        work = uses(runtime)
-        await add_pets(runtime, 1, FEW)
-        few = await measure(work)
-        await add_pets(runtime, FEW + 1, MANY)
-        many = await measure(work)
-    for name in work:
-        print(
-            f"{name}: {many[name] / few[name]:.1f} times as long ({few[name] * 1000:.1f} to {many[name] * 1000:.1f} ms)"
-        )
+    spent = defaultdict[tuple[str, int], list[float]](list)
+    async with temporary_runtime() as small, temporary_runtime() as large:
+        games = {FEW: await game_with(small, FEW), MANY: await game_with(large, MANY)}
+        # In turns, so that whatever else the machine is doing slows both alike.
+        for _, name, pets in itertools.product(range(ROUNDS), games[FEW], games):
+            began = time.perf_counter()
+            await games[pets][name]()
+            spent[name, pets].append((time.perf_counter() - began) * 1000)
+    for name in games[FEW]:
+        few, many = (median(spent[name, pets]) for pets in games)
+        print(f"{name}: {many / few:.1f} times as long ({few:.1f} to {many:.1f} ms)")
 
 
 if __name__ == "__main__":

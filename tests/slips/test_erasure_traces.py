@@ -3,6 +3,8 @@
 import json
 import time
 
+import pytest
+
 from regulars.files.text import TextFile
 from regulars.services.admin.replay import play, post_directly
 from tests.privacy.support import GOLDIE, OF_QUILL, QUILL, erase, settle, traces, visit
@@ -92,3 +94,20 @@ def test_an_admin_cannot_write_on_an_erased_player_until_they_come_back(service)
     assert all(service.send(*each).is_success for each in writes)
     erase(service)
     assert traces(service, *QUILL) == []
+
+
+@pytest.mark.parametrize("name", ["QuillMan99", "Xx_Quill_xX", "Zoë77"])
+def test_a_name_is_found_by_an_npc_that_never_met_them_on_a_server_that_has_ended(service, name):
+    service.post("a", event("enter", (QUILL[0], name)))
+    looks = event("enter", MIRA, 1, "brom")
+    looks["who"]["appearance"] = f"a mask of {name.upper()}"
+    owes = event("action", MIRA, 3, "brom", text="borrowed", set={f"owes{name[0].upper()}{name[1:]}": 3})
+    status = event("status", at=2, npc="brom", status={"current_action": f"hunting user{QUILL[0]}"})
+    service.post("b", looks, status, owes, event("shutdown", at=9))
+    service.compact("brom")
+    service.ok("GET", "/v1/admin/npcs")  # This closes the group.
+    assert service.sql("select is_open from regulars.groups where npc = 'brom'") == [(False,)]
+    receipt = service.ok("DELETE", f"/v1/admin/players/{QUILL[0]}")
+    assert service.participant(MIRA, "brom")["appearance"] == "a mask of [someone]"
+    assert str(QUILL[0]) not in str(service.sql("select state from regulars.groups"))
+    assert "record" in str(receipt["still_named"])

@@ -67,7 +67,7 @@ def list_npcs(
             npc.turns,
             npc.pending_turns,
             when(npc.changed),
-            npc.followers or None,
+            "100+" if npc.followers == 100 else npc.followers or None,
         )
         for npc in page.npcs
     ]

@@ -48,7 +48,8 @@ async function loadTemplates() {
 function drawTemplates({ templates, hasSpawned }) {
   const row = (npc) => {
     const show = () => showNpcs(`Followers of ${npc.id}`, { template: npc.id });
-    const followers = button(count(npc.followers, "follower"), show, { "data-key": `followers ${npc.id}` });
+    const label = npc.followers < 100 ? count(npc.followers, "follower") : "100+ followers";
+    const followers = button(label, show, { "data-key": `followers ${npc.id}` });
     return h("li", h("span.said", npcLink(npc.id, nameOfNpc(npc))), followers);
   };
   const showSpawned = () => showNpcs("Spawned NPCs", { spawned: true });

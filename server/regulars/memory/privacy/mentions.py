@@ -46,6 +46,10 @@ class Mentions:
         may_match = any(key in folded for key in self.keys) or (self.id_in_text and self.id_in_text in folded)
         return self._pattern.finditer(folded) if may_match else ()
 
+    def spellings(self, key: str) -> set[str]:
+        """Return a name's key, and the words that it is in a script's identifier."""
+        return {key, self._in_keys.get(key, key)}
+
     def could_be_in(self, text: str, spared: Collection[str] = ()) -> bool:
         """Tell whether one of the names stands in the text, whatever it means there."""
         return any(found[0] not in spared for found in self._matches(_folded_with_origins(text)[0]))

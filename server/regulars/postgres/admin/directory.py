@@ -24,7 +24,7 @@ class NpcSummary:
     voice: str | None
     live_groups: int
     present: int
-    known: int
+    known: int  # The players that it has met, and up to 100 NPCs.
     turns: int
     pending_turns: int
     created: float
@@ -33,7 +33,7 @@ class NpcSummary:
     owner: str | None
     circles: list[str]
     spawned: bool  # The game gave it a template or an owner, and it has no settings of its own.
-    followers: int  # The NPCs whose template it is, counted up to 10,000.
+    followers: int  # The NPCs whose template it is, counted up to 100.
 
 
 class NpcFilter(NamedTuple):

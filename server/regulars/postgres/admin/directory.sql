@@ -4,8 +4,12 @@
 select n.npc, {settings}::text as settings, extract(epoch from n.created)::float8 as created,
        g.live_groups, g.present, g.turns + coalesce(t.turns, 0) as turns, p.pending_turns,
        extract(epoch from greatest(g.changed, t.changed))::float8 as changed,
-       (select count(*) from regulars.people where game = $1 and npc = n.npc) as known, n.is_spawned,
-       (select count(*) from (select from regulars.npcs where game = $1 and template = n.npc limit 10000) f) as followers
+       (select count(*) from regulars.people where game = $1 and npc = n.npc and participant < 'npc:') + (
+           select count(*) from (
+               select from regulars.people where game = $1 and npc = n.npc and participant >= 'npc:' order by participant limit 100
+           ) met
+       ) as known, n.is_spawned,
+       (select count(*) from (select from regulars.npcs where game = $1 and template = n.npc order by npc limit 100) f) as followers
 from regulars.games m
 join (select * from regulars.npcs where game = $1 and npc > $2 {conditions} order by npc limit $3) n on true
 left join regulars.npc_totals t on t.game = $1 and t.npc = n.npc, lateral (

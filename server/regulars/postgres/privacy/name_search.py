@@ -1,4 +1,4 @@
-"""Searches a whole game for a player's names. Lines and notes are found by index, the smaller tables by a scan."""
+"""Searches a whole game for a player's names. A name in ASCII is found by index, and any other by a scan."""
 
 import json
 import re
@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from regulars.memory.privacy.mentions import name_key
+from asyncpg import Record
+
+from regulars.memory.privacy.mentions import Mentions, name_key
 from regulars.memory.privacy.purge import Span
 from regulars.memory.search.passages import SHORTENED
 from regulars.memory.text import terms
@@ -68,8 +70,10 @@ async def notes_naming(
     return found
 
 
-async def records_naming(connection: Connection, game: str, keys: Collection[str]) -> list[tuple[str, str]]:
-    rows = await connection.fetch(SQL["records"], game, like(keys), timeout=LONGEST_SEARCH_S)
+async def records_naming(
+    connection: Connection, game: str, mentions: Mentions, keys: Collection[str]
+) -> list[tuple[str, str]]:
+    rows = await _naming(connection, "records", game, mentions, keys)
     return [(npc, owner) for npc, owner in rows]
 
 
@@ -81,14 +85,18 @@ async def statuses_naming(connection: Connection, game: str, keys: Collection[st
     return found
 
 
-async def appearances_naming(connection: Connection, game: str, keys: Collection[str]) -> list[Appearance]:
-    rows = await connection.fetch(SQL["appearances"], game, like(keys), timeout=LONGEST_SEARCH_S)
+async def appearances_naming(
+    connection: Connection, game: str, mentions: Mentions, keys: Collection[str]
+) -> list[Appearance]:
+    rows = await _naming(connection, "appearances", game, mentions, keys)
     return [Appearance(*row) for row in rows]
 
 
-async def npc_names(connection: Connection, game: str, keys: Collection[str]) -> list[tuple[str, str, str]]:
+async def npc_names(
+    connection: Connection, game: str, mentions: Mentions, keys: Collection[str]
+) -> list[tuple[str, str, str]]:
     """Return each NPC, another NPC that it has met, and a name that the game gave that one."""
-    rows = await connection.fetch(SQL["npc_names"], game, like(keys), timeout=LONGEST_SEARCH_S)
+    rows = await _naming(connection, "npc_names", game, mentions, keys)
     return [(npc, participant, name) for npc, participant, name in rows]
 
 
@@ -114,6 +122,16 @@ async def game_lore(connection: Connection, game: str) -> list[tuple[str, str]]:
 def like(keys: Iterable[str]) -> list[str]:
     """Return patterns for the names as they stand in JSON."""
     return ["%" + re.sub(r"([\\%_])", r"\\\1", json.dumps(key, ensure_ascii=False)[1:-1]) + "%" for key in keys]
+
+
+async def _naming(
+    connection: Connection, name: str, game: str, mentions: Mentions, keys: Collection[str]
+) -> list[Record]:
+    runs = (re.findall("[a-z]+|[0-9]+", each) for key in keys for each in mentions.spellings(key))
+    statement, parts = SQL[name], [max(each, key=len, default="") for each in runs]
+    if not (all(parts) and all(key.isascii() for key in keys)):
+        statement = re.sub(r"regulars\.words_within.* && \$3::text\[]", "$3::text[] is not null", statement)
+    return await connection.fetch(statement, game, like(keys), parts, timeout=LONGEST_SEARCH_S)
 
 
 def _is_indexed(key: str) -> bool:

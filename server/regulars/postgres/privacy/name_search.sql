@@ -69,8 +69,10 @@ where game = $1 and (lower(written collate "C") like any($2::text[]) or octet_le
 order by npc, id;
 
 -- name: records
+-- This, `appearances` and `npc_names` take patterns $2, and word parts $3 for an index. With none, they scan.
 select npc, participant from regulars.records, lateral (select state::text collate "C" as written offset 0) t
-where game = $1 and (lower(written) like any($2::text[]) or octet_length(written) > length(written))
+where game = $1 and regulars.words_within(state::text) && $3::text[]
+  and (lower(written) like any($2::text[]) or octet_length(written) > length(written))
 order by npc, participant;
 
 -- name: statuses
@@ -81,11 +83,13 @@ order by npc, server;
 
 -- name: appearances
 select npc, participant, appearance from regulars.people
-where game = $1 and (lower(appearance collate "C") like any($2::text[]) or octet_length(appearance) > length(appearance));
+where game = $1 and appearance is not null and regulars.words_within(appearance) && $3::text[]
+  and (lower(appearance collate "C") like any($2::text[]) or octet_length(appearance) > length(appearance));
 
 -- name: npc_names
 select distinct npc, participant, name from (
-    select npc, participant, name collate "C" from regulars.people where game = $1 and participant like 'npc:%'
+    select npc, participant, name collate "C" from regulars.people
+    where game = $1 and participant like 'npc:%' and regulars.words_within(participant || ' ' || name) && $3::text[]
     union all
     select npc, participant, name from regulars.aliases where game = $1 and participant like 'npc:%'
 ) met, lateral (select participant || ' ' || name as written) t

@@ -55,7 +55,9 @@ class NameSweep:
         for npc, ids in notes.items():
             for some in portions(ids, NOTES_A_STEP):
                 await transact(partial(self._mask_notes, npc, some))
-        owners = await transact(lambda connection: name_search.records_naming(connection, self.game, sought | plain))
+        owners = await transact(
+            lambda connection: name_search.records_naming(connection, self.game, self.mentions, sought | plain)
+        )
         for some_owners in portions(owners, NOTES_A_STEP):
             await transact(partial(self._mask_records, some_owners))
         if sought:
@@ -145,7 +147,9 @@ class NameSweep:
     async def _mask_npc_names(self, transact: Transact, sought: Collection[str]) -> None:
         """Mask names such as "Kevlar99's Wolf". They are listed too, because the game may send them again."""
         holders = defaultdict[str, set[str]](set)
-        for npc, participant, name in await transact(lambda link: name_search.npc_names(link, self.game, sought)):
+        for npc, participant, name in await transact(
+            lambda link: name_search.npc_names(link, self.game, self.mentions, sought)
+        ):
             bearer = participant.removeprefix(NPC_PREFIX)
             if self._still_names(name) or self._still_in_key(bearer):
                 self.changes.still_named.add(StillNamed(bearer, "npc", ""))
@@ -166,7 +170,9 @@ class NameSweep:
         for npc, servers in statuses.items():
             for some in portions(servers, SPANS_A_STEP):
                 await transact(partial(self._mask_statuses, npc, some))
-        for each in await transact(lambda connection: name_search.appearances_naming(connection, self.game, sought)):
+        for each in await transact(
+            lambda connection: name_search.appearances_naming(connection, self.game, self.mentions, sought)
+        ):
             if (masked := self.mentions.out_of_text(each.text, self._unclear)) != each.text:
                 await transact(partial(name_search.rewrite_appearance, game=self.game, old=each, text=masked))
                 self._edited.add(each.npc)
