@@ -5,16 +5,13 @@ from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from rich.cells import cell_len
 from typer.core import TyperGroup
 
 from regulars.cli.common import as_typed, printable, say
 
 After = Annotated[str, typer.Option(parser=as_typed, metavar="ID", help="Go on after this id.", show_default=False)]
 Limit = Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="The most to list.")]
-_WIDEST = 1_000_000
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
@@ -38,12 +35,12 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], empty: 
     cells = list(rows)
     if not cells:
         return say(empty)
-    _print(Table(*header, box=None, pad_edge=False), cells)
+    _print([header, *cells])
     return say(printable(f"There are more. Add: --after {next}")) if next is not None else None
 
 
 def print_fields(fields: dict[str, object]) -> None:
-    _print(Table.grid(padding=(0, 2)), fields.items())
+    _print(fields.items())
 
 
 def when(seconds: float | None) -> str:
@@ -51,9 +48,9 @@ def when(seconds: float | None) -> str:
     return "" if seconds is None else f"{_EPOCH + timedelta(seconds=seconds):%Y-%m-%d %H:%M}"
 
 
-def _print(table: Table, rows: Iterable[Sequence[object]]) -> None:
-    for row in rows:  # As `Text`, so that Rich does not read players' words as markup.
-        table.add_row(*(Text(printable("-" if each in (None, "") else str(each))) for each in row))
-    console = Console(width=_WIDEST)
-    for line in console.render_lines(table, pad=False):
-        say("".join(segment.text for segment in line).rstrip())
+def _print(rows: Iterable[Sequence[object]]) -> None:
+    """Pad the columns. Rich's own tables would take a millisecond for each row."""
+    texts = [[printable("-" if each in (None, "") else str(each)) for each in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
+    padded = ((text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)) for row in texts)
+    say("\n".join("  ".join(row).rstrip() for row in padded))

@@ -25,6 +25,7 @@ from regulars.cli.common import (
     run,
     say,
 )
+from regulars.cli.listing import print_table
 from regulars.errors import Problem
 from regulars.memory.context.situation import Ask
 from regulars.memory.notes.runs import RunTotals
@@ -157,27 +158,21 @@ def compare(
 
 
 def _print_runs(page: run_records.RunPage) -> None:
-    if not page.runs:
-        return say("No runs yet.")
-    table = Table("Run", "NPC", "UTC", "Status", "By", "Lines", "Chars", "Notes", "Tokens", "ms", box=None)
-    for each in page.runs:
-        table.add_row(
-            *(
-                str(each.id),
-                Text(printable(each.npc_id)),
-                f"{datetime.fromtimestamp(each.started, UTC):%m-%d %H:%M:%S}",
-            ),
-            *(each.status, each.summarizer, str(each.lines) if each.kind == "compaction" else each.kind),
+    rows = (
+        (
+            *(each.id, each.npc_id, f"{datetime.fromtimestamp(each.started, UTC):%m-%d %H:%M:%S}", each.status),
+            *(each.summarizer, each.lines if each.kind == "compaction" else each.kind),
             *(f"{each.chars_before}>{each.chars_after}", f"+{each.notes_added} -{each.notes_superseded}"),
             *(f"{each.tokens:,}", f"{each.duration_ms:.0f}"),
         )
-    Console(width=max(Console().width, 250)).print(table)  # A narrow terminal wraps rows, and cuts no figure.
+        for each in page.runs
+    )
+    print_table(("Run", "NPC", "UTC", "Status", "By", "Lines", "Chars", "Notes", "Tokens", "ms"), rows, "No runs yet.")
     for each in page.runs:
         if reason := each.error or each.fallback:
             say(f"Run {each.id} {'failed' if each.error else 'fell back on the built-in summarizer'}: {reason}")
         if each.notes_dropped:
             say(f"Run {each.id} dropped {counted(each.notes_dropped, 'note')} that held personal data.")
-    return None
 
 
 def _row(note: NoteView) -> str:
