@@ -53,7 +53,7 @@ async def delete_npc(connection: Connection, game: str, *npcs: str) -> None:
     for name, table in OF_NPCS.items():
         if table.on_rename != "letta":
             await _run(connection, SQL["delete_of_npcs"].format(table=name), game, npcs)
-    await connection.execute(SQL["unsettle_letta"], game, npcs, datetime.now(UTC))
+    await unsettle_letta(connection, game, npcs)
 
 
 async def delete_game(connection: Connection, game: str) -> None:
@@ -61,7 +61,11 @@ async def delete_game(connection: Connection, game: str) -> None:
     for name, table in reversed(TABLES.items()):  # `games` goes last, as `keys` refers to it.
         if not table.outlasts_its_game:
             await _run(connection, SQL["delete_of_game"].format(table=name), game)
-    await connection.execute(SQL["unsettle_letta"], game, None, datetime.now(UTC))
+    await unsettle_letta(connection, game)
+
+
+async def unsettle_letta(connection: Connection, game: str, npcs: Sequence[str] | None = None) -> None:
+    await connection.execute(SQL["unsettle_letta"], game, npcs, datetime.now(UTC))
 
 
 async def acquaintances(connection: Connection, game: str, npc: str) -> list[str]:
@@ -97,7 +101,7 @@ async def move_npc(connection: Connection, game: str, old: str, new: str, *, mer
             await _move(connection, game, name, "npc", old, new)
     await _run(connection, SQL["move_followers"], game, old, new)
     await _run(connection, SQL["move_in_rumours"], game, old, new)
-    await connection.execute(SQL["unsettle_letta"], game, [old, new], datetime.now(UTC))
+    await unsettle_letta(connection, game, [old, new])
 
 
 async def move_participant(connection: Connection, game: str, old: str, new: str, npcs: Sequence[str]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from datetime import datetime
 
+from regulars.postgres.admin.npc_jobs import unsettle_letta
 from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 from regulars.postgres.tables import EXPORTED, SEQUENCES, TABLES
@@ -35,7 +36,7 @@ async def clear(connection: Connection, game: str) -> None:
     for name, table in TABLES.items():
         if table.backup in ("replaced", "derived"):
             await connection.execute(SQL["clear"].format(table=name), game, timeout=LONGEST_STATEMENT_S)
-    await connection.execute(SQL["unsettle_letta"], game)
+    await unsettle_letta(connection, game)
 
 
 async def pass_counters(connection: Connection, counters: Mapping[str, int]) -> None:

@@ -42,16 +42,6 @@ where game = $1;
 -- name: clear
 delete from regulars.{table} where game = $1;
 
--- name: unsettle_letta
--- What Letta was told came from data that is gone.
-with closed as (
-    update regulars.letta_conversations
-    set exposure = null, busy_until = null, due = case when due is not null then now() end
-    where game = $1
-)
-update regulars.letta_links set exposure = null, fingerprint = null, lease = null, held_until = null, due = now()
-where game = $1;
-
 -- name: pass_counter
 -- Moves a sequence past $1. `setval` could take it back past ids that other games draw meanwhile, so a small gap is
 -- drawn.
