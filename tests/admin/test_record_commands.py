@@ -48,3 +48,4 @@ def test_news_is_added_listed_and_removed_from_the_command_line(regulars):
     assert added["id"] in regulars("news").out and "regatta" in regulars("players", "show", 2001).out
     assert regulars("news", "remove", added["id"]).out == "Removed: Mira won the regatta\n"
     assert regulars("news").out == "No news.\n"
+    assert [bool(regulars("news", "add", "x" * length).err) for length in (400, 401)] == [False, True]

@@ -59,6 +59,9 @@ def test_every_view_fits_a_desktop_and_a_phone_also_when_empty(page, inn):
                 "[document.body, document.querySelector('main')].every(e => e.scrollWidth <= e.clientWidth)"
             )
             assert not re.search(r"undefined|NaN|null|\[object", page.locator("main").inner_text()), view
+    page.set_viewport_size({"width": 1000, "height": 800})
+    visit(page, npc="wick")
+    expect(page.get_by_role("link", name="Settings")).to_be_in_viewport(ratio=1)
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(page, inn):

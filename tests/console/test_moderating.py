@@ -40,6 +40,7 @@ def test_a_line_is_hidden_and_a_player_is_muted_and_both_are_undone(page, servic
     page.get_by_role("button", name="Show it again").click()
     expect(soup).not_to_contain_text("Hidden")
     visit(page, view="concerns")
+    expect(page.locator(".mutes")).to_contain_text("otto_77 UserId 2002")
     button(page, "Unmute").click()
     button(page, "Unmute").click()
     expect(page.locator(".mutes")).to_contain_text("Nobody")

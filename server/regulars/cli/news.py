@@ -6,11 +6,13 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from regulars.cli.common import AsJson, DataDir, DryRun, Game, as_typed, checked, print_json, printable, run, say
+from regulars.cli.common import AsJson, DataDir, DryRun, Game, as_typed, checked, print_json, printable, run, say, warn
 from regulars.cli.listing import command_group, print_table, when
 from regulars.cli.players import OneNpc
 from regulars.cli.retention import days
 from regulars.errors import Problem
+from regulars.memory.context.parts import LONGEST_ROW
+from regulars.memory.context.situation import Ask
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.records import news as service
 from regulars.wire.faults import describe
@@ -56,6 +58,8 @@ def add(
     except ValidationError as error:
         raise Problem("bad_request", describe(error)) from None
     added = run(data_dir, lambda runtime: service.add_news(runtime.database, game, item), game)
+    if len(added.text) > (most := int(Ask().max_chars * LONGEST_ROW)):
+        warn(f"A voice is told only its first {most} characters. Shorten it, or teach it as lore.")
     hearer = npc or (f"The circle {circle}" if circle else "Every NPC")
     print_json(added) if as_json else say(f"{hearer} knows it until {when(added.until)} UTC.")
 

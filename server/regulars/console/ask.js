@@ -166,5 +166,7 @@ function reasons(npc, choices) {
     );
   };
   const none = !choices.length && empty("Nothing to choose from", "There are no notes or lines for this group.");
-  return h("section.card.stack.reasons", h("h3", "The reasons"), OUTCOMES.map(section), none);
+  const rating =
+    chosenTalk() === "session" && h("small", "Talk of earlier play sessions, and its notes, are left out.");
+  return h("section.card.stack.reasons", h("h3", "The reasons"), rating, OUTCOMES.map(section), none);
 }

@@ -8,7 +8,7 @@ import { OFTEN_MS, live, livePages, updateAll } from "./live.js";
 import { entryRoute, playerRoute } from "./route.js";
 import { badge, button, choices, empty, heading, link, named, rowsOr, toast, when } from "./widgets.js";
 
-const MOST_COUNTED = 99;
+const [MOST_COUNTED, MOST_NAMED] = [99, 30];
 const KINDS = { self_harm: "Self-harm", harmed_at_home: "Harmed at home", unsafe_contact: "Unsafe contact" };
 const STATES = ["new", "seen", "mistaken"].map((state) => [state, capital(state)]);
 const WITHHELD = {
@@ -43,7 +43,7 @@ export async function concernsPage(route) {
   );
   const [concerns, mutes] = await Promise.all([
     livePages(load, (all) => (all.length ? h("ul.rows.concerns", all.map(concernRow)) : none)),
-    live(h("div.card.mutes"), OFTEN_MS, () => get("admin/mutes"), drawMutes),
+    live(h("div.card.mutes"), OFTEN_MS, muteLoader(), drawMutes),
   ]);
   const title = h("div", h("h1", "Concerns"), h("p.muted", "Lines that read as real distress. No NPC is told them."));
   const states = choices("Which concerns", STATES, state, (state) => ({ view: "concerns", state }));
@@ -73,9 +73,27 @@ function concernRow({ id, npc_id, who, kind, at, text, state }) {
   );
 }
 
-function drawMutes({ mutes }) {
-  const row = ({ id, since }) =>
-    h("li", h("span.said", `UserId ${id}`), when(since), muteButton({ id, name: `UserId ${id}` }, true));
+/** Gives a function that loads the muted players. It looks each name up once, and a stranger has none. */
+function muteLoader() {
+  const names = new Map();
+  return async () => {
+    const { mutes } = await get("admin/mutes");
+    for (const { id } of mutes.slice(0, MOST_NAMED).filter(({ id }) => !names.has(id))) {
+      const { players } = await get("admin/players", { search: id });
+      names.set(id, players.find((each) => each.id === id)?.name);
+    }
+    return mutes.map((mute) => ({ ...mute, name: names.get(mute.id) }));
+  };
+}
+
+function drawMutes(mutes) {
+  const row = ({ id, name, since }) =>
+    h(
+      "li",
+      h("span.said", name && [named({ id, name }), " "], h("small", `UserId ${id}`)),
+      when(since),
+      muteButton({ id, name: name ?? `UserId ${id}` }, true),
+    );
   return rowsOr(mutes.map(row), "Nobody. Mute a player from their page, or from one of their lines.");
 }
 
