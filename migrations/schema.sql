@@ -120,6 +120,7 @@ create table entries (
     archived boolean not null default false,
     primary key (game, npc, ref)
 );
+create index actions_by_turn on entries (game, npc, server, turn) where type = 'action'::text;
 create index concerns on entries (game, ref) where body ? 'concern'::text;
 create index concerns_by_server on entries (game, server, received) where body ? 'concern'::text;
 create index entries_by_games_word on entries using gin (words_of((coalesce(body ->> 'data'::text, ''::text) || ' '::text) || coalesce(body ->> 'context'::text, body ->> 'status'::text, ''::text))) where body ?| array['data'::text, 'context'::text, 'status'::text];

@@ -57,10 +57,11 @@ set name = case when excluded.last_at >= t.last_at then excluded.name else t.nam
     ) g, lateral (
         select ref, server, turn, scene, at, type, participant, audience, private_to, body - 'data' as body, run
         from regulars.entries e
-        where game = $1 and npc = $2 and server = g.server and audience is not null and turn > g.after
-          and type = 'action' and wanted.participant = any(audience) and not body ? 'withheld' and not {awaits_purge}
+        where game = $1 and npc = $2 and server = g.server and type = 'action' and turn > g.after
+          and wanted.participant = any(audience) and not body ? 'withheld' and not {awaits_purge}
         offset 0
     ) e
+    where exists (select from regulars.entries where game = $1 and type = 'action')
 );
 
 -- name: forget
