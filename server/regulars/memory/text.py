@@ -111,6 +111,7 @@ def terms_of(word: str) -> tuple[str, ...]:
     return _pairs(word) if word >= "\u0e00" and _IS_UNSPACED(word) else _stem(word[:LONGEST_WORD])
 
 
+@lru_cache(maxsize=1024)
 def name_terms(name: str) -> frozenset[str]:
     """Return the terms by which a name is called: "MiraTheBold_77" answers to "mira" too."""
     return frozenset(term for term in terms(f"{name} {_NAME_JOINTS.sub(' ', name)}") if not term.isdigit())
@@ -146,7 +147,8 @@ def corrected(word: str, known: Collection[str]) -> str:
     if word in known:
         return word
     # One slip changes at most two of a word's letters. Testing that first spares most words the making of their slips.
-    alike = (each for each in known if each[0] == word[:1] and len({*each} ^ {*word}) <= 2)
+    letters = set(word)
+    alike = (each for each in known if abs(len(each) - len(word)) < 2 and len(letters.symmetric_difference(each)) <= 2)
     near = [each for each in alike if each in slips_of(word)]
     is_long = len(word) > SHORTEST_MISSPELT
     likely = (each for each in near if (is_long and len(each) > SHORTEST_MISSPELT + 1) or sorted(each) == sorted(word))

@@ -7,6 +7,7 @@ guess costs little, because every kind of memory question gets the greeting's pa
 import re
 from collections.abc import Collection
 from enum import Flag, auto
+from itertools import groupby
 from typing import NamedTuple
 
 from regulars.memory.languages import entries, tables
@@ -37,6 +38,8 @@ for _idea, _words in (each for table in _TABLES for each in table.get("ideas", {
     for _word in _words.split():
         _IDEAS_OF.setdefault(_word, set()).add(_idea)
 
+# A typo seldom changes the first letter.
+_BY_INITIAL = {initial: set(group) for initial, group in groupby(sorted(_IDEAS_OF), lambda word: word[0])}
 _WORTH_A_SEARCH = {word for word, ideas in _IDEAS_OF.items() if ideas & {"promise", "task"}}
 _WORTH_A_SEARCH.update(entries("memory_questions", "worth_a_search"))
 _PHRASES = [
@@ -115,7 +118,8 @@ _RULES = [
 def memory_question(text: str, names: Collection[str] = ()) -> MemoryQuestion:
     """Tell what a line asks about the memory. `names` are those by which the NPC may be addressed."""
     address = set[str]().union(*map(words, names))
-    spelt = [corrected(word, _IDEAS_OF) for word in words(opening(text, LONGEST_READ)) if word not in address]
+    typed = words(opening(text, LONGEST_READ))
+    spelt = [corrected(word, _BY_INITIAL.get(word[0], ())) for word in typed if word not in address]
     said = " ".join(spelt)
     for pattern, replacement in _PHRASES:
         said = pattern.sub(replacement, said)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from regulars.memory.languages import entries
@@ -91,12 +91,12 @@ class Query:
         self.sought = list(found.values())[:MOST_TERMS]
         self.asks_when, self.asks_who = bool(_ASKS_WHEN.search(self._rest)), self._words[:1] == ["who"]
 
-    @property
+    @cached_property
     def is_question(self) -> bool:
         """As against a remark, to which older lines matter less."""
         return asks(self.text) or not _ASKING_WORDS.isdisjoint(self._words)
 
-    @property
+    @cached_property
     def has_topic(self) -> bool:
         """A greeting such as "Hi Goldie, remember me?" has none. What it matches would only crowd out the notes."""
         address = name_terms(self.names.get(self.npc or "", ""))
@@ -118,14 +118,16 @@ class Query:
         asked = {each.term for each in self.sought if not each.frames}
         exact = asked.intersection(chain.from_iterable(name_terms(name) for _, name in people))
         capitals = words(" ".join(word for word in self.text.split()[1:] if word[0].isupper()))
+        known = frozenset[str]().union(*(_name_sounds(name) for _, name in people))
         sounds = {
-            each.term: _sound(each.word)
+            each.term: sound
             for each in self.sought
-            if each.term in asked - exact and (each.word in capitals or not is_used(each.term))
+            if each.term in asked - exact and (sound := _sound(each.word)) in known
+            if each.word in capitals or not is_used(each.term)
         }
         fits = []
         for participant, name in people:
-            called, heard = name_terms(name), _name_sounds(name) if sounds else frozenset[str]()
+            called, heard = name_terms(name), _name_sounds(name)
             if not (exact.isdisjoint(called) and heard.isdisjoint(sounds.values())):
                 found = exact & called | {term for term, sound in sounds.items() if sound in heard}
                 fits.append((participant, found, len(found) / (len(called) or 1)))
@@ -147,8 +149,12 @@ class Query:
         Emoji go too: to the encoder they are like any text that it cannot read.
         """
         names = set[str]().union(*named.values())
-        text = "".join(" " if unicodedata.category(each) == "So" else each for each in self.text)
-        return " ".join(word for word in text.split() if not (own := terms(word)) or not names.issuperset(own))
+        text = self.text
+        if not text.isascii():
+            text = "".join(" " if unicodedata.category(each) == "So" else each for each in text)
+        return " ".join(
+            word for word in text.split() if not (names and (own := terms(word))) or not names.issuperset(own)
+        )
 
     def subject(self, named: Iterable[str]) -> str | None:
         """Return whose own lines are the likeliest to answer. The NPC's name mostly only addresses it."""
@@ -159,11 +165,13 @@ class Query:
         return self.speaker if speaks_of_self(self._words) else None
 
 
+@lru_cache(maxsize=1024)
 def _sound(word: str) -> str:
     """Return its first letter and its consonants, which most ways to spell a name have in common."""
     return _UNSOUNDED.sub("", word.replace("ph", "f").translate(_ALIKE))
 
 
+@lru_cache(maxsize=1024)
 def _name_sounds(name: str) -> frozenset[str]:
     """Return the sounds of its longer words: short ones sound like too much else."""
     return frozenset(sound for word in words(name) if len(word) > SHORTEST_ROOT and len(sound := _sound(word)) > 2)

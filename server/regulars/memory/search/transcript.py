@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterable
 from itertools import accumulate, chain, compress
+from operator import lshift, or_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,13 +48,10 @@ class Transcript:
         return np.fromiter(chain.from_iterable(map(numbers_of, self.passages)), float, self._all)[self._kept]
 
     def holding(self, terms: Collection[str]) -> Flags:
-        def lines_of(passage: Passage) -> int:
-            lines = 0
-            for term in terms:
-                lines |= passage.terms.get(term, 0)
-            return lines
-
-        return self.flags(lines_of)
+        sets = [0] * len(self.passages)
+        for term in terms:
+            sets = list(map(or_, sets, [each.terms.get(term, 0) for each in self.passages]))
+        return self._unpacked(sets)[self._kept]
 
     def spoken_by(self, who: str | None) -> Flags:
         return self.flags(lambda each: each.spoken.get(who or "", 0))
@@ -93,7 +91,7 @@ class Transcript:
         return np.take_along_axis(values, latest, axis=-1) * left
 
     def _unpacked(self, sets: Iterable[int]) -> Flags:
-        lines = sum(each << start for each, start in zip(sets, self._starts, strict=True) if each)
+        lines = sum(map(lshift, sets, self._starts))
         as_bytes = np.frombuffer(lines.to_bytes(self._all // 8 + 1, "little"), np.uint8)
         return np.unpackbits(as_bytes, count=self._all, bitorder="little").view(bool)
 
