@@ -3,6 +3,7 @@ import json
 import pytest
 
 from regulars.services.admin import rebuild as rebuilds
+from regulars.services.notes.compact import Compactor
 from tests.notes.support import NOTES, facts, notes, pending, visit
 from tests.support.client import DAY, MIRA, chat, event
 
@@ -25,6 +26,18 @@ def test_lines_get_the_notes_of_todays_summarizer(service):
     assert json.loads(service.cli("rebuild", "goldie", "--dry-run", "--json").stdout)["lines"] == 4
     assert "mochi" not in facts(service)
     assert (rebuild(service)["lines"], facts(service), pending(service)) == (4, today, 0)
+
+
+def test_the_notes_that_a_worker_makes_meanwhile_are_counted(service, monkeypatch):
+    async def after_a_worker(compactor, game, npc):
+        await compact(compactor, game, npc)
+        return await compact(compactor, game, npc)
+
+    visit(service, "I love kites", "I breed owls")
+    compact = Compactor.compact
+    monkeypatch.setattr(Compactor, "compact", after_a_worker)
+    done = service.call(lambda runtime: rebuilds.rebuild(runtime, "default", "goldie"))
+    assert done.notes_added == done.notes_removed == len(notes(service)) > 0
 
 
 def test_admins_edits_stay(service):

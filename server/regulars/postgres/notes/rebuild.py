@@ -37,6 +37,16 @@ async def count_lines(connection: Connection, game: str, npc: str, span: RefRang
     return int(await connection.fetchval(SQL["count_lines"], game, npc, *span))
 
 
+async def last_run(connection: Connection, game: str, npc: str) -> int:
+    return int(await connection.fetchval(SQL["last_run"], game, npc))
+
+
+async def made_after(connection: Connection, game: str, npc: str, run: int) -> tuple[int, int]:
+    """Return the notes that the runs after this one added, and their tokens."""
+    ((notes, tokens),) = await connection.fetch(SQL["made_after"], game, npc, run)
+    return notes, tokens
+
+
 async def clear_next(connection: Connection, game: str, npc: str, span: RefRange, limit: int) -> Cleared:
     """Make the next lines pending and record the progress, in the caller's transaction."""
     change = await Change.begin(connection, game, npc)

@@ -39,6 +39,7 @@ async def rebuild(runtime: Runtime, game: str, npc: str, advance: Callable[[int]
     database = runtime.database
     async with database.connection() as connection:
         span: store.RefRange | None = await store.span_left(connection, game, npc)
+        last_run = await store.last_run(connection, game, npc)
     done = Rebuilt(npc, resumed=bool(span and span.after))
     while span:
         await purge_all_of(database, game, npc)  # A forgotten player's lines must not become notes again.
@@ -51,8 +52,8 @@ async def rebuild(runtime: Runtime, game: str, npc: str, advance: Callable[[int]
         done.lines += cleared.lines
         done.lines_kept += cleared.lines_kept
         done.notes_removed += cleared.notes
-        done.notes_added += made.notes_added
-        done.tokens += made.tokens
         advance(cleared.lines)
         span = cleared.rest
+    async with database.connection() as connection:  # A running worker takes some of the lines, and its runs count too.
+        done.notes_added, done.tokens = await store.made_after(connection, game, npc, last_run)
     return done
