@@ -4,9 +4,11 @@ import json
 import re
 import shlex
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
+from regulars.wire.events import AnyForm
 from tests.support.client import MIRA, chat
 from tests.transfer.test_lore import CARD, png
 
@@ -47,6 +49,13 @@ def test_the_references_request_gets_an_answer_of_the_shape_shown(service):
     answer = service.ok("POST", "/v1/events", request)
     assert answer.keys() == shown.keys()
     assert answer["arrivals"] == [shown["arrivals"][0] | {"first_meeting": True, "visits": 1, "away_s": None}]
+
+
+def test_the_reference_names_every_field_of_every_event():
+    events = (DOCS / "reference.md").read_text("utf-8").partition("## Reading")[0]
+    named = set(re.findall(r"`(\w+)\??`", events))
+    fields = {field.alias or name for form in get_args(AnyForm) for name, field in form.model_fields.items()}
+    assert fields - named == set()
 
 
 @pytest.mark.slow
