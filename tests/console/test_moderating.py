@@ -83,15 +83,22 @@ def test_a_reply_is_explained_a_failure_is_listed_and_both_are_counted(page, wit
 
 
 def test_what_an_npc_said_of_itself_is_approved_as_canon(page, service):
-    service.post("a", chat(MIRA, "I love fishing"))
+    service.post("a", chat(MIRA, "I love fishing", left_out=[OTTO[0]]))
     service.compact()
-    service.ok("POST", "/v1/admin/npcs/goldie/notes", {"kind": "self", "text": "was born at sea"})
+    for topic, text in (("pets", "keeps a crab"), ("birth", "was born at sea")):
+        service.ok("POST", "/v1/admin/npcs/goldie/notes", {"kind": "self", "topic": topic, "text": text})
     # As a model's summarizer would have made it, of a line that only Mira heard.
     heard = "select run, hearings from regulars.notes where run is not null"
     service.sql(f"update regulars.notes set (run, hearings) = ({heard}) where kind = 'self'")
     open_at(page, service, npc="goldie", view="notes", kind="self")
-    button(page, "Approve as canon").click()
+    button(page, "Approve as canon").first.click()
     page.get_by_role("textbox", name="Text").fill("was born on a ferry")
     button(page, "Approve").click()
     expect(page.locator(".note", has_text="ferry")).to_contain_text("Canon")
-    expect(page.locator(".note")).to_have_count(1)
+
+    button(page, "Approve as canon").click()
+    button(page, "Approve").click()
+    expect(page.locator("dialog .fault")).to_contain_text("approve again")
+    button(page, "Approve").click()
+    expect(page.locator(".note", has_text="crab")).to_contain_text("Canon")
+    expect(page.locator(".note")).to_have_count(2)

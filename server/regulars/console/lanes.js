@@ -6,7 +6,7 @@ import { showPeople } from "./people.js";
 import { playerRoute } from "./route.js";
 import { avatar, hue, link } from "./widgets.js";
 
-const MOST_LANES = 7;
+const MOST_LANES = innerHeight < 760 ? 4 : 7; // A low window needs the room for the lines.
 
 const isPublicLine = (entry) => entry.audience && !entry.private_to;
 

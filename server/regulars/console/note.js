@@ -99,8 +99,16 @@ function nextStep(npc, note, changed) {
   return step("Approve as canon", async () => {
     const text = h("textarea", { name: "text", rows: 3, required: true }, note.text);
     const hint = `${note.private ? "This was said in private. " : ""}${npc.name} will hold to it with every player.`;
-    const isAsSaid = () => text.value === note.text && !note.private;
-    const work = () => send("POST", `${route}/approve`, { body: { text: isAsSaid() ? null : text.value } });
+    let isWarned = note.private;
+    // The service tells everyone what was meant for a few only if it is given the text.
+    const work = () =>
+      send("POST", `${route}/approve`, {
+        body: { text: text.value === note.text && !isWarned ? null : text.value },
+      }).catch((error) => {
+        if (error.code !== "private_note") throw error;
+        isWarned = true;
+        throw new Error("Not every player may hear this yet: it may rest on earned lore. To tell all, approve again.");
+      });
     const approved = await confirm({
       title: "Make this canon?",
       content: field("Text", text, hint),
