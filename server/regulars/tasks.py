@@ -1,11 +1,16 @@
 """Runs work beside its caller, and stops it when the caller is done or fails."""
 
 import asyncio
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 _Result = TypeVar("_Result")
+
+
+async def paced(work: Callable[[], _Result], *, slow: bool) -> _Result:
+    """Do slow work on a thread, so that other requests go on. Quick work is not worth the hand-over."""
+    return await asyncio.to_thread(work) if slow else work()
 
 
 @contextmanager

@@ -176,3 +176,10 @@ def test_a_written_cast_changes_nothing_here_and_sets_up_another_game(service, s
     assert (
         apply(other, text) and other.ok("GET", "/v1/admin/cast")["text"] == service.ok("GET", "/v1/admin/cast")["text"]
     )
+
+
+@pytest.mark.parametrize("value", ['"a\\u0000"', "nan", "99999999999999999999999"])
+def test_a_condition_that_cannot_be_stored_is_refused_by_its_line(service, value):
+    text = f'[npcs.x]\nlore = [{{ text = "A tunnel.", when = {{ values = {{ gold = {value} }} }} }}]'
+    refused = service.send("PUT", "/v1/admin/cast", {"text": text}).json()["error"]["message"]
+    assert "Line 2" in refused and "when.values should have" in refused

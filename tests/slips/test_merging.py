@@ -38,3 +38,10 @@ def test_a_merge_shows_the_values_that_it_would_overwrite_and_needs_leave_to(ser
     assert (records(service), records(service, npc="typo")) == before
     merge(service, overwrite=True)
     assert records(service)["values"] == {"debt": 7, "gold": 6, "guild": "Owls", "pelts": 1}
+
+
+@pytest.mark.parametrize("pet", ["typo", "goldie"])
+def test_a_merge_does_not_change_whose_erasure_deletes_the_memories(service, pet):
+    service.post("a", chat(MIRA, "hi"), chat(MIRA, "psst", npc="typo"))
+    service.configure(pet, owner="2002")
+    assert "owner=" in merge(service)["error"]["message"]

@@ -111,3 +111,15 @@ def test_an_id_that_no_url_can_hold_is_refused(service, npc):
     service.post("a", chat(MIRA, "hi"))
     assert service.ok("POST", "/v1/events", {"server_id": "a", "events": [chat(MIRA, "hi", npc=npc)]})["rejected"]
     assert service.send("POST", "/v1/admin/npcs/goldie/rename", {"to": npc}).status_code == 400
+
+
+@pytest.mark.parametrize("field", [{"npcId": "goldie"}, {"circles": ["town"]}, {"npc_ids": ["goldie"]}, {"to": 2001}])
+def test_news_that_was_meant_for_a_few_is_not_told_to_all(field):
+    with pytest.raises(Problem, match="npc_id or circle"):
+        read_event({"type": "news", "text": "The vault is open", **field}, 0)
+
+
+def test_a_misspelt_wish_for_this_sessions_talk_is_refused(service):
+    for field in ({"Talk": "session"}, {"talk_mode": "session"}, {"session": True}, {"Apart": [[2001, 2002]]}):
+        assert service.send("POST", "/v1/npcs/goldie/context", {"server_id": "a", **field}).status_code == 400
+    assert service.send("GET", "/v1/npcs/goldie/participants/2001", params={"talk": "session"}).status_code == 400

@@ -1,7 +1,7 @@
 """Commands that look at groups and journals, and at what an NPC would be told."""
 
-from collections.abc import Sequence
-from typing import Annotated, Literal
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -138,11 +138,16 @@ def context(
     return None
 
 
+def _kind_of(entry: Mapping[str, Any]) -> str:
+    marks = [*["private"] * ("private_to" in entry), *entry.get("withheld", ())]
+    return f"{entry['type']} ({', '.join(marks)})" if marks else str(entry["type"])
+
+
 def _print_entries(entries: Sequence[documents.Entry], next: int | None = None) -> None:
     names = {entry["participant"]: entry["name"] for entry in entries if "name" in entry}
     rows = [
         (
-            *(entry["ref"], when(entry["timestamp"]), entry["type"] + (" (private)" if "private_to" in entry else "")),
+            *(entry["ref"], when(entry["timestamp"]), _kind_of(entry)),
             entry.get("name") or ", ".join(names.get(id, id) for id in entry.get("participants", ())),
             entry.get("text") or entry.get("context") or entry.get("reason"),
         )

@@ -160,7 +160,12 @@ def _lore_of(cast: Cast, place: Place, given: Any, definition: Definition, folde
     else:
         found = _from_file(cast, place, folder / str(item.file).replace("\\", "/"), item, definition)
     return [
-        replace(each, keywords=(*each.keywords, *item.keywords), always=each.always or item.always, when=item.when)
+        replace(
+            each,
+            keywords=(*each.keywords, *map(clean_text, item.keywords)),
+            always=each.always or item.always,
+            when=item.when,
+        )
         for each in found
     ]
 

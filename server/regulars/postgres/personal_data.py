@@ -1,6 +1,5 @@
 """Masks personal data in what is not a line, unless the NPC is set to keep it. Lines are masked by screening."""
 
-import asyncio
 from collections.abc import Callable
 from typing import TypeVar, cast
 
@@ -11,6 +10,7 @@ from regulars.memory.npcs import NpcSettings
 from regulars.memory.personal_data import mask
 from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
+from regulars.tasks import paced
 
 SQL = statements(__file__)
 _MOST_ON_THE_LOOP = 500  # Characters: a few milliseconds at worst. More are masked in a thread, so that nobody waits.
@@ -34,7 +34,7 @@ async def masked_notes(connection: Connection, game: str, npc: str, notes: list[
 
 
 async def _paced(work: Callable[[], _Value], size: int) -> _Value:
-    return work() if size <= _MOST_ON_THE_LOOP else await asyncio.to_thread(work)
+    return await paced(work, slow=size > _MOST_ON_THE_LOOP)
 
 
 async def _masks(connection: Connection, game: str, npc: str) -> bool:

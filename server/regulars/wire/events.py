@@ -41,7 +41,14 @@ from regulars.wire.fields import (
 )
 from regulars.wire.records import NewsFields, RecordFields
 from regulars.wire.status import StatusFields
-from regulars.wire.unknown_fields import asks_for_privacy, is_dry_run, is_misplaced_privacy, says_no, unknown_fields
+from regulars.wire.unknown_fields import (
+    asks_for_privacy,
+    is_dry_run,
+    is_misplaced_privacy,
+    names_a_hearer,
+    says_no,
+    unknown_fields,
+)
 
 MOST_EVENTS = 1000
 MOST_MEMBERS = 1000
@@ -308,6 +315,8 @@ def _check_unknown_fields(raw: dict[str, Any], form: AnyForm, event: Event) -> N
             raise Problem("bad_event", f"{path} is not a known field. A forget takes who, npc_id and records.")
         if event.type == "npc" and path == name:  # A misspelt owner would keep the pet past an erasure.
             raise Problem("bad_event", f"{path} is not a known field. An npc takes npc_id, name, template and owner.")
+        if event.type == "news" and not (event.npc or raw.get("circle")) and names_a_hearer(name):
+            raise Problem("bad_event", f"{path} is not a known field. News for only some NPCs takes npc_id or circle.")
         if is_dry_run(name) and not says_no(value):
             raise Problem("bad_event", f"{path} is not possible for an event.")
         if may_leak and not path.startswith("status.") and asks_for_privacy(name, value):

@@ -59,6 +59,16 @@ def is_dry_run(name: str) -> bool:
     return _letters(name) == "dryrun"
 
 
+def names_a_hearer(name: str) -> bool:
+    return bool(re.search("npc|circle|^(to|for)$", _letters(name)))
+
+
+def narrows_a_read(name: str, value: Any) -> bool:
+    """Tell whether it looks like `talk: session` or `apart`, misspelt or where they are not taken."""
+    name = _letters(name)
+    return value == "session" or (name.startswith("apart") and bool(value)) or ("session" in name and value is True)
+
+
 def says_no(value: Any) -> bool:
     return not value or (isinstance(value, str) and value.strip().lower() in _NO)
 

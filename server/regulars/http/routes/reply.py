@@ -62,6 +62,7 @@ class AnswerRequest(OnServer):
     ticket: Ticket
     text: Text = Field(description="What the model generated, unchanged.")
     actions: Actions | None = Field(default=None, description="The same as were offered for the prompt.")
+    talk: Talk = Field(default="lasting", description="It changes nothing here: the prompt's holds.")
 
 
 @dataclass(slots=True)

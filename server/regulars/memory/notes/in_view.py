@@ -17,7 +17,8 @@ def bounded(note: Note, window: Window) -> Note:
     # A note about a player is used only while they are present, and then so may all that they know.
     subject = _players({note.subject})
     unknown = [each for each in window.known if not (subject and _is_known(each, subject))]
-    needed = [hearing for each in (*window.before, *window.lines, *unknown) for hearing in _needed(each)]
+    in_view: list[Line | Note] = [*window.before, *window.lines, *unknown]
+    needed = [hearing for each in in_view for hearing in _needed(each)]
     hearings = narrowest([*note.hearings, combined(needed)]) if needed else note.hearings
     return replace(note, hearings=hearings, sources=_with_earlier_talk(note, window))
 

@@ -1,9 +1,9 @@
 """What a player must have earned before some lore is told."""
 
 from collections.abc import Mapping
-from typing import Self, get_args
+from typing import Any, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from regulars.memory.audience import EVERYONE_ELSE, NOBODY, Hearing
 from regulars.memory.records.changes import QuestState, Scalar
@@ -41,6 +41,14 @@ class Condition(_Strict):
     quest: str | None = Field(default=None, min_length=1, coerce_numbers_to_str=True)
     state: QuestState | None = None
     values: dict[str, Range | bool | int | float | str] = {}
+
+    @field_validator("values", "quest", mode="before")
+    @classmethod
+    def _can_be_stored(cls, given: Any) -> Any:
+        parts = (*given, *given.values()) if isinstance(given, dict) else (given,)
+        if any((isinstance(each, int | float) and not abs(each) < 2**63) or "\0" in str(each) for each in parts):
+            raise ValueError("should have no \\u0000, and only numbers of up to 18 digits")
+        return given
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:

@@ -7,6 +7,7 @@ from regulars.memory.audience import Hearing
 from regulars.memory.company.company import Company
 from regulars.memory.company.deeds import MOST_DEEDS, SharedDeed, shared_by
 from regulars.memory.company.ties import HALF_LIFE_S, MOST_COMPANIONS, SAME_SITTING_S, SAME_VISIT_S, Tie
+from regulars.memory.groups.signs import LARGEST_PARTY
 from regulars.postgres.database import Connection
 from regulars.postgres.journal import to_line
 from regulars.postgres.sql import statements
@@ -62,9 +63,10 @@ def tie_rows(npc: str, server: str, ties: Mapping[str, Mapping[str, Tie]]) -> It
 
 def company_sql(wanted: str, *, deeds: bool = True) -> str:
     """Give an expression for `to_companies`. `wanted` is SQL for rows of an NPC and a player, and $1 is the game."""
+    actions = SQL["actions"].format(turns_read=TURNS_READ, most_deeds=MOST_DEEDS, most_doers=2 * LARGEST_PARTY)
     pieces = {
         "deeds": SQL["deeds"].format(most_deeds=MOST_DEEDS),
-        "actions": SQL["actions"].format(turns_read=TURNS_READ).replace("$2", "wanted.npc"),
+        "actions": actions.replace("$2", "wanted.npc"),
     }
     pieces = pieces if deeds else dict.fromkeys(pieces, "null::jsonb")
     return SQL["company"].format(wanted=wanted, half_life_s=HALF_LIFE_S, most_companions=MOST_COMPANIONS, **pieces)

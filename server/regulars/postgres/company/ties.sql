@@ -44,9 +44,10 @@ set name = case when excluded.last_at >= t.last_at then excluded.name else t.nam
 );
 
 -- name: actions
--- Another piece: the actions that are not compacted yet, on the servers of the player's last stays. $2 is the NPC.
+-- Another piece: the player's newest actions that are not compacted yet, on the servers of their last stays, each
+-- with those of others that may be the same deed. $2 is the NPC.
 (
-    select jsonb_agg(to_jsonb(e)) from (
+    select jsonb_agg(distinct to_jsonb(e)) from (
         select distinct server from (
             select server from regulars.stays
             where game = $1 and participant = wanted.participant and npc = $2 order by at desc limit 2
@@ -55,13 +56,22 @@ set name = case when excluded.last_at >= t.last_at then excluded.name else t.nam
         select server, greatest(compacted_turn, turn - {turns_read}) as after from regulars.groups
         where game = $1 and npc = $2 and server = s.server and turn > compacted_turn limit 1
     ) g, lateral (
+        select turn, body ->> 'text' as text, case when body ? 'with' then 0 else {most_doers} end as reach
+        from regulars.entries
+        where game = $1 and npc = $2 and server = g.server and audience is not null and turn > g.after
+          and type = 'action' and (
+              participant = wanted.participant
+              or body -> 'with' @> jsonb_build_array(jsonb_build_object('id', wanted.participant))
+          )
+        order by turn desc limit {most_deeds}
+    ) own, lateral (
         select ref, server, turn, scene, at, type, participant, audience, private_to, body - 'data' as body, run
         from regulars.entries e
-        where game = $1 and npc = $2 and server = g.server and type = 'action' and turn > g.after
-          and wanted.participant = any(audience) and not body ? 'withheld' and not {awaits_purge}
+        where game = $1 and npc = $2 and server = g.server and audience is not null and type = 'action'
+          and turn between own.turn - own.reach and own.turn + own.reach and body ->> 'text' = own.text
+          and not body ? 'withheld' and not {awaits_purge}
         offset 0
     ) e
-    where exists (select from regulars.entries where game = $1 and type = 'action')
 );
 
 -- name: forget

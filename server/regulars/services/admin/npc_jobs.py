@@ -207,6 +207,8 @@ def _looser_settings(old: str, new: str, olds: NpcSettings, news: NpcSettings) -
     ]
     if 0 < olds.prune_after_days < (news.prune_after_days or math.inf):
         looser.append("prune_after_days")
+    if olds.owner != news.owner:  # An erasure would delete too much, or too little.
+        looser.append("owner")
     for name in looser:
         yield f"{old} has {name}={getattr(olds, name)} and {new} has {getattr(news, name)}: set the two alike first."
 

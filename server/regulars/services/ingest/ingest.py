@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from weakref import WeakValueDictionary
 
@@ -21,6 +22,9 @@ from regulars.services.ingest.declarations import declare
 from regulars.services.ingest.group_commit import GroupCommit
 from regulars.services.ingest.ledgers import needs_ledger, open_ledger, save_ledger
 from regulars.services.privacy.sessions import forget_after
+from regulars.tasks import paced
+
+MANY_RECORD_CHANGES = 100
 
 MOST_KEPT = 30_000  # Groups, members and leavers, over all snapshots: about 10 MB.
 _UNSTORABLE = (asyncpg.DataError, asyncpg.ProgramLimitExceededError)
@@ -109,7 +113,8 @@ async def apply_within(
             await store.load(connection, game, [batch := Batch(server_id, batch.events, keep_ids=keep_ids)])
         if needs_ledger(batch.events):
             await open_ledger(connection, game, batch)
-        outcome = batch.server.apply(batch.events)
+        changes = sum(len(event.people) for event in batch.events if event.change)
+        outcome = await paced(partial(batch.server.apply, batch.events), slow=changes > MANY_RECORD_CHANGES)
         await rows.save(connection, game, [batch])
         if batch.server.ledger:
             await save_ledger(connection, game, batch.server.ledger)

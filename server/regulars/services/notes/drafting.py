@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from regulars.memory.notes.draft import Draft, Window
 from regulars.memory.notes.personal import screened_once
@@ -13,8 +14,10 @@ from regulars.postgres.notes import compaction
 from regulars.postgres.notes.shelves import current_notes
 from regulars.services.notes.commits import Attempt
 from regulars.services.notes.summarizing import Summarizers, names_in, notes_in_view
+from regulars.tasks import paced
 
 _MOST_LEAVERS = 8
+_MANY_DOERS = 50  # Each doer of a shared deed gets a note.
 
 
 class Drafter:
@@ -66,13 +69,14 @@ class Drafter:
         async with self._database.connection() as connection:
             windows = await _windows(connection, summarizer, attempts, failures)
         for attempt, window in zip(attempts, windows, strict=True):
-            attempt.draft = draft = Draft(window)
+            is_a_raid = sum(len(line.others) for line in window.lines) > _MANY_DOERS
+            attempt.draft = draft = await paced(partial(Draft, window), slow=is_a_raid)
             attempt.report.summarizer = summarizer.name
             attempt.report.count_lines(window.lines)
             await summarizer.compact(draft, attempt.meter)
             made = len(draft.notes) + len(draft.dropped)
             if window.masks:
-                draft.notes = screened_once(draft.notes)
+                draft.notes = await paced(partial(screened_once, draft.notes), slow=is_a_raid)
             attempt.report.notes_dropped = made - len(draft.notes)
             await asyncio.sleep(0)  # The service may share this event loop.
 
