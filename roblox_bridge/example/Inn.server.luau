@@ -109,7 +109,11 @@ end
 local function whoIsMissing(party: Party): string?
 	local missing, nearby = {}, {}
 	for _, friend in party[1].company.companions do
-		if not (friend.here or isIn(party, friend.id)) and isKnownToAll(party, friend.id) and #missing + #nearby < 3 then
+		if
+			not (friend.here or isIn(party, friend.id))
+			and isKnownToAll(party, friend.id)
+			and #missing + #nearby < 3
+		then
 			table.insert(if friend.player then nearby else missing, friend.name)
 		end
 	end

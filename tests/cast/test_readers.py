@@ -149,3 +149,8 @@ def test_erasing_a_list(service, tmp_path):
     done = service.cli("players", "erase", str(MIRA[0]), "--from", tmp_path / "ids.txt", "--yes", "--json")
     assert [each["removed"]["lines"] for each in json.loads(done.stdout)] == [1, 1]
     assert [each["text"] for each in service.lines()] == ["hey"]
+
+
+def test_a_cast_file_is_not_taught_as_lore_for_anyone(service):
+    text = '[npcs.goldie]\nlore = [{ text = "The cellar hides a tunnel.", when = { standing = "friendly" } }]'
+    assert "regulars apply" in service.send("POST", "/v1/admin/npcs/goldie/teach", {"text": text}).text

@@ -93,10 +93,13 @@ def _columns() -> Columns:
 
 
 def read_for_teaching(file: TextFile, names: list[str]) -> Lore:
-    """Read lore, and refuse a chat log."""
+    """Read lore, and refuse a chat log or a cast file."""
     lore = read_lore(file, names)
     if lore.is_prose and looks_like_a_chat_log(file):
         message = f"{file.name} looks like a chat log, and lore may be told to anyone. Give it to `regulars import`."
+        raise Problem("unreadable_file", message)
+    if lore.is_prose and re.search(r"^\s*\[\[?(npcs|circles)\.", file.whole(), re.MULTILINE):
+        message = f"{file.name} looks like a cast file, whose earned lore anyone would be told. Use `regulars apply`."
         raise Problem("unreadable_file", message)
     return lore
 
