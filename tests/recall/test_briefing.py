@@ -250,3 +250,13 @@ def test_companions_summaries_of_the_same_scenes_are_told_once():
     ]
     outcomes = {choice.text: choice.outcome for choice in brief(BOTH, notes, explain=True).choices}
     assert outcomes == {"as Mira heard it": "used", "as Otto did": "repeat", "earlier": "used"}
+
+
+@pytest.mark.parametrize(("speaker", "least"), [(MIRA, 0.6), (None, 0.75)])
+def test_lines_that_may_answer_a_question_come_before_unrelated_notes(speaker, least):
+    notes = [note(f"collects stamp number {number}") for number in range(200)]
+    lines = [line(f"the boat was seen at buoy {number}", server="old", at=NOW - DAY) for number in range(200)]
+    hits = [Hit(each, 0.002 if place else 1) for place, each in enumerate(lines)]
+    text = build_context(BOTH, Material(notes, hits=hits), Ask("where is the boat?", speaker)).text
+    assert sum(len(row) + 1 for row in text.splitlines() if "buoy" in row) > least * len(text)
+    assert "collects stamp" in text

@@ -24,6 +24,10 @@ def test_a_topic_in_a_memory_question_is_still_searched_for():
     assert memory_question("what did i say last time").has_topic is False
 
 
+def test_a_word_of_the_question_may_also_be_in_the_npcs_name():
+    assert Asked.COMPANY in memory_question("who was with me?", ["Doctor Who"]).asked
+
+
 def test_the_whole_kind_is_answered_from_a_long_history(service):
     def visit(day, *said, company=(), place="Inn"):
         lines = [chat(who, text, day * DAY + turn) for turn, (who, text) in enumerate(said, 1)]

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -71,6 +72,18 @@ def test_a_player_is_found_by_the_name_that_they_have_now():
 def test_a_named_time_picks_among_equal_lines(when, days):
     lines = [line("i caught a fish", scene=ago, at=NOW - ago * DAY) for ago in (40, 8, 1, 0)]
     assert ranked(f"what did i catch {when}", *lines)[0].at == NOW - days * DAY
+
+
+def test_a_question_of_when_prefers_the_line_that_says_when():
+    dated, later = line("i got my boat friday", scene=1, at=NOW - DAY), line("i got my boat mended", scene=2)
+    assert ranked("when did i get my boat", dated, later) == [dated, later]
+    assert ranked("did i get my boat", dated, later) == [later, dated]
+
+
+def test_a_match_lends_less_to_each_later_line_and_nothing_past_its_scene():
+    lines = [line("hi", scene=scene) for scene in (1, 1, 1, 1, 2)]
+    text = Transcript(passages_of(lines), Listeners.of([MIRA], "witnessed"))
+    assert text.lingering(np.array([[0, 1.0, 0, 0, 0]]), 0.5).tolist() == [[0, 1, 0.5, 0.25, 0]]
 
 
 def test_a_time_alone_finds_what_was_said_then():

@@ -130,7 +130,7 @@ def misspellings(word: str) -> frozenset[str]:
     language, letters = _script(word)
     slips = _slips(word, letters)
     stems = Stemmer.Stemmer(language, 0).stemWords(list(slips)) if language else slips
-    return frozenset(stems).union(_slips(own[0], letters) if len(own[0]) > SHORTEST_MISSPELT else ()).difference(own)
+    return frozenset(stems).union(slips_of(own[0]) if len(own[0]) > SHORTEST_MISSPELT else ()).difference(own)
 
 
 @lru_cache(maxsize=64)

@@ -117,7 +117,7 @@ _RULES = [
 
 def memory_question(text: str, names: Collection[str] = ()) -> MemoryQuestion:
     """Tell what a line asks about the memory. `names` are those by which the NPC may be addressed."""
-    address = set[str]().union(*map(words, names))
+    address = set[str]().union(*map(words, names)) - _IDEAS_OF.keys()  # "Who" is no address, even to Doctor Who.
     typed = words(opening(text, LONGEST_READ))
     spelt = [corrected(word, _BY_INITIAL.get(word[0], ())) for word in typed if word not in address]
     said = " ".join(spelt)
