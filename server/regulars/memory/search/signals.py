@@ -152,7 +152,7 @@ def _by_people(query: Query, text: Transcript, named: Mapping[str, set[str]]) ->
         names += mentioned
         company += text.around(spoken | mentioned, -NEAR, NEAR) > 0
         in_scene = text.around(spoken | mentioned, -FAR, FAR)
-        cast += in_scene / (in_scene + 2) * rarity(np.count_nonzero(in_scene), len(text))
+        cast += in_scene / (in_scene + 2) * rarity((in_scene > 0).sum(), len(text))
     return {
         "speaker": speaker,
         "main_speaker": speaker * speaker.mean(),
