@@ -113,6 +113,14 @@ def test_nothing_tells_a_friend_when_the_other_came_without_them_or_with_whom(se
     assert re.search("Wren.*found a ring.*21 Jun", greeting(service, OTTO, day=10))
 
 
+def test_the_memory_document_does_not_show_that_a_companion_was_here_earlier(service):
+    befriend(service, MIRA, OTTO)
+    outing(service, 4, OTTO, WREN)
+    service.post("day4", *enter(MIRA, at=4 * DAY + 900))
+    memory = str(service.memory("day4")["group_memory"])
+    assert "2002" not in memory and "Wren" in memory
+
+
 def test_last_time_names_friends_and_no_idler(service):
     befriend(service, MIRA, OTTO)
     service.post("day3", *enter(PIP, at=3 * DAY - 2000))

@@ -144,7 +144,15 @@ async def group_document(
     async with database.connection() as connection:
         lines = await screen(connection, game, [row for row in rows if row["audience"] is not None])
     heard = {line.ref for line in lines if line.usable_by(listeners)}
-    told = [_told_entry(row) for row in rows if row["audience"] is None or row["ref"] in heard]
+    close = {player: each.companions(group.now) for (_, player), each in companies.items()}
+    friends = Friends(close, {id: member.since for id, member in members.items()})
+
+    def is_told(row: Record) -> bool:
+        if row["audience"] is not None:
+            return row["ref"] in heard
+        return not friends.may_have_missed(row["body"].get("participants", [row["participant"]]), row["at"])
+
+    told = [_told_entry(row) for row in rows if is_told(row)]
     # Lines have been masked by screening. The other entries and the status have not.
     extras = [{name: each for name, each in entry.items() if name in ("context", "status")} for entry in told]
     status, extras = await masked_words((group.stage.status, extras), group.settings)
@@ -160,23 +168,23 @@ async def group_document(
                     id: {"name": member.name, "notes": as_rows(facts.get(id, ()))} for id, member in members.items()
                 },
                 "archived": {
-                    id: {"name": each.name, "left_at": each.left} for id, each in group.roster.recent_leavers()
+                    id: {"name": each.name, "left_at": each.left}
+                    for id, each in group.roster.recent_leavers()
+                    if not friends.may_have_missed([id], each.left)
                 },
             },
         },
-        "company": _company_of(group, await masked_words(companies, group.settings)),
+        "company": _company_of(group, friends, await masked_words(companies, group.settings)),
         "rumours": [each.view() for each in rumours_for(listeners, gossip)],
     }
 
 
-def _company_of(group: GroupView, companies: dict[Pair, Company]) -> dict[str, CompanyView]:
+def _company_of(group: GroupView, friends: Friends, companies: dict[Pair, Company]) -> dict[str, CompanyView]:
     members, listeners = group.roster.members, group.listeners
-    close = {player: each.companions(group.now) for (_, player), each in companies.items()}
-    friends = Friends(close, {id: member.since for id, member in members.items()})
     views = {
         player: each.before(friends, player).view(group.now, listeners, members)
         for (_, player), each in companies.items()
-        if listeners.may_hear(Hearing(frozenset([player, *(tie.other for tie in close[player])])))
+        if listeners.may_hear(Hearing(frozenset([player, *(tie.other for tie in each.companions(group.now))])))
     }
     return {player: view for player, view in views.items() if any(view.values())}
 

@@ -3,6 +3,7 @@
 Discretion decides whether a memory may be used. This decides whether its day and its company may be told too.
 """
 
+import math
 from collections.abc import Container, Iterable, Mapping, Sequence
 
 from regulars.memory.audience import Hearing
@@ -32,6 +33,15 @@ class Friends:
 
     def missed_any(self, hearings: Iterable[Hearing], at: float) -> bool:
         return bool(self._here) and any(self.missed(each.audience, at) for each in hearings)
+
+    def may_have_missed(self, people: Iterable[str], at: float) -> bool:
+        """Tell whether these people came or went on an earlier visit, before a companion who is here now came."""
+        over = {each for each in people if at < self._since.get(each, math.inf)}
+        return any(
+            tie.other in over and tie.first_at < at < self._since.get(player, at)
+            for player, ties in self._companions.items()
+            for tie in ties
+        )
 
     def know_of(self, player: str, tie: Tie) -> bool:
         """Tell whether the player's companions here were at the last visit with this other one too."""
