@@ -120,10 +120,15 @@ async def path_of(connection: Connection, game: str, ref: int) -> list[Hop]:
     return [Hop(*row) for row in await connection.fetch(SQL["path"], game, ref)]
 
 
-async def forget_rumours(connection: Connection, game: str, witness: str, player: str) -> set[str]:
-    """Delete the rumours of the player that began with this witness. Return the other NPCs that had heard one."""
+async def forget_rumours(
+    connection: Connection, game: str, wanted: list[tuple[str, str]]
+) -> dict[tuple[str, str], set[str]]:
+    """Delete the rumours that began with each witness about each player. Return the NPCs that had heard one."""
     await lock(connection, game)
-    return {npc for (npc,) in await connection.fetch(SQL["forget"], game, witness, player)} - {witness}
+    hearers = {each: set[str]() for each in wanted}
+    for witness, player, npc in await connection.fetchmany(SQL["forget"], [(game, *each) for each in wanted]):
+        hearers[witness, player].add(npc)
+    return hearers
 
 
 async def drop_faded(connection: Connection) -> None:

@@ -122,7 +122,7 @@ delete from regulars.rumours where game = $1 and ref = any(array(
         select from regulars.entries where game = $1 and npc = $2 and ref = r.ref and body ? 'rumour' offset 0
     )
 ))
-returning npc;
+returning $2::text, $3::text, npc;
 
 -- name: games_with_faded
 select distinct game from regulars.rumours where expires <= now();

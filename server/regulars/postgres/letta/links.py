@@ -1,6 +1,6 @@
 """The state of each NPC's link to Letta. Whoever holds its lease may change the agent and its blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
@@ -145,6 +145,10 @@ async def holder_of(connection: Connection, agent: str) -> tuple[str, str] | Non
 
 async def statuses(connection: Connection, has_blocks: bool, game: str, npc: str | None) -> list[Record]:
     return await connection.fetch(_WITH_WANTED + SQL["statuses"], has_blocks, game, npc)
+
+
+async def known_to_letta(connection: Connection, game: str, npcs: Iterable[str]) -> set[str]:
+    return {npc for (npc,) in await connection.fetch(SQL["known_to_letta"], game, list(npcs))}
 
 
 async def forget(connection: Connection, game: str, npcs: Sequence[str], participant: str, *, everywhere: bool) -> int:

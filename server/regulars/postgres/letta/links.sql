@@ -125,6 +125,11 @@ lateral (
 where (w.linked or l.npc is not null) and game = $2 and npc = coalesce($3, npc)
 order by game, npc;
 
+-- name: known_to_letta
+select npc from unnest($2::text[]) wanted (npc)
+where exists (select from regulars.letta_links where game = $1 and npc = wanted.npc offset 0)
+   or exists (select from regulars.letta_conversations where game = $1 and npc = wanted.npc offset 0);
+
 -- name: forget
 -- Blocks that held the player are replaced, not rewritten, and a pass that is writing them loses its lease.
 with held as (

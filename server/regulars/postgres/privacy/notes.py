@@ -39,8 +39,8 @@ async def leave_runs(connection: Connection, game: str, npc: str, runs: Collecti
         await connection.executemany(SQL["leave_run"], [(game, npc, run, player) for run in sorted(runs)])
 
 
-async def drop_traces(connection: Connection, game: str, npc: str) -> None:
-    await connection.execute(SQL["drop_traces"], game, npc)
+async def drop_traces(connection: Connection, game: str, npcs: Iterable[str]) -> None:
+    await connection.executemany(SQL["drop_traces"], [(game, npc) for npc in sorted(npcs)])
 
 
 async def blank_if_named(connection: Connection, game: str, npc: str, ended: Collection[Note]) -> None:

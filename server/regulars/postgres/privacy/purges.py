@@ -86,8 +86,8 @@ async def keep_names(connection: Connection, purge: Purge, names: Sequence[str])
     await connection.execute(SQL["keep_names"], purge.game, purge.npc, purge.player, purge.last_ref, names)
 
 
-async def finish(connection: Connection, purge: Purge) -> None:
-    await connection.execute(SQL["finish"], purge.game, purge.npc, purge.player, purge.last_ref)
+async def finish(connection: Connection, done: Iterable[Purge]) -> None:
+    await connection.executemany(SQL["finish"], [(each.game, each.npc, each.player, each.last_ref) for each in done])
 
 
 async def waiting(connection: Connection, game: str) -> tuple[int, float]:

@@ -77,10 +77,12 @@ async def delete_records_of(connection: Connection, game: str, owners: Iterable[
     await connection.executemany(SQL["delete"], [(game, *owner) for owner in owners])
 
 
-async def drop_witness(connection: Connection, game: str, npc: str, participant: str) -> None:
-    """Take an erased player's id out of the audiences in the records of others."""
-    rows = await connection.fetch(SQL["witnessed_by"], game, npc, participant)
-    records = {(npc, owner): from_state(state).without_witness(participant) for owner, state in rows}
+async def drop_witnesses(connection: Connection, game: str, witnesses: Iterable[Owner]) -> None:
+    """Take forgotten players' ids out of the audiences in the records of others, each at one NPC."""
+    records: dict[Owner, Record] = {}
+    rows = await connection.fetchmany(SQL["witnessed_by"], [(game, *each) for each in witnesses])
+    for npc, witness, owner, state in rows:
+        records[npc, owner] = records.get((npc, owner), from_state(state)).without_witness(witness)
     await save_records(connection, game, records)
 
 

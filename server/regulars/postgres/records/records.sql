@@ -29,6 +29,6 @@ delete from regulars.records where game = $1 and npc = $2 and participant = $3
 returning participant;
 
 -- name: witnessed_by
-select participant, state from regulars.records
+select npc, $3::text, participant, state from regulars.records
 where game = $1 and npc || '' = $2 and witnesses <> '{}' and witnesses @> array[$3::text collate "C"]
 order by participant for update;

@@ -90,5 +90,5 @@ async def totals(
     return await connection.fetch(SQL["totals"], game, by, since, npc, asker, limit)
 
 
-async def forget_asker(connection: Connection, purge: Purge) -> None:
-    await connection.execute(SQL["forget"], purge.game, purge.npc, purge.player, purge.last_ref)
+async def forget_askers(connection: Connection, purges: list[Purge]) -> None:
+    await connection.executemany(SQL["forget"], [(each.game, each.npc, each.player, each.last_ref) for each in purges])

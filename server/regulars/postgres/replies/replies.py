@@ -69,5 +69,6 @@ async def sweep(connection: Connection) -> None:
     await connection.execute(SQL["sweep_rates"])
 
 
-async def forget(connection: Connection, game: str, npcs: Sequence[str], participant: str) -> None:
-    await connection.execute(SQL["forget"], game, npcs, participant)
+async def forget(connection: Connection, game: str, askers: Sequence[tuple[str, str]]) -> None:
+    """Forget how often each NPC has answered each player."""
+    await connection.executemany(SQL["forget"], [(game, *each) for each in askers])

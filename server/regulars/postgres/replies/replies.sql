@@ -56,4 +56,4 @@ delete from regulars.reply_claims where held_until <= now();
 delete from regulars.reply_rates where now() >= all(counted);
 
 -- name: forget
-delete from regulars.reply_rates where game = $1 and npc = any($2::text[]) and asker = $3;
+delete from regulars.reply_rates where game = $1 and npc = $2 and asker = $3;

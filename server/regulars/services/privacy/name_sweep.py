@@ -19,6 +19,7 @@ from regulars.postgres.notes.changes import Change
 from regulars.postgres.notes.shelves import notes_by_id
 from regulars.postgres.privacy import journal, name_search
 from regulars.postgres.privacy import notes as note_store
+from regulars.postgres.privacy.purges import Forgetting
 from regulars.postgres.records import news, records
 from regulars.services.privacy.letta_erasure import forget_in_letta
 from regulars.services.privacy.note_revision import NoteRevision
@@ -179,9 +180,9 @@ class NameSweep:
 
     async def _drop_copies(self, npc: str, connection: Connection) -> None:
         """Drop the traces and Letta's copies, which hold what a model was shown, with the name in it."""
-        await note_store.drop_traces(connection, self.game, npc)
-        letta = await forget_in_letta(connection, self.game, npc, self.mentions.player, "erasure")
-        self.changes.letta.setdefault(npc, letta)
+        await note_store.drop_traces(connection, self.game, [npc])
+        letta = await forget_in_letta(connection, self.game, [Forgetting(npc, self.mentions.player, "erasure")])
+        self.changes.letta.setdefault(npc, letta[npc])
 
     async def _mask_spans(self, npc: str, spans: Sequence[Span], like: Sequence[str], connection: Connection) -> None:
         player, eraser = self.mentions.player, self._eraser(npc)

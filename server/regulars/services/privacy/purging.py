@@ -4,10 +4,12 @@ Every step may be done twice, so a purge that is cut short simply starts again.
 """
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
+from itertools import groupby
+from operator import attrgetter
 from typing import Protocol, TypeVar
 
 from regulars.memory.participants import as_participant
@@ -23,8 +25,9 @@ from regulars.postgres.notes.shelves import notes_by_id
 from regulars.postgres.privacy import erasure, journal, purges
 from regulars.postgres.privacy import notes as note_store
 from regulars.postgres.privacy.journal import StoredGroup
+from regulars.postgres.privacy.purges import Forgetting
 from regulars.postgres.records import records
-from regulars.postgres.replies.history import forget_asker
+from regulars.postgres.replies.history import forget_askers
 from regulars.services.npcs import read_settings
 from regulars.services.privacy.letta_erasure import forget_in_letta
 from regulars.services.privacy.note_revision import NoteRevision
@@ -32,7 +35,8 @@ from regulars.services.privacy.receipts import Changes
 
 LEASE_S = 60.0
 NOTES_A_STEP = 100
-PURGES_A_STEP, PURGES_AT_ONCE = 60, 2  # A purge mostly waits for its statements, so several go side by side.
+PURGES_A_STEP, PURGES_TOGETHER = 60, 15
+CONNECTIONS = 2  # Purges mostly wait for their statements.
 _Step = Callable[[NoteRevision], Awaitable[None]]
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -48,19 +52,21 @@ async def purge_next(database: Database) -> bool:
     """Carry out some purges that are due, and return whether there were any."""
     async with database.connection() as connection:
         claimed = await purges.claim(connection, LEASE_S, PURGES_A_STEP)
-    waiting, errors = iter(claimed), list[Exception]()
+    by_game = (list(own) for _, own in groupby(claimed, attrgetter("game")))
+    waiting, errors = deque(some for own in by_game for some in portions(own, PURGES_TOGETHER)), list[Exception]()
 
     async def work_off() -> None:
-        for first in waiting:
+        while waiting:
+            some = waiting.popleft()
             try:
-                # One connection for many, since each new one is a wait behind the worker's slow jobs.
+                # One connection for all, since each new one is a wait behind the worker's slow jobs.
                 async with database.connection() as connection:
-                    for purge in chain([first], waiting):
-                        await carry_out(partial(database.atomically, on=connection), purge, Changes())
+                    await _carry_out_together(partial(database.atomically, on=connection), some, Changes())
             except Exception as error:  # One purge's fault must not stop the others.
                 errors.append(error)
+                waiting.extend(portions(some, 1) if len(some) > 1 else ())
 
-    await asyncio.gather(*(work_off() for _ in range(PURGES_AT_ONCE)))
+    await asyncio.gather(*(work_off() for _ in range(CONNECTIONS)))
     if errors:
         raise errors[0]
     return bool(claimed)
@@ -86,17 +92,49 @@ async def finish_purges_of(database: Database, game: str, player: str) -> None:
 
 
 async def carry_out(transact: Transact, purge: Purge, changes: Changes) -> None:
-    """Carry out one purge. Notes go first, while their lines can still tell whose words they hold."""
-    work = _Purging(purge, changes)
+    await _carry_out_together(transact, [purge], changes)
 
-    async def locked(step: _Step, connection: Connection) -> None:
+
+async def _carry_out_together(transact: Transact, some: Sequence[Purge], changes: Changes) -> None:
+    """Carry out purges of one game. Notes go first, while their lines can still tell whose words they hold."""
+    works = [_Purging(purge, changes) for purge in some]
+
+    async def locked(work: _Purging, step: _Step, connection: Connection) -> None:
         await step(await work.lock(connection))
 
-    for step in await transact(work.begin):
-        await transact(partial(locked, step))
-    for servers in portions(purge.servers, SPANS_A_STEP):
-        await transact(partial(work.forget_in_groups, servers))
-    await transact(work.finish)
+    async def in_groups(steps: Sequence[tuple[_Purging, Sequence[str]]], connection: Connection) -> None:
+        for work, servers in steps:
+            await work.forget_in_groups(servers, connection)
+
+    for work in works:
+        for step in await transact(work.begin):
+            await transact(partial(locked, work, step))
+    on_servers = [(work, servers) for work in works for servers in portions(work.purge.servers, SPANS_A_STEP)]
+    for steps in portions(on_servers, len(works)):
+        await transact(partial(in_groups, steps))
+    await transact(partial(_finish, works, changes))
+
+
+async def _finish(works: Sequence["_Purging"], changes: Changes, connection: Connection) -> None:
+    """Forget in the remaining tables. They seldom hold anything of a player, so each statement serves all purges."""
+    some, game = [work.purge for work in works], works[0].purge.game
+    for work in works:
+        await note_store.leave_runs(connection, game, work.purge.npc, work.runs, work.purge.player)
+    await note_store.drop_traces(connection, game, {purge.npc for purge in some})
+    await forget_askers(connection, some)
+    strangers = [(purge.npc, purge.player) for purge in some if purge.masks]
+    await records.drop_witnesses(connection, game, strangers)
+    # Until now a group listed them among its leavers, so a friend who left could still add to a tie.
+    await forget_ties(connection, game, strangers)
+    hearers = await forget_rumours(connection, game, [(purge.npc, purge.player) for purge in some])
+    told = [
+        Forgetting(npc, purge.player, purge.scope)
+        for purge in some
+        for npc in sorted({purge.npc, *hearers[purge.npc, purge.player]})
+    ]
+    changes.letta = await forget_in_letta(connection, game, told) | changes.letta
+    await purges.finish(connection, some)
+    changes.npcs.update(purge.npc for purge in some)
 
 
 def portions(items: Sequence[_Item], size: int) -> Iterator[Sequence[_Item]]:
@@ -214,23 +252,6 @@ class _Purging:
         groups = await change_groups(connection, game, npc, player, servers, edit)
         returned = {group.server for group in groups if group.has_returned}
         await journal.clear_arrivals(connection, game, npc, [each for each in servers if each not in returned], player)
-
-    async def finish(self, connection: Connection) -> None:
-        purge = self.purge
-        await note_store.leave_runs(connection, purge.game, purge.npc, self.runs, purge.player)
-        await note_store.drop_traces(connection, purge.game, purge.npc)
-        await forget_asker(connection, purge)
-        if purge.masks:
-            await records.drop_witness(connection, purge.game, purge.npc, purge.player)
-            # Until now a group listed them among its leavers, so a friend who left could still add to a tie.
-            await forget_ties(connection, purge.game, [(purge.npc, purge.player)])
-        for hearer in sorted(await forget_rumours(connection, purge.game, purge.npc, purge.player)):
-            told = await forget_in_letta(connection, purge.game, hearer, purge.player, purge.scope)
-            self.changes.letta.setdefault(hearer, told)
-        letta = await forget_in_letta(connection, purge.game, purge.npc, purge.player, purge.scope)
-        await purges.finish(connection, purge)
-        self.changes.npcs.add(purge.npc)
-        self.changes.letta.setdefault(purge.npc, letta)
 
     @property
     def _model_runs(self) -> set[int]:

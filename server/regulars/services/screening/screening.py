@@ -116,7 +116,7 @@ class Screening:
         self, connection: Connection, game: str, stretches: Sequence[Stretch]
     ) -> tuple[list[list[Posted]], dict[int, Findings]]:
         """Return each stretch's lines, and the findings by ref."""
-        groups = [self._progress.pop((game, each.npc, each.server), None) or _Progress() for each in stretches]
+        groups = [self._progress.pop((game, each.npc, each.server), _Progress()) for each in stretches]
         to_read = [
             each._replace(first_turn=each.first_turn - (0 if group.turn == each.first_turn - 1 else LOOK_BACK))
             for each, group in zip(stretches, groups, strict=True)
@@ -128,7 +128,7 @@ class Screening:
             work.append((groups[place].talk, [line for line in lines if line.turn > groups[place].turn]))
             read[place] = [line for line in lines if line.turn >= stretch.first_turn]
         new = await asyncio.to_thread(screen, work, self._vectors) if any(lines for _, lines in work) else {}
-        found = {}
+        found: dict[int, Findings] = {}
         for stretch, group, lines in zip(stretches, groups, read, strict=True):
             found |= {line.ref: new.get(line.ref) or group.found[_identity(line)] for line in lines}
             if stretch.last_turn > group.turn:
