@@ -87,7 +87,9 @@ def test_erasing_one_doer_leaves_the_deed_to_the_others(service, doers):
     assert traces(service, *QUILL) == [] and companions(service) == ["otto_77"]
     assert [each["with"] for each in company(service)["deeds"]] == [[{"id": "2002", "name": "otto_77"}]]
     told = rows(greeting(service, MIRA), "Mira and otto_77 mended the weir")
-    assert len(told) == 2  # The note, and the line of their last visit.
+    service.post("day2", *enter(MIRA, at=2 * DAY + 900))
+    told += rows(service.context("day2")["text"], "* Mira and otto_77 mended the weir")
+    assert len(told) == 2  # The note, and the line.
 
 
 @pytest.mark.parametrize("ending", ["forget", "session"])
