@@ -5,9 +5,9 @@
 update regulars.servers set version = version + 1
 where game = $1 and server in (
     select server from regulars.servers s
-    where game = $1 and alive and exists (
-        select from regulars.groups where game = $1 and server = s.server and ($2::text[] is null or npc = any($2))
-    )
+    where game = $1 and alive and ($2::text[] is null or exists (
+        select from regulars.groups where game = $1 and server = s.server and npc = any($2) offset 0
+    ))
     order by server for no key update
 );
 
