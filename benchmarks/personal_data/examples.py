@@ -1,9 +1,4 @@
-"""Reads the text that the disclosure head is trained on. All of it is invented, model-written and model-labelled.
-
-In `training/`, a file's name is its label, and all under `harmless/` are harmless. " | " parts the wordings. Those of
-a row that begins with "=" answer those of the "?" row above it. A {slot} is filled from fillers.toml or `_drawn`, and
-{slot~} is then spelt out.
-"""
+"""Reads the text that the guard's tagger is trained on, and varies it. training/README.md gives the formats."""
 
 import random
 import re
@@ -14,104 +9,202 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.support.wordy import wordy_lines
+from regulars.memory import languages
 from regulars.memory.personal_data import lexicon
-from regulars.memory.personal_data.disclosures import HARMLESS
+from regulars.memory.personal_data.patterns import Span
+from regulars.memory.personal_data.tagger import LINES_BEFORE
+from regulars.memory.personal_data.words import Author
+from regulars.memory.text import asks, fold
 
 TRAINING = Path(__file__).with_name("training")
-NOTES = Path(__file__).parents[1] / "notes" / "training"
-ORDINARY, LOOK_ALIKE = "ordinary", "look-alike"
-_FILLS, _ANSWERS = 4, 24  # Examples made from each wording, and from each answer.
-_SLOT = re.compile(r"\{([a-z#]+)(~?)\}")
+_TALKS = Path(__file__).parents[1] / "notes" / "training" / "talks"
+_MARK, _SLOT = re.compile(r"<([a-z]+):(.*?)>"), re.compile(r"\{([a-z#]+)(~?)\}")
+_NO_DATA = {"app", "state", "hero", "place"}  # Slots that stay readable even in a disclosure.
+_SWAPPED = {"name": "{name}", "town": "{town}", "handle": "{handle}", "password": "{pw}"}
 _OPENERS = ("btw", "ok", "hey goldie", "lol", "so", "um", "guess what", "psst", "yo", "also", "bro", "hi", "oh and")
-_CLOSERS = ("lol", "btw", "ok", "haha", ":)", "fr", "!!", "tho", "wbu", "xd", "💀", "just so u know", "goldie")
+_CLOSERS = ("lol", "btw", "ok", "haha", ":)", "fr", "!!", "tho", "wbu", "xd", "💀", "just so u know", "goldie", "?")
+_STALLS = ("why", "umm", "uh", "ok", "hold on", "yea", "sure", "lol", "hmm", "wait", "brb", "fine", "idk if i should", "ya")
+_ORDINARY_A_ROUND = 8000
 
 
-class Wording(NamedTuple):
-    text: str
-    source: str  # A kind of disclosure, ORDINARY or LOOK_ALIKE.
-    after: tuple[str, ...] = ()  # The lines that it may follow. Without any, it may follow any line.
+class Said(NamedTuple):
+    speaker: str  # P is the player, O another, N the NPC and G the game.
+    marked: str
+
+    @property
+    def author(self) -> Author:
+        return "game" if self.speaker == "G" else "npc" if self.speaker == "N" else "player"
+
+    @property
+    def text(self) -> str:
+        return _MARK.sub(r"\2", self.marked)
+
+    @property
+    def data(self) -> list[Span]:
+        found = _MARK.finditer(self.marked)
+        starts = ((len(_MARK.sub(r"\2", self.marked[: each.start()])), len(each[2])) for each in found)
+        return [Span(start, start + size) for start, size in starts]
 
 
 class Example(NamedTuple):
-    before: str
-    text: str
-    source: str
-    wording: int
+    talk: list[Said]  # The last line is the one judged.
+    is_disclosure: bool
+    is_exact: bool = True  # Every datum is marked, and all of it.
 
-    @property
-    def label(self) -> str:
-        return HARMLESS if self.source in (ORDINARY, LOOK_ALIKE) else self.source
+
+def marked_talks(pattern: str = "*") -> Iterator[list[Said]]:
+    for file in sorted(TRAINING.glob(f"marked/{pattern}.txt")):
+        for row in filter(None, file.read_text("utf-8").splitlines()):
+            lines = (re.fullmatch(r"(?:([PONG]): )?(.*)", line) for line in row.split(" >> "))
+            yield [Said(line[1] or "P", line[2]) for line in lines if line]
+
+
+def _marked() -> Iterator[Example]:
+    for talk in marked_talks():
+        for end, said in enumerate(talk, 1):
+            # What follows a datum may only repeat it, which the tagger leaves to `conversation`.
+            is_repeat = any(said.text[slice(*span)] in each.text for span in said.data for each in talk[: end - 1])
+            if not is_repeat and said.speaker != "N":
+                copies = 12 if _SLOT.search(said.marked) else 2 if end == len(talk) else end % 2
+                yield from copies * [Example(talk[:end], bool(said.data))]
+
+
+def _templates() -> Iterator[Example]:
+    for file in sorted([*TRAINING.glob("*.txt"), *TRAINING.glob("harmless/*.txt")]):
+        tells, questions = file.parent == TRAINING, list[str]()
+        for row in file.read_text("utf-8").splitlines():
+            texts = row.removeprefix("? ").removeprefix("= ").split(" | ")
+            if row.startswith("? "):
+                questions = texts
+                continue
+            for text in texts:
+                marked = _SLOT.sub(lambda slot: slot[0] if slot[1] in _NO_DATA else f"<datum:{slot[0]}>", text)
+                said = Said("P", marked if tells else text)
+                if not row.startswith("= "):
+                    yield Example([said], tells, not tells)
+                    continue
+                for asked in questions[:: 1 if _SLOT.fullmatch(text) else 3]:
+                    is_lead_in = re.match(r"(my|i|ill) ", asked) and not asks(asked)
+                    yield Example([Said("P" if is_lead_in else "N", asked), said], tells, not tells)
+
+
+def _ordinary() -> Iterator[Example]:
+    """Yield the lines that the summarizer is trained on, each after those before it, and wordy ones."""
+    for file in sorted(_TALKS.glob("*.txt")):
+        for visit in file.read_text("utf-8").split("\n\n"):
+            rows = re.findall(r"^([A-Z])\S+ (.+)", visit, re.M)
+            for end, (speaker, _) in enumerate(rows, 1):
+                names = {speaker: "P", "N": "N"}
+                talk = [Said(names.get(who, "O"), text) for who, text in rows[max(end - 3, 0) : end]]
+                yield from [Example(talk, False)] * (speaker != "N")
+    yield from (Example([Said("P", text)], False) for text in 2 * wordy_lines())
 
 
 @cache
-def _drawn() -> dict[str, list[str]]:
+def _fillers() -> dict[str, list[str]]:
     """Return each slot's choices. Some names and towns are on none of the guard's lists, as many real ones are not."""
     written = tomllib.loads((TRAINING / "fillers.toml").read_text("utf-8"))
     locales = ("nl_NL", "sv_SE", "cs_CZ", "tr_TR", "ro_RO")
-    unlisted = [
-        name for each in locales for name in import_module(f"faker.providers.person.{each}").Provider.last_names
-    ]
+    unlisted = [name for each in locales for name in import_module(f"faker.providers.person.{each}").Provider.last_names]
     people = import_module("faker.providers.person.en_US").Provider
     towns = [town for town, size in sorted(lexicon.towns().items()) if size > 5 and town.isascii() and len(town) < 15]
+    listed = languages.tables(lexicon.TOPIC)["en"]["towns"].replace("_", "-").split()
     return {slot: choices.split(" | ") for slot, choices in written.items()} | {
-        "any": sorted(word for word, rank in lexicon.ranks("en").items() if 1500 < rank < 15000 and word.isalpha()),
+        "any": sorted(word for word, rank in lexicon.ranks().items() if 1500 < rank < 15000 and word.isalpha()),
         "#": list("0123456789"),
-        "first": [*people.first_names] * 4 + sorted(lexicon.people("given_names"))[::4],
-        "last": [*people.last_names] * 3 + sorted(lexicon.people("surnames"))[::3] + unlisted[::4],
-        "town": towns[::3] + list(lexicon.listed("towns")) * 8,
+        "first": [*people.first_names] * 4 + lexicon.people("first_names")[::6],
+        "last": [*people.last_names] * 3 + lexicon.people("last_names")[::4] + unlisted[::4],
+        "town": towns[::3] + [town.replace("-", " ") for town in listed] * 8,
     }
 
 
-def _filled(text: str, dice: random.Random) -> str:
-    def fill(slot: re.Match[str]) -> str:
-        choice = _filled(dice.choice(_drawn()[slot[1]]), dice)
-        return dice.choice("  .-").join(re.sub(r"\W", "", choice)) if slot[2] else choice
+class Examples:
+    """Gives all the text again for each round of training, with other names, typos, and lines around it."""
 
-    return _SLOT.sub(fill, text)
+    def __init__(self) -> None:
+        self._dice = random.Random(0)
+        self._written, self._ordinary = [*_marked(), *_templates()], list(_ordinary())
+        self._chat = [each.talk[-1] for each in self._ordinary if len(each.talk[-1].marked) < 60]
+        answered = (each.talk for each in self._written if each.is_disclosure and len(each.talk) == 2)
+        self._questions = [talk[0] for talk in answered if not talk[0].data]
+        self._told = [each.talk[-1] for each in self._written if each.is_disclosure and each.talk[-1].speaker == "P"]
 
+    def round(self) -> list[Example]:
+        chosen = [*self._written, *self._dice.sample(self._ordinary, min(_ORDINARY_A_ROUND, len(self._ordinary)))]
+        self._dice.shuffle(chosen)
+        return chosen
 
-def _written() -> Iterator[Wording]:
-    for file in sorted(TRAINING.rglob("*.txt")):
-        source, questions = file.stem if file.parent == TRAINING else LOOK_ALIKE, tuple[str, ...]()
-        for row in file.read_text("utf-8").splitlines():
-            texts = tuple(row.removeprefix("? ").removeprefix("= ").split(" | "))
-            if row.startswith("? "):
-                questions = texts
-                yield from (Wording(text, LOOK_ALIKE) for text in texts if "{" not in text)
-            else:
-                yield from (Wording(text, source, questions if row.startswith("= ") else ()) for text in texts)
+    def others(self) -> list[Said]:
+        """Draw lines to put before a batch's examples. They share these, so that few more lines are read."""
+        stalls = [Said("P", each) for each in self._dice.sample(_STALLS, 4)]
+        kinds = ((self._questions, 8), (self._told, 4), (self._chat, 20))
+        return stalls + [self._filled(each) for lines, count in kinds for each in self._dice.sample(lines, count)]
 
+    def varied(self, example: Example, others: list[Said]) -> Example:
+        dice, (*before, said) = self._dice, map(self._filled, example.talk)
+        stalls, questions, told, chat = others[:4], others[4:12], others[12:16], others[16:]
+        is_sentence = said.text.count(" ") > 2
+        if said.speaker == "P" and not before and dice.random() < 0.08 and re.search(r"\b(my|i|im) ", said.text):
+            return example._replace(talk=[self._retyped(said._replace(speaker="G"))])  # A game may quote a player.
+        if said.speaker == "G":
+            return example._replace(talk=[self._retyped(said)])
+        if before and example.is_disclosure and dice.random() < 0.3:  # Others speak before the answer comes.
+            between = (dice.choice(stalls), *(each._replace(speaker="O") for each in chat if not asks(each.text)))
+            before += dice.sample([*between[:3], dice.choice(stalls)], dice.choice((1, 1, 2, 3)))
+        elif not before and is_sentence and dice.random() < 0.15:  # Not all that follows a question answers it.
+            before = [dice.choice(questions)]
+        elif not before and dice.random() < 0.1 and (is_sentence or not example.is_disclosure):
+            before = [dice.choice(told)._replace(speaker=dice.choice("PO"))] * (is_sentence or said.text.isalpha())
+        # An older question no longer counts once there is a newer one, or an answer.
+        older = chat + questions * bool(before and asks(before[-1].text))
+        for _ in range(dice.choice((0, 0, 1, 2, 3, 4, 5))):
+            before.insert(0, dice.choice(older)._replace(speaker=dice.choice("PON")))
+        if dice.random() < 0.3 and said.marked.isascii() and "§" not in said.marked:
+            said = self._among_more(said, is_answer=len(example.talk) > 1 or not is_sentence)
+        return example._replace(talk=[*before[-LINES_BEFORE:], self._retyped(said)])
 
-def _ordinary() -> Iterator[Wording]:
-    """Yield the players' lines that the summarizer is trained on."""
-    for file in sorted(NOTES.glob("talks/*.txt")):
-        said = [("", ""), *re.findall(r"^([A-Z])\S+ (.+)", file.read_text("utf-8"), re.M)]
-        yield from (Wording(text, ORDINARY, (said[at][1],)) for at, (who, text) in enumerate(said[1:]) if who != "N")
-    for file in sorted(NOTES.glob("*.txt")):
-        for row in file.read_text("utf-8").splitlines():
-            parts = row.split(" | ")
-            if row.startswith("#") or file.stem.startswith(("matters", "promises")):
-                continue
-            if file.stem == "answers":
-                yield Wording(parts[-1], ORDINARY, (parts[-2],))
-            else:
-                yield from (Wording(each.split(" > ")[0], ORDINARY) for each in parts)
+    def _among_more(self, said: Said, is_answer: bool) -> Said:
+        pick, text = self._dice.choice, said.marked
+        more, joint = pick(self._chat).marked, pick((" and ", ", ", " ", " but ", ". ", " lol "))
+        wordy = " ".join(pick(self._ordinary).talk[-1].marked for _ in range(3))
+        longer = (text + joint + more, more + joint + text) * 2 + (f"{wordy}. {text}. {more}",)
+        return said._replace(marked=pick((f"{pick(_OPENERS)} {text}", f"{text} {pick(_CLOSERS)}", *longer * (not is_answer))))
 
+    def _filled(self, said: Said) -> Said:
+        def swap(mark: re.Match[str]) -> str:
+            kind, text = mark.groups()
+            is_swapped = kind in _SWAPPED and text.isascii() and (kind != "name" or " " in text)
+            if is_swapped and self._dice.random() < 0.5:
+                text = _SWAPPED[kind]
+            elif kind in ("phone", "card", "street") and "{" not in text:
+                text = re.sub(r"(?<=\d)\d", "{#}", text)
+            return f"<{kind}:{text}>"
 
-def examples() -> Iterator[Example]:
-    dice, written, chat = random.Random(0), list(_written()), list(dict.fromkeys(_ordinary()))
-    questions = sorted({question for each in written if each.source != LOOK_ALIKE for question in each.after})
-    refusals = set((TRAINING / "harmless" / "refusals.txt").read_text("utf-8").strip().split(" | "))
-    for number, (text, source, after) in enumerate([*written, *chat]):
-        answers = _ANSWERS * (4 if _SLOT.fullmatch(text) else 1)  # Most answers are bare.
-        for _ in range(1 if source == ORDINARY else answers if after else _FILLS):
-            # Any line may follow a question or a disclosure without being its answer.
-            anything = ("", dice.choice(chat).text, dice.choice(chat).text, dice.choice(written).text)
-            is_asked = text in refusals or (text.count(" ") > 2 and dice.random() < 0.1)
-            before = dice.choice(after or (questions if is_asked else anything))
-            typed = _filled(text, dice)
-            if source != ORDINARY and dice.random() < 0.3 and typed.isascii():
-                opener, closer, more = dice.choice(_OPENERS), dice.choice(_CLOSERS), dice.choice(chat).text
-                longer = () if after else (f"{typed} and {more}", f"{more}, {typed}")
-                typed = dice.choice((f"{opener} {typed}", f"{typed} {closer}", *longer))
-            yield Example(_filled(before, dice), typed, source, number)
+        marked = re.sub(r"\b1[0-6]\b", "{a}", _MARK.sub(swap, said.marked))
+        return said._replace(marked=self._fill(marked, said.marked[:1].isupper()))
+
+    def _fill(self, text: str, is_titled: bool) -> str:
+        def fill(slot: re.Match[str]) -> str:
+            if slot[1] not in _fillers():
+                return slot[0]
+            choice = self._fill(self._dice.choice(_fillers()[slot[1]]), False)
+            choice = choice.title() if self._dice.random() < (0.7 if is_titled else 0.1) else choice.lower()
+            return self._dice.choice("  .-").join(re.sub(r"\W", "", choice)) if slot[2] else choice
+
+        return _SLOT.sub(fill, text)
+
+    def _retyped(self, said: Said) -> Said:
+        """Change case and accents, and make a typo. Splitting at the marks keeps their kinds as they are."""
+        dice, parts = self._dice, re.split(r"(<[a-z]+:|>)", said.marked)
+        (change,) = dice.choices([str, str.lower, fold, str.upper, str.title], (70, 18, 9, 2, 1))
+        parts[::2] = map(change, parts[::2])
+        if dice.random() < 0.1:
+            parts[0] = parts[0][:1].upper() + parts[0][1:]
+            parts[-1] += dice.choice((".", "!", ""))
+        if dice.random() < 0.15 and (typed := list(re.finditer(r"[a-z]{4,}", parts[0]))):
+            at = dice.randrange((word := dice.choice(typed)).start() + 1, word.end() - 1)
+            a, b = parts[0][at : at + 2]
+            leet = a.translate(str.maketrans("oieas", "01345"))
+            parts[0] = parts[0][:at] + dice.choice((b, b + a, a + a + b, leet + b)) + parts[0][at + 2 :]
+        return said._replace(marked="".join(parts))

@@ -1,7 +1,7 @@
 """Masks what a player tells of their real self: name, age, home, school, phone, mail, handles, passwords and cards.
 
-`line` labels a line's words, `recognizers` pairs shapes with context words, `engine` scores them, `disclosures`
-withholds a line that tells more than they found, and `conversation` carries context from one line to the next.
+`patterns` finds data of a fixed shape. `tagger` finds the rest by the traits of `words`, and withholds a disclosure in
+which it finds no datum. `conversation` carries context from one line to the next.
 """
 
 import re
@@ -9,36 +9,24 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from regulars.memory.personal_data import engine
+from regulars.memory.personal_data import tagger
 from regulars.memory.personal_data.conversation import LOOK_BACK, Screener
-from regulars.memory.personal_data.disclosures import Reading, withheld
-from regulars.memory.personal_data.engine import MARK, Author, Datum, without
-from regulars.memory.personal_data.line import SUBJECT, Line
+from regulars.memory.personal_data.patterns import Span
+from regulars.memory.personal_data.words import SUBJECT, Author, Line
 
-__all__ = ["LOOK_BACK", "MARK", "RULES_VERSION", "Datum", "Screener", "compile_rules", "mask", "mask_values", "without"]
+__all__ = ["LOOK_BACK", "MARK", "RULES_VERSION", "Screener", "compile_rules", "mask", "mask_values", "without"]
 
-# Raise this when a recognizer or the head changes, so that stored lines are screened again.
-RULES_VERSION = 6
+MARK = "[redacted]"
+# Raise this when a pattern or the tagger changes, so that stored lines are screened again.
+RULES_VERSION = 7
 
 _LONGEST_CACHED = 400
-_WORD_START = re.compile(r"(?<!\w)")
-_AFTER_A_SUBJECT = re.compile(r"(?='s |,? (?:is|was|who|turned) )")
-_NOT_CHAT = re.compile(rf'"|\n|\w\w[.;] \w|{re.escape(MARK)}')
 _QUOTED = re.compile(r'"([^"]+)"')
 
 
 def compile_rules() -> None:
-    """Load the word lists and the head, so that the first line need not wait for them."""
+    """Load the word lists and the tagger, so that the first line need not wait for them."""
     mask("a misspelt pasword and numbr")
-
-
-def _find(text: str, author: Author) -> list[Datum]:
-    line = Line(text)
-    cues = engine.cues_in(line)
-    found = engine.find(line, cues, author)
-    # The head knows single lines of chat. It would mistake an NPC's name, a story, or what is left beside a mark.
-    is_chat = author == "player" and line.size > 2 and not _NOT_CHAT.search(text)
-    return found + withheld(Reading.of(line, cues), Reading(), found) if is_chat else found
 
 
 def mask(text: str, author: Author = "player", about: Iterable[str] = ()) -> str:
@@ -47,27 +35,35 @@ def mask(text: str, author: Author = "player", about: Iterable[str] = ()) -> str
 
 
 def _mask(text: str, author: Author, about: tuple[str, ...]) -> str:
-    read = text
-    for end in (match.start() for match in _AFTER_A_SUBJECT.finditer(text)):
-        for name in about:
-            start = end - len(name)
-            if read.endswith(name, 0, end) and _WORD_START.match(read, start):
-                read = read[:start] + SUBJECT * len(name) + read[end:]
-    data = _find(read, author)
-    for quoted in _QUOTED.finditer(text):
-        data += [
-            Datum(quoted.start(1) + start, quoted.start(1) + end, kind) for start, end, kind in _find(quoted[1], author)
-        ]
-    return without(text, data) if data else text
+    read = text.replace(MARK, "…" * len(MARK))
+    for name in filter(None, about):
+        read = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", SUBJECT * len(name), read)
+    quoted = ((match.start(1), match[1], "player") for match in _QUOTED.finditer(read))
+    found = [
+        Span(at + start, at + end)
+        for at, part, by in [(0, read, author), *quoted]
+        for start, end in tagger.find(tagger.Reading.of(Line.of(part, by)))
+    ]
+    return without(text, found)
 
 
 _mask_cached = lru_cache(maxsize=1024)(_mask)
 
 
-def mask_values(value: Any, author: Author = "game") -> Any:
+def mask_values(value: Any) -> Any:
     """Mask every text in a JSON value, such as an action's `data`, which may quote what a player typed."""
     if isinstance(value, dict):
-        return {key: mask_values(each, author) for key, each in value.items()}
+        return {key: mask_values(each) for key, each in value.items()}
     if isinstance(value, list):
-        return [mask_values(each, author) for each in value]
-    return mask(value, author) if isinstance(value, str) else value
+        return [mask_values(each) for each in value]
+    return mask(value, "game") if isinstance(value, str) else value
+
+
+def without(text: str, found: Iterable[Span]) -> str:
+    """Return the text with one mark for each datum, or for each run of them that touch."""
+    parts, done = list[str](), 0
+    for start, end in sorted(found):
+        if not parts or text[done:start].strip(" ,-"):
+            parts += [text[done:start], MARK]
+        done = max(done, end)
+    return "".join([*parts, text[done:]])

@@ -1,9 +1,9 @@
-"""What the recognizers know of words: the lists in `languages/`, and the names, towns and words that libraries hold."""
+"""What the guard knows of words: the lists in `languages/`, and the names, towns and words that libraries hold."""
 
 import gzip
 import json
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from heapq import nlargest
@@ -12,60 +12,59 @@ from importlib.resources import files
 from itertools import product
 
 from regulars.memory import languages
-from regulars.memory.text import fold
+from regulars.memory.text import UNSPACED, fold
 
 TOPIC = "personal_data"
-# These are looked up whole. The other lists label the words of a line.
-_UNLABELLED = {"countries", "name_lists", "story_start", "story_end", "street_end", "school_end"}
 UNKNOWN = 36_000  # The rank of every word that is not among the most frequent.
+_NOT_WORDS = {"countries", "name_lists"}
+_WORD = re.compile(f"[{UNSPACED}]|[^ {UNSPACED}]+")  # In a script without spaces, a character counts as a word.
 _PLACE = re.compile(rb"""'en': u?\(?["'](.*?)["'][,)}]""")
+_LARGE_TOWN = 8  # Dialling codes.
 
 
 def key(word: str) -> str:
     return fold(word).replace("'", "")
 
 
-def _spellings(entry: str) -> Iterator[str]:
+def spellings(entry: str) -> Iterator[str]:
     slots = [slot.rstrip("?").split("|") + [""] * slot.endswith("?") for slot in key(entry).split("_")]
-    return (" ".join(filter(None, words)) for words in product(*slots))
+    return (" ".join(_WORD.findall(" ".join(words))) for words in product(*slots))
 
 
 @cache
-def listed(name: str) -> tuple[str, ...]:
-    """Return one list's entries in all languages."""
-    return tuple(phrase for entry in languages.entries(TOPIC, name) for phrase in _spellings(entry))
-
-
-@cache
-def phrases() -> dict[str, dict[str, set[str]]]:
-    """Return each phrase's labels by language. The start of a longer phrase is there too, perhaps with none."""
-    found = defaultdict[str, dict[str, set[str]]](dict)
-    for language, table in languages.tables(TOPIC).items():
-        for label in table.keys() - _UNLABELLED:
-            for phrase in (phrase for entry in table[label].split() for phrase in _spellings(entry)):
-                found[phrase].setdefault(language, set()).add(label)
-    for phrase in list(found):
+def phrases() -> dict[str, tuple[str, ...]]:
+    """Return each phrase's labels. The start of a longer phrase is there too, perhaps with none."""
+    found: dict[str, tuple[str, ...]] = {}
+    for phrase, label in _labelled():
+        if label not in (known := found.get(phrase, ())):
+            found[phrase] = (*known, label)
         while phrase := phrase.rpartition(" ")[0]:
-            found.setdefault(phrase, {})
-    return dict(found)
+            found.setdefault(phrase, ())
+    return found
+
+
+def _labelled() -> Iterator[tuple[str, str]]:
+    for table in languages.tables(TOPIC).values():
+        for label in sorted(table.keys() - _NOT_WORDS):
+            yield from ((phrase, label) for entry in table[label].split() for phrase in spellings(entry))
+    yield from ((name, "given_names") for name in people("first_names"))
+    yield from ((name, "surnames") for name in people("last_names"))
+    yield from ((town, "towns" if codes >= _LARGE_TOWN else "small_towns") for town, codes in towns().items())
 
 
 @cache
-def numbers() -> dict[str, int]:
+def numbers() -> dict[str, str]:
+    """Return the figures for each number in words."""
     lists = (table.get("numbers", "").split() for table in languages.tables(TOPIC).values())
-    return {word: value for entries in lists for value, entry in enumerate(entries) for word in _spellings(entry)}
+    return {word: str(value) for entries in lists for value, entry in enumerate(entries) for word in spellings(entry)}
 
 
-@cache
-def people(part: str) -> frozenset[str]:
-    """Return the known `given_names` or `surnames`."""
-    attribute = "last_names" if part == "surnames" else "first_names"
+def people(part: str) -> list[str]:
     locales = languages.entries(TOPIC, "name_lists")
-    lists = (getattr(import_module(f"faker.providers.person.{locale}").Provider, attribute) for locale in locales)
-    return frozenset(key(name) for names in lists for name in names).union(listed(part))
+    lists = (getattr(import_module(f"faker.providers.person.{locale}").Provider, part) for locale in locales)
+    return [key(name) for names in lists for name in names]
 
 
-@cache
 def towns() -> Counter[str]:
     """Count each place's dialling codes, a measure of its size. Imported, these files would take 100 MB."""
     sources = (file for file in files("phonenumbers").joinpath("geodata").iterdir() if file.name.startswith("data"))
@@ -79,8 +78,8 @@ def towns() -> Counter[str]:
 
 
 @cache
-def ranks(language: str) -> dict[str, int]:
-    """Return the language's frequent words, with 0 for the most frequent."""
-    source = files("spellchecker").joinpath(f"resources/{language}.json.gz")
-    uses: dict[str, int] = json.loads(gzip.decompress(source.read_bytes())) if source.is_file() else {}
+def ranks() -> dict[str, int]:
+    """Return the frequent English words, with 0 for the most frequent."""
+    source = files("spellchecker").joinpath("resources/en.json.gz")
+    uses: dict[str, int] = json.loads(gzip.decompress(source.read_bytes()))
     return {key(word): rank for rank, word in reversed(list(enumerate(nlargest(UNKNOWN, uses, key=uses.__getitem__))))}

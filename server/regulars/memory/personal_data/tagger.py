@@ -1,0 +1,93 @@
+"""Judges whether a line is a disclosure, and which words are the data. benchmarks/personal_data/train.py trains it."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import compress, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from regulars.memory.personal_data import network
+from regulars.memory.personal_data.network import Array, Batch, Weights, chance, layer, relu
+from regulars.memory.personal_data.patterns import Span
+from regulars.memory.personal_data.words import Line, Word
+
+WEIGHTS_FILE = "tagger.npz"
+LINES_BEFORE = 5  # A question waits this long for its answer, since others speak in between.
+# The least chances that are acted on. train.py prints what others would give.
+DISCLOSURE = 0.4
+DATUM = 0.25  # Low, since one word too many costs little in a line that is masked anyway.
+BESIDE_A_DATUM = 0.08
+_FIRST_UNSPACED = "\u0e00"
+_LONGEST_WITHHELD = 40  # Words. In a longer line with no datum, nothing is plain.
+
+
+class Earlier(NamedTuple):
+    summary: Array
+    is_own: bool  # The same speaker said it.
+    distance: int  # 0 for the line just before.
+
+
+class Reading(NamedTuple):
+    line: Line
+    words: Array
+    summary: Array
+
+    @classmethod
+    def of(cls, line: Line) -> "Reading":
+        words, (summary,) = network.read(weights(), Batch.of([[word.traits for word in line.words]]))
+        return cls(line, words, summary)
+
+
+@cache
+def weights() -> Weights:
+    return network.load(files(__package__) / WEIGHTS_FILE)
+
+
+def as_context(weights: Weights, summaries: Array, is_own: Array, distances: Array) -> Array:
+    """Return what each earlier line would lead one to expect. A line's context is the greatest of these."""
+    own, other = (layer(weights, name, summaries) for name in ("own_line", "other_line"))
+    return relu(own * is_own[:, None] + other * ~is_own[:, None] + weights["distance"][distances])
+
+
+def line_scores(weights: Weights, summaries: Array, contexts: Array) -> tuple[Array, Array]:
+    """Return each line's score as a disclosure, and the gist by which its words are judged."""
+    gist = relu(layer(weights, "gist", summaries) + contexts @ weights["context"])
+    return layer(weights, "is_disclosure", gist)[..., 0], gist @ weights["gist_of_word"]
+
+
+def word_scores(weights: Weights, words: Array, gists: Array) -> Array:
+    return layer(weights, "is_datum", relu(layer(weights, "word", words) + gists))[..., 0]
+
+
+def chances(reading: Reading, before: Sequence[Earlier]) -> tuple[float, Array]:
+    """Return the chance that the line is a disclosure, and for each word, that it is a datum."""
+    known, context = weights(), np.zeros(len(weights()["context"]), np.float32)
+    if before:
+        context = as_context(known, *map(np.array, zip(*before, strict=True))).max(axis=0)
+    score, gist = line_scores(known, reading.summary, context)
+    by_word = chance(word_scores(known, reading.words, gist))
+    return float(chance(score) + by_word.max()) / 2, by_word
+
+
+def find(reading: Reading, before: Sequence[Earlier] = ()) -> list[Span]:
+    """Return the line's data, or all of a disclosure in which no word stands out."""
+    (words, sure), (of_line, by_word) = reading.line, chances(reading, before)
+    if of_line < DISCLOSURE:
+        return sure
+    found = [Span(word.start, word.end) for word in compress(words, _completed(words, by_word.tolist()))]
+    whole = [Span(0, words[-1].end)] if len(words) <= _LONGEST_WITHHELD else []
+    return [*sure, *found] or whole
+
+
+def _completed(words: Sequence[Word], chances: Sequence[float]) -> list[bool]:
+    """Flag the data. Each grows over the words that are typed as one with it, or that may belong to it."""
+    flags = [each >= DATUM for each in chances]
+    forwards = list(pairwise(range(len(words))))
+    for at, beside in [*forwards, *((at, beside) for beside, at in reversed(forwards))]:
+        first, second = words[min(at, beside)], words[max(at, beside)]
+        is_inner = 0 < beside < len(words) - 1 and words[beside - 1].end == words[beside].start and words[beside].end == words[beside + 1].start
+        is_glued = first.end == second.start and (words[beside].key.isalnum() or is_inner) and first.key < _FIRST_UNSPACED > second.key
+        flags[beside] |= flags[at] and (chances[beside] >= BESIDE_A_DATUM or is_glued and not words[at].key.isdecimal())
+    return flags
