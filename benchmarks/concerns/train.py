@@ -25,7 +25,8 @@ from regulars.memory.screening.line_vectors import LineVectors
 
 TRAINING = Path(__file__).with_name("training")
 TALKS = Path(__file__).parents[1] / "notes" / "training" / "talks"
-STRENGTH = 5.0
+STRENGTH, UNITS = 10.0, 96
+MOST_ORDINARY = 9000  # More would make the head slower to suspect anything.
 ORDINARY, WORDY = "ordinary", "wordy"
 
 
@@ -54,7 +55,8 @@ def ordinary() -> Iterator[Example]:
 
 
 def main() -> None:
-    dice, chat = random.Random(0), list(ordinary())
+    dice = random.Random(0)
+    chat = dice.sample(list(ordinary()), MOST_ORDINARY)
     talks = (Example(lines[-LINES_BEFORE - 1 :], HARMLESS, WORDY) for lines in wordy_talk())
     examples, wordy = list(enumerate([*written(), *chat, *talks])), wordy_lines()
     # Distress follows wordy lines too, or the head would learn that whoever writes at length is well.
@@ -74,7 +76,7 @@ def main() -> None:
     readings = dict(zip(texts, map(Reading.of, texts, LineVectors(shared_encoder()).of(texts)), strict=True))
     described = [features([readings[line] for line in each.lines]) for _, each in examples]
     labels, sources = [each.label for _, each in examples], np.array([each.source for _, each in examples])
-    judged = cross_validated(described, labels, [group for group, _ in examples], STRENGTH)
+    judged = cross_validated(described, labels, [group for group, _ in examples], STRENGTH, units=UNITS)
     scores, names = np.array([1 - each[HARMLESS] for each in judged]), sorted(set(sources))
     thresholds = np.array([threshold_for([readings[line] for line in each.lines]) for _, each in examples])
     print("Of 1,000 lines, those that become a concern:\n\n| Thresholds moved by |", " | ".join(names), "|")
@@ -82,7 +84,7 @@ def main() -> None:
         shares = (f"{1000 * np.mean((scores >= thresholds + shift)[sources == name]):.1f}" for name in names)
         print(f"| {shift} |", " | ".join(shares), "|")
     Path(str(files("regulars.memory.screening") / concerns.HEAD_FILE)).write_bytes(
-        fit(described, labels, STRENGTH).to_bytes()
+        fit(described, labels, STRENGTH, UNITS).to_bytes()
     )
 
 
