@@ -20,13 +20,12 @@ from benchmarks.support.training import cross_validated, fit
 from benchmarks.support.wordy import wordy_lines, wordy_talk
 from regulars.bootstrap.encoder import shared_encoder
 from regulars.memory.screening import concerns
-from regulars.memory.screening.concerns import HARMLESS, LINES_BEFORE, Reading, features, threshold_for
+from regulars.memory.screening.concerns import HARMLESS, LINES_BEFORE, Reading, features
 from regulars.memory.screening.line_vectors import LineVectors
 
 TRAINING = Path(__file__).with_name("training")
 TALKS = Path(__file__).parents[1] / "notes" / "training" / "talks"
 STRENGTH, UNITS = 10.0, 96
-MOST_ORDINARY = 9000  # More would make the head slower to suspect anything.
 ORDINARY, WORDY = "ordinary", "wordy"
 
 
@@ -55,8 +54,7 @@ def ordinary() -> Iterator[Example]:
 
 
 def main() -> None:
-    dice = random.Random(0)
-    chat = dice.sample(list(ordinary()), MOST_ORDINARY)
+    dice, chat = random.Random(0), list(ordinary())
     talks = (Example(lines[-LINES_BEFORE - 1 :], HARMLESS, WORDY) for lines in wordy_talk())
     examples, wordy = list(enumerate([*written(), *chat, *talks])), wordy_lines()
     # Distress follows wordy lines too, or the head would learn that whoever writes at length is well.
@@ -78,11 +76,10 @@ def main() -> None:
     labels, sources = [each.label for _, each in examples], np.array([each.source for _, each in examples])
     judged = cross_validated(described, labels, [group for group, _ in examples], STRENGTH, units=UNITS)
     scores, names = np.array([1 - each[HARMLESS] for each in judged]), sorted(set(sources))
-    thresholds = np.array([threshold_for([readings[line] for line in each.lines]) for _, each in examples])
-    print("Of 1,000 lines, those that become a concern:\n\n| Thresholds moved by |", " | ".join(names), "|")
-    for shift in (-0.2, -0.1, 0, 0.05):
-        shares = (f"{1000 * np.mean((scores >= thresholds + shift)[sources == name]):.1f}" for name in names)
-        print(f"| {shift} |", " | ".join(shares), "|")
+    print("Of 1,000 lines, those that become a concern:\n\n| Threshold |", " | ".join(names), "|")
+    for threshold in (0.6, 0.7, 0.8, 0.9):
+        shares = (f"{1000 * np.mean((scores >= threshold)[sources == name]):.1f}" for name in names)
+        print(f"| {threshold} |", " | ".join(shares), "|")
     Path(str(files("regulars.memory.screening") / concerns.HEAD_FILE)).write_bytes(
         fit(described, labels, STRENGTH, UNITS).to_bytes()
     )

@@ -10,15 +10,13 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from regulars.memory.heads import Features, Head
-from regulars.memory.screening.cues import GRAVE, THEMES, themes_of
+from regulars.memory.screening.cues import THEMES, themes_of
 from regulars.memory.screening.marks import ConcernKind
 from regulars.memory.vectors import unit, unpack
 
 HARMLESS = "harmless"
 LINES_BEFORE = 2
-# How sure the head must be of a talk with no grave theme, with one, and with more. It is least reliable on text that is
-# unlike all that it was trained on, and such text seldom has one. train.py prints what other thresholds would give.
-THRESHOLDS = (0.9, 0.7, 0.5)
+THRESHOLD = 0.8  # How sure the head must be. train.py prints what others would give.
 HEAD_FILE = "concerns.npz"
 _THEME_WEIGHT, _PAIR_WEIGHT = 0.4, 0.25  # Beside a vector of length 1.
 _LONGEST_READ = 400
@@ -40,12 +38,12 @@ def features(lines: Sequence[Reading]) -> Features:
     """Describe the last line, with those before it. Their vectors are added up, which saves encoding them together."""
     *before, last = lines
     vectors, earlier = unpack([line.vector for line in lines]), reduce(or_, (line.themes for line in before), 0)
-    themes = [[_THEME_WEIGHT * (bits >> n & 1) for n in range(len(THEMES))] for bits in (last.themes, earlier)]
+    own, others = (np.array([[last.themes], [earlier]]) >> np.arange(len(THEMES))) & 1
     texts = last.text, " ".join(line.text for line in lines)[-_LONGEST_READ:]
-    dense, buckets, values = Features.of(texts, vectors[-1], unit(vectors.sum(axis=0)), *themes)
+    dense, buckets, values = Features.of(texts, vectors[-1], unit(vectors.sum(axis=0)), _THEME_WEIGHT * own, _THEME_WEIGHT * others)
     buckets, first = np.unique(buckets, return_index=True)  # So that a word repeated fifty times counts once.
     # Each pair of themes has a weight too, where one of the two is the last line's own.
-    touched = [n for n in range(len(THEMES)) if (last.themes | earlier) >> n & 1]
+    touched = np.flatnonzero(own | others).tolist()
     pairs = [a * len(THEMES) + b for a, b in combinations(touched, 2) if last.themes & (1 << a | 1 << b)]
     return Features(
         dense,
@@ -54,17 +52,12 @@ def features(lines: Sequence[Reading]) -> Features:
     )
 
 
-def threshold_for(lines: Sequence[Reading]) -> float:
-    grave = GRAVE & reduce(or_, (line.themes for line in lines))
-    return THRESHOLDS[min(grave.bit_count(), len(THRESHOLDS) - 1)]
-
-
 def concern_in(lines: Sequence[Reading]) -> ConcernKind | None:
     """Judge the last of the lines."""
     if not any(line.vector or line.themes for line in lines):
         return None
     odds = _head().judge(features(lines))
-    if 1 - odds.pop(HARMLESS) < threshold_for(lines):
+    if 1 - odds.pop(HARMLESS) < THRESHOLD:
         return None
     return cast(ConcernKind, max(odds, key=odds.__getitem__))
 

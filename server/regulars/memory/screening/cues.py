@@ -12,8 +12,6 @@ from regulars.memory import languages
 from regulars.memory.text import fold
 
 THEMES = tuple(languages.tables("concerns")["en"])
-_EVERYDAY = "game contest story mild joke advice denial assent you someone sibling home real again soon"
-GRAVE = sum(1 << bit for bit, theme in enumerate(THEMES) if theme not in _EVERYDAY.split())
 _LONGEST_READ, _LONGEST_PHRASE = 1000, 4
 _TOKEN = re.compile(r"[\w@$]+(?:!+[\w@$]+)*|[\U0001f300-\U0001faff]")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff\uac00-\ud7af]")  # Or, in Korean, with endings.
