@@ -18,14 +18,29 @@ from regulars.memory.personal_data.words import Author
 from regulars.memory.text import asks, fold
 
 TRAINING = Path(__file__).with_name("training")
-_TALKS = Path(__file__).parents[1] / "notes" / "training" / "talks"
+_BENCHMARKS = Path(__file__).parents[1]
 _MARK, _SLOT = re.compile(r"<([a-z]+):(.*?)>"), re.compile(r"\{([a-z#]+)(~?)\}")
 _NO_DATA = {"app", "state", "hero", "place"}  # Slots that stay readable even in a disclosure.
 _SWAPPED = {"name": "{name}", "town": "{town}", "handle": "{handle}", "password": "{pw}"}
 _OPENERS = ("btw", "ok", "hey goldie", "lol", "so", "um", "guess what", "psst", "yo", "also", "bro", "hi", "oh and")
 _CLOSERS = ("lol", "btw", "ok", "haha", ":)", "fr", "!!", "tho", "wbu", "xd", "💀", "just so u know", "goldie", "?")
-_STALLS = ("why", "umm", "uh", "ok", "hold on", "yea", "sure", "lol", "hmm", "wait", "brb", "fine", "idk if i should", "ya")
-_ORDINARY_A_ROUND = 8000
+_STALLS = (
+    "why",
+    "umm",
+    "uh",
+    "ok",
+    "hold on",
+    "yea",
+    "sure",
+    "lol",
+    "hmm",
+    "wait",
+    "brb",
+    "fine",
+    "idk if i should",
+    "ya",
+)
+_ORDINARY_A_ROUND = 14_000
 
 
 class Said(NamedTuple):
@@ -91,14 +106,17 @@ def _templates() -> Iterator[Example]:
 
 def _ordinary() -> Iterator[Example]:
     """Yield the lines that the summarizer is trained on, each after those before it, and wordy ones."""
-    for file in sorted(_TALKS.glob("*.txt")):
+    for file in sorted(_BENCHMARKS.glob("notes/training/talks/*.txt")):
         for visit in file.read_text("utf-8").split("\n\n"):
             rows = re.findall(r"^([A-Z])\S+ (.+)", visit, re.M)
             for end, (speaker, _) in enumerate(rows, 1):
                 names = {speaker: "P", "N": "N"}
                 talk = [Said(names.get(who, "O"), text) for who, text in rows[max(end - 3, 0) : end]]
                 yield from [Example(talk, False)] * (speaker != "N")
-    yield from (Example([Said("P", text)], False) for text in 2 * wordy_lines())
+    yield from (Example([Said("P", text)], False) for text in wordy_lines())
+    for name in ("tabletop", "grown_ups", "role_play", "game_death", "rage", "match_chat"):
+        rows = (_BENCHMARKS / f"concerns/training/harmless/{name}.txt").read_text("utf-8").splitlines()
+        yield from 2 * [Example([Said("P", row.rpartition(" | ")[2])], False) for row in rows]
 
 
 @cache
@@ -106,7 +124,9 @@ def _fillers() -> dict[str, list[str]]:
     """Return each slot's choices. Some names and towns are on none of the guard's lists, as many real ones are not."""
     written = tomllib.loads((TRAINING / "fillers.toml").read_text("utf-8"))
     locales = ("nl_NL", "sv_SE", "cs_CZ", "tr_TR", "ro_RO")
-    unlisted = [name for each in locales for name in import_module(f"faker.providers.person.{each}").Provider.last_names]
+    unlisted = [
+        name for each in locales for name in import_module(f"faker.providers.person.{each}").Provider.last_names
+    ]
     people = import_module("faker.providers.person.en_US").Provider
     towns = [town for town, size in sorted(lexicon.towns().items()) if size > 5 and town.isascii() and len(town) < 15]
     listed = languages.tables(lexicon.TOPIC)["en"]["towns"].replace("_", "-").split()
@@ -169,7 +189,9 @@ class Examples:
         more, joint = pick(self._chat).marked, pick((" and ", ", ", " ", " but ", ". ", " lol "))
         wordy = " ".join(pick(self._ordinary).talk[-1].marked for _ in range(3))
         longer = (text + joint + more, more + joint + text) * 2 + (f"{wordy}. {text}. {more}",)
-        return said._replace(marked=pick((f"{pick(_OPENERS)} {text}", f"{text} {pick(_CLOSERS)}", *longer * (not is_answer))))
+        return said._replace(
+            marked=pick((f"{pick(_OPENERS)} {text}", f"{text} {pick(_CLOSERS)}", *longer * (not is_answer)))
+        )
 
     def _filled(self, said: Said) -> Said:
         def swap(mark: re.Match[str]) -> str:

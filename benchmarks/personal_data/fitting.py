@@ -6,7 +6,17 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from regulars.memory.personal_data.network import REACHES, Array, Batch, Weights, Word, convolve, in_one_text, layer, rows_of
+from regulars.memory.personal_data.network import (
+    REACHES,
+    Array,
+    Batch,
+    Weights,
+    Word,
+    convolve,
+    in_one_text,
+    layer,
+    rows_of,
+)
 
 _NARROW = 24  # Numbers for each trait. Their rows are most of the saved file.
 _LEARNING_RATE, _TRAIT_RATE, _DECAY = 0.003, 0.008, 0.05
@@ -60,7 +70,9 @@ def train(weights: Weights, losses: Callable[[], Iterable[tuple[float, Array]]],
     """`losses` goes through the examples once, giving each batch's loss after the share of the round that is done."""
     learned = {name: each for name, each in weights.items() if torch.is_tensor(each)}
     others = [each for name, each in learned.items() if name != "traits"]
-    optimizer = torch.optim.AdamW([{"params": others}, {"params": [weights["traits"]]}], weight_decay=_DECAY, fused=True)
+    optimizer = torch.optim.AdamW(
+        [{"params": others}, {"params": [weights["traits"]]}], weight_decay=_DECAY, fused=True
+    )
     for number in range(rounds):
         seen = []
         for share, loss in losses():

@@ -14,8 +14,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from benchmarks.personal_data.examples import Example, Examples
 from benchmarks.personal_data.fitting import dropped, new_weights, pooled, read, train
-from regulars.memory.personal_data.network import Array, Batch, Weights
 from regulars.memory.personal_data import tagger
+from regulars.memory.personal_data.network import Array, Batch, Weights
 from regulars.memory.personal_data.words import Line
 
 WIDTH, ROUNDS, BATCH = 64, 12, 192
@@ -27,7 +27,9 @@ def word_labels(example: Example, line: Line) -> list[float]:
     flags = [any(start < word.end and word.start < end for start, end in data) for word in line.words]
     if example.is_exact:
         return list(map(float, flags))
-    return [1 if flag else -1 if any(flags[max(at - 2, 0) : at + 3]) or not data else 0 for at, flag in enumerate(flags)]
+    return [
+        1 if flag else -1 if any(flags[max(at - 2, 0) : at + 3]) or not data else 0 for at, flag in enumerate(flags)
+    ]
 
 
 def loss_of(weights: Weights, examples: Sequence[Example]) -> Array:
@@ -43,7 +45,9 @@ def loss_of(weights: Weights, examples: Sequence[Example]) -> Array:
     words, summaries = read(weights, batch)
     owners, places, is_own, distances = map(torch.tensor, zip(*earlier, strict=True))
     contexts = tagger.as_context(weights, summaries[len(judged) + places], is_own, distances)
-    scores, gists = tagger.line_scores(weights, summaries[: len(judged)], dropped(pooled(contexts, owners, len(judged), "amax")))
+    scores, gists = tagger.line_scores(
+        weights, summaries[: len(judged)], dropped(pooled(contexts, owners, len(judged), "amax"))
+    )
     labels = torch.tensor([label for each in zip(examples, judged, strict=True) for label in word_labels(*each)])
     by_word = tagger.word_scores(weights, words[: len(labels)], gists[batch.text_of[: len(labels)]])
     of_words = cross_entropy(by_word[labels >= 0], labels[labels >= 0], reduction="sum") / len(judged)
@@ -54,7 +58,10 @@ def losses(weights: Weights, examples: Examples) -> Iterator[tuple[float, Array]
     chosen = examples.round()
     for start in range(0, len(chosen), BATCH):
         others = examples.others()
-        yield start / len(chosen), loss_of(weights, [examples.varied(each, others) for each in chosen[start : start + BATCH]])
+        yield (
+            start / len(chosen),
+            loss_of(weights, [examples.varied(each, others) for each in chosen[start : start + BATCH]]),
+        )
 
 
 def main() -> None:

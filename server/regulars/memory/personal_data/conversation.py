@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from regulars.memory.personal_data.network import Array
 from regulars.memory.participants import is_player
 from regulars.memory.personal_data import lexicon, tagger
+from regulars.memory.personal_data.network import Array
 from regulars.memory.personal_data.patterns import Span
 from regulars.memory.personal_data.tagger import LINES_BEFORE, Earlier, Reading
 from regulars.memory.personal_data.words import Author, Line, Word
@@ -53,7 +53,9 @@ def _telling(words: Sequence[Word], found: Sequence[Span]) -> Iterator[str]:
         if not is_datum or len(keys := [_key(word) for word in run]) > LOOK_BACK:
             continue
         for key in keys:
-            is_rare = lexicon.ranks().get(key, _COMMON) >= _COMMON and _GENERIC.isdisjoint(lexicon.phrases().get(key, ()))
+            is_rare = lexicon.ranks().get(key, _COMMON) >= _COMMON and _GENERIC.isdisjoint(
+                lexicon.phrases().get(key, ())
+            )
             if len(keys) == 1 or (is_rare and len(key) > 3):
                 yield key
         pairs = pairwise(key for key in keys if key.isalnum())

@@ -86,4 +86,6 @@ def chance(scores: Array) -> Array:
 
 def load(file: Traversable) -> Weights:
     with file.open("rb") as saved:
-        return {name: array.astype(np.intp if name == "known" else np.float32) for name, array in np.load(saved).items()}
+        return {
+            name: array.astype(np.intp if name == "known" else np.float32) for name, array in np.load(saved).items()
+        }

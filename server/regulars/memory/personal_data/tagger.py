@@ -1,9 +1,11 @@
 """Judges whether a line is a disclosure, and which words are the data. benchmarks/personal_data/train.py trains it."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import compress, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +13,14 @@ import numpy as np
 from regulars.memory.personal_data import network
 from regulars.memory.personal_data.network import Array, Batch, Weights, chance, layer, relu
 from regulars.memory.personal_data.patterns import Span
-from regulars.memory.personal_data.words import Line, Word
+from regulars.memory.personal_data.words import Line
 
 WEIGHTS_FILE = "tagger.npz"
 LINES_BEFORE = 5  # A question waits this long for its answer, since others speak in between.
-# The least chances that are acted on. train.py prints what others would give.
+# The least chances that are acted on. They were chosen on benchmarks/personal_data/tuning.jsonl.
 DISCLOSURE = 0.4
-DATUM = 0.25  # Low, since one word too many costs little in a line that is masked anyway.
-BESIDE_A_DATUM = 0.08
-_FIRST_UNSPACED = "\u0e00"
+DATUM, IN_A_DATUM = 0.25, 0.1  # Low, since a word too many costs little in a line that is masked anyway.
+_TYPED_AS_ONE = re.compile(r"\w+(?:[.@#$&*+/-]\w+)*", re.ASCII)
 _LONGEST_WITHHELD = 40  # Words. In a longer line with no datum, nothing is plain.
 
 
@@ -73,21 +74,16 @@ def chances(reading: Reading, before: Sequence[Earlier]) -> tuple[float, Array]:
 
 def find(reading: Reading, before: Sequence[Earlier] = ()) -> list[Span]:
     """Return the line's data, or all of a disclosure in which no word stands out."""
-    (words, sure), (of_line, by_word) = reading.line, chances(reading, before)
+    line, (of_line, by_word) = reading.line, chances(reading, before)
     if of_line < DISCLOSURE:
-        return sure
-    found = [Span(word.start, word.end) for word in compress(words, _completed(words, by_word.tolist()))]
-    whole = [Span(0, words[-1].end)] if len(words) <= _LONGEST_WITHHELD else []
-    return [*sure, *found] or whole
+        return line.sure
+    runs = (list(run) for _, run in groupby(zip(line.words, by_word, strict=True), lambda each: each[1] >= IN_A_DATUM))
+    found = [Span(run[0][0].start, run[-1][0].end) for run in runs if max(chance for _, chance in run) >= DATUM]
+    # "lily.f" is one handle, even if only "lily" looks like one.
+    wholes = [Span(*run.span()) for run in _TYPED_AS_ONE.finditer(line.text) if _overlaps(found, *run.span())]
+    return [*line.sure, *found, *wholes] or [Span(0, len(line.text))] * (len(line.words) <= _LONGEST_WITHHELD)
 
 
-def _completed(words: Sequence[Word], chances: Sequence[float]) -> list[bool]:
-    """Flag the data. Each grows over the words that are typed as one with it, or that may belong to it."""
-    flags = [each >= DATUM for each in chances]
-    forwards = list(pairwise(range(len(words))))
-    for at, beside in [*forwards, *((at, beside) for beside, at in reversed(forwards))]:
-        first, second = words[min(at, beside)], words[max(at, beside)]
-        is_inner = 0 < beside < len(words) - 1 and words[beside - 1].end == words[beside].start and words[beside].end == words[beside + 1].start
-        is_glued = first.end == second.start and (words[beside].key.isalnum() or is_inner) and first.key < _FIRST_UNSPACED > second.key
-        flags[beside] |= flags[at] and (chances[beside] >= BESIDE_A_DATUM or is_glued and not words[at].key.isdecimal())
-    return flags
+def _overlaps(spans: Sequence[Span], start: int, end: int) -> bool:
+    after = bisect_left(spans, (end,))
+    return after > 0 and spans[after - 1].end > start

@@ -1,4 +1,4 @@
-"""Cuts a line into words, sees through disguised spellings, and lists the traits by which the tagger knows each word."""
+"""Cuts a line into words, sees through disguised spellings, and lists the traits by which each word is known."""
 
 import re
 from bisect import bisect, bisect_left
@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from regulars.memory.personal_data.network import hashed
 from regulars.memory.personal_data import lexicon, patterns
+from regulars.memory.personal_data.network import hashed
 from regulars.memory.personal_data.patterns import Span
 from regulars.memory.text import UNSPACED
 
@@ -38,6 +38,7 @@ class Word(NamedTuple):
 
 
 class Line(NamedTuple):
+    text: str
     words: list[Word]
     sure: list[Span]  # What a recognizer found that needs no context.
 
@@ -51,7 +52,7 @@ class Line(NamedTuple):
                 words.append(Word(key, at, at + size, [*traits, _trait(author), *[_trait("glued")] * (at == end)]))
                 at = end = at + size
         if not words:
-            return cls([Word("", 0, 0, [_trait(author)])], [])
+            return cls(text, [Word("", 0, 0, [_trait(author)])], [])
         _add_phrases(words)
         for word, following in pairwise(words):
             word.traits.extend(hashed([f"{word.key} {following.key}"]))
@@ -61,7 +62,7 @@ class Line(NamedTuple):
                 word.traits.append(_trait(f"shape {recognizer.name}"))
         words[0].traits.append(_trait("first"))
         words[-1].traits.append(_trait("last"))
-        return cls(words, [span for span, recognizer in found if recognizer.is_sure])
+        return cls(text, words, [span for span, recognizer in found if recognizer.is_sure])
 
 
 @cache

@@ -40,7 +40,9 @@ def features(lines: Sequence[Reading]) -> Features:
     vectors, earlier = unpack([line.vector for line in lines]), reduce(or_, (line.themes for line in before), 0)
     own, others = (np.array([[last.themes], [earlier]]) >> np.arange(len(THEMES))) & 1
     texts = last.text, " ".join(line.text for line in lines)[-_LONGEST_READ:]
-    dense, buckets, values = Features.of(texts, vectors[-1], unit(vectors.sum(axis=0)), _THEME_WEIGHT * own, _THEME_WEIGHT * others)
+    dense, buckets, values = Features.of(
+        texts, vectors[-1], unit(vectors.sum(axis=0)), _THEME_WEIGHT * own, _THEME_WEIGHT * others
+    )
     buckets, first = np.unique(buckets, return_index=True)  # So that a word repeated fifty times counts once.
     # Each pair of themes has a weight too, where one of the two is the last line's own.
     touched = np.flatnonzero(own | others).tolist()
