@@ -117,13 +117,22 @@ class Examples:
         found += (
             ([f"{pick(chatter)} cuz {pick(chatter)} so {pick(chatter)}"], "passing") for _ in range(_RUN_ONS // 4)
         )
+        found += (([start], "piece") for start, _ in self._cut(facts + plain, _RUN_ONS // 3))
         for texts, label in found:
             said = Said.joined([self._said(text) for text in texts])
             yield Example(judging.kind_features(said), label, said.text)
-            if self._random.random() < 0.5:
+            if self._random.random() < 0.25:
                 yield Example(judging.kind_features(said._replace(vector=_NO_VECTOR)), label, said.text)
 
+    def _cut(self, facts: list[str], count: int) -> list[tuple[str, str]]:
+        """Split facts as a player does who sends a line too soon: "i wanna be a", and then "vet"."""
+        halves = ((" ".join(said[:at]), " ".join(said[at:])) for said in map(str.split, facts) for at in range(2, len(said)))
+        fitting = [(a, b) for a, b in halves if b.count(" ") < 3 and content(b) and not content(a.split()[-1])]
+        return self._random.sample(fitting, count)
+
     def _link(self) -> Iterator[Example]:
+        for start, rest in self._cut(items("lasting") + framed(), _RUN_ONS // 3):
+            yield Example(judging.link_features(self._said(start), self._said(rest), Between()), "adds", rest)
         for name, label in _PAIRS.items():
             for first, _, then in (item.partition(" > ") for item in items(name)):
                 between = Between(others=self._random.random() < 0.4)

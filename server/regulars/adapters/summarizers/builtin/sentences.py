@@ -13,7 +13,7 @@ from regulars.memory.text import asks
 from regulars.memory.vectors import Encoder, pack, unpack
 
 _WORTH_ENCODING = 0.15  # The chance, by its spelling alone, that a sentence is more than a passing remark.
-_AN_ORDER, _MAY_CALL_OFF = 0.3, 0.15
+_AN_ORDER, _A_QUESTION, _MAY_CALL_OFF = 0.4, 0.5, 0.15
 _FILTERED = "###"  # What Roblox's filter leaves.
 
 
@@ -28,7 +28,7 @@ class Sentence:
 
     @cached_property
     def asks(self) -> bool:
-        return asks(self.said.text)
+        return asks(self.said.text) or self.chances["question"] >= _A_QUESTION
 
     @property
     def quotable(self) -> bool:
