@@ -13,17 +13,15 @@ from regulars.memory.notes.note import named_in
 from regulars.memory.notes.summarizing import LINES_BEFORE, LONGEST_PAUSE_S
 from regulars.memory.participants import is_player
 from regulars.memory.small_talk import content
-from regulars.memory.text import words
+from regulars.memory.text import terms, words
 
-# The least chance at which each judgement is acted on.
-LASTING, PROMISE, REQUEST = 0.5, 0.7, 0.4
+# The least chance at which each judgement is acted on. They were chosen on benchmarks/notes/tuning*.jsonl.
+LASTING, PROMISE, REQUEST, ANSWER, LINKED = 0.45, 0.75, 0.4, 0.4, 0.5
 AMONG_MUCH = 0.8  # For a fact in a crowd's talk or in a line of several sentences, most of which is not worth its room.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
-PIECE, UNFINISHED = 0.15, 0.8  # That a sentence may start a fact, and that it still lacks its end.
-ANSWER, ANSWER_TO_A_PLAYER = 0.5, 0.7
-LINKED, ADDS = 0.6, 0.7
-TAKEN_BACK = 0.65  # Below this, what may be a "jk" is quoted after the fact instead.
+PIECE, UNFINISHED = 0.1, 0.8  # That a sentence may start a fact, and that it still lacks its end.
+TAKEN_BACK = 0.85  # Below this, what may be a "jk" is quoted after the fact instead.
 
 _ANSWER_WITHIN = 4  # Turns.
 _CROWD = 5  # Listeners.
@@ -46,7 +44,8 @@ class Conversation:
         """Tie the sentence to its speaker's last statement or to another's question, if it belongs with either."""
         statement, question = self._open_statement(sentence.line), self._question_for(sentence.line)
         link = self._link(statement, sentence) if statement else {}
-        if statement and link["retracts"] >= TAKEN_BACK and not self._may_mean_another(statement):
+        is_joke = statement and link["retracts"] >= TAKEN_BACK and not self._may_mean_another(statement)
+        if statement and (is_joke or _says_it_again(statement, sentence, link)):
             statement.taken_back_by = sentence.line
             return False  # It may go on to give the real fact.
         least = LASTING if statement and statement.kind == "promise" else STANDS_ALONE  # A promise is soon settled.
@@ -166,11 +165,17 @@ def _is_within(earlier: Line, line: Line, turns: int) -> bool:
 
 
 def _goes_on(statement: Statement, sentence: Sentence, link: dict[str, float], new_subject: bool) -> bool:
-    """Whether to quote a sentence after a statement. A correction matters more than a detail, so it needs less."""
-    if link["retracts"] + link["corrects"] >= link["adds"]:
-        return 1 - link["none"] >= LINKED
-    sure = 1 - link["none"] >= (LINKED if statement.kind == "piece" else ADDS)
-    return sure and bool(content(sentence.said.text)) and not new_subject and not statement.is_full
+    """Tell whether to quote a sentence after a statement. A detail may be left out, but never a correction."""
+    is_detail = link["adds"] > link["retracts"] + link["corrects"]
+    has_room = bool(content(sentence.said.text)) and not new_subject and not statement.is_full
+    return 1 - link["none"] >= LINKED and (has_room or not is_detail)
+
+
+def _says_it_again(statement: Statement, sentence: Sentence, link: dict[str, float]) -> bool:
+    """Tell whether a correction gives the whole fact again with one word changed, so that the first can go."""
+    was, now = set(terms(statement.said.text)), set(terms(sentence.said.text))
+    is_sure = min(link["corrects"] + link["retracts"], sentence.chances["fact"]) >= STANDS_ALONE
+    return is_sure and statement.kind == "fact" and len(was - now) == 1 and bool(was & now and now - was)
 
 
 def _joined_chances(piece: Statement, sentence: Sentence) -> dict[str, float]:
@@ -181,8 +186,7 @@ def _joined_chances(piece: Statement, sentence: Sentence) -> dict[str, float]:
 
 
 def _answers(sentence: Sentence, question: Sentence) -> bool:
-    least = ANSWER_TO_A_PLAYER if is_player(question.line.speaker) else ANSWER
-    return judge("answer", answer_features(question.said, sentence.said))["lasting"] >= least
+    return judge("answer", answer_features(question.said, sentence.said))["lasting"] >= ANSWER
 
 
 def _is_about(question: Sentence, statement: Statement) -> bool:
