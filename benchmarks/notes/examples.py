@@ -93,8 +93,9 @@ class Examples:
             found += [([promise], "promise"), *[([later], "calls_off")] * (label == "withdraws")]
         for talk in self._talks:
             for at, turn in enumerate(talk):
-                if turn.label == ".":
-                    found += (([each], "passing") for each in sentences(turn.text))
+                if turn.label == ".":  # An NPC's small talk is plentiful and easy.
+                    share = 0.3 if turn.speaker == "N" else 1
+                    found += (([each], "passing") for each in sentences(turn.text) if self._random.random() < share)
                 elif turn.label in _KINDS:
                     found.append(([turn.text], _KINDS[turn.label]))
                 if turn.label == "^":
@@ -130,18 +131,21 @@ class Examples:
         fitting = [(a, b) for a, b in halves if b.count(" ") < 3 and content(b) and not content(a.split()[-1])]
         return self._random.sample(fitting, count)
 
+    def _anything_between(self) -> Between:
+        return Between(False, self._random.random() < 0.35, self._random.random() < 0.1, False)
+
     def _link(self) -> Iterator[Example]:
         for start, rest in self._cut(items("lasting") + framed(), _RUN_ONS // 3):
-            yield Example(judging.link_features(self._said(start), self._said(rest), Between()), "adds", rest)
+            yield Example(judging.link_features(self._said(start), self._said(rest), Between.of([])), "adds", rest)
         for name, label in _PAIRS.items():
             for first, _, then in (item.partition(" > ") for item in items(name)):
-                between = Between(others=self._random.random() < 0.4)
+                between = self._anything_between()
                 yield Example(judging.link_features(self._said(first), self._said(then, 0.1), between), label, then)
         # Most of what follows a fact has nothing to do with it, and to take it for a "jk" would lose the fact.
         facts, pick = items("lasting") + items("pledges") + framed(), self._random.choice
         for others in (items("reactions"), items("passing")):
             for then in self._random.choices(others, k=1200):
-                between = Between(others=self._random.random() < 0.4)
+                between = self._anything_between()
                 yield Example(judging.link_features(self._said(pick(facts)), self._said(then), between), "none", then)
         for talk in self._talks:
             open_: dict[str, list[int]] = {}  # The turns of each speaker's latest statement.
@@ -149,7 +153,8 @@ class Examples:
                 turns = open_.get(turn.speaker)
                 if turns and at - turns[-1] <= _REACH and turn.label != "?":
                     earlier = Said.joined([self._said(talk[each].text) for each in turns])
-                    passed = [(each.speaker == turn.speaker, each.text) for each in talk[turns[-1] + 1 : at]]
+                    who = {turn.speaker: "own", "N": "npc"}
+                    passed = [(who.get(each.speaker, "player"), each.text) for each in talk[turns[-1] + 1 : at]]
                     features = judging.link_features(earlier, self._said(turn.text, 0.1), Between.of(passed))
                     yield Example(features, _LINKS.get(turn.label, "none"), talk[0].text + talk[-1].text)
                 if turn.label in "+^$?~":
@@ -174,8 +179,13 @@ class Examples:
         found += ((question, pick(answers), "passing") for question in items("asks_passing"))
         found += ((question, pick(answers), "lasting") for question in items("asks_lasting"))
         found += ((question, pick(chatter), "passing") for question in items("asks_lasting"))
+        found += ((question, pick(items("reactions")), "passing") for question in items("asks_lasting")[::2])
         for question, text, label in found:
             yield Example(judging.answer_features(self._said(question, 0.1), self._said(text, 0.1)), label, question)
+
+    def _worth(self) -> Iterator[Example]:
+        for label in ("much", "little"):
+            yield from (Example(judging.kind_features(self._said(text)), label, text) for text in items(f"worth_{label}"))
 
     def _matter(self) -> Iterator[Example]:
         found = [(older, newer, label != "other") for label, older, newer in labelled_pairs("matters")]

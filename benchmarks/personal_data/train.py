@@ -18,7 +18,7 @@ from regulars.memory.personal_data import tagger
 from regulars.memory.personal_data.network import Array, Batch, Weights
 from regulars.memory.personal_data.words import Line
 
-WIDTH, ROUNDS, BATCH = 64, 12, 192
+WIDTH, ROUNDS, BATCH = 64, 14, 192
 
 
 def word_labels(example: Example, line: Line) -> list[float]:

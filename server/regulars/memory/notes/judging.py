@@ -13,11 +13,12 @@ from regulars.memory.heads import Features, Head
 from regulars.memory.notes.note import Note
 from regulars.memory.notes.quotes import all_quotes
 from regulars.memory.notes.relative_dates import undated
+from regulars.memory.personal_data.lexicon import UNKNOWN, ranks
 from regulars.memory.small_talk import content
 from regulars.memory.text import asks, terms, words
 from regulars.memory.vectors import Vectors, unit, unpack
 
-HeadName = Literal["kind", "link", "answer", "matter", "change", "promise"]
+HeadName = Literal["kind", "link", "answer", "worth", "matter", "change", "promise"]
 
 _VECTOR_WEIGHT = 1.5  # Against the n-grams.
 _WORDS_COMPARED = 12
@@ -43,15 +44,17 @@ class Said(NamedTuple):
 class Between(NamedTuple):
     """What was said between a statement and its speaker's next line."""
 
-    own: bool = False  # They said something else.
-    others: bool = False
-    question: bool = False  # Someone else asked something.
+    own: bool  # They said something else.
+    npc: bool
+    players: bool
+    question: bool  # Someone else asked something.
 
     @classmethod
-    def of(cls, lines: Sequence[tuple[bool, str]]) -> Self:
-        """Each line is whether the same speaker said it, and its text."""
-        others = [text for own, text in lines if not own]
-        return cls(any(own and content(text) for own, text in lines), bool(others), any(map(asks, others)))
+    def of(cls, lines: Sequence[tuple[str, str]]) -> Self:
+        """Each line is who said it, which is `own`, `npc` or `player`, and its text."""
+        speakers = {who for who, text in lines if who == "npc" or content(text)}
+        asked = any(asks(text) for who, text in lines if who != "own")
+        return cls("own" in speakers, "npc" in speakers, "player" in speakers, asked)
 
 
 @cache
@@ -64,7 +67,7 @@ def judge(name: HeadName, features: Features) -> dict[str, float]:
 
 
 def kind_features(said: Said) -> Features:
-    """For `kind`: a fact, a promise, a passing remark and so on."""
+    """For `kind`: a fact, a promise, a passing remark and so on. And for `worth`: whether a fact matters much."""
     return Features.of([said.text], _VECTOR_WEIGHT * said.vector, [said.vector.any()])
 
 
@@ -84,7 +87,10 @@ def matter_features(older: Said, newer: Said) -> Features:
     """For `matter`: whether two facts are about the same thing. The words that differ matter most."""
     old, new = _without(older.text, newer.text), _without(newer.text, older.text)
     shared = _without(older.text, old)
-    return Features.of([shared, f"{old} {new}"], _likeness(older, newer), older.vector * newer.vector * 8)
+    # A name such as "tess" ties two facts together, and "school" hardly does.
+    rarest = max((ranks().get(word, UNKNOWN) for word in words(shared) if content(word)), default=0)
+    rarity = [rarest > each for each in (0, 500, 2000, 8000)]
+    return Features.of([shared, f"{old} {new}"], _likeness(older, newer), rarity, older.vector * newer.vector * 8)
 
 
 def change_features(older: Said, newer: Said) -> Features:

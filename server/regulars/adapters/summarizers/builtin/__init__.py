@@ -11,6 +11,7 @@ from regulars.memory.notes.draft import Draft, UpdateError
 from regulars.memory.notes.note import LONGEST_NOTE, Note
 from regulars.memory.notes.reflection import summary
 from regulars.memory.notes.summarizing import Meter
+from regulars.memory.screening.line_vectors import LineVectors
 from regulars.memory.vectors import Encoder
 
 
@@ -22,7 +23,7 @@ class Builtin:
     seconds = 0.0
 
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
+        self._vectors = LineVectors(encoder)  # The lines before a window are read twice.
 
     async def compact(self, draft: Draft, meter: Meter) -> None:
         await asyncio.to_thread(self._compact, draft)  # The service may share this event loop.
@@ -31,7 +32,7 @@ class Builtin:
         window = draft.window
         conversation, new = Conversation(window), {line.ref for line in window.lines}
         # The lines before the window are read again, since a new line may go on with one of them or take it back.
-        for sentence in read_sentences([*window.before, *window.lines], self._encoder):
+        for sentence in read_sentences([*window.before, *window.lines], self._vectors):
             conversation.hear(sentence)
             if sentence.line.ref in new and sentence.may_call_off:
                 draft.calling_off.append((sentence.line, sentence.said))

@@ -16,7 +16,8 @@ from regulars.memory.small_talk import content
 from regulars.memory.text import terms, words
 
 # The least chance at which each judgement is acted on. They were chosen on benchmarks/notes/tuning*.jsonl.
-LASTING, PROMISE, REQUEST, ANSWER, LINKED = 0.45, 0.75, 0.4, 0.4, 0.5
+LASTING, PROMISE, REQUEST, LINKED = 0.45, 0.75, 0.4, 0.5
+ANSWER, ANSWER_UNASKED = 0.4, 0.7
 AMONG_MUCH = 0.8  # For a fact in a crowd's talk or in a line of several sentences, most of which is not worth its room.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
@@ -53,7 +54,7 @@ class Conversation:
         if stands_alone and not (statement and (statement.kind == "piece" or link["corrects"] >= STANDS_ALONE)):
             return False
         new_subject = statement is not None and question is not None and not _is_about(question, statement)
-        if question and _answers(sentence, question):
+        if question and self._answers(sentence, question):
             self._add_answer(Part(sentence, question), None if new_subject else statement)
             return True
         if not statement or not _goes_on(statement, sentence, link, new_subject):
@@ -114,7 +115,8 @@ class Conversation:
         return (statement := self._open_statement(line)) is not None and statement.kind != "piece"
 
     def _link(self, statement: Statement, sentence: Sentence) -> dict[str, float]:
-        between = [(each.line.speaker == sentence.line.speaker, each.said.text) for each in self._since(statement)]
+        who = {sentence.line.speaker: "own", self._window.own_id: "npc"}
+        between = [(who.get(each.line.speaker, "player"), each.said.text) for each in self._since(statement)]
         return judge("link", link_features(statement.said, sentence.said, Between.of(between)))
 
     def _may_mean_another(self, statement: Statement) -> bool:
@@ -132,8 +134,16 @@ class Conversation:
             if latest and each is latest.parts[-1].sentence and not latest.taken_back_by:
                 break
             if each.asks and each.line.speaker != line.speaker and self._addressee(each) in (None, line.speaker):
-                return each if each.quotable else None
+                # A question with a fact of the asker's own in it would put that fact into another's note.
+                return each if each.quotable and not (is_player(each.line.speaker) and each.chances["fact"] >= LASTING) else None
         return None
+
+    def _answers(self, sentence: Sentence, question: Sentence) -> bool:
+        """The NPC asks whoever spoke last. Others are less likely to be answering, and so is anyone to a player."""
+        players = (each.line for each in reversed(self._heard) if is_player(each.line.speaker))
+        last = next((line.speaker for line in players if line.turn <= question.line.turn), sentence.line.speaker)
+        least = ANSWER if sentence.line.speaker in (last, self._addressee(question)) else ANSWER_UNASKED
+        return judge("answer", answer_features(question.said, sentence.said))["lasting"] >= least
 
     def _addressee(self, sentence: Sentence) -> str | None:
         line = sentence.line
@@ -183,10 +193,6 @@ def _joined_chances(piece: Statement, sentence: Sentence) -> dict[str, float]:
     chances = judge("kind", kind_features(Said.joined([piece.said, sentence.said])))
     began = piece.chances["piece"] if chances["piece"] < UNFINISHED else 0
     return chances | {"fact": max(chances["fact"] + chances["part"], began)}
-
-
-def _answers(sentence: Sentence, question: Sentence) -> bool:
-    return judge("answer", answer_features(question.said, sentence.said))["lasting"] >= ANSWER
 
 
 def _is_about(question: Sentence, statement: Statement) -> bool:

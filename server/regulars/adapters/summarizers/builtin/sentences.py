@@ -8,9 +8,10 @@ from regulars.memory.journal import Line
 from regulars.memory.notes.judging import Said, judge, kind_features
 from regulars.memory.notes.quotes import LONGEST_QUOTE, sentences
 from regulars.memory.personal_data import MARK
+from regulars.memory.screening.line_vectors import LineVectors
 from regulars.memory.small_talk import LONGEST_READ, content
 from regulars.memory.text import asks
-from regulars.memory.vectors import Encoder, pack, unpack
+from regulars.memory.vectors import unpack
 
 _WORTH_ENCODING = 0.15  # The chance, by its spelling alone, that a sentence is more than a passing remark.
 _AN_ORDER, _A_QUESTION, _MAY_CALL_OFF = 0.4, 0.5, 0.15
@@ -42,16 +43,15 @@ class Sentence:
         return self.chances["calls_off"] >= _MAY_CALL_OFF
 
 
-def read_sentences(lines: Sequence[Line], encoder: Encoder) -> list[Sentence]:
+def read_sentences(lines: Sequence[Line], vectors: LineVectors) -> list[Sentence]:
     """A line of one sentence has its vector already. Of a longer line, only the promising sentences are encoded."""
-    found = []
-    for line in (line for line in lines if line.type == "chat"):
+    found, chat = [], [line for line in lines if line.type == "chat"]
+    for line, vector in zip(chat, unpack([line.vector for line in chat]), strict=True):
         texts = sentences(line.text[:LONGEST_READ])[: None if len(line.text) <= LONGEST_READ else -1]
-        (vector,) = unpack([line.vector if len(texts) == 1 else None])
-        found += [Sentence(line, Said(text, vector)) for text in texts]
+        found += [Sentence(line, Said(text, vector * (len(texts) == 1))) for text in texts]
     if promising := [at for at, each in enumerate(found) if _is_worth_encoding(each)]:
-        vectors = unpack(pack(encoder.encode([found[at].said.text for at in promising])))
-        for at, vector in zip(promising, vectors, strict=True):
+        encoded = unpack(vectors.of([found[at].said.text for at in promising]))
+        for at, vector in zip(promising, encoded, strict=True):
             found[at] = Sentence(found[at].line, Said(found[at].said.text, vector))
     return found
 

@@ -7,7 +7,7 @@ from regulars.adapters.summarizers.builtin.sentences import Sentence
 from regulars.memory.journal import Line
 from regulars.memory.notes import promises
 from regulars.memory.notes.draft import Relationship, Update, Window
-from regulars.memory.notes.judging import Said
+from regulars.memory.notes.judging import Said, judge, kind_features
 from regulars.memory.notes.note import LONGEST_NOTE, digest, named_in
 from regulars.memory.notes.quotes import quote
 from regulars.memory.notes.relative_dates import due_time
@@ -35,6 +35,10 @@ class Statement:
         return Said.joined([part.sentence.said for part in self.parts])
 
     @property
+    def with_questions(self) -> Said:
+        return Said.joined([each.said for each in self.sentences])
+
+    @property
     def sentences(self) -> list[Sentence]:
         return [each for part in self.parts for each in (part.question, part.sentence) if each]
 
@@ -47,9 +51,11 @@ class Statement:
         return ", then ".join(quote(own.said.text, asked.said.text if asked else None) for own, asked in self.parts)
 
     @property
-    def certainty(self) -> float:
-        """How plainly it tells a fact, from 0 to 1. The plainest, such as a pet's name, are the most worth knowing."""
-        return _OF_AN_ANSWER if self.parts[0].question else self.chances["fact"] ** 2
+    def weight(self) -> float:
+        """A pet or an allergy deserves room in a context before a party trick, and a plain fact before a doubtful one."""
+        matters = judge("worth", kind_features(self.with_questions))["much"]
+        certainty = _OF_AN_ANSWER if self.parts[0].question else self.chances["fact"]
+        return round(0.3 + 0.3 * matters + 0.15 * certainty, 3)
 
     @property
     def is_full(self) -> bool:
@@ -68,10 +74,10 @@ def update_for(statement: Statement, window: Window) -> Update | None:
         digest(words(text), statement.taken_back_by and statement.taken_back_by.ref),
         speaker,
         [each.ref for each in statement.cited],
-        weight=round(0.35 + 0.4 * statement.certainty, 3),
+        weight=statement.weight,
         details={"quoted": True, "due": due} if due else {"quoted": True},
         source=line.ref,
-        vector=pack(Said.joined([each.said for each in statement.sentences]).vector[None])[0],
+        vector=pack(statement.with_questions.vector[None])[0],
         withdrawn=statement.taken_back_by is not None,
     )
     # What a player says of the NPC never becomes what it believes of itself.
