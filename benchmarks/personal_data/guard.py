@@ -11,11 +11,14 @@ import argparse
 import json
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import mean, median
+from typing import Any
 
 from regulars.memory.personal_data import Screener, without
+
+HELD_OUT = Path(__file__).with_name("held_out.jsonl")
 
 
 def masked(talk: Sequence[tuple[str, str]]) -> str:
@@ -31,21 +34,23 @@ def microseconds_a_line(talk: Sequence[tuple[str, str]]) -> float:
     return (time.perf_counter() - start) * 1e6 / len(talk)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("file", nargs="?", type=Path, default=Path(__file__).with_name("held_out.jsonl"))
-    rows = [json.loads(line) for line in parser.parse_args().file.read_text("utf-8").splitlines() if line]
+def shares(rows: Iterable[dict[str, Any]]) -> dict[str, tuple[float, int]]:
+    """Return the share of rows that come out right, and their number, in all and for each kind of disclosure."""
     results = defaultdict[str, list[bool]](list)
     for row in rows:
         text = masked(row["talk"])
-        is_hidden = not any(part.lower() in text for part in row["hides"])
-        is_right = is_hidden and all(part.lower() in text for part in row["shows"])
-        results["masked" if row["hides"] else "readable"].append(is_right)
-        if row["hides"]:
-            results["masked, or more than that"].append(is_hidden)
-            results[f"masked: {row['kind']}"].append(is_right)
-    for name, each in sorted(results.items()):
-        print(f"{name:30} {mean(each):.2f} of {len(each)}")
+        is_right = all((part.lower() in text) == (part in row["shows"]) for part in (*row["hides"], *row["shows"]))
+        for name in ("masked", f"masked: {row['kind']}") if row["hides"] else ("readable",):
+            results[name].append(is_right)
+    return {name: (mean(each), len(each)) for name, each in sorted(results.items())}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("file", nargs="?", type=Path, default=HELD_OUT)
+    rows = [json.loads(line) for line in parser.parse_args().file.read_text("utf-8").splitlines() if line]
+    for name, (share, count) in shares(rows).items():
+        print(f"{name:30} {share:.2f} of {count}")
     print(f"{median(microseconds_a_line(row['talk']) for row in rows if not row['hides']):.0f} µs for a harmless line")
 
 

@@ -81,8 +81,8 @@ def note_row(note: Note, writer: Writer, longest: int | None = None, related: bo
     text += _asides(note, section, writer, related)
     if note.kind == "summary":  # It has its dates in its text.
         order = (note.details.get("since", note.at), note.id)
-    elif section is Section.STORY and (day := _day(note, writer)):
-        text = f"{day}: {text}"
+    elif section is Section.STORY:
+        text = f"{_day(note, writer)}: {text}"
     return Row(Section.RELATED if related else section, f"- {text}", order, topic, note, named, whole=whole)
 
 
@@ -93,13 +93,17 @@ def _promise(note: Note, words: str, writer: Writer) -> str:
         return f"{maker} kept a promise to {receiver}: {words}"
     if note.state == "failed":
         return f"{maker} {'took back' if note.details.get('taken_back') else 'broke'} a promise to {receiver}: {words}"
-    day = _day(note, writer)
-    return f"{maker} promised {receiver}{day and f' on {day}'}: {words}"
+    return f"{maker} promised {receiver} {_on(_day(note, writer))}: {words}"
 
 
 def _day(note: Note, writer: Writer) -> str:
-    """Word a note's day, unless it would tell a companion when the other came without them."""
-    return "" if writer.friends.missed_any(note.hearings, note.at) else day_of(note.at)
+    """Word a note's day. Give only its month if the day would tell a companion when the other came without them."""
+    day = day_of(note.at)
+    return day.partition(" ")[2] if writer.friends.missed_any(note.hearings, note.at) else day
+
+
+def _on(day: str) -> str:
+    return f"on {day}" if day[0].isdigit() else f"in {day}"
 
 
 def _asides(note: Note, section: Section, writer: Writer, related: bool) -> str:
@@ -107,10 +111,10 @@ def _asides(note: Note, section: Section, writer: Writer, related: bool) -> str:
     if section is Section.STORY or "maker" in note.details:  # These are dated already.
         asides += [str(note.state)] * (note.kind == "quest" and "maker" not in note.details)
     elif note.recorded:
-        asides += [f"last on {day}" if note.times > 1 else day] * bool(day)
+        asides.append(f"last {_on(day)}" if note.times > 1 else day)
     elif note.run is not None and (note.kind == "self" or "own_words" in note.details):
-        asides.append(f"your own words{day and f' on {day}'}, unchecked")
-    elif day and note.kind != "lore" and not note.canon:
+        asides.append(f"your own words {_on(day)}, unchecked")
+    elif note.kind != "lore" and not note.canon:
         asides.append(f"{'noted' if note.run is None else 'told'} {day}")
     if section is Section.PROMISES and "given" in note.details:
         asides.append(f"{note.details['given']} given so far")

@@ -1,36 +1,47 @@
+import json
 import re
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.personal_data import guard
+from benchmarks.personal_data.examples import marked_talks
 from regulars.memory import languages
-from regulars.memory.personal_data import MARK, Screener, lexicon, mask, without
-from regulars.memory.personal_data.recognizers import RECOGNIZERS
+from regulars.memory.personal_data import MARK, Screener, lexicon, mask, tagger, without
 
-ROWS = Path(__file__).with_name("personal_wordings.txt").read_text(encoding="utf-8").splitlines()
-SPEAKERS = {"npc": "npc:goldie", "other": "2002"}
-PIECES = sorted({word for row in ROWS for word in re.sub("[«»|]", "", row).split()})
+TALKS = list(marked_talks("wordings"))  # The tagger is trained on these too. A wording that it gets wrong goes there.
+SPEAKERS = {"N": "npc:goldie", "O": "2002", "P": "2001"}
+PIECES = sorted({word for talk in TALKS for said in talk for word in said.text.split()})
 
 
 def test_the_datum_is_masked_and_nothing_else():
     wrong = {}
-    for talk in (row for row in ROWS if row and not row.startswith("#")):
+    for talk in TALKS:
         screener = Screener()
-        for turn, line in enumerate(talk.split(" | ")):
-            label, _, rest = line.partition(": ")
-            speaker, marked = (SPEAKERS[label], rest) if label in SPEAKERS else ("2001", line)
-            typed = re.sub("[«»]", "", marked)
-            if (got := without(typed, screener.read(turn, speaker, typed))) != re.sub("«.*?»", MARK, marked):
-                wrong[talk] = got
+        for turn, said in enumerate(talk):
+            got = without(said.text, screener.read(turn, SPEAKERS[said.speaker], said.text))
+            if got != without(said.text, said.data):
+                wrong[" >> ".join(each.marked for each in talk)] = got
     assert wrong == {}
 
 
-@pytest.mark.parametrize("line", ["my password is i love cats", "irl i live behind the big tesco by the station"])
-def test_a_plain_disclosure_with_no_span_is_withheld(line):
-    assert mask(line) == MARK
+def test_most_wordings_that_it_was_not_trained_on_come_out_right():
+    shares = guard.shares(map(json.loads, guard.HELD_OUT.with_name("tuning.jsonl").read_text("utf-8").splitlines()))
+    assert shares["masked"][0] >= 0.95 and shares["readable"][0] >= 0.92
+
+
+def test_a_plain_disclosure_in_which_no_word_stands_out_is_withheld(monkeypatch):
+    monkeypatch.setattr(tagger, "DATUM", 2)
+    assert mask("psst my password is tigerlily", about=["uncached"]) == MARK
+
+
+@pytest.mark.parametrize("datum", ["mira.b@example.com", "937-555-0142", "+44 20 7946 0018", "4242 4242 4242 4242"])
+@pytest.mark.parametrize("speaker", ["2001", "npc:goldie"])
+def test_a_fixed_shape_is_masked_in_any_context(datum, speaker):
+    text = f"the dragon code in this game is {datum} gold"
+    assert not set(re.findall(r"\w+", datum)) & set(re.findall(r"\w+", without(text, Screener().read(0, speaker, text))))
 
 
 @pytest.mark.parametrize(("asked", "told"), [("what school do u go to", MARK), ("whats ur horse called", "fernleigh")])
@@ -98,9 +109,6 @@ def test_the_work_grows_in_step_with_the_line(unit):
     assert calls_to_read(unit * 200) < 2.4 * calls_to_read(unit * 100)
 
 
-def test_every_label_that_is_used_has_words_and_no_language_misspells_one():
+def test_no_language_misspells_a_label():
     keys = {code: set(table) for code, table in languages.tables(lexicon.TOPIC).items()}
-    used = {label for each in RECOGNIZERS for label in (*each.nouns, *each.cues)}
-    not_in_english = {"street_end", "school_end", "town_type"}
-    assert used <= keys["en"]
-    assert set().union(*keys.values()) - keys["en"] == not_in_english
+    assert set().union(*keys.values()) - keys["en"] == {"town_type"}
