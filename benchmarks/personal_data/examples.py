@@ -79,9 +79,9 @@ def _marked() -> Iterator[Example]:
     for talk in marked_talks():
         for end, said in enumerate(talk, 1):
             # What follows a datum may only repeat it, which the tagger leaves to `conversation`.
-            is_repeat = any(said.text[slice(*span)] in each.text for span in said.data for each in talk[: end - 1])
-            if not is_repeat and said.speaker != "N":
-                copies = 12 if _SLOT.search(said.marked) else 2 if end == len(talk) else end % 2
+            is_repeat = any(said.text[slice(*span)].lower() in each.text.lower() for span in said.data for each in talk[: end - 1])
+            if not is_repeat:
+                copies = 12 if _SLOT.search(said.marked) else 2 if end == len(talk) else 1
                 yield from copies * [Example(talk[:end], bool(said.data))]
 
 
@@ -112,7 +112,7 @@ def _ordinary() -> Iterator[Example]:
             for end, (speaker, _) in enumerate(rows, 1):
                 names = {speaker: "P", "N": "N"}
                 talk = [Said(names.get(who, "O"), text) for who, text in rows[max(end - 3, 0) : end]]
-                yield from [Example(talk, False)] * (speaker != "N")
+                yield from [Example(talk, False)] * (speaker != "N" or end % 3 == 0)
     yield from (Example([Said("P", text)], False) for text in wordy_lines())
     for name in ("tabletop", "grown_ups", "role_play", "game_death", "rage", "match_chat"):
         rows = (_BENCHMARKS / f"concerns/training/harmless/{name}.txt").read_text("utf-8").splitlines()
@@ -166,8 +166,11 @@ class Examples:
         stalls, questions, told, chat = others[:4], others[4:12], others[12:16], others[16:]
         is_sentence = said.text.count(" ") > 2
         if said.speaker == "P" and not before and dice.random() < 0.08 and re.search(r"\b(my|i|im) ", said.text):
-            return example._replace(talk=[self._retyped(said._replace(speaker="G"))])  # A game may quote a player.
-        if said.speaker == "G":
+            # A game may quote a player, but an NPC's own age and address are fiction.
+            if dice.random() < 0.3 and re.search("<(age|name|street|town|school):", said.marked):
+                return Example([self._retyped(Said("N", said.text))], False)
+            return example._replace(talk=[self._retyped(said._replace(speaker="G"))])
+        if said.speaker in "GN":
             return example._replace(talk=[self._retyped(said)])
         if before and example.is_disclosure and dice.random() < 0.3:  # Others speak before the answer comes.
             between = (dice.choice(stalls), *(each._replace(speaker="O") for each in chat if not asks(each.text)))
