@@ -172,7 +172,7 @@ class Examples:
             return example._replace(talk=[self._retyped(said._replace(speaker="G"))])
         if said.speaker in "GN":
             return example._replace(talk=[self._retyped(said)])
-        if before and example.is_disclosure and dice.random() < 0.3:  # Others speak before the answer comes.
+        if len(before) == 1 and dice.random() < 0.3:  # Others speak before the answer comes.
             between = (dice.choice(stalls), *(each._replace(speaker="O") for each in chat if not asks(each.text)))
             before += dice.sample([*between[:3], dice.choice(stalls)], dice.choice((1, 1, 2, 3)))
         elif not before and is_sentence and dice.random() < 0.15:  # Not all that follows a question answers it.

@@ -46,7 +46,7 @@ class Screener:
 
 
 def _key(word: Word) -> str:
-    return lexicon.numbers().get(word.key, word.key) if len(word.key) > 3 else word.key
+    return word.figures or word.key
 
 
 def _is(key: str, labels: Set[str]) -> bool:
@@ -63,6 +63,6 @@ def _telling(words: Sequence[Word], found: Sequence[Span]) -> Iterator[str]:
 
 def _repeats(words: Sequence[Word], told: set[str]) -> Iterator[Span]:
     for at, word in enumerate(words if told else ()):
-        is_amount = _key(word).isdecimal() and any(_is(each.key, {"game"}) for each in words[at + 1 : at + 2])
+        is_amount = word.figures and any(_is(each.key, {"game"}) for each in words[at + 1 : at + 2])
         if not is_amount and (_key(word) in told or word.key.removesuffix("s") in told):
             yield Span(word.start, word.end)

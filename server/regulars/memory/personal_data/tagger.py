@@ -77,8 +77,10 @@ def find(reading: Reading, before: Sequence[Earlier] = ()) -> list[Span]:
     line, (of_line, by_word) = reading.line, chances(reading, before)
     if of_line < DISCLOSURE:
         return line.sure
-    runs = (list(run) for _, run in groupby(zip(line.words, by_word, strict=True), lambda each: each[1] >= IN_A_DATUM))
-    found = [Span(run[0][0].start, run[-1][0].end) for run in runs if max(chance for _, chance in run) >= DATUM]
+    # Half a phone number must not stay.
+    marked = [(word, max(each, IN_A_DATUM * bool(word.figures))) for word, each in zip(line.words, by_word.tolist(), strict=True)]
+    runs = (list(run) for _, run in groupby(marked, lambda each: each[1] >= IN_A_DATUM))
+    found = [Span(run[0][0].start, run[-1][0].end) for run in runs if max(each for _, each in run) >= DATUM]
     # "lily.f" is one handle, even if only "lily" looks like one.
     wholes = [Span(*run.span()) for run in _TYPED_AS_ONE.finditer(line.text) if _overlaps(found, *run.span())]
     return [*line.sure, *found, *wholes] or [Span(0, len(line.text))] * (len(line.words) <= _LONGEST_WITHHELD)

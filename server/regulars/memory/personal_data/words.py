@@ -36,6 +36,11 @@ class Word(NamedTuple):
     end: int
     traits: list[int]
 
+    @property
+    def figures(self) -> str | None:
+        """The number that it is, in figures or in words. A short word, such as "to", is seldom one."""
+        return self.key if self.key.isdecimal() else lexicon.numbers().get(self.key) if len(self.key) > 3 else None
+
 
 class Line(NamedTuple):
     text: str
