@@ -76,7 +76,7 @@ def marked_talks(pattern: str = "*") -> Iterator[list[Said]]:
 
 
 def _marked() -> Iterator[Example]:
-    for talk in marked_talks():
+    for talk in [*marked_talks(), *marked_talks("wordings")]:
         for end, said in enumerate(talk, 1):
             # What follows a datum may only repeat it, which the tagger leaves to `conversation`.
             is_repeat = any(said.text[slice(*span)].lower() in each.text.lower() for span in said.data for each in talk[: end - 1])

@@ -83,7 +83,7 @@ def test_a_note_tells_it_in_the_third_person(note):
 def test_any_talk_gives_spans_within_its_lines(talk, gap):
     screener = Screener()
     for turn, text in enumerate(map(gap.join, talk)):
-        assert all(0 <= start < end <= len(text) for start, end, _ in screener.read(turn, str(2001 + turn // 2), text))
+        assert all(0 <= start < end <= len(text) for start, end in screener.read(turn, str(2001 + turn // 2), text))
 
 
 def calls_to_read(text):
