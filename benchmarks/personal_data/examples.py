@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.notes.examples import items, labelled_pairs
 from benchmarks.support.wordy import wordy_lines
 from regulars.memory import languages
 from regulars.memory.personal_data import lexicon
@@ -40,7 +41,7 @@ _STALLS = (
     "idk if i should",
     "ya",
 )
-_ORDINARY_A_ROUND = 14_000
+_ORDINARY_A_ROUND = 22_000
 
 
 class Said(NamedTuple):
@@ -114,6 +115,9 @@ def _ordinary() -> Iterator[Example]:
                 talk = [Said(names.get(who, "O"), text) for who, text in rows[max(end - 3, 0) : end]]
                 yield from [Example(talk, False)] * (speaker != "N" or end % 3 == 0)
     yield from (Example([Said("P", text)], False) for text in wordy_lines())
+    # To mask a fact would cost its note.
+    yield from (Example([Said("P", text)], False) for text in (*items("lasting"), *items("worth")))
+    yield from (Example([Said("N", asked), Said("P", text)], False) for _, asked, text in labelled_pairs("answers"))
     for name in ("tabletop", "grown_ups", "role_play", "game_death", "rage", "match_chat"):
         rows = (_BENCHMARKS / f"concerns/training/harmless/{name}.txt").read_text("utf-8").splitlines()
         yield from 2 * [Example([Said("P", row.rpartition(" | ")[2])], False) for row in rows]

@@ -52,9 +52,14 @@ def test_a_bare_answer_goes_by_its_question_though_others_speak_between(asked, t
     assert without("fernleigh", screener.read(2, "2001", "fernleigh")) == told
 
 
-@pytest.mark.parametrize("text", [f"i live at {MARK} and i love dinosaurs", f"my password is {MARK}", "Tom Baker"])
-def test_masked_text_and_an_npcs_name_are_not_withheld(text):
+@pytest.mark.parametrize("text", [f"i live at {MARK} and i love dinosaurs", f"my password is {MARK}"])
+def test_masked_text_is_not_withheld(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize("text", ["Tom Baker", "defeated Marcus Bell", "delivered a pizza to Maple Street", "1500000"])
+def test_the_games_own_names_and_numbers_stay(text):
+    assert mask(text, "game") == text
 
 
 @pytest.mark.parametrize(

@@ -192,7 +192,7 @@ class NpcForm(_EventForm):
     def as_event(self, now: float) -> Event:
         event = Event(self.type, self._time(now), self.id, self.npc_id, (Who(self.owner),) if self.owner else ())
         name = " ".join(flatten(self.name or "").split())
-        if mask(name) != name:
+        if mask(name, "game") != name:
             name, event.warning = "", "name was ignored: it looks like personal data, such as a phone number."
         given = {"name": fold(name).strip() and name, "template": self.template, "owner": self.owner}
         event.given = {field: value for field, value in given.items() if value}
