@@ -191,10 +191,12 @@ class Examples:
         found = [(older, newer, label != "other") for label, older, newer in labelled_pairs("matters")]
         # A new fact is compared with all of a player's others, so most pairs have nothing in common.
         facts = [turn.text for talk in self._talks for turn in talk if turn.label == "+"] + [new for _, new, _ in found]
-        facts += items("lasting_messy")
-        drawn = [self._random.sample(facts, 2) for _ in range(3 * len(found))]
+        facts += items("lasting_m")
+        drawn = [self._random.sample(facts, 2) for _ in range(len(found))]
         found += ((a, b, False) for a, b in drawn if len(set(terms(a)) & set(terms(b))) < 2)
-        found += ((a.text, b.text, False) for a, b in self._neighbours(items("lasting_messy"), 800, skip=4))
+        for fact, *others in (map(self._encode, self._random.sample(facts, 40)) for _ in range(len(drawn))):
+            closest = max(others, key=lambda each: float(each.vector @ fact.vector))
+            found += [(closest.text, fact.text, False)] * content(closest.text).isdisjoint(content(fact.text))
         for older, newer, alike in found:
             features = judging.matter_features(self._encode(older), self._encode(newer))
             yield Example(features, "same" if alike else "other", older)

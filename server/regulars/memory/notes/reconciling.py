@@ -17,8 +17,8 @@ from regulars.memory.text import asks, speaks_of_self, terms, words
 
 # The least chance at which each judgement is acted on. A wrong replacement loses a true fact, while two dated
 # quotes side by side mislead nobody.
-SAME_MATTER, SURELY_SAME_MATTER, REPEATS, REPLACES, NEW_VALUE = 0.5, 0.6, 0.5, 0.7, 0.9
-FOLLOWS_UP = 0.9  # "i sold the boat" hardly reads as a fact, but it puts an earlier one right.
+SAME_MATTER, REPEATS, REPLACES, NEW_VALUE = 0.5, 0.5, 0.7, 0.9
+MAY_CHANGE, SURELY_SAME_MATTER = 0.08, 0.95
 _MOST_COMPARED = 6  # Of a player's facts, the closest in meaning.
 _LINKING = frozenset(terms(" ".join(languages.entries("notes", "linking"))))
 
@@ -77,9 +77,10 @@ def _asks_about(note: Note, line: Line, topic: frozenset[str]) -> bool:
 
 
 def _owed(notes: Iterable[Note], line: Line) -> list[Note]:
-    quests = (note for note in notes if note.kind == "quest" and (line.hearing.private_to or not note.private))
-    secret = (note for note in notes if note.kind == "quest" and note.private and note.state == "open")
-    return promises.open_promises(distinct(note for note in (*quests, *secret) if not note.ended), line)
+    """What a whisper settled stays open before others, so of the private quests a public line sees only open ones."""
+    quests = (note for note in notes if note.kind == "quest" and not note.ended)
+    seen = (note for note in quests if line.hearing.private_to or not note.private or note.state == "open")
+    return promises.open_promises(distinct(seen), line)
 
 
 def _rivals(note: Note, others: Sequence[Note]) -> list[Note]:
@@ -105,13 +106,17 @@ def _placed(note: Note, rivals: Sequence[Note]) -> Note:
     closest = sorted(others, key=lambda each: -float(each[1].vector @ said.vector))[:_MOST_COMPARED]
     judged = [(judge("matter", matter_features(theirs, said))["same"], each, theirs) for each, theirs in closest]
     for alike, older, theirs in sorted((each for each in judged if each[0] >= SAME_MATTER), key=lambda each: each[0]):
-        verdict = _verdict(theirs, said) if alike >= SURELY_SAME_MATTER and _may_give_way(older, note) else None
+        change = judge("change", change_features(theirs, said))
+        verdict = _verdict(theirs, said, change) if _may_give_way(older, note) else None
         if verdict == "same" and not twin:
             note = replace(note, matter=older.matter)
         elif verdict == "replaces" and note.kind != "quest":
             note = replace(note, ends=(*note.ends, older.matter))
-        if note.kind != "quest" and (note.private or not older.private):  # What others see depends on no whisper.
-            note = _after(older, replace(note, doubtful=note.doubtful and alike < FOLLOWS_UP))
+        signs = 1 - change["related"] >= MAY_CHANGE, alike >= SURELY_SAME_MATTER
+        # What others see depends on no whisper.
+        if any(signs) and note.kind != "quest" and (note.private or not older.private):
+            # "i sold the boat" hardly reads as a fact, but it puts an earlier one right.
+            note = _after(older, replace(note, doubtful=note.doubtful and not all(signs)))
     return note
 
 
@@ -124,14 +129,13 @@ def _may_give_way(older: Note, note: Note) -> bool:
     return older.kind == note.kind and older.at <= note.at and not older.pinned
 
 
-def _verdict(older: Said, newer: Said) -> str | None:
+def _verdict(older: Said, newer: Said, change: dict[str, float]) -> str | None:
     """Say whether the newer fact surely repeats (`same`) or `replaces` the older.
 
     Whatever the head says, the newer must name everything that the older named. Or it must be the same sentence with
     one value changed, as when a favourite colour changes.
     """
     was, now = (set(terms(each.text)) - _LINKING for each in (older, newer))
-    change = judge("change", change_features(older, newer))
     if was <= now:
         return "same" if change["same"] >= REPEATS else "replaces" if change["replaces"] >= REPLACES else None
     one_value = len(was - now) == len(now - was) == 1 and len(was & now) > 1

@@ -16,13 +16,13 @@ from regulars.memory.small_talk import content
 from regulars.memory.text import terms, words
 
 # The least chance at which each judgement is acted on. They were chosen on benchmarks/notes/tuning*.jsonl.
-LASTING, PROMISE, REQUEST, LINKED = 0.45, 0.75, 0.4, 0.5
-ANSWER, ANSWER_UNASKED = 0.4, 0.7
+LASTING, PROMISE, REQUEST, LINKED = 0.55, 0.75, 0.4, 0.55
+ANSWER, ANSWER_UNASKED = 0.45, 0.7
 AMONG_MUCH = 0.8  # For a fact in a crowd's talk or in a line of several sentences, most of which is not worth its room.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
 PIECE, UNFINISHED = 0.1, 0.8  # That a sentence may start a fact, and that it still lacks its end.
-TAKEN_BACK = 0.85  # Below this, what may be a "jk" is quoted after the fact instead.
+TAKEN_BACK = 0.75  # Below this, what may be a "jk" is quoted after the fact instead.
 
 _ANSWER_WITHIN = 4  # Turns.
 _CROWD = 5  # Listeners.

@@ -53,7 +53,8 @@ class Statement:
     @property
     def weight(self) -> float:
         """A pet or an allergy deserves room in a context before a party trick, and a plain fact before a doubtful one."""
-        matters = judge("worth", kind_features(self.with_questions))["much"]
+        views = (self.with_questions, self.parts[0].sentence.said)  # A trivial detail takes nothing from its fact.
+        matters = max(judge("worth", kind_features(each))["much"] for each in views)
         certainty = _OF_AN_ANSWER if self.parts[0].question else self.chances["fact"]
         return round(0.3 + 0.3 * matters + 0.15 * certainty, 3)
 
