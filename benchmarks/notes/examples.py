@@ -26,6 +26,8 @@ _PAIRS = {"adds": "adds", "corrects": "corrects", "retracts": "retracts", "unrel
 _REACH, _RUN_ONS = 6, 2000
 _JOINTS = (" ", " ", " ", ", ", " lol ", " btw ", " and ", " but ", " anyway ", " also ")
 _DOUBTS = ("?", " jk", " jk", " lol jk", " sike", " just kidding", ", jk")
+_TELLERS = ("Nia", "jo", "Bram", "kai", "Lena", "this guy", "my friend", "she", "he", "some kid", "Pip", "zed", "Rosa")
+_REPORTS = ("was like,", "was like", "said", "goes", "told me", "was all", "just said", "keeps saying", "says,")
 _NO_VECTOR = np.zeros(DIMENSIONS, np.float32)
 
 Encode = Callable[[str], Said]
@@ -105,11 +107,12 @@ class Examples:
         # Players run thoughts together. A fact stays one beside a passing remark, but not beside its own "jk".
         facts, chatter, pick = items("lasting"), items("passing"), self._random.choice
         plain, fillers = framed(), items("fillers")
-        found += (([text], "fact") for text in self._random.sample(plain, len(plain) * 2 // 3))
+        found += (([text], "fact") for text in plain)
+        found += (([f"{pick(_TELLERS)} {pick(_REPORTS)}", pick(facts + plain)], "hearsay") for _ in range(_RUN_ONS // 3))
         for label, some in (("fact", facts + plain), ("passing", chatter)):
             for _ in range(_RUN_ONS):
                 found.append(([pick(_JOINTS).join(self._random.sample([pick(some), pick(chatter)], 2))], label))
-            for _ in range(_RUN_ONS if label == "fact" else _RUN_ONS // 2):
+            for _ in range(2 * _RUN_ONS if label == "fact" else _RUN_ONS // 2):
                 found.append(([" ".join(self._random.sample([pick(some), pick(fillers)], 2))], label))
         jokes = [then for item in items("retracts") if len(then := item.partition(" > ")[2]) < 16]
         found += (([f"{pick(facts)} {pick(jokes)}"], "passing") for _ in range(_RUN_ONS // 4))
