@@ -50,7 +50,6 @@ def test_an_answer_is_quoted_with_its_question(talk, text, turns, window):
         ["my dog is called rwx", "*rex"],
         ["i play the viola", "i meant cello"],
         ["i have a rat", "actually its an otter"],
-        ["i wanna be a vet", "changed my mind i wanna be a chef"],
         ["my pony is called sky", "skye* cant spell"],
         ["were going to peru in spring", "nvm dad says its chile"],
     ],
@@ -59,6 +58,28 @@ def test_a_fact_and_its_addition_or_correction_are_separate_quotes_in_one_note(t
     assert [(note.text, note.sources) for note in miras(*talk, window=window)] == [
         ('"{}", then "{}"'.format(*talk), (1, 2))
     ]
+
+
+@EVERY_WINDOW
+@pytest.mark.parametrize(
+    "talk",
+    [
+        ["i wanna be a vet", "changed my mind i wanna be a chef"],
+        ["my fav color is red", "wait no my fav color is green"],
+    ],
+)
+def test_a_correction_that_says_the_whole_fact_again_takes_its_place(talk, window):
+    assert [note.text for note in miras(*talk, window=window)] == [f'"{talk[1]}"']
+
+
+def test_a_line_in_a_group_is_no_answer_to_a_question_that_tells_a_fact_of_the_askers():
+    assert miras((OTTO, "is that a chess board im in chess club"), "nerd") == []
+
+
+def test_a_pet_or_an_allergy_outweighs_a_party_trick():
+    said = ("i have a parrot called mango", "im allergic to sesame", "i can wiggle my ears")
+    pet, allergy, trick = (miras(each)[0].weight for each in said)
+    assert min(pet, allergy) > trick + 0.1
 
 
 def test_an_answer_to_anothers_question_is_not_added_to_a_fact():

@@ -16,9 +16,9 @@ from regulars.memory.small_talk import content
 from regulars.memory.text import terms, words
 
 # The least chance at which each judgement is acted on. They were chosen on benchmarks/notes/tuning*.jsonl.
-LASTING, PROMISE, REQUEST, LINKED = 0.55, 0.75, 0.4, 0.55
+LASTING, PROMISE, REQUEST, LINKED = 0.5, 0.65, 0.4, 0.6
 ANSWER, ANSWER_UNASKED = 0.45, 0.7
-AMONG_MUCH = 0.8  # For a fact in a crowd's talk or in a line of several sentences, most of which is not worth its room.
+AMONG_MUCH = 0.8  # For all these in a crowd's talk or a line of several sentences, most of which is not worth its room.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
 PIECE, UNFINISHED = 0.1, 0.8  # That a sentence may start a fact, and that it still lacks its end.
@@ -57,7 +57,8 @@ class Conversation:
         if question and self._answers(sentence, question):
             self._add_answer(Part(sentence, question), None if new_subject else statement)
             return True
-        if not statement or not _goes_on(statement, sentence, link, new_subject):
+        is_linked = statement and 1 - link["none"] >= self._least(sentence, LINKED)
+        if not statement or not is_linked or not _is_worth_adding(statement, sentence, link, new_subject):
             return False
         if statement.kind == "piece":
             chances = _joined_chances(statement, sentence)
@@ -92,13 +93,17 @@ class Conversation:
         line, own = sentence.line, self._window.own_id
         if line.speaker == own:
             return next((kind for kind, sure in OF_THE_NPC.items() if chances[kind] >= sure), None)
-        overheard = len(line.hearing.audience) > _CROWD and line.to != own
-        least = AMONG_MUCH if overheard or len(sentence.said.text) < len(" ".join(line.text.split())) else LASTING
+        least = self._least(sentence, LASTING)
         if chances["promise"] >= max(least, PROMISE):
             return "promise"
         if chances["fact"] + chances["hearsay"] >= least:
             return "fact" if chances["fact"] >= chances["hearsay"] else "hearsay"
         return "piece" if chances["piece"] + chances["fact"] >= PIECE else None
+
+    def _least(self, sentence: Sentence, usual: float) -> float:
+        line = sentence.line
+        overheard = len(line.hearing.audience) > _CROWD and line.to != self._window.own_id
+        return AMONG_MUCH if overheard or len(sentence.said.text) < len(" ".join(line.text.split())) else usual
 
     def _recent(self, line: Line, turns: int) -> Iterator[Sentence]:
         """Yield the sentences just before a line, newest first."""
@@ -143,7 +148,7 @@ class Conversation:
         players = (each.line for each in reversed(self._heard) if is_player(each.line.speaker))
         last = next((line.speaker for line in players if line.turn <= question.line.turn), sentence.line.speaker)
         least = ANSWER if sentence.line.speaker in (last, self._addressee(question)) else ANSWER_UNASKED
-        return judge("answer", answer_features(question.said, sentence.said))["lasting"] >= least
+        return judge("answer", answer_features(question.said, sentence.said))["lasting"] >= self._least(sentence, least)
 
     def _addressee(self, sentence: Sentence) -> str | None:
         line = sentence.line
@@ -174,11 +179,11 @@ def _is_within(earlier: Line, line: Line, turns: int) -> bool:
     return line.turn - earlier.turn <= turns and abs(line.at - earlier.at) <= LONGEST_PAUSE_S
 
 
-def _goes_on(statement: Statement, sentence: Sentence, link: dict[str, float], new_subject: bool) -> bool:
-    """Tell whether to quote a sentence after a statement. A detail may be left out, but never a correction."""
+def _is_worth_adding(statement: Statement, sentence: Sentence, link: dict[str, float], new_subject: bool) -> bool:
+    """A detail may be left out, but never a correction."""
     is_detail = link["adds"] > link["retracts"] + link["corrects"]
     has_room = bool(content(sentence.said.text)) and not new_subject and not statement.is_full
-    return 1 - link["none"] >= LINKED and (has_room or not is_detail)
+    return has_room or not is_detail
 
 
 def _says_it_again(statement: Statement, sentence: Sentence, link: dict[str, float]) -> bool:
