@@ -108,7 +108,9 @@ class Examples:
         facts, chatter, pick = items("lasting"), items("passing"), self._random.choice
         plain, fillers = framed(), items("fillers")
         found += (([text], "fact") for text in plain)
-        found += (([f"{pick(_TELLERS)} {pick(_REPORTS)}", pick(facts + plain)], "hearsay") for _ in range(_RUN_ONS // 3))
+        found += (
+            ([f"{pick(_TELLERS)} {pick(_REPORTS)}", pick(facts + plain)], "hearsay") for _ in range(_RUN_ONS // 3)
+        )
         for label, some in (("fact", facts + plain), ("passing", chatter)):
             for _ in range(_RUN_ONS):
                 found.append(([pick(_JOINTS).join(self._random.sample([pick(some), pick(chatter)], 2))], label))
@@ -130,7 +132,9 @@ class Examples:
 
     def _cut(self, facts: list[str], count: int) -> list[tuple[str, str]]:
         """Split facts as a player does who sends a line too soon: "i wanna be a", and then "vet"."""
-        halves = ((" ".join(said[:at]), " ".join(said[at:])) for said in map(str.split, facts) for at in range(2, len(said)))
+        halves = (
+            (" ".join(said[:at]), " ".join(said[at:])) for said in map(str.split, facts) for at in range(2, len(said))
+        )
         fitting = [(a, b) for a, b in halves if b.count(" ") < 3 and content(b) and not content(a.split()[-1])]
         return self._random.sample(fitting, count)
 
@@ -188,7 +192,9 @@ class Examples:
 
     def _worth(self) -> Iterator[Example]:
         for label in ("much", "little"):
-            yield from (Example(judging.kind_features(self._said(text)), label, text) for text in items(f"worth_{label}"))
+            yield from (
+                Example(judging.kind_features(self._said(text)), label, text) for text in items(f"worth_{label}")
+            )
 
     def _matter(self) -> Iterator[Example]:
         found = [(older, newer, label != "other") for label, older, newer in labelled_pairs("matters")]

@@ -17,7 +17,15 @@ from regulars.memory.notes.judging import HeadName, Said
 from regulars.memory.vectors import pack, unpack
 
 WEIGHTS = Path(judging.__file__).with_name("weights")
-STRENGTHS: dict[HeadName, float] = {"kind": 6, "link": 5, "answer": 5, "worth": 3, "matter": 3, "change": 8, "promise": 8}
+STRENGTHS: dict[HeadName, float] = {
+    "kind": 6,
+    "link": 5,
+    "answer": 5,
+    "worth": 3,
+    "matter": 3,
+    "change": 8,
+    "promise": 8,
+}
 UNITS = 96
 
 

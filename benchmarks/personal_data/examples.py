@@ -80,7 +80,9 @@ def _marked() -> Iterator[Example]:
     for talk in [*marked_talks(), *marked_talks("wordings")]:
         for end, said in enumerate(talk, 1):
             # What follows a datum may only repeat it, which the tagger leaves to `conversation`.
-            is_repeat = any(said.text[slice(*span)].lower() in each.text.lower() for span in said.data for each in talk[: end - 1])
+            is_repeat = any(
+                said.text[slice(*span)].lower() in each.text.lower() for span in said.data for each in talk[: end - 1]
+            )
             if not is_repeat:
                 copies = 12 if _SLOT.search(said.marked) else 2 if end == len(talk) else 1
                 yield from copies * [Example(talk[:end], bool(said.data))]

@@ -41,7 +41,9 @@ def test_a_plain_disclosure_in_which_no_word_stands_out_is_withheld(monkeypatch)
 @pytest.mark.parametrize("speaker", ["2001", "npc:goldie"])
 def test_a_fixed_shape_is_masked_in_any_context(datum, speaker):
     text = f"the dragon code in this game is {datum} gold"
-    assert not set(re.findall(r"\w+", datum)) & set(re.findall(r"\w+", without(text, Screener().read(0, speaker, text))))
+    assert not set(re.findall(r"\w+", datum)) & set(
+        re.findall(r"\w+", without(text, Screener().read(0, speaker, text)))
+    )
 
 
 @pytest.mark.parametrize(("asked", "told"), [("what school do u go to", MARK), ("whats ur horse called", "fernleigh")])

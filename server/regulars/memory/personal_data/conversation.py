@@ -56,7 +56,9 @@ def _is(key: str, labels: Set[str]) -> bool:
 def _telling(words: Sequence[Word], found: Sequence[Span]) -> Iterator[str]:
     """Yield a datum of one word, and the telling words of a longer one. A given name is not among them."""
     for start, end in found:
-        keys = [_key(word) for word in words[bisect_left(words, start, key=_start) : bisect_left(words, end, key=_start)]]
+        keys = [
+            _key(word) for word in words[bisect_left(words, start, key=_start) : bisect_left(words, end, key=_start)]
+        ]
         telling = keys if len(keys) == 1 else [key for key in keys if len(key) > 2 and not _is(key, _GENERIC)]
         yield from telling[len(telling) > 1 and _is(telling[0], {"given_names"}) :]
 

@@ -78,7 +78,10 @@ def find(reading: Reading, before: Sequence[Earlier] = ()) -> list[Span]:
     if of_line < DISCLOSURE:
         return line.sure
     # Half a phone number must not stay.
-    marked = [(word, max(each, IN_A_DATUM * bool(word.figures))) for word, each in zip(line.words, by_word.tolist(), strict=True)]
+    marked = [
+        (word, max(each, IN_A_DATUM * bool(word.figures)))
+        for word, each in zip(line.words, by_word.tolist(), strict=True)
+    ]
     runs = (list(run) for _, run in groupby(marked, lambda each: each[1] >= IN_A_DATUM))
     found = [Span(run[0][0].start, run[-1][0].end) for run in runs if max(each for _, each in run) >= DATUM]
     # "lily.f" is one handle, even if only "lily" looks like one.

@@ -140,7 +140,11 @@ class Conversation:
                 break
             if each.asks and each.line.speaker != line.speaker and self._addressee(each) in (None, line.speaker):
                 # A question with a fact of the asker's own in it would put that fact into another's note.
-                return each if each.quotable and not (is_player(each.line.speaker) and each.chances["fact"] >= LASTING) else None
+                return (
+                    each
+                    if each.quotable and not (is_player(each.line.speaker) and each.chances["fact"] >= LASTING)
+                    else None
+                )
         return None
 
     def _answers(self, sentence: Sentence, question: Sentence) -> bool:
