@@ -89,7 +89,11 @@ class Examples:
         found = [([text], label) for name, label in _LISTS.items() for text in items(name)]
         # Most lines are easy cases, so the hard ones count several times.
         found += 3 * [([text], "passing") for text in items("passing_lookalikes")]
-        found += [([text], "fact") for text in items("lasting_typos")]
+        found += [([text], "fact") for text in items("lasting_typos") + items("lasting_plain")]
+        # So do the rare kinds, which all the passing remarks would drown.
+        found += 3 * [([text], _LISTS[name]) for name in ("pledges", "requests", "orders") for text in items(name)]
+        promised, *_, things = rows(FOLDER / "errands.txt")
+        found += (([frame.replace("_", thing)], "promise") for frame in promised[:-1] for thing in things)
         found += [([text], "passing") for text in items("passing_messy")]
         for label, promise, later in labelled_pairs("promises"):
             found += [([promise], "promise"), *[([later], "calls_off")] * (label == "withdraws")]
@@ -150,7 +154,7 @@ class Examples:
                 yield Example(judging.link_features(self._said(first), self._said(then, 0.1), between), label, then)
         # Most of what follows a fact has nothing to do with it, and to take it for a "jk" would lose the fact.
         facts, pick = items("lasting") + items("pledges") + framed(), self._random.choice
-        for others in (items("reactions"), items("passing")):
+        for others in (items("reactions"), items("passing"), items("passing_events"), facts, items("hearsay")):
             for then in self._random.choices(others, k=1200):
                 between = self._anything_between()
                 yield Example(judging.link_features(self._said(pick(facts)), self._said(then), between), "none", then)

@@ -235,7 +235,7 @@ class Examples:
             parts[-1] += dice.choice((".", "!", ""))
         if dice.random() < 0.15 and (typed := list(re.finditer(r"[a-z]{4,}", parts[0]))):
             at = dice.randrange((word := dice.choice(typed)).start() + 1, word.end() - 1)
-            a, b = parts[0][at : at + 2]
+            a, b = parts[0][at], parts[0][at + 1]
             leet = a.translate(str.maketrans("oieas", "01345"))
             parts[0] = parts[0][:at] + dice.choice((b, b + a, a + a + b, leet + b)) + parts[0][at + 2 :]
         return said._replace(marked="".join(parts))

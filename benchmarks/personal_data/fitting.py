@@ -85,6 +85,6 @@ def train(weights: Weights, losses: Callable[[], Iterable[tuple[float, Array]]],
             optimizer.step()
             seen.append(loss.item())
         print(f"Round {number + 1} of {rounds}: loss {np.mean(seen):.4f}", flush=True)
-    arrays = {name: each.detach().half().numpy() for name, each in learned.items()}
+    arrays: dict[str, Array] = {name: each.detach().half().numpy() for name, each in learned.items()}
     arrays["traits"] = np.round(arrays["traits"] * 64) / 64  # So that the file compresses well.
     np.savez_compressed(file, known=weights["known"].astype(np.uint32), **arrays)

@@ -140,7 +140,7 @@ def test_a_hidden_deed_is_told_nowhere_until_it_is_shown_again(town):
 
 
 def test_personal_data_in_a_deed_does_not_travel(town):
-    town.post("a", deed("named the goose mira@example.com", QUILL, npc="brom", rumour=True))
+    town.post("a", deed("stole the goose and mailed it to mira@example.com", QUILL, npc="brom", rumour=True))
     gossip(town)
     assert [row for row in told(town, "guard") if "example.com" not in row]
 

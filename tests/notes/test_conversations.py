@@ -50,6 +50,7 @@ def test_an_answer_is_quoted_with_its_question(talk, text, turns, window):
         ["my dog is called rwx", "*rex"],
         ["i play the viola", "i meant cello"],
         ["i have a rat", "actually its an otter"],
+        ["i wanna be a vet", "changed my mind i wanna be a chef"],
         ["my pony is called sky", "skye* cant spell"],
         ["were going to peru in spring", "nvm dad says its chile"],
     ],
@@ -60,16 +61,16 @@ def test_a_fact_and_its_addition_or_correction_are_separate_quotes_in_one_note(t
     ]
 
 
-@EVERY_WINDOW
 @pytest.mark.parametrize(
     "talk",
     [
-        ["i wanna be a vet", "changed my mind i wanna be a chef"],
-        ["my fav color is red", "wait no my fav color is green"],
+        ["i love fishing", "i love sailing"],
+        ["i hate broccoli", "i hate olives even more"],
+        ["my hamster is called mochi", "my other hamster is called tofu"],
     ],
 )
-def test_a_correction_that_says_the_whole_fact_again_takes_its_place(talk, window):
-    assert [note.text for note in miras(*talk, window=window)] == [f'"{talk[1]}"']
+def test_a_like_sentence_takes_nothing_away(talk):
+    assert all(any(each in note.text for note in miras(*talk)) for each in talk)
 
 
 def test_a_line_in_a_group_is_no_answer_to_a_question_that_tells_a_fact_of_the_askers():

@@ -1,7 +1,12 @@
 """Erasing one player costs nobody else anything."""
 
+from dataclasses import replace
+
 import pytest
 
+from regulars.memory.audience import Hearing
+from regulars.memory.notes.note import Note
+from regulars.postgres.notes.changes import Change
 from tests.privacy.support import (
     GOLDIE,
     OF_QUILL,
@@ -11,11 +16,12 @@ from tests.privacy.support import (
     note_with,
     notes,
     prune,
+    purge,
     settle,
     texts,
     traces,
 )
-from tests.support.client import DAY, MIRA, OTTO, chat, event
+from tests.support.client import DAY, MIRA, OTTO, T0, chat, event
 
 NOTES = "/v1/admin/npcs/goldie/notes"
 KEVLAR = (918273650, "Kevlar99")
@@ -62,6 +68,29 @@ def test_a_quest_that_an_admin_closed_stays_done(service):
     erase(service)
     assert [(note["text"], note["state"]) for note in notes(service)] == [("will bring [someone] five pelts", "done")]
     assert traces(service, *QUILL) == []
+
+
+def test_a_summary_loses_the_name_though_its_scene_was_masked_first(service):
+    service.post("a", chat(QUILL, "hi", 1), chat(MIRA, "the mill is shut, Quillonar says", 2))
+    settle(service)
+    heard, line = Hearing(frozenset(["2001", str(QUILL[0])])), service.lines()[1]
+    scene = Note("scene", "The mill is shut, Quillonar says", T0, "scene", sources=(line["ref"],), hearings=(heard,))
+
+    async def store(runtime):
+        async with runtime.database.transaction() as connection:
+            await (await Change.begin(connection, "default", "goldie", 1)).add([scene])
+            id = await connection.fetchval("select id from regulars.notes where matter = 'scene'")
+            only_miras = (Hearing(frozenset(["2001"])),)
+            summary = replace(scene, kind="summary", matter="summary", hearings=only_miras, inherits=(id,))
+            await (await Change.begin(connection, "default", "goldie", 1)).add([summary])
+            await connection.execute("update regulars.notes set run = $1 + (kind = 'summary')::int", line["run"])
+
+    service.call(store)
+    service.configure(memory_span="session")
+    service.post("a", event("quit", QUILL, 9, None))
+    purge(service)
+    told = {note["kind"]: note["text"] for note in notes(service)}
+    assert told["scene"] == told["summary"] == "The mill is shut, [someone] says"
 
 
 @pytest.mark.parametrize("pruned", [False, True])

@@ -77,6 +77,7 @@ def test_the_games_own_names_and_numbers_stay(text):
         'Mira said "«12» years old btw"',
         "Their dog Biscuit is 5 years old",
         "Is level 15",
+        "Mira told that the lighthouse opens today [16 Jun 2025]",
     ],
 )
 def test_a_note_tells_it_in_the_third_person(note):

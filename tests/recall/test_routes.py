@@ -141,6 +141,7 @@ def test_a_bad_field_is_named(service, route, fields, named):
 
 
 def test_any_text_can_be_said_and_asked(service):
+    service.configure(personal_data="keep")  # Among 8,000 Chinese characters, some read as names.
     odd = ["it's a 'trap' \\ & | ! (:*", "ǅ ß ŉ ﷺ ½ ①", "ー", "اااا ءء ـ", "ь", "9" * 8000, "a" * 8000, "नमस्ते्"]
     odd += ["".join(chr(0x4E00 + number * 7 % 20_000) for number in range(8000))]
     service.post("a", *(chat(MIRA, text, number) for number, text in enumerate(odd * 25)))

@@ -11,7 +11,8 @@ from typing import Any
 
 from regulars.memory.personal_data import tagger
 from regulars.memory.personal_data.conversation import LOOK_BACK, Screener
-from regulars.memory.personal_data.patterns import Span
+from regulars.memory.personal_data.patterns import Span, matches
+from regulars.memory.personal_data.tagger import Reading
 from regulars.memory.personal_data.words import SUBJECT, Author, Line
 
 __all__ = ["LOOK_BACK", "MARK", "RULES_VERSION", "Screener", "compile_rules", "mask", "mask_values", "without"]
@@ -21,6 +22,8 @@ MARK = "[redacted]"
 RULES_VERSION = 7
 
 _LONGEST_CACHED = 400
+# The tagger is not shown our own marks and dates, nor a quoted word or two, which only their question could explain.
+_UNREAD = re.compile(r'\[(?:redacted|someone|[\w ]{3,16} 20\d\d)\]|(?<=said )"[^\s"]+(?: [^\s"]+)?"')
 _QUOTED = re.compile(r'"([^"]+)"')
 
 
@@ -35,15 +38,13 @@ def mask(text: str, author: Author = "player", about: Iterable[str] = ()) -> str
 
 
 def _mask(text: str, author: Author, about: tuple[str, ...]) -> str:
-    read = text.replace(MARK, "…" * len(MARK))
+    read = _UNREAD.sub(lambda match: "…" * len(match[0]), text)
     for name in filter(None, about):
         read = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", SUBJECT * len(name), read)
-    quoted = ((match.start(1), match[1], "player") for match in _QUOTED.finditer(read))
-    found = [
-        Span(at + start, at + end)
-        for at, part, by in [(0, read, author), *quoted]
-        for start, end in tagger.find(tagger.Reading.of(Line.of(part, by)))
-    ]
+    found = [*tagger.find(Reading.of(Line.of(read, author))), *(span for span, each in matches(text) if each.is_sure)]
+    for quote in _QUOTED.finditer(read):
+        own = tagger.find(Reading.of(Line.of(quote[1], "player")))
+        found += (Span(quote.start(1) + start, quote.start(1) + end) for start, end in own)
     return without(text, found)
 
 

@@ -75,7 +75,7 @@ def chances(reading: Reading, before: Sequence[Earlier]) -> tuple[float, Array]:
 def find(reading: Reading, before: Sequence[Earlier] = ()) -> list[Span]:
     """Return the line's data, or all of a disclosure in which no word stands out."""
     line, (of_line, by_word) = reading.line, chances(reading, before)
-    if of_line < DISCLOSURE:
+    if of_line < DISCLOSURE or not line.text.strip():
         return line.sure
     # Half a phone number must not stay.
     marked = [

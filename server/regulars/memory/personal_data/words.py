@@ -126,7 +126,7 @@ def _meant(word: str) -> str | None:
 
 @cache
 def _by_skeleton() -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     telling = (word for word, labels in lexicon.phrases().items() if not _DISGUISED.isdisjoint(labels))
     for word in sorted((word for word in telling if len(word) > 3 and word.isalpha()), key=len, reverse=True):
         inner = range(1, len(word) - 1) if len(word) > 5 else ()

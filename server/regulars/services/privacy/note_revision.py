@@ -58,7 +58,8 @@ class NoteRevision:
             changed = [seen[note.id] for note in notes if seen[note.id] != note]
             await store.rewrite(self.change.link, self.change.game, self.change.npc, changed)
             self.changes.notes_edited.update(note.id for note in changed)
-            heirs = await rollback.heirs_of(self.change, [note.id for note in changed])
+            # A note that an earlier step masked is unchanged here, but a summary of it may still have the name.
+            heirs = await rollback.heirs_of(self.change, [note.id for note in notes])
             notes = [each for each in heirs if each.id not in seen]
         return list(seen.values())
 

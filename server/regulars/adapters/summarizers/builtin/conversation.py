@@ -13,10 +13,10 @@ from regulars.memory.notes.note import named_in
 from regulars.memory.notes.summarizing import LINES_BEFORE, LONGEST_PAUSE_S
 from regulars.memory.participants import is_player
 from regulars.memory.small_talk import content
-from regulars.memory.text import terms, words
+from regulars.memory.text import words
 
 # The least chance at which each judgement is acted on. They were chosen on benchmarks/notes/tuning*.jsonl.
-LASTING, PROMISE, REQUEST, LINKED = 0.5, 0.65, 0.4, 0.6
+LASTING, PROMISE, REQUEST, LINKED = 0.55, 0.65, 0.4, 0.6
 ANSWER, ANSWER_UNASKED = 0.45, 0.7
 AMONG_MUCH = 0.8  # For all these in a crowd's talk or a line of several sentences, most of which is not worth its room.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
@@ -45,8 +45,7 @@ class Conversation:
         """Tie the sentence to its speaker's last statement or to another's question, if it belongs with either."""
         statement, question = self._open_statement(sentence.line), self._question_for(sentence.line)
         link = self._link(statement, sentence) if statement else {}
-        is_joke = statement and link["retracts"] >= TAKEN_BACK and not self._may_mean_another(statement)
-        if statement and (is_joke or _says_it_again(statement, sentence, link)):
+        if statement and link["retracts"] >= TAKEN_BACK and not self._may_mean_another(statement):
             statement.taken_back_by = sentence.line
             return False  # It may go on to give the real fact.
         least = LASTING if statement and statement.kind == "promise" else STANDS_ALONE  # A promise is soon settled.
@@ -97,7 +96,7 @@ class Conversation:
         if chances["promise"] >= max(least, PROMISE):
             return "promise"
         if chances["fact"] + chances["hearsay"] >= least:
-            return "fact" if chances["fact"] >= chances["hearsay"] else "hearsay"
+            return "fact" if 2 * chances["fact"] >= chances["hearsay"] else "hearsay"
         return "piece" if chances["piece"] + chances["fact"] >= PIECE else None
 
     def _least(self, sentence: Sentence, usual: float) -> float:
@@ -188,13 +187,6 @@ def _is_worth_adding(statement: Statement, sentence: Sentence, link: dict[str, f
     is_detail = link["adds"] > link["retracts"] + link["corrects"]
     has_room = bool(content(sentence.said.text)) and not new_subject and not statement.is_full
     return has_room or not is_detail
-
-
-def _says_it_again(statement: Statement, sentence: Sentence, link: dict[str, float]) -> bool:
-    """Tell whether a correction gives the whole fact again with one word changed, so that the first can go."""
-    was, now = set(terms(statement.said.text)), set(terms(sentence.said.text))
-    is_sure = min(link["corrects"] + link["retracts"], sentence.chances["fact"]) >= STANDS_ALONE
-    return is_sure and statement.kind == "fact" and len(was - now) == 1 and bool(was & now and now - was)
 
 
 def _joined_chances(piece: Statement, sentence: Sentence) -> dict[str, float]:

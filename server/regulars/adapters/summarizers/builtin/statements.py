@@ -52,7 +52,7 @@ class Statement:
 
     @property
     def weight(self) -> float:
-        """A pet or an allergy deserves room in a context before a party trick, and a plain fact before a doubtful one."""
+        """A pet or an allergy deserves room before a party trick, and a plain fact before a doubtful one."""
         views = (self.with_questions, self.parts[0].sentence.said)  # A trivial detail takes nothing from its fact.
         matters = max(judge("worth", kind_features(each))["much"] for each in views)
         certainty = _OF_AN_ANSWER if self.parts[0].question else self.chances["fact"]
