@@ -124,9 +124,11 @@ class Conversation:
         return judge("link", link_features(statement.said, sentence.said, Between.of(between)))
 
     def _may_mean_another(self, statement: Statement) -> bool:
-        """Whether a player has since said something else, which a "that's not true" could be about."""
+        """Tell whether a player has since said something else, which a "that's not true" could be about."""
         said = (each for each in self._since(statement) if each.line.speaker != self._window.own_id)
-        return any(len(content(each.said.text) - content(statement.said.text)) > 1 for each in said)
+        new = ((each.line.speaker, content(each.said.text) - content(statement.said.text)) for each in said)
+        # One word from another player is mostly a reaction, such as "liar".
+        return any(len(terms) > (speaker != statement.parts[0].sentence.line.speaker) for speaker, terms in new)
 
     def _since(self, statement: Statement) -> Iterator[Sentence]:
         return takewhile(lambda each: each is not statement.parts[-1].sentence, reversed(self._heard))
