@@ -1,6 +1,7 @@
 """Reads the training text in `training/` as examples for each head. Its README gives the formats."""
 
 import random
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +24,11 @@ _LINKS = {"&": "adds", "*": "corrects", "!": "retracts"}
 _LISTS = {"lasting": "fact", "passing": "passing", "asks_lasting": "question", "asks_passing": "passing"}
 _LISTS |= {"hearsay": "hearsay", "orders": "order", "pledges": "promise", "requests": "request", "pieces": "piece"}
 _PAIRS = {"adds": "adds", "corrects": "corrects", "retracts": "retracts", "unrelated": "none"}
-_REACH, _RUN_ONS = 6, 2000
+_REACH, _RUN_ONS, _MISSPELT = 6, 2000, 12_000
+_SOUNDS = (
+    "ck>k ph>f ea>ee ie>e ou>u ough>uf igh>i tion>shun ing>in er>a ll>l ss>s tt>t ce>se ca>ka wh>w ve>v ot>ut ed>d"
+)
+_BY_EAR = [each.split(">") for each in _SOUNDS.split()]
 _JOINTS = (" ", " ", " ", ", ", " lol ", " btw ", " and ", " but ", " anyway ", " also ")
 _DOUBTS = ("?", " jk", " jk", " lol jk", " sike", " just kidding", ", jk")
 _TELLERS = ("Nia", "jo", "Bram", "kai", "Lena", "this guy", "my friend", "she", "he", "some kid", "Pip", "zed", "Rosa")
@@ -128,11 +133,24 @@ class Examples:
             ([f"{pick(chatter)} cuz {pick(chatter)} so {pick(chatter)}"], "passing") for _ in range(_RUN_ONS // 4)
         )
         found += (([start], "piece") for start, _ in self._cut(facts + plain, _RUN_ONS // 3))
+        for texts, label in self._random.sample([each for each in found if each[1] in ("fact", "passing")], _MISSPELT):
+            found.append(([self._misspelt(" ".join(texts))], label))
         for texts, label in found:
             said = Said.joined([self._said(text) for text in texts])
             yield Example(judging.kind_features(said), label, said.text)
             if self._random.random() < 0.25:
                 yield Example(judging.kind_features(said._replace(vector=_NO_VECTOR)), label, said.text)
+
+    def _misspelt(self, text: str) -> str:
+        """Spell some words as a young child does: by ear, or with a letter missing."""
+
+        def respell(word: re.Match[str]) -> str:
+            at = self._random.randrange(1, len(word[0]) - 1)
+            slips = [word[0][:at] + word[0][at + 1 :], word[0][:at] + word[0][at + 1] + word[0][at] + word[0][at + 2 :]]
+            by_ear = [word[0].replace(*each, 1) for each in _BY_EAR if each[0] in word[0]]
+            return self._random.choice(slips + 2 * by_ear) if self._random.random() < 0.6 else word[0]
+
+        return re.sub(r"[a-z]{4,}", respell, text.lower())
 
     def _cut(self, facts: list[str], count: int) -> list[tuple[str, str]]:
         """Split facts as a player does who sends a line too soon: "i wanna be a", and then "vet"."""

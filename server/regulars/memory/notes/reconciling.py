@@ -17,7 +17,7 @@ from regulars.memory.text import asks, speaks_of_self, terms, words
 
 # The least chance at which each judgement is acted on. A wrong replacement loses a true fact, while two dated
 # quotes side by side mislead nobody.
-SAME_MATTER, REPEATS, REPLACES, NEW_VALUE = 0.5, 0.5, 0.7, 0.85
+SAME_MATTER, REPEATS, REPLACES, NEW_VALUE = 0.5, 0.5, 0.9, 0.85
 MAY_CHANGE, SURELY_SAME_MATTER = 0.08, 0.95
 _MOST_COMPARED = 6  # Of a player's facts, the closest in meaning.
 _LINKING = frozenset(terms(" ".join(languages.entries("notes", "linking"))))

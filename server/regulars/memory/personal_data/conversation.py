@@ -1,9 +1,8 @@
 """Carries context from line to line: a question waits for its answer, and a datum is known when it is said again."""
 
-from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterator, Sequence, Set
-from operator import attrgetter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from regulars.memory.participants import is_player
@@ -14,17 +13,17 @@ from regulars.memory.personal_data.tagger import LINES_BEFORE, Earlier, Reading
 from regulars.memory.personal_data.words import Author, Line, Word
 
 LOOK_BACK = 8  # The turns before a line that decide what is masked in it.
-# Words of these classes give nothing away by themselves.
-_GENERIC = {"stop", "link", "at", "mine", "region", "month", "street", "maybe_street", "school", "maybe_school_type"}
-_GENERIC |= {"school_type", "mail_host", "domain", "dot"}
-_start = attrgetter("start")
+_SMALL_WORDS = {"i", "mine", "stop", "link", "at"}
+# A word of these classes gives nothing away by itself.
+_GENERIC = {"region", "month", "street", "maybe_street", "school", "maybe_school_type", "school_type", "mail_host"}
+_GENERIC |= {"domain", "dot"}
 
 
 class _Heard(NamedTuple):
     turn: int
     speaker: str
     summary: Array
-    told: set[str]  # The words by which its data are known again.
+    told: dict[str, bool]  # The words of its data, and whether each tells something by itself.
 
 
 class Screener:
@@ -41,30 +40,31 @@ class Screener:
         recent = [each for each in reversed(self._heard) if turn - each.turn <= LOOK_BACK]
         before = [Earlier(each.summary, each.speaker == speaker, at) for at, each in enumerate(recent[:LINES_BEFORE])]
         words, found = reading.line.words, tagger.find(reading, before if author == "player" else ())
-        self._heard.append(_Heard(turn, speaker, reading.summary, set(_telling(words, found)) if found else set()))
-        return [*found, *_repeats(words, set[str]().union(*(each.told for each in recent)))]
+        self._heard.append(_Heard(turn, speaker, reading.summary, dict(_told(words, found))))
+        return [*found, *_repeats(words, {key: tells for each in recent for key, tells in each.told.items()})]
 
 
 def _key(word: Word) -> str:
     return word.figures or word.key
 
 
-def _is(key: str, labels: Set[str]) -> bool:
-    return not labels.isdisjoint(lexicon.phrases().get(key, ()))
+def _told(words: Sequence[Word], found: Sequence[Span]) -> Iterator[tuple[str, bool]]:
+    places = {at for span in found for at in range(*span)}
+    for is_datum, run in groupby(words if found else (), lambda word: word.start in places):
+        datum = [word for word in run if is_datum and word.key.isalnum() and not word.is_among(_SMALL_WORDS)]
+        for word in datum:
+            is_given_name = word is datum[0] and word.is_among({"given_names"})
+            is_weak = (
+                len(word.key) < 3 or word.is_among(_GENERIC) or (is_given_name and not datum[-1].is_among(_GENERIC))
+            )
+            yield _key(word), len(datum) == 1 or not is_weak
 
 
-def _telling(words: Sequence[Word], found: Sequence[Span]) -> Iterator[str]:
-    """Yield a datum of one word, and the telling words of a longer one. A given name is not among them."""
-    for start, end in found:
-        keys = [
-            _key(word) for word in words[bisect_left(words, start, key=_start) : bisect_left(words, end, key=_start)]
-        ]
-        telling = keys if len(keys) == 1 else [key for key in keys if len(key) > 2 and not _is(key, _GENERIC)]
-        yield from telling[len(telling) > 1 and _is(telling[0], {"given_names"}) :]
-
-
-def _repeats(words: Sequence[Word], told: set[str]) -> Iterator[Span]:
-    for at, word in enumerate(words if told else ()):
-        is_amount = word.figures and any(_is(each.key, {"game"}) for each in words[at + 1 : at + 2])
-        if not is_amount and (_key(word) in told or word.key.removesuffix("s") in told):
-            yield Span(word.start, word.end)
+def _repeats(words: Sequence[Word], told: Mapping[str, bool]) -> Iterator[Span]:
+    """Yield each telling word of recent data, and any two of their words in a row. "12 gold" repeats no age."""
+    keys = [_key(word) if _key(word) in told else word.key.removesuffix("s") for word in words] if told else []
+    for is_told, run in groupby(range(len(keys)), lambda at: keys[at] in told):
+        first, *rest = run
+        is_amount = words[first].figures and any(each.is_among({"game"}) for each in words[first + 1 : first + 2])
+        if is_told and (rest or (told[keys[first]] and not is_amount)):
+            yield Span(words[first].start, words[first + len(rest)].end)

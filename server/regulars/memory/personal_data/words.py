@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect, bisect_left
+from collections.abc import Set
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -35,6 +36,9 @@ class Word(NamedTuple):
     start: int
     end: int
     traits: list[int]
+
+    def is_among(self, classes: Set[str]) -> bool:
+        return not classes.isdisjoint(lexicon.phrases().get(self.key, ()))
 
     @property
     def figures(self) -> str | None:
