@@ -100,6 +100,7 @@ class Examples:
         promised, *_, things = rows(FOLDER / "errands.txt")
         found += (([frame.replace("_", thing)], "promise") for frame in promised[:-1] for thing in things)
         found += [([text], "passing") for text in items("passing_messy")]
+        found += (([later], "fact") for label, _, later in labelled_pairs("matters") if label == "replaces")
         for label, promise, later in labelled_pairs("promises"):
             found += [([promise], "promise"), *[([later], "calls_off")] * (label == "withdraws")]
         for talk in self._talks:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.notes.examples import items, labelled_pairs
+from benchmarks.support.dialogues import load
 from benchmarks.support.wordy import wordy_lines
 from regulars.memory import languages
 from regulars.memory.personal_data import lexicon
@@ -21,6 +22,7 @@ from regulars.memory.text import asks, fold
 TRAINING = Path(__file__).with_name("training")
 _BENCHMARKS = Path(__file__).parents[1]
 _MARK, _SLOT = re.compile(r"<([a-z]+):(.*?)>"), re.compile(r"\{([a-z#]+)(~?)\}")
+_MAY_DISCLOSE = re.compile(r"\b(live|living|born|moved?|old|birthday|turn\w*|name|address|grew)\b", re.IGNORECASE)
 _NO_DATA = {"app", "state", "hero", "place"}  # Slots that stay readable even in a disclosure.
 _SWAPPED = {"name": "{name}", "town": "{town}", "handle": "{handle}", "password": "{pw}"}
 _OPENERS = ("btw", "ok", "hey goldie", "lol", "so", "um", "guess what", "psst", "yo", "also", "bro", "hi", "oh and")
@@ -117,6 +119,9 @@ def _ordinary() -> Iterator[Example]:
                 talk = [Said(names.get(who, "O"), text) for who, text in rows[max(end - 3, 0) : end]]
                 yield from [Example(talk, False)] * (speaker != "N" or end % 3 == 0)
     yield from (Example([Said("P", text)], False) for text in wordy_lines())
+    for file in sorted(_BENCHMARKS.glob("recall/training/long/*.txt")):
+        lines = (line.text for line in load(file)[0].lines if not _MAY_DISCLOSE.search(line.text))
+        yield from 3 * [Example([Said("P", text)], False) for text in lines]
     # To mask a fact would cost its note.
     yield from (Example([Said("P", text)], False) for text in (*items("lasting"), *items("worth")))
     yield from (Example([Said("N", asked), Said("P", text)], False) for _, asked, text in labelled_pairs("answers"))

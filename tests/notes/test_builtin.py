@@ -188,6 +188,14 @@ def test_a_remark_that_would_not_be_kept_alone_is_kept_when_it_follows_up_a_fact
     assert texts("i have a boat", line(20, "i sold the boat"))[-1] == '"i sold the boat"'
 
 
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [("me and pip arent friends anymore", "me and pip made up btw"), ("i quit the guild", "im back in the guild")],
+)
+def test_a_quarrel_does_not_outlive_its_end(older, newer):
+    assert texts(older, line(20, newer))[-1] == f'"{newer}"'
+
+
 def test_small_talk_after_a_fact_takes_nothing_back():
     assert texts("im a potter", "lol", "ok", "haha", "yeah", "brb", "gg") == ['"im a potter"']
 

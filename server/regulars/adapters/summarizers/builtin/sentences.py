@@ -14,7 +14,7 @@ from regulars.memory.text import asks
 from regulars.memory.vectors import unpack
 
 _WORTH_ENCODING = 0.15  # The chance, by its spelling alone, that a sentence is more than a passing remark.
-_AN_ORDER, _A_QUESTION, _MAY_CALL_OFF = 0.4, 0.5, 0.15
+_AN_ORDER, _A_QUESTION, _MAY_CALL_OFF = 0.4, 0.5, 0.05
 _FILTERED = "###"  # What Roblox's filter leaves.
 
 

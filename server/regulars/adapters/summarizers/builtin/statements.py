@@ -97,6 +97,6 @@ def update_for(statement: Statement, window: Window) -> Update | None:
             return replace(update, subject=others[0])
         case "fact":
             return update
-        case "piece" if statement.chances["fact"] > statement.chances["piece"] + statement.chances["part"]:
+        case "piece" if 2 * statement.chances["fact"] > statement.chances["piece"] + statement.chances["part"]:
             return replace(update, doubtful=True)
     return None
