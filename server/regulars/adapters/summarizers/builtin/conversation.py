@@ -16,12 +16,12 @@ from regulars.memory.small_talk import content
 from regulars.memory.text import words
 
 # The least chance at which each judgement is acted on. They were chosen on benchmarks/notes/tuning*.jsonl.
-LASTING, PROMISE, REQUEST, LINKED = 0.55, 0.65, 0.4, 0.6
+LASTING, PROMISE, REQUEST, LINKED = 0.53, 0.65, 0.4, 0.6
 ANSWER, ANSWER_UNASKED = 0.45, 0.7
 AMONG_MUCH = 0.8  # For all these in a crowd's talk or a line of several sentences, most of which is not worth its room.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
-PIECE, UNFINISHED = 0.05, 0.8  # That a sentence may start a fact, and that it still lacks its end.
+PIECE, UNFINISHED = 0.1, 0.8  # That a sentence may start a fact, and that it still lacks its end.
 TAKEN_BACK = 0.75  # Below this, what may be a "jk" is quoted after the fact instead.
 
 _ANSWER_WITHIN = 4  # Turns.
@@ -136,16 +136,12 @@ class Conversation:
     def _question_for(self, line: Line) -> Sentence | None:
         """Find the last question that the speaker could be answering, and has not answered yet."""
         latest = self._latest.get(line.speaker)
-        for each in self._recent(line, _ANSWER_WITHIN):
-            if latest and each is latest.parts[-1].sentence and not latest.taken_back_by:
-                break
+        noted = latest.parts[-1].sentence if latest and not latest.taken_back_by else None
+        for each in takewhile(lambda each: each is not noted, self._recent(line, _ANSWER_WITHIN)):
             if each.asks and each.line.speaker != line.speaker and self._addressee(each) in (None, line.speaker):
                 # A question with a fact of the asker's own in it would put that fact into another's note.
-                return (
-                    each
-                    if each.quotable and not (is_player(each.line.speaker) and each.chances["fact"] >= LASTING)
-                    else None
-                )
+                tells_too = is_player(each.line.speaker) and each.chances["fact"] >= LASTING
+                return each if each.quotable and not tells_too else None
         return None
 
     def _answers(self, sentence: Sentence, question: Sentence) -> bool:
