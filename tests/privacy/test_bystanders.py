@@ -70,6 +70,15 @@ def test_a_quest_that_an_admin_closed_stays_done(service):
     assert traces(service, *QUILL) == []
 
 
+def test_a_name_that_is_also_a_word_leaves_a_relationships_quote(service):
+    wren = (918273651, "Wren")
+    service.post("a", chat(wren, "hi", 1), chat(MIRA, "Wren is my brother", 2))
+    settle(service)
+    assert [note["kind"] for note in notes(service)] == ["relationship"]
+    service.ok("DELETE", f"/v1/admin/players/{wren[0]}")
+    assert traces(service, *wren) == []
+
+
 def test_a_summary_loses_the_name_though_its_scene_was_masked_first(service):
     service.post("a", chat(QUILL, "hi", 1), chat(MIRA, "the mill is shut, Quillonar says", 2))
     settle(service)

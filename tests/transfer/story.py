@@ -4,6 +4,7 @@ from tests.support.client import DAY, MIRA, OTTO, ZOE, chat, event, roster
 
 GOLDIE = ("npc:goldie", "Goldie")
 ERASED = (2009, "Quillon")
+ADA, BEN = (3001, "Ada"), (3002, "Ben")
 PLACE = {"region": "Hills", "location": "Apiary"}
 
 
@@ -46,6 +47,24 @@ def tell(service):
     service.post("live", roster(MIRA, ZOE, at=2 * DAY), chat(ZOE, "Is the heather out yet?", 2 * DAY + 1, id="last"))
 
 
+def tell_of_a_party(service):
+    """Company, a rumour, moderation and a pet, at NPCs and with players of their own."""
+    service.configure("smith", circles=["town"])
+    ada, ben = ({"id": id, "name": name, "party": "p1"} for id, name in (ADA, BEN))
+    deed = event("action", ADA, 2, "smith", text="slew the bog troll", rumour=True) | {"with": [ben]}
+    service.post(
+        "forge",
+        *(event("enter", at=1, npc="smith") | {"who": each} for each in (ada, ben)),
+        deed,
+        chat(BEN, "i want to kill myself and i mean it", 3, "smith"),
+        chat(ADA, "my number is 937-555-0142", 4, "smith"),
+        event("npc", at=5, npc="pet-ada", name="Sprocket", template="smith", owner=ADA[0]),
+        event("shutdown", at=60),
+    )
+    service.compact("smith")
+    service.ok("PATCH", f"/v1/admin/players/{BEN[0]}", {"muted": True})
+
+
 def records(service):
     """What the service holds, by the routes that every release keeps."""
     notes = {npc: service.ok("GET", f"/v1/admin/npcs/{npc}/notes?history=true") for npc in ("goldie", "barkeep")}
@@ -55,6 +74,8 @@ def records(service):
         "notes": notes,
         "people": [service.participant(who) for who in (MIRA, OTTO, ZOE)],
         "live": service.memory("live"),
+        "concerns": service.ok("GET", "/v1/admin/concerns"),
+        "party": [service.send("GET", f"/v1/npcs/smith/participants/{id}").json() for id, _ in (ADA, BEN)],
     }
 
 

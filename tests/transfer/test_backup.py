@@ -220,7 +220,7 @@ def test_a_file_that_is_not_whole_or_not_understood_restores_nothing(told, start
         (plain.replace(b"violet", b"purple"), "changed or damaged"),
         (plain + plain, "changed or damaged"),
         (b"name,text", "not a file that `regulars export` wrote"),
-        (resealed(raw, b'"regulars_export":2', b'"regulars_export":3'), "later release"),
+        (resealed(raw, b'"regulars_export":3', b'"regulars_export":4'), "later release"),
         (resealed(raw, b'"table":"notes"', b'"table":"dreams"'), "later release"),
         (resealed(raw, b'"rank"', b'"rank) select"'), "later release"),
         (resealed(raw, b'"grace_s"', b'"grace_ms"'), "later release"),

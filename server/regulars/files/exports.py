@@ -13,7 +13,7 @@ from regulars.errors import Problem
 from regulars.files.text import LONGEST_DOCUMENT, MIB, TextFile
 from regulars.wire.fields import Label
 
-VERSION = 2  # 2 added records, news and the lore of a whole game.
+VERSION = 3  # 2 added records, news and a whole game's lore. 3 added company, rumours, mutes and replies.
 ROWS_A_BATCH = 2000
 
 _HEADER, _SECTION, _TRAILER = '{"regulars_export":', '{"table":', '{"end":'

@@ -96,6 +96,8 @@ def masked(mentions: Mentions, note: Note, spared: Collection[str]) -> Note:
     details = {
         key: each if key == "names" else _masked_strings(in_words, each, unclear) for key, each in note.details.items()
     }
+    if "relation" in note.details:  # It may quote the player, so it is masked as the text is.
+        details["relation"] = mentions.out_of_text(note.details["relation"], spared)
     matter = digest(note.matter) if in_words.could_be_in(note.matter, unclear) else note.matter
     return replace(note, text=text, matter=matter, details=cast(Details, details))
 
