@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from regulars.memory.participants import is_player
-from regulars.memory.personal_data import lexicon, tagger
+from regulars.memory.personal_data import tagger
 from regulars.memory.personal_data.network import Array
 from regulars.memory.personal_data.patterns import Span
 from regulars.memory.personal_data.tagger import LINES_BEFORE, Earlier, Reading
