@@ -1,4 +1,4 @@
-"""Trains the networks of `regulars.memory.personal_data.network` with PyTorch, which only training needs."""
+"""Trains the network of `regulars.memory.personal_data.network` with PyTorch, which only training needs."""
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path

@@ -12,11 +12,12 @@ from pathlib import Path
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from benchmarks.personal_data.examples import Example, Examples
+from benchmarks.personal_data.examples import Example
 from benchmarks.personal_data.fitting import dropped, new_weights, pooled, read, train
+from benchmarks.personal_data.rounds import Rounds
 from regulars.memory.personal_data import tagger
 from regulars.memory.personal_data.network import Array, Batch, Weights
-from regulars.memory.personal_data.words import Line
+from regulars.memory.personal_data.words import Author, Line
 
 WIDTH, ROUNDS, BATCH = 64, 14, 192
 
@@ -34,13 +35,13 @@ def word_labels(example: Example, line: Line) -> list[float]:
 
 def loss_of(weights: Weights, examples: Sequence[Example]) -> Array:
     judged = [Line.of(each.talk[-1].text, each.talk[-1].author) for each in examples]
-    rows: dict[tuple[str, str], int] = {}
+    rows: dict[tuple[str, Author], int] = {}
     earlier = [
         (number, rows.setdefault((said.text, said.author), len(rows)), said.speaker == each.talk[-1].speaker, distance)
         for number, each in enumerate(examples)
         for distance, said in enumerate(reversed(each.talk[:-1]))
     ]
-    lines = [*judged, *(Line.of(*each) for each in rows)]  # type: ignore[arg-type]
+    lines = [*judged, *(Line.of(*each) for each in rows)]
     batch = Batch.of([[word.traits for word in line.words] for line in lines])
     words, summaries = read(weights, batch)
     owners, places, is_own, distances = map(torch.tensor, zip(*earlier, strict=True))
@@ -54,7 +55,7 @@ def loss_of(weights: Weights, examples: Sequence[Example]) -> Array:
     return cross_entropy(scores, torch.tensor([float(each.is_disclosure) for each in examples])) + of_words / 2
 
 
-def losses(weights: Weights, examples: Examples) -> Iterator[tuple[float, Array]]:
+def losses(weights: Weights, examples: Rounds) -> Iterator[tuple[float, Array]]:
     chosen = examples.round()
     for start in range(0, len(chosen), BATCH):
         others = examples.others()
@@ -69,7 +70,7 @@ def main() -> None:
     layers = {"own_line": (wide, WIDTH), "other_line": (wide, WIDTH), "gist": (wide, wide), "word": square}
     layers |= {"is_disclosure": (wide, 1), "is_datum": (WIDTH, 1)}
     matrices = {"distance": (tagger.LINES_BEFORE, WIDTH), "context": (WIDTH, wide), "gist_of_word": (wide, WIDTH)}
-    examples = Examples()
+    examples = Rounds()
     others = examples.others()
     said = [examples.varied(each, others).talk[-1] for each in examples.round()]
     sample = (word.traits for each in said for word in Line.of(each.text, each.author).words)
