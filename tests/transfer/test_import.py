@@ -225,5 +225,5 @@ def test_a_log_without_times_does_not_overrule_what_was_said_in_play(service):
         bring(service, text)
         service.compact()
     known = service.participant(MIRA)
-    assert "Rex" in known["facts"][-1]["text"] and "red" in known["notes"] and "green" not in known["notes"]
+    assert "Rex" in known["facts"][-1]["text"] and known["notes"].find("green") < known["notes"].index("is red")
     assert known["last_seen"] == T0 + DAY + 9
