@@ -148,7 +148,7 @@ class Examples:
         def respell(word: re.Match[str]) -> str:
             at = self._random.randrange(1, len(word[0]) - 1)
             slips = [word[0][:at] + word[0][at + 1 :], word[0][:at] + word[0][at + 1] + word[0][at] + word[0][at + 2 :]]
-            by_ear = [word[0].replace(*each, 1) for each in _BY_EAR if each[0] in word[0]]
+            by_ear = [word[0].replace(right, wrong, 1) for right, wrong in _BY_EAR if right in word[0]]
             return self._random.choice(slips + 2 * by_ear) if self._random.random() < 0.6 else word[0]
 
         return re.sub(r"[a-z]{4,}", respell, text.lower())

@@ -107,9 +107,9 @@ class Rounds:
         more, joint = pick(self._chat).marked, pick((" and ", ", ", " ", " but ", ". ", " lol "))
         wordy = " ".join(pick(self._ordinary).talk[-1].marked for _ in range(3))
         longer = (text + joint + more, more + joint + text) * 2 + (f"{wordy}. {text}. {more}",)
-        return said._replace(
-            marked=pick((f"{pick(_OPENERS)} {text}", f"{text} {pick(_CLOSERS)}", *longer * (not is_answer)))
-        )
+        # An answer comes first in its line, but more may follow it.
+        forms = (f"{pick(_OPENERS)} {text}", f"{text} {pick(_CLOSERS)}", *(longer[::2][:2] if is_answer else longer))
+        return said._replace(marked=pick(forms))
 
     def _filled(self, said: Said) -> Said:
         def swap(mark: re.Match[str]) -> str:

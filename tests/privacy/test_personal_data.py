@@ -56,8 +56,8 @@ def test_the_setting_decides_also_for_what_is_stored_already(service):
 def test_a_voice_sees_neither_the_datum_nor_the_npc_repeating_it(with_model, model):
     service = with_model()
     service.post("a", chat(MIRA, "my last name is okafor"), chat(("npc:goldie", "Goldie"), "Okafor! And your age?", 1))
-    reply(service, "a", chat(MIRA, "eleven and where are the dinosaurs", 2))
-    assert f"{MARK} and where are the dinosaurs" in model.last
+    reply(service, "a", chat(MIRA, "eleven and i love dinosaurs", 2))
+    assert f"{MARK} and i love dinosaurs" in model.last
     assert "okafor" not in model.last.lower() and "eleven" not in model.last
 
 
