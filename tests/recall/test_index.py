@@ -92,6 +92,7 @@ def test_a_stored_passage_lets_no_personal_data_through_even_across_its_edge(ser
 
 
 def test_what_is_dropped_is_rebuilt_without_the_lines_that_went(service):
+    service.configure(personal_data="keep")  # A word and a bare number can read as a handle.
     talk(service, 200)
     index_all(service)
     service.call(lambda runtime: runtime.database.atomically(take_away_the_needle))

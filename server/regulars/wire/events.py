@@ -1,5 +1,6 @@
 """Events as they are posted. Each is validated by itself, so that a bad one does not fail the batch."""
 
+import re
 from collections.abc import Sequence
 from hashlib import blake2b
 from itertools import count
@@ -192,7 +193,8 @@ class NpcForm(_EventForm):
     def as_event(self, now: float) -> Event:
         event = Event(self.type, self._time(now), self.id, self.npc_id, (Who(self.owner),) if self.owner else ())
         name = " ".join(flatten(self.name or "").split())
-        if mask(name, "game") != name:
+        plain = re.sub(r"</?\w+>|#+ ", "", name)  # Markup would read as a handle.
+        if mask(plain, "game") != plain:
             name, event.warning = "", "name was ignored: it looks like personal data, such as a phone number."
         given = {"name": fold(name).strip() and name, "template": self.template, "owner": self.owner}
         event.given = {field: value for field, value in given.items() if value}

@@ -45,6 +45,7 @@ RECOGNIZERS = (
     # Masked even if no such number exists, since a typo would leave the rest of a real one readable.
     Recognizer("phone", re.compile(r"(?<![\w-])(?:1-)?(?:\d{3}[-.]|\(\d{3}\) ?)\d{3}[-.]\d{4}(?![\w-])")),
     Recognizer("phone", re.compile(r"(?<!\w)\+\d(?:[ ().-]{0,2}\d){8,14}\b"), _is_phone),
+    Recognizer("phone", re.compile(r"(?<![\w-])[2-9]\d\d [2-9]\d\d (?!\d000)\d{4}\b"), _is_phone),
     Recognizer("card", re.compile(r"\b[3-6]\d{3}(?:[ -]?\d{4}){3}\b"), _is_card),
     Recognizer("phone?", re.compile(r"(?<!\d)\d(?:[ ().-]{0,2}\d){8,12}(?!\d)"), _is_phone, is_sure=False),
     Recognizer("digits", re.compile(r"\d(?:[ ()./-]{0,3}\d){6,}"), is_sure=False),

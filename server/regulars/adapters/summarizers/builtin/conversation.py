@@ -21,7 +21,7 @@ ANSWER, ANSWER_UNASKED = 0.45, 0.7
 AMONG_MUCH = 0.8  # For all these in a crowd's talk or a line of several sentences, most of which is not worth its room.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
-PIECE, UNFINISHED = 0.1, 0.8  # That a sentence may start a fact, and that it still lacks its end.
+PIECE, UNFINISHED = 0.07, 0.8  # That a sentence may start a fact, and that it still lacks its end.
 TAKEN_BACK = 0.75  # Below this, what may be a "jk" is quoted after the fact instead.
 
 _ANSWER_WITHIN = 4  # Turns.
