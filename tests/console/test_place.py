@@ -54,12 +54,12 @@ def test_a_search_an_answer_and_the_graph_say_when_they_are_stale(page, service)
         ends = {"source": "2001", "relation": "knows", "target": name}
         service.ok("POST", NOTES, {"kind": "relationship", "text": f"knows {name}", "relationship": ends})
 
-    service.post("a", chat(MIRA, "eels one"))
+    service.post("a", chat(MIRA, "eels swim"))
     befriend("Bram")
     open_at(page, service)
     for route, change, shown in (
-        ({"q": "eels"}, lambda: service.post("a", chat(MIRA, "eels two", 1)), "eels two"),
-        ({"view": "ask", "server": "a"}, lambda: service.post("a", chat(MIRA, "eels three", 2)), "eels three"),
+        ({"q": "eels"}, lambda: service.post("a", chat(MIRA, "eels bite", 1)), "eels bite"),
+        ({"view": "ask", "server": "a"}, lambda: service.post("a", chat(MIRA, "eels hide", 2)), "eels hide"),
         ({"view": "relationships"}, lambda: befriend("Wick"), "Wick"),
     ):
         visit(page, npc="goldie", **route)
