@@ -193,7 +193,7 @@ class NpcForm(_EventForm):
     def as_event(self, now: float) -> Event:
         event = Event(self.type, self._time(now), self.id, self.npc_id, (Who(self.owner),) if self.owner else ())
         name = " ".join(flatten(self.name or "").split())
-        plain = re.sub(r"</?\w+>|#+ ", "", name)  # Markup would read as a handle.
+        plain = re.sub(r"</?[a-z]>|#+ ", "", name)  # Markup would read as a handle.
         if mask(plain, "game") != plain:
             name, event.warning = "", "name was ignored: it looks like personal data, such as a phone number."
         given = {"name": fold(name).strip() and name, "template": self.template, "owner": self.owner}
