@@ -9,10 +9,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from regulars.memory.personal_data import tagger
 from regulars.memory.personal_data.conversation import LOOK_BACK, Screener
 from regulars.memory.personal_data.patterns import Span, matches
-from regulars.memory.personal_data.tagger import Reading
+from regulars.memory.personal_data.tagger import Readings
 from regulars.memory.personal_data.words import SUBJECT, Author, Line
 
 __all__ = ["LOOK_BACK", "MARK", "RULES_VERSION", "Screener", "compile_rules", "mask", "mask_values", "without"]
@@ -41,10 +40,13 @@ def _mask(text: str, author: Author, about: tuple[str, ...]) -> str:
     read = _UNREAD.sub(lambda match: "…" * len(match[0]), text)
     for name in filter(None, about):
         read = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", SUBJECT * len(name), read)
-    found = [*tagger.find(Reading.of(Line.of(read, author))), *(span for span, each in matches(text) if each.is_sure)]
-    for quote in _QUOTED.finditer(read):
-        own = tagger.find(Reading.of(Line.of(quote[1], "player")))
-        found += (Span(quote.start(1) + start, quote.start(1) + end) for start, end in own)
+    parts = [
+        (0, Line.of(read, author)),
+        *((each.start(1), Line.of(each[1], "player")) for each in _QUOTED.finditer(read)),
+    ]
+    found = [span for span, each in matches(text) if each.is_sure]
+    for (at, _), own in zip(parts, Readings([line for _, line in parts]).find(), strict=True):
+        found += (Span(at + start, at + end) for start, end in own)
     return without(text, found)
 
 

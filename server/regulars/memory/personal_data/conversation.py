@@ -2,17 +2,17 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from regulars.memory.participants import is_player
-from regulars.memory.personal_data import tagger
 from regulars.memory.personal_data.network import Array
 from regulars.memory.personal_data.patterns import Span
-from regulars.memory.personal_data.tagger import LINES_BEFORE, Earlier, Reading
+from regulars.memory.personal_data.tagger import LINES_BEFORE, Earlier, Readings
 from regulars.memory.personal_data.words import Author, Line, Word
 
 LOOK_BACK = 8  # The turns before a line that decide what is masked in it.
+_CHARACTERS_AT_ONCE = 4000  # More would take more memory, and be no faster.
 _SMALL_WORDS = {"i", "mine", "stop", "link", "at"}
 # A word of these classes gives nothing away by itself.
 _GENERIC = {"region", "month", "street", "maybe_street", "school", "maybe_school_type", "school_type", "mail_host"}
@@ -26,22 +26,57 @@ class _Heard(NamedTuple):
     told: dict[str, bool]  # The words of its data, and whether each tells something by itself.
 
 
+class Said(NamedTuple):
+    screener: "Screener"  # Its group's.
+    turn: int
+    speaker: str
+    text: str
+    is_action: bool = False
+
+    @property
+    def author(self) -> Author:
+        return "game" if self.is_action else "player" if is_player(self.speaker) else "npc"
+
+
 class Screener:
     """Reads one group's lines in order."""
 
     def __init__(self) -> None:
         self._heard = deque[_Heard](maxlen=LOOK_BACK)
 
-    def read(self, turn: int, speaker: str, text: str, *, is_action: bool = False) -> list[Span]:
-        author: Author = "game" if is_action else "player" if is_player(speaker) else "npc"
-        reading = Reading.of(Line.of(text, author))
-        if is_action:
-            return tagger.find(reading)
-        recent = [each for each in reversed(self._heard) if turn - each.turn <= LOOK_BACK]
-        before = [Earlier(each.summary, each.speaker == speaker, at) for at, each in enumerate(recent[:LINES_BEFORE])]
-        words, found = reading.line.words, tagger.find(reading, before if author == "player" else ())
-        self._heard.append(_Heard(turn, speaker, reading.summary, dict(_told(words, found))))
-        return [*found, *_repeats(words, {key: tells for each in recent for key, tells in each.told.items()})]
+    def read(self, turn: int, speaker: str, text: str) -> list[Span]:
+        return next(read_all([Said(self, turn, speaker, text)]))
+
+    def hear(self, line: _Heard) -> list[_Heard]:
+        """Add a line, and return the recent ones before it, newest first."""
+        recent = [each for each in reversed(self._heard) if line.turn - each.turn <= LOOK_BACK]
+        self._heard.append(line)
+        return recent
+
+
+def read_all(lines: Sequence[Said]) -> Iterator[list[Span]]:
+    """Yield the data in each line. They may be of many groups, with each group's in order."""
+    ends = accumulate(len(line.text) for line in lines)
+    for _, some in groupby(lines, lambda _: next(ends) // _CHARACTERS_AT_ONCE):
+        yield from _read_together(list(some))
+
+
+def _read_together(lines: Sequence[Said]) -> Iterator[list[Span]]:
+    readings = Readings([Line.of(line.text, line.author) for line in lines])
+    # A copy, so that a group which falls quiet does not keep the whole batch in memory.
+    heard = [
+        _Heard(line.turn, line.speaker, row.copy(), {}) for line, row in zip(lines, readings.summaries, strict=True)
+    ]
+    recents = [[] if line.is_action else line.screener.hear(own) for line, own in zip(lines, heard, strict=True)]
+    before = [
+        [Earlier(each.summary, each.speaker == line.speaker, at) for at, each in enumerate(recent[:LINES_BEFORE])]
+        if line.author == "player"
+        else []
+        for line, recent in zip(lines, recents, strict=True)
+    ]
+    for line, own, recent, found in zip(readings.lines, heard, recents, readings.find(before), strict=True):
+        own.told.update(_told(line.words, found))
+        yield [*found, *_repeats(line.words, {key: tells for each in recent for key, tells in each.told.items()})]
 
 
 def _key(word: Word) -> str:

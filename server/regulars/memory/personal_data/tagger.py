@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -30,15 +30,30 @@ class Earlier(NamedTuple):
     distance: int  # 0 for the line just before.
 
 
-class Reading(NamedTuple):
-    line: Line
-    words: Array
-    summary: Array
+class Readings:
+    """Lines that the network has read together, which costs little more than one of them."""
 
-    @classmethod
-    def of(cls, line: Line) -> "Reading":
-        words, (summary,) = network.read(weights(), Batch.of([[word.traits for word in line.words]]))
-        return cls(line, words, summary)
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines, self._batch = lines, Batch.of([[word.traits for word in line.words] for line in lines])
+        self._words, self.summaries = network.read(weights(), self._batch)
+
+    def find(self, before: Sequence[Sequence[Earlier]] = ()) -> list[list[Span]]:
+        """Return each line's data. `before` has the earlier lines of each."""
+        known, starts = weights(), self._batch.text_starts
+        scores, gists = line_scores(known, self.summaries, self._contexts(before))
+        by_word = chance(word_scores(known, self._words, gists[self._batch.text_of]))
+        by_line = (chance(scores) + np.maximum.reduceat(by_word, starts)) / 2
+        return [
+            _data_in(line, by_word[start : start + len(line.words)]) if of_line >= DISCLOSURE else line.sure
+            for line, start, of_line in zip(self.lines, starts.tolist(), by_line.tolist(), strict=True)
+        ]
+
+    def _contexts(self, before: Sequence[Sequence[Earlier]]) -> Array:
+        contexts = np.zeros((len(self.lines), len(weights()["context"])), np.float32)
+        if rows := [row for row, own in enumerate(before) if own]:
+            expected = as_context(weights(), *map(np.array, zip(*chain.from_iterable(before), strict=True)))
+            contexts[rows] = np.maximum.reduceat(expected, np.cumsum([0, *(len(before[row]) for row in rows[:-1])]))
+        return contexts
 
 
 @cache
@@ -62,20 +77,9 @@ def word_scores(weights: Weights, words: Array, gists: Array) -> Array:
     return layer(weights, "is_datum", relu(layer(weights, "word", words) + gists))[..., 0]
 
 
-def chances(reading: Reading, before: Sequence[Earlier]) -> tuple[float, Array]:
-    """Return the chance that the line is a disclosure, and for each word, that it is a datum."""
-    known, context = weights(), np.zeros(len(weights()["context"]), np.float32)
-    if before:
-        context = as_context(known, *map(np.array, zip(*before, strict=True))).max(axis=0)
-    score, gist = line_scores(known, reading.summary, context)
-    by_word = chance(word_scores(known, reading.words, gist))
-    return float(chance(score) + by_word.max()) / 2, by_word
-
-
-def find(reading: Reading, before: Sequence[Earlier] = ()) -> list[Span]:
-    """Return the line's data, or all of a disclosure in which no word stands out."""
-    line, (of_line, by_word) = reading.line, chances(reading, before)
-    if of_line < DISCLOSURE or not line.text.strip():
+def _data_in(line: Line, by_word: Array) -> list[Span]:
+    """Return a disclosure's data, or all of it if no word stands out."""
+    if not line.text.strip():
         return line.sure
     # Half a phone number must not stay.
     marked = [

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from regulars.memory import personal_data
 from regulars.memory.participants import is_player
 from regulars.memory.personal_data import Screener, mask_values, without
+from regulars.memory.personal_data.conversation import Said, read_all
+from regulars.memory.personal_data.patterns import Span
 from regulars.memory.screening.answers import Answers
 from regulars.memory.screening.concerns import LINES_BEFORE, Reading, concern_in
 from regulars.memory.screening.line_vectors import LineVectors
@@ -44,14 +46,6 @@ class Talk:
     answers: Answers = field(default_factory=Answers)
     recent: deque[_Recent] = field(default_factory=lambda: deque(maxlen=LOOK_BACK))
 
-    def mask(self, line: Posted) -> dict[str, Any]:
-        """Return those of the line's fields that hold personal data, without it."""
-        text = line.body["text"]
-        found = self.screener.read(line.turn, line.speaker, text, is_action=line.is_action)
-        fields = {name: mask_values(line.body[name]) for name in _GAMES_FIELDS if name in line.body}
-        fields["text"] = without(text, found) if found else text
-        return {name: value for name, value in fields.items() if value != line.body[name]}
-
     def judge(self, line: Posted, masked: dict[str, Any], vector: bytes | None) -> Findings:
         if line.is_action:
             return Findings(masked)
@@ -75,9 +69,20 @@ class Talk:
         return concern
 
 
+def _masked(body: Body, found: Sequence[Span]) -> dict[str, Any]:
+    """Return those of a line's fields that hold personal data, without it. `found` is the data in its text."""
+    fields = {name: mask_values(body[name]) for name in _GAMES_FIELDS if name in body}
+    fields["text"] = without(body["text"], found)
+    return {name: value for name, value in fields.items() if value != body[name]}
+
+
 def screen(talks: Sequence[tuple[Talk, Sequence[Posted]]], vectors: LineVectors) -> dict[int, Findings]:
-    """Return the findings by ref. Call it in a thread, with many groups: a batch encodes twice as fast."""
-    masked = [(talk, line, talk.mask(line)) for talk, lines in talks for line in lines]
+    """Return the findings by ref. Call it in a thread, with many groups: a batch is several times as fast."""
+    waiting = [(talk, line) for talk, lines in talks for line in lines]
+    said = [Said(talk.screener, line.turn, line.speaker, line.body["text"], line.is_action) for talk, line in waiting]
+    masked = [
+        (talk, line, _masked(line.body, found)) for (talk, line), found in zip(waiting, read_all(said), strict=True)
+    ]
     # Memory uses the masked text. Concerns are judged as posted, since a mask can cover a whole cry for help.
     posted = [line.body["text"] for _, line, _ in masked]
     encoded = vectors.of([*posted, *(fields["text"] for _, _, fields in masked if "text" in fields)])
