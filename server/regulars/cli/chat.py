@@ -10,7 +10,8 @@ from uuid import uuid4
 
 import typer
 
-from regulars.cli.common import DataDir, Game, Npc, checked, printable, run, say
+from regulars.cli.commands import Cli, Commands
+from regulars.cli.common import DataDir, Game, Npc, checked, id_option, printable, say
 from regulars.errors import Problem
 from regulars.memory.events import Event
 from regulars.memory.voice.interfaces import Skipped
@@ -33,7 +34,7 @@ HELP = """\
 /context        Show what the NPC is told
 /quit           End the chat"""
 
-app = typer.Typer()
+app = Commands()
 
 
 @app.command()
@@ -43,9 +44,7 @@ def chat(
         str, typer.Option("--as", metavar="ID", parser=checked(participant_id), help="The UserId to speak as.")
     ] = TEST_PLAYER,
     name: Annotated[str | None, typer.Option(parser=checked(label), help="That player's name.")] = None,
-    server: Annotated[
-        str | None, typer.Option(metavar="ID", parser=checked(label), help="Join this server, not a new one.")
-    ] = None,
+    server: Annotated[str | None, id_option("ID", "Join this server, not a new one.")] = None,
     game: Game = DEFAULT_GAME,
     data_dir: DataDir = None,
 ) -> None:
@@ -66,7 +65,7 @@ def chat(
         finally:
             await visit.end(close_server=server is None)
 
-    run(data_dir, work, game)
+    Cli(game=game, data_dir=data_dir).run(work)
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import json
 import sys
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -12,15 +12,9 @@ from typing import Annotated, Any, TypeVar
 import typer
 from pydantic_core import to_jsonable_python
 
-from regulars.bootstrap import open_runtime
 from regulars.errors import Problem
-from regulars.postgres.embedded import Embedded
-from regulars.postgres.idling import notify
 from regulars.services.admin.npc_jobs import find_similar_ids, merge_advice
-from regulars.services.keys import DEFAULT_GAME, require_game
-from regulars.services.npcs import require_npc
 from regulars.services.runtime import Runtime
-from regulars.settings import load_settings
 from regulars.wire.body import clean_text
 from regulars.wire.fields import label, participant_id
 
@@ -48,6 +42,18 @@ def checked(read: Callable[[str], _Result]) -> Callable[[str], _Result]:
     return text
 
 
+def id_argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, parser=checked(label), help=help)
+
+
+def id_option(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, parser=checked(label), help=help)
+
+
+def number_argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, min=1, max=LARGEST_ID, help=help)
+
+
 DataDir = Annotated[Path | None, typer.Option("--data-dir", metavar="DIR", help="The folder of the database and keys.")]
 Game = Annotated[str, typer.Option("--game", parser=checked(label), help="The game to work on.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
@@ -58,6 +64,7 @@ Encoding = Annotated[
 ]
 Npc = Annotated[str, typer.Argument(metavar="NPC", parser=checked(label), help="The NPC's id.")]
 Player = Annotated[str, typer.Argument(metavar="PLAYER", parser=checked(participant_id), help="The player's UserId.")]
+LARGEST_ID = 2**63 - 1  # Of a note, a run, a reply or a line.
 NEGATIVE_IDS = {"ignore_unknown_options": True}  # For a command with a Player. Studio's are -1, -2 and so on.
 
 
@@ -70,30 +77,6 @@ def run_loop(main: Coroutine[Any, Any, _Result]) -> _Result:
     import uvloop
 
     return uvloop.run(main)
-
-
-def run(
-    data_dir: Path | None,
-    work: Callable[[Runtime], Awaitable[_Result]],
-    game: str = DEFAULT_GAME,
-    npc: str | None = None,
-) -> _Result:
-    """Do `work` on the database itself, whether or not the service is running. `game` and `npc` must exist."""
-    settings = load_settings(data_dir)
-    if not settings.database_url and not (embedded := Embedded(settings.data_dir)).cluster.exists():
-        warn(f"{embedded.folder} holds no database yet, so an empty one is made there.")
-
-    async def main() -> _Result:
-        async with open_runtime(settings) as runtime:
-            await require_game(runtime.database, game)
-            if npc is not None:
-                await require_npc(runtime.database, game, npc)
-            result = await work(runtime)
-            with suppress(Problem):
-                await notify(runtime.database)  # The command may have left work for a worker that is idle.
-            return result
-
-    return run_loop(main())
 
 
 async def warn_of_similar_ids(runtime: Runtime, game: str, npcs: Iterable[str]) -> None:

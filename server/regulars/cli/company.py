@@ -2,64 +2,44 @@
 
 from typing import Annotated
 
-import typer
-
-from regulars.cli.common import NEGATIVE_IDS, AsJson, DataDir, Game, Npc, Player, print_json, run, say
-from regulars.cli.listing import print_table, when
+from regulars.cli.commands import Cli, Commands
+from regulars.cli.common import NEGATIVE_IDS, Npc, Player, number_argument
+from regulars.cli.listing import table, when
 from regulars.memory.company.company import Named
 from regulars.services import documents
 from regulars.services.company import views
-from regulars.services.keys import DEFAULT_GAME
 
-app = typer.Typer()
+app = Commands()
 NEWEST_RUMOURS = 50
 
 
 @app.command(context_settings=NEGATIVE_IDS, epilog="Example: regulars company goldie 101")
-def company(
-    npc: Npc, player: Player, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None
-) -> None:
+def company(cli: Cli, npc: Npc, player: Player) -> None:
     """Show whom a player comes with, and what they did together."""
-    about = run(data_dir, lambda runtime: documents.participant_document(runtime.database, game, npc, player), game)
-    found = about["company"]
-    if as_json:
-        return print_json(found)
-    rows = [(each["id"], each["name"], str(each["together"]), when(each["last_at"])) for each in found["companions"]]
-    print_table(("Companion", "Name", "Visits together", "Last (UTC)"), rows, "No companions.")
-    say("")
+    found = cli.call(documents.participant_document, npc, player)["company"]
+    rows = [(each["id"], each["name"], each["together"], when(each["last_at"])) for each in found["companions"]]
     deeds = [(when(each["at"]), each["text"], _names(each["with"])) for each in found["deeds"]]
-    return print_table(("When (UTC)", "Deed", "With"), deeds, "No shared deeds.")
+    companions = table(("Companion", "Name", "Visits together", "Last (UTC)"), rows, "No companions.")
+    cli.show(found, companions, "", table(("When (UTC)", "Deed", "With"), deeds, "No shared deeds."))
 
 
 @app.command(epilog="Example: regulars rumours 1207")
 def rumours(
-    id: Annotated[
-        int | None,
-        typer.Argument(metavar="[ID]", min=1, max=2**63 - 1, help="Show this one's path. Absent: the newest."),
-    ] = None,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
+    cli: Cli,
+    id: Annotated[int | None, number_argument("[ID]", "Show this one's path. Absent: the newest.")] = None,
 ) -> None:
     """List the game's rumours, or show which NPC heard one from whom."""
     if id is None:
-        found = run(data_dir, lambda runtime: views.list_rumours(runtime.database, game, None, NEWEST_RUMOURS), game)
+        found = cli.call(views.list_rumours, None, NEWEST_RUMOURS)
         rows = [
-            (
-                str(each["id"]),
-                when(each["at"]),
-                each["witness"],
-                str(each["heard_by"]),
-                _names(each["who"]),
-                each["text"],
-            )
+            (each["id"], when(each["at"]), each["witness"], each["heard_by"], _names(each["who"]), each["text"])
             for each in found["rumours"]
         ]
         headings = "Id", "When (UTC)", "Witness", "Heard by", "Who", "Deed"
-        return print_json(found) if as_json else print_table(headings, rows, "No rumours.")
-    rumour = run(data_dir, lambda runtime: views.rumour_path(runtime.database, game, id), game)
+        return cli.show(found, table(headings, rows, "No rumours."))
+    rumour = cli.call(views.rumour_path, id)
     path = [(when(each["at"]), each["npc_id"], each["by"], each["from"] or "") for each in rumour["path"]]
-    return print_json(rumour) if as_json else print_table(("Heard (UTC)", "NPC", "By", "From"), path, "")
+    return cli.show(rumour, table(("Heard (UTC)", "NPC", "By", "From"), path, ""))
 
 
 def _names(people: list[Named]) -> str:

@@ -1,15 +1,14 @@
 """`regulars db`."""
 
-import typer
-
-from regulars.cli.common import AsJson, DataDir, DryRun, Yes, confirm, counted, print_json, run, say, warn
+from regulars.cli.commands import Cli, Commands
+from regulars.cli.common import AsJson, DataDir, DryRun, Yes, confirm, counted, print_json, say, warn
 from regulars.errors import Problem
 from regulars.postgres.embedded import Embedded
 from regulars.services.admin import cluster
 from regulars.settings import load_settings
 
-app = typer.Typer()
-db = typer.Typer(help="Print the database's URL, or spread it over a Citus cluster.", no_args_is_help=True)
+app = Commands()
+db = Commands(help="Print the database's URL, or spread it over a Citus cluster.", no_args_is_help=True)
 app.add_typer(db, name="db")
 
 
@@ -37,7 +36,8 @@ def distribute(yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = Fals
     """
     if not load_settings(data_dir).database_url:
         raise Problem("no_citus", "The embedded database has no Citus. Set REGULARS_DATABASE_URL to a coordinator.")
-    plan = run(data_dir, lambda runtime: cluster.plan_distribution(runtime.database))
+    cli = Cli(data_dir=data_dir)
+    plan = cli.run(lambda runtime: cluster.plan_distribution(runtime.database))
     tell, workers = warn if as_json else say, counted(plan.workers, "worker")
     if not plan.tables:
         tell(f"The tables are already sharded. The cluster has {workers}.")
@@ -49,7 +49,7 @@ def distribute(yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = Fals
         )
     if plan.tables and not dry_run:
         confirm("Shard the tables?", yes)
-        run(data_dir, lambda runtime: cluster.distribute(runtime.database))
+        cli.run(lambda runtime: cluster.distribute(runtime.database))
         tell("The tables are sharded by game. `regulars doctor` checks the cluster.")
     if as_json:
         print_json(plan)

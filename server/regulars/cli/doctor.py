@@ -6,37 +6,33 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, Game, print_json, printable, run, say
+from regulars.cli.commands import Cli, Commands
+from regulars.cli.common import printable
 from regulars.errors import Problem
 from regulars.postgres.embedded import Embedded
 from regulars.services.admin.doctor import Diagnosis, cannot_start, diagnose
 from regulars.services.jobs import Check
-from regulars.services.keys import DEFAULT_GAME
 from regulars.settings import Settings, load_settings, misspelt_names
 
-app = typer.Typer()
+app = Commands()
 
 
 @app.command(epilog="Example: regulars doctor")
 def doctor(
+    cli: Cli,
     quick: Annotated[bool, typer.Option("--quick", help="Leave out the checks that call a model or Letta.")] = False,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """Check the database, migrations, keys, worker, model and Letta. Exits with 1 if there is a fault."""
     try:
-        here = list(_checks_of_this_machine(load_settings(data_dir)))
-        diagnosis = Diagnosis.of([*run(data_dir, lambda runtime: diagnose(runtime, game, quick), game).checks, *here])
+        here = list(_checks_of_this_machine(load_settings(cli.data_dir)))
+        diagnosis = Diagnosis.of([*cli.run(diagnose, cli.game, quick).checks, *here])
     except Problem as problem:
         diagnosis = cannot_start(problem)
-    if as_json:
-        print_json(diagnosis)
-    else:
-        for check in diagnosis.checks:
-            say(printable(f"{'ok   ' if check.ok else 'FAULT'}  {check.name}: {check.finding}"))
-            if check.fix:
-                say(printable(f"       Fix: {check.fix}"))
+    rows = []
+    for check in diagnosis.checks:
+        rows.append(f"{'ok   ' if check.ok else 'FAULT'}  {check.name}: {check.finding}")
+        rows += [f"       Fix: {check.fix}"] if check.fix else []
+    cli.show(diagnosis, *map(printable, rows))
     raise typer.Exit(0 if diagnosis.ok else 1)
 
 

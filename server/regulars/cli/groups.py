@@ -5,39 +5,30 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, Game, Npc, as_typed, checked, print_json, printable, run, say
-from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
+from regulars.cli.commands import Cli, Commands
+from regulars.cli.common import LARGEST_ID, Npc, as_typed, checked, id_argument, id_option, printable
+from regulars.cli.listing import After, Limit, fields, table, when
 from regulars.memory.context.situation import Ask
 from regulars.services import documents
 from regulars.services.admin import directory
 from regulars.services.admin.preview import preview
-from regulars.services.keys import DEFAULT_GAME
-from regulars.wire.fields import LONGEST_TEXT, label, participant_id
+from regulars.wire.fields import LONGEST_TEXT, participant_id
 
-app = typer.Typer()
-groups = command_group(app, "groups", "Who is near an NPC on each server.")
+app = Commands()
+groups = app.group("groups", "Who is near an NPC on each server.")
 
 
 @groups.command("list", epilog="Example: regulars groups goldie --all")
 def list_groups(
+    cli: Cli,
     npc: Npc,
     empty_too: Annotated[bool, typer.Option("--all", help="Also the groups that are empty now.")] = False,
     recent: Annotated[bool, typer.Option("--recent", help="The latest to change first.")] = False,
     after: After = "",
     limit: Limit = 100,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """List an NPC's groups."""
-    page = run(
-        data_dir,
-        lambda runtime: directory.list_groups(runtime.database, game, npc, after, limit, recent, empty_too),
-        game,
-        npc,
-    )
-    if as_json:
-        return print_json(page)
+    page = cli.needing(npc).call(directory.list_groups, npc, after, limit, recent, empty_too)
     rows = [
         (
             each.server_id,
@@ -49,65 +40,49 @@ def list_groups(
         for each in page.groups
     ]
     header = "Server", "Turns", "Pending", "Changed (UTC)", "Present"
-    return print_table(
-        header, rows, "No groups." if empty_too else "Nobody is there. --all lists past groups.", page.next
+    cli.show(
+        page, table(header, rows, "No groups." if empty_too else "Nobody is there. --all lists past groups.", page.next)
     )
 
 
 @groups.command("show", epilog="Example: regulars groups show goldie studio")
 def show_group(
+    cli: Cli,
     npc: Npc,
-    server: Annotated[str, typer.Argument(metavar="SERVER", parser=checked(label), help="A JobId, or studio.")],
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
+    server: Annotated[str, id_argument("SERVER", "A JobId, or studio.")],
 ) -> None:
     """Show a group's document: status, roster, notes and latest entries."""
-    document = run(
-        data_dir,
-        lambda runtime: documents.group_document(runtime.database, runtime.screening.lines, game, npc, server),
-        game,
-        npc,
+    document = cli.needing(npc).run(
+        lambda runtime: documents.group_document(runtime.database, runtime.screening.lines, cli.game, npc, server)
     )
-    if as_json:
-        return print_json(document)
     memory = document["group_memory"]
-    print_fields(
-        {name: ", ".join(each) if isinstance(each, list) else each for name, each in document["status"].items()}
-    )
+    status = {name: ", ".join(each) if isinstance(each, list) else each for name, each in document["status"].items()}
+    rows = []
     for id, active in memory["participant_notes"]["active"].items():
-        say("\n" + printable(f"{active['name']} ({id})"))
-        for note in active["notes"].splitlines():
-            say(printable(f"  {note}"))
-    say()
-    return _print_entries(memory["journal"])
+        rows += ["", f"{active['name']} ({id})", *(f"  {note}" for note in active["notes"].splitlines())]
+    cli.show(document, fields(status), *map(printable, rows), "", _entries_table(memory["journal"]))
 
 
 @app.command(epilog="Example: regulars journal goldie --player 101 --limit 50")
 def journal(
+    cli: Cli,
     npc: Npc,
     player: Annotated[
         str | None, typer.Option(metavar="ID", parser=checked(participant_id), help="Only this player's entries.")
     ] = None,
-    after: Annotated[int, typer.Option(min=0, max=2**63 - 1, metavar="REF", help="Go on after this entry.")] = 0,
+    after: Annotated[int, typer.Option(min=0, max=LARGEST_ID, metavar="REF", help="Go on after this entry.")] = 0,
     limit: Limit = 100,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """List what an NPC witnessed, oldest first, archived entries too."""
-    page = run(
-        data_dir, lambda runtime: documents.journal_page(runtime.database, game, npc, after, limit, player), game, npc
-    )
-    print_json(page) if as_json else _print_entries(page["entries"], page["next"])
+    page = cli.needing(npc).call(documents.journal_page, npc, after, limit, player)
+    cli.show(page, _entries_table(page["entries"], page["next"]))
 
 
 @app.command(epilog='Example: regulars context goldie --player 101 --query "what is my boat called?" --explain')
 def context(
+    cli: Cli,
     npc: Npc,
-    server: Annotated[
-        str | None, typer.Option(metavar="ID", parser=checked(label), help="For the group on this server.")
-    ] = None,
+    server: Annotated[str | None, id_option("ID", "For the group on this server.")] = None,
     players: Annotated[
         list[str] | None,
         typer.Option(
@@ -120,22 +95,14 @@ def context(
         Literal["lasting", "session"], typer.Option(help="With session, as in a game for all ages: no earlier talk.")
     ] = "lasting",
     explain: Annotated[bool, typer.Option("--explain", help="Say why each line and note is in or out.")] = False,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """Show what an NPC would be told. It records nothing."""
     asker = players[0] if players else None
     ask = Ask(query and as_typed(query)[:LONGEST_TEXT], asker, max_chars, this_session=talk == "session")
-    told = run(data_dir, lambda runtime: preview(runtime, game, npc, server, players or (), ask), game, npc)
-    if as_json:
-        return print_json(told)
-    say(told.text)
-    if explain:
-        say()
-        rows = [(choice.outcome, choice.reason, choice.text) for choice in told.choices]
-        print_table(("Outcome", "Why", "Line or note"), rows, "There was nothing to choose from.")
-    return None
+    told = cli.needing(npc).run(preview, cli.game, npc, server, players or (), ask)
+    rows = [(choice.outcome, choice.reason, choice.text) for choice in told.choices]
+    why = ["", table(("Outcome", "Why", "Line or note"), rows, "There was nothing to choose from.")] if explain else []
+    cli.show(told, told.text, *why)
 
 
 def _kind_of(entry: Mapping[str, Any]) -> str:
@@ -143,7 +110,7 @@ def _kind_of(entry: Mapping[str, Any]) -> str:
     return f"{entry['type']} ({', '.join(marks)})" if marks else str(entry["type"])
 
 
-def _print_entries(entries: Sequence[documents.Entry], next: int | None = None) -> None:
+def _entries_table(entries: Sequence[documents.Entry], next: int | None = None) -> str:
     names = {entry["participant"]: entry["name"] for entry in entries if "name" in entry}
     rows = [
         (
@@ -153,4 +120,4 @@ def _print_entries(entries: Sequence[documents.Entry], next: int | None = None) 
         )
         for entry in entries
     ]
-    print_table(("Ref", "UTC", "Type", "Who", "Text"), rows, "No entries.", next)
+    return table(("Ref", "UTC", "Type", "Who", "Text"), rows, "No entries.", next)

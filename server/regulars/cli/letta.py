@@ -6,15 +6,14 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, DryRun, Game, Npc, Yes, checked, confirm, print_json, run, say
+from regulars.cli.commands import Cli, Commands
+from regulars.cli.common import DryRun, Npc, Yes, confirm, id_argument, id_option
 from regulars.errors import Problem
 from regulars.memory.npcs import LettaLink
 from regulars.memory.voice.blocks import Mode
-from regulars.services.keys import DEFAULT_GAME
 from regulars.services.letta.links import MEMBERS, LinkStatus, Unlinked
 from regulars.services.runtime import Runtime
 from regulars.services.transfer.importing import Imported
-from regulars.wire.fields import label
 
 MODES: dict[Mode, str] = {
     "one_server": "They hold the people of the one server that the agent is linked to.",
@@ -25,21 +24,18 @@ MODES: dict[Mode, str] = {
 }
 OLD_BLOCK = f"The agent's {MEMBERS} block still tells everyone about these players. Detach it in Letta."
 
-letta = typer.Typer(no_args_is_help=True, help="Link NPCs to Letta agents.")
-app = typer.Typer()
+letta = Commands(no_args_is_help=True, help="Link NPCs to Letta agents.")
+app = Commands()
 app.add_typer(letta, name="letta")
 
 
 @letta.command()
 def link(
+    cli: Cli,
     npc: Npc,
-    agent: Annotated[str | None, typer.Option(metavar="ID", parser=checked(label), help="Adopt this agent.")] = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="HANDLE", parser=checked(label), help="Make a new agent with this model.")
-    ] = None,
-    server: Annotated[
-        str | None, typer.Option(metavar="ID", parser=checked(label), help="Serve this game server only.")
-    ] = None,
+    agent: Annotated[str | None, id_option("ID", "Adopt this agent.")] = None,
+    model: Annotated[str | None, id_option("HANDLE", "Make a new agent with this model.")] = None,
+    server: Annotated[str | None, id_option("ID", "Serve this game server only.")] = None,
     announce: Annotated[bool, typer.Option("--announce", help="Send joins and leaves as paid messages.")] = False,
     restricted: Annotated[
         bool, typer.Option("--restricted", help="For an 18+ game: blocks hold earlier play sessions' talk too.")
@@ -47,9 +43,6 @@ def link(
     import_notes: Annotated[
         bool, typer.Option("--import-notes", help="First import the notes in the agent's group_members block.")
     ] = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
-    as_json: AsJson = False,
 ) -> None:
     """Link an NPC to an agent. An adopted agent keeps its persona and its other blocks.
 
@@ -65,54 +58,38 @@ def link(
             runtime.voices.links,
             LettaLink(agent_id=agent, model=model, server_id=server, announce=announce, restricted=restricted),
         )
-        imported = await links.import_notes(game, npc, agent) if agent and import_notes else None
-        return imported, await links.link(game, npc, wanted)
+        imported = await links.import_notes(cli.game, npc, agent) if agent and import_notes else None
+        return imported, await links.link(cli.game, npc, wanted)
 
-    imported, linked = run(data_dir, work, game)
+    imported, linked = cli.run(work)
     if imported:
         linked.warnings.append(OLD_BLOCK)
-    if as_json:
-        print_json(asdict(linked) | {"imported": imported})
-    else:
-        if imported:
-            say(f"Imported from {MEMBERS}. People: {imported.people}. New notes: {imported.notes}.")
-        _show(linked)
+    told = [f"Imported from {MEMBERS}. People: {imported.people}. New notes: {imported.notes}."] if imported else []
+    cli.show(asdict(linked) | {"imported": imported}, *told, _described(linked))
     raise typer.Exit(bool(linked.problem))
 
 
 @letta.command()
-def unlink(
-    npc: Npc,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
-    as_json: AsJson = False,
-    yes: Yes = False,
-    dry_run: DryRun = False,
-) -> None:
+def unlink(cli: Cli, npc: Npc, yes: Yes = False, dry_run: DryRun = False) -> None:
     """Remove the blocks and conversations that Regulars made. The agent and the NPC's memory stay.
 
     Example: regulars letta unlink goldie --yes
     """
-    before = run(data_dir, lambda runtime: runtime.voices.links.status(game, npc), game)
+    before = cli.run(lambda runtime: runtime.voices.links.status(cli.game, npc))
     what = f"the blocks and conversations that Regulars made for {npc}"
     if dry_run:
         done, sentence = Unlinked(npc, before.agent_id, finished=False), f"This would remove {what}."
     else:
         confirm(f"Remove {what}?", yes)
-        done = run(data_dir, lambda runtime: runtime.voices.links.unlink(game, npc), game)
+        done = cli.run(lambda runtime: runtime.voices.links.unlink(cli.game, npc))
         sentence = f"Unlinked {npc}." + ("" if done.finished else " The worker will finish when Letta answers.")
-    if as_json:
-        print_json(done)
-    else:
-        say(sentence + (f" The agent {done.agent_id} stays in Letta." if done.agent_id else ""))
+    cli.show(done, sentence + (f" The agent {done.agent_id} stays in Letta." if done.agent_id else ""))
 
 
 @letta.command()
 def status(
-    npc: Annotated[str | None, typer.Argument(metavar="[NPC]", parser=checked(label), help="Only this NPC.")] = None,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
-    as_json: AsJson = False,
+    cli: Cli,
+    npc: Annotated[str | None, id_argument("[NPC]", "Only this NPC.")] = None,
 ) -> None:
     """Show whose people each agent's blocks hold, and how far they lag. Exits with 1 if a sync is failing.
 
@@ -121,36 +98,26 @@ def status(
 
     async def work(runtime: Runtime) -> list[LinkStatus]:
         links = runtime.voices.links
-        return [await links.status(game, npc)] if npc else await links.statuses(game)
+        return [await links.status(cli.game, npc)] if npc else await links.statuses(cli.game)
 
-    statuses = run(data_dir, work, game)
-    if as_json:
-        print_json({"links": statuses})
-    elif not statuses:
-        say("No NPC is linked to Letta. Run `regulars letta link`.")
-    else:
-        for each in statuses:
-            _show(each)
+    statuses = cli.run(work)
+    rows = [_described(each) for each in statuses] or ["No NPC is linked to Letta. Run `regulars letta link`."]
+    cli.show({"links": statuses}, *rows)
     raise typer.Exit(any(each.problem for each in statuses))
 
 
 @letta.command()
-def preview(npc: Npc, game: Game = DEFAULT_GAME, data_dir: DataDir = None, as_json: AsJson = False) -> None:
+def preview(cli: Cli, npc: Npc) -> None:
     """Show the instructions and blocks that Letta would be sent now. Sends nothing.
 
     Example: regulars letta preview goldie
     """
-    shown = run(data_dir, lambda runtime: runtime.voices.links.preview(game, npc), game)
-    if as_json:
-        print_json(shown)
-        return
-    say(f"[instructions]\n{shown.instructions}\n")
-    for block, value in shown.blocks.items():
-        say(f"[{block}]\n{value}\n")
-    say(f"Blocks: {MODES[shown.mode]}")
+    shown = cli.run(lambda runtime: runtime.voices.links.preview(cli.game, npc))
+    parts = (f"[{name}]\n{text}\n" for name, text in {"instructions": shown.instructions, **shown.blocks}.items())
+    cli.show(shown, *parts, f"Blocks: {MODES[shown.mode]}")
 
 
-def _show(link: LinkStatus) -> None:
+def _described(link: LinkStatus) -> str:
     talks = link.conversations
     last = f"last at {datetime.fromtimestamp(link.synced_at):%Y-%m-%d %H:%M:%S}" if link.synced_at else "never yet"
     rows = [
@@ -165,4 +132,4 @@ def _show(link: LinkStatus) -> None:
         ("Problem", link.problem),
         *(("Warning", warning) for warning in link.warnings),
     ]
-    say("\n".join([link.npc_id, *(f"  {name:<15}{value}" for name, value in rows if value)]))
+    return "\n".join([link.npc_id, *(f"  {name:<15}{value}" for name, value in rows if value)])

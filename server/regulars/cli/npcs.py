@@ -6,32 +6,21 @@ from typing import Annotated, Any
 
 import typer
 
-from regulars.cli.common import (
-    AsJson,
-    DataDir,
-    Encoding,
-    Game,
-    Npc,
-    as_typed,
-    print_json,
-    run,
-    warn,
-    warn_of_similar_ids,
-)
-from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
+from regulars.cli.commands import Cli, Commands
+from regulars.cli.common import Encoding, Npc, as_typed, warn, warn_of_similar_ids
+from regulars.cli.listing import After, Limit, fields, table, when
 from regulars.cli.npc_jobs import Template, npc_commands
 from regulars.files.text import document_at
 from regulars.memory.npcs import NpcSettings
 from regulars.services.admin import directory
 from regulars.services.admin.npc_jobs import merge_advice
-from regulars.services.keys import DEFAULT_GAME
 from regulars.services.npcs import change_settings, read_settings
 from regulars.services.runtime import Runtime
 
-app = typer.Typer()
-npcs = command_group(app, "npcs", "List NPCs, change their settings, and rename, merge or delete them.")
+app = Commands()
+npcs = app.group("npcs", "List NPCs, change their settings, and rename, merge or delete them.")
 npcs.add_typer(npc_commands)
-defaults = command_group(app, "defaults", "The settings that hold where an NPC has none of its own.")
+defaults = app.group("defaults", "The settings that hold where an NPC has none of its own.")
 
 Changes = Annotated[
     list[str],
@@ -41,21 +30,17 @@ Changes = Annotated[
 
 @npcs.command("list", epilog="Example: regulars npcs --json")
 def list_npcs(
+    cli: Cli,
     template: Template = None,
     everyone: Annotated[bool, typer.Option("--all", help="Also the NPCs that the game spawned.")] = False,
     after: After = "",
     limit: Limit = 100,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """List a game's NPCs. Those that it spawned are counted beside their template."""
     only = {"template": template, "spawned": None if everyone or template else False}
-    page = run(data_dir, lambda runtime: directory.list_npcs(runtime.database, game, after, limit, **only), game)
+    page = cli.call(directory.list_npcs, after, limit, **only)
     for ids in page.similar_ids:
         warn(merge_advice(ids))
-    if as_json:
-        return print_json(page)
     header = "NPC", "Name", "Groups", "Present", "Known", "Turns", "Pending", "Changed (UTC)", "Followers"
     rows = [
         (
@@ -71,52 +56,39 @@ def list_npcs(
         )
         for npc in page.npcs
     ]
-    return print_table(header, rows, "No NPCs yet. One comes to exist at its first event or setting.", page.next)
+    cli.show(page, table(header, rows, "No NPCs yet. One comes to exist at its first event or setting.", page.next))
 
 
 @npcs.command("show", epilog="Example: regulars npcs show goldie")
-def show_npc(npc: Npc, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None) -> None:
+def show_npc(cli: Cli, npc: Npc) -> None:
     """Show the settings that hold for an NPC."""
-    _print_settings(run(data_dir, lambda runtime: _read(runtime, game, npc), game, npc), as_json)
+    _show(cli, cli.needing(npc).run(_read, cli.game, npc))
 
 
 @npcs.command("set", epilog="Example: regulars npcs set goldie name=Goldie discretion=strict persona=@goldie.txt")
-def set_npc(
-    npc: Npc,
-    changes: Changes,
-    encoding: Encoding = None,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
-) -> None:
+def set_npc(cli: Cli, npc: Npc, changes: Changes, encoding: Encoding = None) -> None:
     """Change an NPC's settings. It is created if need be."""
     wanted = dict(_change(each, encoding) for each in changes)
 
     async def work(runtime: Runtime) -> NpcSettings:
-        settings = await change_settings(runtime.database, game, npc, wanted)
-        await warn_of_similar_ids(runtime, game, [npc])
+        settings = await change_settings(runtime.database, cli.game, npc, wanted)
+        await warn_of_similar_ids(runtime, cli.game, [npc])
         return settings
 
-    _print_settings(run(data_dir, work, game), as_json)
+    _show(cli, cli.run(work))
 
 
 @defaults.command("show", epilog="Example: regulars defaults --json")
-def show_defaults(as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None) -> None:
+def show_defaults(cli: Cli) -> None:
     """Show a game's defaults."""
-    _print_settings(run(data_dir, lambda runtime: _read(runtime, game, None), game), as_json)
+    _show(cli, cli.run(_read, cli.game, None))
 
 
 @defaults.command("set", epilog="Example: regulars defaults set discretion=strict archive_after_days=14")
-def set_defaults(
-    changes: Changes,
-    encoding: Encoding = None,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
-) -> None:
+def set_defaults(cli: Cli, changes: Changes, encoding: Encoding = None) -> None:
     """Change settings for all of a game's NPCs, but those that set their own."""
     wanted = dict(_change(each, encoding) for each in changes)
-    _print_settings(run(data_dir, lambda runtime: change_settings(runtime.database, game, None, wanted), game), as_json)
+    _show(cli, cli.call(change_settings, None, wanted))
 
 
 async def _read(runtime: Runtime, game: str, npc: str | None) -> NpcSettings:
@@ -141,10 +113,8 @@ def _change(given: str, encoding: str | None) -> tuple[str, Any]:
     return name, value or None
 
 
-def _print_settings(settings: NpcSettings, as_json: bool) -> None:
-    if as_json:
-        return print_json(settings)
-    return print_fields({name: _shown(value) for name, value in settings.model_dump().items()})
+def _show(cli: Cli, settings: NpcSettings) -> None:
+    cli.show(settings, fields({name: _shown(value) for name, value in settings.model_dump().items()}))
 
 
 def _shown(value: object) -> object:

@@ -2,31 +2,28 @@
 
 import json
 from dataclasses import astuple
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from pydantic_core import to_jsonable_python
 
+from regulars.cli.commands import Cli, Commands
 from regulars.cli.common import (
     NEGATIVE_IDS,
-    AsJson,
-    DataDir,
     DryRun,
-    Game,
     Player,
     Yes,
     as_typed,
     checked,
     confirm,
     counted,
+    id_option,
     print_json,
     printable,
-    run,
     say,
 )
-from regulars.cli.listing import After, Limit, command_group, print_fields, print_table, when
+from regulars.cli.listing import After, Limit, fields, table, when
 from regulars.cli.progress import progress_bar
 from regulars.cli.records import record_rows
 from regulars.errors import Problem
@@ -34,21 +31,21 @@ from regulars.files.id_lists import read_player_ids
 from regulars.files.text import document_at
 from regulars.private_files import write_private
 from regulars.services.admin import directory
-from regulars.services.keys import DEFAULT_GAME
 from regulars.services.privacy import erasure
 from regulars.services.privacy.player_data import HeldByNpc, PlayerData, player_data_of
 from regulars.services.privacy.receipts import Receipt
 from regulars.services.runtime import Runtime
-from regulars.wire.fields import label, participant_id
+from regulars.wire.fields import participant_id
 
-app = typer.Typer()
-players = command_group(app, "players", "List, inspect, export and erase players.")
+app = Commands()
+players = app.group("players", "List, inspect, export and erase players.")
 
-OneNpc = Annotated[str | None, typer.Option("--npc", metavar="NPC", parser=checked(label), help="Only this NPC.")]
+OneNpc = Annotated[str | None, id_option("NPC", "Only this NPC.", "--npc")]
 
 
 @players.command("list", epilog="Example: regulars players --search mira")
 def list_players(
+    cli: Cli,
     npc: OneNpc = None,
     search: Annotated[
         str, typer.Option(parser=as_typed, metavar="TEXT", help="A UserId, or a part of a name.", show_default=False)
@@ -56,36 +53,26 @@ def list_players(
     recent: Annotated[bool, typer.Option("--recent", help="The latest to be seen first.")] = False,
     after: After = "",
     limit: Limit = 100,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """List the players whom a game's NPCs have met."""
-    page = run(
-        data_dir,
-        lambda runtime: directory.list_players(runtime.database, game, npc, search, after, limit, recent),
-        game,
-        npc,
-    )
-    if as_json:
-        return print_json(page)
+    page = cli.needing(npc).call(directory.list_players, npc, search, after, limit, recent)
     header = "UserId", "Name", "Visits", "Lines", "Last seen (UTC)", "NPCs"
     rows = [
         (each.id, each.name, each.visits, each.interactions, when(each.last_seen), ", ".join(each.npcs))
         for each in page.players
     ]
-    return print_table(header, rows, "No players.", page.next)
+    cli.show(page, table(header, rows, "No players.", page.next))
 
 
 @players.command(context_settings=NEGATIVE_IDS, epilog="Example: regulars players show 101")
-def show(player: Player, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None) -> None:
+def show(cli: Cli, player: Player) -> None:
     """Show what each NPC knows of a player. Exits with 1 if nothing is held."""
-    held = run(data_dir, lambda runtime: player_data_of(runtime.database, game, player), game)
-    if as_json:
+    held = cli.call(player_data_of, player)
+    if cli.as_json:
         print_json(held)
     if not (held.npcs or held.news):
         raise Problem("stranger", _nothing_held(held))
-    if not as_json:
+    if not cli.as_json:
         say(printable(f"{player}: {', '.join(held.names) or 'no name'}"))
         for each in held.npcs:
             _print_held(each)
@@ -95,16 +82,14 @@ def show(player: Player, as_json: AsJson = False, game: Game = DEFAULT_GAME, dat
 
 @players.command(context_settings=NEGATIVE_IDS, epilog="Example: regulars players export 101 --out player-101.json")
 def export(
+    cli: Cli,
     player: Player,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="A new file to write. Absent: print it.")] = None,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """Give all that is held on a player, as JSON."""
     if out and out.exists():
         raise Problem("file_exists", f"{out} exists already. Choose another --out, or delete it first.")
-    held = run(data_dir, lambda runtime: player_data_of(runtime.database, game, player), game)
+    held = cli.call(player_data_of, player)
     if out is None:
         return print_json(held)
     try:
@@ -112,13 +97,15 @@ def export(
     except OSError as error:
         raise Problem("cannot_write", f"Cannot write {out} ({error.strerror}). Choose another --out.") from None
     entries, notes = sum(len(each.entries) for each in held.npcs), sum(len(each.notes) for each in held.npcs)
-    if as_json:
-        return print_json({"file": str(out), "npcs": len(held.npcs), "entries": entries, "notes": notes})
-    return say(f"Wrote {counted(entries, 'entry', 'entries')} and {counted(notes, 'note')} to {out}.")
+    return cli.show(
+        {"file": str(out), "npcs": len(held.npcs), "entries": entries, "notes": notes},
+        f"Wrote {counted(entries, 'entry', 'entries')} and {counted(notes, 'note')} to {out}.",
+    )
 
 
 @players.command(context_settings=NEGATIVE_IDS, epilog="Example: regulars players erase 101 102 --dry-run")
 def erase(
+    cli: Cli,
     named: Annotated[
         list[str] | None, typer.Argument(metavar="[PLAYER]...", parser=checked(participant_id), help="UserIds.")
     ] = None,
@@ -127,9 +114,6 @@ def erase(
     ] = None,
     dry_run: DryRun = False,
     yes: Yes = False,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """Erase players from every NPC of a game, for good. It prints a receipt for each."""
     ids = list(dict.fromkeys([*(named or ()), *(read_player_ids(document_at(file)) if file else ())]))
@@ -139,21 +123,21 @@ def erase(
         erasure.require_player(player)
     is_one = file is None and len(named or ()) == 1
 
-    async def work(trial: bool, runtime: Runtime) -> list[Receipt]:
+    async def work(runtime: Runtime, trial: bool) -> list[Receipt]:
         if trial:
-            return [await erasure.try_erasing(runtime.database, game, player) for player in ids]
+            return [await erasure.try_erasing(runtime.database, cli.game, player) for player in ids]
         with progress_bar("NPCs") as advance:
-            return [await erasure.erase(runtime.database, game, player, advance) for player in ids]
+            return [await erasure.erase(runtime.database, cli.game, player, advance) for player in ids]
 
     if not (dry_run or yes):
-        tried = run(data_dir, partial(work, True), game)
+        tried = cli.run(work, True)
         known = sum(map(_changes_anything, tried))
         plan = (
             _summary(tried[0]) if is_one else f"Would erase {counted(len(ids), 'player')}, of whom {known:,} are known."
         )
         confirm(f"{plan} This cannot be undone. Go ahead?", yes)
-    receipts = run(data_dir, partial(work, dry_run), game)
-    if as_json:
+    receipts = cli.run(work, dry_run)
+    if cli.as_json:
         return print_json(receipts[0] if is_one else receipts)
     for receipt in receipts:
         if is_one or receipt.still_named or receipt.letta.conversations_kept:
@@ -204,19 +188,21 @@ def _summary(receipt: Receipt) -> str:
 def _print_receipt(receipt: Receipt) -> None:
     say(_summary(receipt))
     if _changes_anything(receipt):
-        print_fields(
-            {
-                "NPCs": ", ".join(receipt.npcs) or "none",
-                "Comings and goings removed": receipt.removed.other_entries,
-                "Others' entries edited": receipt.edited.entries,
-                "Others' notes edited": receipt.edited.notes,
-                "Records removed": receipt.removed.records,
-                "Others' records edited": receipt.edited.records,
-                "News removed": receipt.removed.news,
-                "News edited": receipt.edited.news,
-                "Others' lines to compact again": receipt.lines_to_compact,
-                "Pruned lines that lose their notes": receipt.pruned_lines_affected,
-            }
+        say(
+            fields(
+                {
+                    "NPCs": ", ".join(receipt.npcs) or "none",
+                    "Comings and goings removed": receipt.removed.other_entries,
+                    "Others' entries edited": receipt.edited.entries,
+                    "Others' notes edited": receipt.edited.notes,
+                    "Records removed": receipt.removed.records,
+                    "Others' records edited": receipt.edited.records,
+                    "News removed": receipt.removed.news,
+                    "News edited": receipt.edited.news,
+                    "Others' lines to compact again": receipt.lines_to_compact,
+                    "Pruned lines that lose their notes": receipt.pruned_lines_affected,
+                }
+            )
         )
     for sentence in receipt.remains:
         say(sentence)

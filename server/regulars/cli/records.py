@@ -8,32 +8,17 @@ from typing import Annotated, Any
 import typer
 from pydantic import ValidationError
 
-from regulars.cli.common import (
-    NEGATIVE_IDS,
-    AsJson,
-    DataDir,
-    DryRun,
-    Game,
-    Npc,
-    Player,
-    Yes,
-    as_typed,
-    confirm,
-    print_json,
-    printable,
-    run,
-    say,
-)
-from regulars.cli.listing import command_group, when
+from regulars.cli.commands import Cli, Commands
+from regulars.cli.common import NEGATIVE_IDS, DryRun, Npc, Player, Yes, as_typed, confirm, printable
+from regulars.cli.listing import when
 from regulars.errors import Problem
-from regulars.services.keys import DEFAULT_GAME
 from regulars.services.records import records as service
 from regulars.services.records.records import Edit, FullRecord
 from regulars.wire.faults import describe
 from regulars.wire.records import RecordFields
 
-app = typer.Typer()
-records = command_group(app, "records", "Show and change a player's values, quests and standing with one NPC.")
+app = Commands()
+records = app.group("records", "Show and change a player's values, quests and standing with one NPC.")
 
 
 def _pairs(name: str, help: str) -> Any:
@@ -45,11 +30,9 @@ def _text(metavar: str, help: str) -> Any:
 
 
 @records.command(context_settings=NEGATIVE_IDS, epilog="Example: regulars records show goldie 101")
-def show(
-    npc: Npc, player: Player, as_json: AsJson = False, game: Game = DEFAULT_GAME, data_dir: DataDir = None
-) -> None:
+def show(cli: Cli, npc: Npc, player: Player) -> None:
     """Show a player's record."""
-    _print(run(data_dir, lambda runtime: service.read_record(runtime.database, game, npc, player), game), as_json)
+    _show(cli, cli.call(service.read_record, npc, player))
 
 
 @records.command(
@@ -57,6 +40,7 @@ def show(
     epilog='Example: regulars records change goldie 101 --set debt=0 --standing 10 --reason "paid up"',
 )
 def change(
+    cli: Cli,
     npc: Npc,
     player: Player,
     to_set: Annotated[list[str] | None, _pairs("--set", "Set a value. KEY= removes it.")] = None,
@@ -68,9 +52,6 @@ def change(
     reason: Annotated[str | None, _text("TEXT", "The reason for --standing.")] = None,
     clear_standing: Annotated[bool, typer.Option("--clear-standing", help="Put their standing back to 0.")] = False,
     dry_run: DryRun = False,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """Change a player's record, and show it."""
     fields: dict[str, Any] = {
@@ -85,30 +66,16 @@ def change(
         raise Problem("bad_request", describe(error)) from None
     if not (edit.change or remove_quest or clear_standing):
         raise typer.BadParameter("say what to change, with --set, --add, --quest or --standing")
-    changed = run(
-        data_dir,
-        lambda runtime: service.change_record(runtime.database, game, npc, player, edit, dry_run=dry_run),
-        game,
-    )
-    _print(changed, as_json, "Nothing was changed. The record would be:" if dry_run else None)
+    changed = cli.call(service.change_record, npc, player, edit, dry_run=dry_run)
+    _show(cli, changed, "Nothing was changed. The record would be:" if dry_run else None)
 
 
 @records.command(context_settings=NEGATIVE_IDS, epilog="Example: regulars records clear goldie 101 --dry-run")
-def clear(
-    npc: Npc,
-    player: Player,
-    dry_run: DryRun = False,
-    yes: Yes = False,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
-) -> None:
+def clear(cli: Cli, npc: Npc, player: Player, dry_run: DryRun = False, yes: Yes = False) -> None:
     """Delete a player's values, quests and standing with one NPC."""
     confirm(f"Delete the record of {player} with {npc} for good?", yes or dry_run)
-    held = run(
-        data_dir, lambda runtime: service.clear_record(runtime.database, game, npc, player, dry_run=dry_run), game
-    )
-    _print(held, as_json, "Would delete:" if dry_run else "Deleted:")
+    held = cli.call(service.clear_record, npc, player, dry_run=dry_run)
+    _show(cli, held, "Would delete:" if dry_run else "Deleted:")
 
 
 def record_rows(record: FullRecord) -> Iterator[str]:
@@ -123,11 +90,9 @@ def record_rows(record: FullRecord) -> Iterator[str]:
         yield from (f"  {each.change:+g} {each.text} ({when(each.at)})" for each in standing.reasons)
 
 
-def _print(record: FullRecord, as_json: bool, heading: str | None = None) -> None:
-    if as_json:
-        return print_json(record)
+def _show(cli: Cli, record: FullRecord, heading: str | None = None) -> None:
     rows = list(record_rows(record)) or ["No values, quests or standing."]
-    return say("\n".join(map(printable, filter(None, [heading, *rows]))))
+    cli.show(record, *map(printable, filter(None, [heading, *rows])))
 
 
 def _pair(given: str) -> tuple[str, str]:

@@ -8,20 +8,8 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.common import (
-    AsJson,
-    DataDir,
-    DryRun,
-    Encoding,
-    Game,
-    counted,
-    print_json,
-    run,
-    run_loop,
-    say,
-    warn,
-    warn_of_similar_ids,
-)
+from regulars.cli.commands import Cli, Commands
+from regulars.cli.common import DryRun, Encoding, counted, print_json, run_loop, say, warn, warn_of_similar_ids
 from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
 from regulars.files.replays import ReplayContents, check_replay
@@ -31,7 +19,7 @@ from regulars.services.keys import DEFAULT_GAME
 from regulars.services.runtime import Runtime
 from regulars.settings import load_settings
 
-app = typer.Typer()
+app = Commands()
 
 
 @dataclass(slots=True)
@@ -47,6 +35,7 @@ class _Summary:
 
 @app.command()
 def replay(
+    cli: Cli,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines of events, each with its server_id.")],
     url: Annotated[str | None, typer.Option("--url", metavar="URL", help="Post to the service there.")] = None,
     key: Annotated[
@@ -55,9 +44,6 @@ def replay(
     no_compact: Annotated[bool, typer.Option("--no-compact", help="Leave compaction to the worker.")] = False,
     encoding: Encoding = None,
     dry_run: DryRun = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
-    as_json: AsJson = False,
 ) -> None:
     """Play a file of events, as if games had posted them. A file with a fault plays nothing.
 
@@ -65,7 +51,7 @@ def replay(
     """
     if url is None and key is not None:
         raise Problem("bad_option", "--key goes with --url. Without them, the file is played into the database itself.")
-    if url is not None and game != DEFAULT_GAME:
+    if url is not None and cli.game != DEFAULT_GAME:
         raise Problem("bad_option", "With --url the key decides the game. Leave out --game.")
     began, source = time.monotonic(), TextFile.at(file, encoding)
     contents = check_replay(source)
@@ -73,11 +59,11 @@ def replay(
         warn(notice)
     summary = _Summary(contents.events, len(contents.npcs), len(contents.servers))
     if url is not None and not dry_run:
-        run_loop(_play_remotely(source, summary, url, key or _key_from_settings(data_dir)))
+        run_loop(_play_remotely(source, summary, url, key or _key_from_settings(cli.data_dir)))
     elif not dry_run:
-        run(data_dir, partial(_play_here, source, contents, summary, game, not no_compact), game)
+        cli.run(_play_here, source, contents, summary, cli.game, not no_compact)
     summary.seconds = round(time.monotonic() - began, 1)
-    if as_json:
+    if cli.as_json:
         print_json(summary)
     else:
         _tell(summary, dry_run, compacts=url is None and not no_compact)
@@ -108,7 +94,7 @@ async def _play_remotely(source: TextFile, summary: _Summary, url: str, key: str
 
 
 async def _play_here(
-    source: TextFile, contents: ReplayContents, summary: _Summary, game: str, compacts: bool, runtime: Runtime
+    runtime: Runtime, source: TextFile, contents: ReplayContents, summary: _Summary, game: str, compacts: bool
 ) -> None:
     await _play(source, summary, partial(post_directly, runtime, game))
     await warn_of_similar_ids(runtime, game, contents.npcs)

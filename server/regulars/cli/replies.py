@@ -4,15 +4,14 @@ from typing import Annotated
 
 import typer
 
-from regulars.cli.common import AsJson, DataDir, Game, Npc, as_typed, print_json, run, say
-from regulars.cli.listing import Limit, print_fields, print_table, when
+from regulars.cli.commands import Cli, Commands
+from regulars.cli.common import LARGEST_ID, Npc, as_typed, number_argument, print_json, say
+from regulars.cli.listing import Limit, fields, table, when
 from regulars.postgres.replies.history import Grouping
-from regulars.services.keys import DEFAULT_GAME
 from regulars.services.replies import history
 
-app = typer.Typer()
+app = Commands()
 
-_LARGEST_ID = 2**63 - 1
 OnlyPlayer = Annotated[
     str | None, typer.Option("--player", parser=as_typed, metavar="ID", help="Only the replies to this UserId.")
 ]
@@ -20,83 +19,63 @@ OnlyPlayer = Annotated[
 
 @app.command(epilog="Example: regulars replies goldie 4812")
 def replies(
+    cli: Cli,
     npc: Npc,
-    id: Annotated[
-        int | None, typer.Argument(metavar="[ID]", min=1, max=_LARGEST_ID, help="Show what this one rested on.")
-    ] = None,
+    id: Annotated[int | None, number_argument("[ID]", "Show what this one rested on.")] = None,
     player: OnlyPlayer = None,
-    before: Annotated[int | None, typer.Option(metavar="ID", min=1, max=_LARGEST_ID, help="Only older ones.")] = None,
+    before: Annotated[int | None, typer.Option(metavar="ID", min=1, max=LARGEST_ID, help="Only older ones.")] = None,
     limit: Limit = 20,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """List an NPC's replies, newest first, or show why it gave one."""
     if id is not None:
-        reply = run(data_dir, lambda runtime: history.explain(runtime.database, game, npc, id), game, npc)
-        return print_json(reply) if as_json else _print_reply(reply)
-    page = run(
-        data_dir,
-        lambda runtime: history.page(runtime.database, game, npc, limit=limit, before=before, participant=player),
-        game,
-        npc,
-    )
-    if as_json:
-        return print_json(page)
+        reply = cli.needing(npc).call(history.explain, npc, id)
+        return print_json(reply) if cli.as_json else _print_reply(reply)
+    page = cli.needing(npc).call(history.page, npc, limit=limit, before=before, participant=player)
     rows = [
         (each.id, when(each.at), each.who and each.who.name, _tokens(each), _asked(each), _outcome(each))
         for each in page.replies
     ]
-    print_table(("Id", "When (UTC)", "To", "Tokens", "Line", "Answer"), rows, "No replies.")
-    return say(f"There are more. Add: --before {page.next}") if page.next else None
+    more = f"\nThere are more. Add: --before {page.next}" if page.next else ""
+    return cli.show(page, table(("Id", "When (UTC)", "To", "Tokens", "Line", "Answer"), rows, "No replies.") + more)
 
 
 @app.command(epilog="Example: regulars cost --by npc --days 30")
 def cost(
+    cli: Cli,
     by: Annotated[Grouping, typer.Option(help="What each row is of.")] = "day",
     days: Annotated[int, typer.Option(min=1, max=3660, metavar="N", help="Today and the days before, in UTC.")] = 7,
     npc: Annotated[str | None, typer.Option(parser=as_typed, metavar="ID", help="Only this NPC.")] = None,
     player: OnlyPlayer = None,
     limit: Limit = 100,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """Show the replies and tokens of the last week, by day, NPC or player."""
-    found = run(
-        data_dir,
-        lambda runtime: history.totals(
-            runtime.database, game, by=by, days=days, limit=limit, npc_id=npc, participant=player
-        ),
-        game,
-        npc,
-    )
-    if as_json:
-        return print_json(found)
+    found = cli.needing(npc).call(history.totals, by=by, days=days, limit=limit, npc_id=npc, participant=player)
     rows = [_sums(" ".join(filter(None, (each.key or "(forgotten)", each.name))), each) for each in found.totals]
     first = {"day": "Day (UTC)", "npc": "NPC", "player": "Player"}[by]
     header = first, "Answered", "Skipped", "Tokens in", "From cache", "Tokens out", "Summarizer's tokens"
-    return print_table(header, [*rows, _sums("All", found.total)] if rows else [], "Nothing was asked or spent.")
+    cli.show(found, table(header, [*rows, _sums("All", found.total)] if rows else [], "Nothing was asked or spent."))
 
 
 def _print_reply(reply: history.ExplainedReply) -> None:
-    print_fields(
-        {
-            "When (UTC)": f"{when(reply.at)}, in {reply.duration_ms:,} ms",
-            "To": reply.who and f"{reply.who.name} ({reply.who.id})",
-            "Line": _asked(reply),
-            "Answer": _outcome(reply),
-            "Detail": reply.detail,
-            "Voice": " ".join(filter(None, (reply.voice, reply.model))),
-            "Tokens": f"{reply.input_tokens:,} in, {reply.cached_tokens:,} from cache, {reply.output_tokens:,} out",
-        }
+    say(
+        fields(
+            {
+                "When (UTC)": f"{when(reply.at)}, in {reply.duration_ms:,} ms",
+                "To": reply.who and f"{reply.who.name} ({reply.who.id})",
+                "Line": _asked(reply),
+                "Answer": _outcome(reply),
+                "Detail": reply.detail,
+                "Voice": " ".join(filter(None, (reply.voice, reply.model))),
+                "Tokens": f"{reply.input_tokens:,} in, {reply.cached_tokens:,} from cache, {reply.output_tokens:,} out",
+            }
+        )
     )
     say("")
     notes = [(each.id, each.kind, each.about and each.about.name, each.wording) for each in reply.context.notes]
-    print_table(("Note", "Kind", "About", "Text"), notes, "Its context had no notes.")
+    say(table(("Note", "Kind", "About", "Text"), notes, "Its context had no notes."))
     say("")
     lines = [(each.ref, when(each.at), each.who.name, each.text) for each in reply.context.lines]
-    print_table(("Line", "When (UTC)", "Who", "Text"), lines, "Its context had no lines.")
+    say(table(("Line", "When (UTC)", "Who", "Text"), lines, "Its context had no lines."))
 
 
 def _asked(reply: history.ReplyView) -> str:

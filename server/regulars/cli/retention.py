@@ -10,16 +10,16 @@ from typing import Annotated, Any
 import orjson
 import typer
 
-from regulars.cli.common import AsJson, DataDir, DryRun, Game, Yes, checked, confirm, counted, print_json, run, say
+from regulars.cli.commands import Cli, Commands
+from regulars.cli.common import DryRun, Yes, checked, confirm, counted
 from regulars.cli.players import OneNpc
 from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
-from regulars.services.keys import DEFAULT_GAME
 from regulars.services.privacy import archive as service
 from regulars.services.privacy import pruning
 from regulars.services.runtime import Runtime
 
-app = typer.Typer()
+app = Commands()
 
 _DAYS_IN = {"h": 1 / 24, "hour": 1 / 24, "d": 1, "day": 1, "": 1, "w": 7, "week": 7, "y": 365, "year": 365}
 _LINE_START = b'{"npc_id":'
@@ -42,29 +42,21 @@ OlderThan = Annotated[
 
 
 @app.command(epilog="Example: regulars archive --older-than 30d")
-def archive(
-    older_than: OlderThan,
-    npc: OneNpc = None,
-    dry_run: DryRun = False,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
-) -> None:
+def archive(cli: Cli, older_than: OlderThan, npc: OneNpc = None, dry_run: DryRun = False) -> None:
     """Take old entries out of the active set. They stay searchable."""
 
     async def work(runtime: Runtime) -> service.Archived:
         with progress_bar("Entries") as advance:
-            return await service.archive(runtime.database, service.Scope(game, npc, older_than, dry_run), advance)
+            return await service.archive(runtime.database, service.Scope(cli.game, npc, older_than, dry_run), advance)
 
-    done = run(data_dir, work, game)
+    done = cli.run(work)
     verb = "Would archive" if dry_run else "Archived"
-    print_json(done) if as_json else say(
-        f"{verb} {counted(done.archived, 'entry', 'entries')}.{_left(done.not_compacted)}"
-    )
+    cli.show(done, f"{verb} {counted(done.archived, 'entry', 'entries')}.{_left(done.not_compacted)}")
 
 
 @app.command(epilog="Example: regulars prune --older-than 1y --export old-lines.jsonl")
 def prune(
+    cli: Cli,
     older_than: OlderThan,
     npc: OneNpc = None,
     export: Annotated[
@@ -72,25 +64,20 @@ def prune(
     ] = None,
     dry_run: DryRun = False,
     yes: Yes = False,
-    as_json: AsJson = False,
-    game: Game = DEFAULT_GAME,
-    data_dir: DataDir = None,
 ) -> None:
     """Delete old lines and all else that is spent, for good. Current notes, milestones and records stay."""
 
-    async def work(trial: bool, runtime: Runtime) -> pruning.Pruned:
+    async def work(runtime: Runtime, trial: bool) -> pruning.Pruned:
         keep = (lambda lines: asyncio.to_thread(_append, export, lines)) if export else None
         with progress_bar("Counting lines" if trial else "Lines") as advance:
-            return await pruning.prune(runtime.database, service.Scope(game, npc, older_than, trial), keep, advance)
+            return await pruning.prune(runtime.database, service.Scope(cli.game, npc, older_than, trial), keep, advance)
 
     if not (dry_run or yes):
-        confirm(f"Delete {counted(run(data_dir, partial(work, True), game).pruned, 'line')} for good?", yes)
-    done = run(data_dir, partial(work, dry_run), game)
-    if as_json:
-        return print_json(done)
+        confirm(f"Delete {counted(cli.run(work, True).pruned, 'line')} for good?", yes)
+    done = cli.run(work, dry_run)
     copied = f" They are in {export}." if export and done.pruned and not dry_run else ""
     verb = "Would delete" if dry_run else "Deleted"
-    return say(f"{verb} {counted(done.pruned, 'line')}.{copied}{_also(done)}{_left(done.not_compacted)}")
+    cli.show(done, f"{verb} {counted(done.pruned, 'line')}.{copied}{_also(done)}{_left(done.not_compacted)}")
 
 
 def _append(path: Path, lines: list[dict[str, Any]]) -> None:

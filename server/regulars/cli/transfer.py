@@ -6,27 +6,24 @@ import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import aclosing
-from functools import partial
 from pathlib import Path
 from typing import IO, Annotated
 
 import typer
 
 from regulars.bootstrap.dumps import restore_dump
+from regulars.cli.commands import Cli, Commands
 from regulars.cli.common import (
     AsJson,
     DataDir,
     DryRun,
     Encoding,
-    Game,
     Yes,
     as_typed,
     checked,
     confirm,
     counted,
-    print_json,
-    run,
-    say,
+    id_option,
     warn_of_similar_ids,
 )
 from regulars.cli.progress import progress_bar
@@ -43,15 +40,13 @@ from regulars.services.transfer.importing import Imported, ImportOptions, import
 from regulars.settings import load_settings
 from regulars.wire.fields import label
 
-app = typer.Typer()
+app = Commands()
 
 
 @app.command("import")
 def import_(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A chat log, an NPC's earlier notes, or a backup.")],
-    npc: Annotated[
-        str | None, typer.Option("--npc", parser=checked(label), metavar="NPC", help="Whose memory it is.")
-    ] = None,
+    npc: Annotated[str | None, id_option("NPC", "Whose memory it is.", "--npc")] = None,
     names: Annotated[
         Path | None, typer.Option("--names", metavar="FILE", help="A CSV with the columns name and user_id.")
     ] = None,
@@ -82,7 +77,7 @@ def import_(
 
     Example: regulars import chat.csv --npc goldie --names user_ids.csv
     """
-    source = TextFile.at(file, encoding)
+    cli, source = Cli(as_json, data_dir=data_dir), TextFile.at(file, encoding)
     is_dump = source.head().startswith(DUMP)
     channels = [[as_typed(name) for name in given or ()] for given in (private_channel, public_channel)]
     is_for_a_part = any((npc, names, timezone, dates, overheard, *channels, is_dump and game))
@@ -97,7 +92,7 @@ def import_(
         target = game or found.header.game
         if replace and not dry_run:
             confirm(f"Replace all that the game {target!r} holds with the export of {found.header.taken:%c} UTC?", yes)
-        done = run(data_dir, partial(_restore, target, found, replace, dry_run))
+        done = cli.run(_restore, target, found, replace, dry_run)
         report = _tell_restored(done, dry_run)
     else:
         if replace:
@@ -108,24 +103,19 @@ def import_(
             confirm(f"{source.notices[0]} Import it like this?", yes)
         known = read_names(mapping) if mapping else None
         options = ImportOptions(npc, known, timezone, dates, overheard, dry_run, *channels)
-        done = run(data_dir, partial(_import, game or DEFAULT_GAME, source, options), game or DEFAULT_GAME)
+        done = Cli(game=game or DEFAULT_GAME, data_dir=data_dir).run(_import, game or DEFAULT_GAME, source, options)
         done.notices += mapping.notices if mapping else []
         report = _tell_imported(done, dry_run)
-    if as_json:
-        print_json(done)
-    else:
-        say("\n".join(report))
+    cli.show(done, *report)
 
 
 @app.command()
 def export(
+    cli: Cli,
     file: Annotated[
         str, typer.Argument(metavar="[FILE]", help="A file, or a folder/. A name that ends in .gz is zipped.")
     ] = ".",
-    game: Game = DEFAULT_GAME,
     yes: Yes = False,
-    data_dir: DataDir = None,
-    as_json: AsJson = False,
 ) -> None:
     """Write a backup of one game, which `regulars import` restores. The service can go on running.
 
@@ -133,7 +123,7 @@ def export(
     """
     path = Path(file).expanduser()
     if path.is_dir() or file.endswith(("/", os.sep)):
-        path /= f"{re.sub(r'[^0-9A-Za-z_-]', '_', game)}-{time.strftime('%Y%m%d-%H%M%S')}.jsonl.gz"
+        path /= f"{re.sub(r'[^0-9A-Za-z_-]', '_', cli.game)}-{time.strftime('%Y%m%d-%H%M%S')}.jsonl.gz"
     if path.is_file():
         confirm(f"{path} exists. Overwrite it?", yes)
     elif path.exists() or str(path) == "-":
@@ -141,16 +131,14 @@ def export(
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with written_privately(path) as target:
-            rows = run(data_dir, partial(_export, game, target, path.suffix.lower() == ".gz"), game)
+            rows = cli.run(_export, cli.game, target, path.suffix.lower() == ".gz")
     except OSError as error:
         raise Problem("unwritable_file", f"Cannot write {path}: {error.strerror}.") from None
-    if as_json:
-        print_json({"game": game, "file": path.absolute(), "bytes": path.stat().st_size, "rows": rows})
-    else:
-        say(f"Exported {_holdings(rows)} to {path}.\nIt holds players' chat, so keep it private.")
+    written = {"game": cli.game, "file": path.absolute(), "bytes": path.stat().st_size, "rows": rows}
+    cli.show(written, f"Exported {_holdings(rows)} to {path}.\nIt holds players' chat, so keep it private.")
 
 
-async def _export(game: str, target: IO[bytes], zips: bool, runtime: Runtime) -> dict[str, int]:
+async def _export(runtime: Runtime, game: str, target: IO[bytes], zips: bool) -> dict[str, int]:
     writer = ExportWriter()
     with progress_bar("Exporting") as advance:
         plain = export_game(runtime.database, game, writer, advance)
@@ -160,7 +148,7 @@ async def _export(game: str, target: IO[bytes], zips: bool, runtime: Runtime) ->
     return dict(writer.rows)
 
 
-async def _restore(game: str, found: Export, replacing: bool, dry_run: bool, runtime: Runtime) -> Restored:
+async def _restore(runtime: Runtime, game: str, found: Export, replacing: bool, dry_run: bool) -> Restored:
     with progress_bar("Restoring", found.rows.total()) as advance:
         return await restore_game(
             runtime.database,
@@ -173,7 +161,7 @@ async def _restore(game: str, found: Export, replacing: bool, dry_run: bool, run
         )
 
 
-async def _import(game: str, source: TextFile, options: ImportOptions, runtime: Runtime) -> Imported:
+async def _import(runtime: Runtime, game: str, source: TextFile, options: ImportOptions) -> Imported:
     with progress_bar("Importing") as advance:
         done = await import_file(runtime.database, game, source, options, advance)
     await warn_of_similar_ids(runtime, game, done.npcs)

@@ -31,7 +31,7 @@ class PlayerPage:
     next: str | None
 
 
-async def list_npcs(database: Database, game: str, after: str = "", limit: int = 100, **only: Any) -> NpcPage:
+async def list_npcs(database: Database, game: str, /, after: str = "", limit: int = 100, **only: Any) -> NpcPage:
     """List NPCs. `only` has fields of `NpcFilter`."""
     async with database.connection() as connection:
         await close_groups(connection, game)  # So that the list stays quick also where no worker runs.
