@@ -111,3 +111,47 @@ def test_a_name_is_found_by_an_npc_that_never_met_them_on_a_server_that_has_ende
     assert service.participant(MIRA, "brom")["appearance"] == "a mask of [someone]"
     assert str(QUILL[0]) not in str(service.sql("select state from regulars.groups"))
     assert "record" in str(receipt["still_named"])
+
+
+PET = ("npc:pet-of-quill", "Zorblatt")
+
+
+def with_a_pet(service, at):
+    declared = event("npc", at=at, npc="pet-of-quill", name=PET[1], owner=QUILL[0])
+    service.post("a", declared, roster(QUILL, PET, OTTO, at=at))
+
+
+def test_an_owner_is_erased_though_a_line_near_their_pet_holds_numbers(service):
+    with_a_pet(service, 0)
+    service.post("a", event("action", OTTO, 1, text="paid", add={"gold": 3}, data={"price": 1.5}))
+    assert erase(service)["npcs_deleted"] == ["pet-of-quill"]
+    assert traces(service, *OF_QUILL, "pet-of-quill") == [] and service.lines()[0]["data"] == {"price": 1.5}
+
+
+def test_queued_events_bring_back_neither_a_pet_nor_a_name_in_the_games_words(service):
+    ago = time.time() - T0 - 60
+    with_a_pet(service, ago)
+    erase(service)
+    quest = {"id": "find", "state": "open", "title": "Find Quillonar"}
+    service.post(
+        "a",
+        roster(QUILL, PET, OTTO, at=ago + 1),
+        chat(PET, "Woof", ago + 2),
+        chat(OTTO, "Good boy", ago + 3, npc="pet-of-quill"),
+        event("action", OTTO, ago + 4, text="made a friend", set={"friend": "Quillonar"}, quest=quest),
+        event("status", at=ago + 5, status={"location": "Quillonar's house"}),
+        event("news", at=ago + 6, text="Quillonar won the cup"),
+    )
+    assert traces(service, *OF_QUILL, "pet-of-quill") == []
+    assert service.participant(OTTO)["records"]["values"] == {"friend": "[someone]"}
+
+
+def test_the_receipt_lists_a_name_in_the_cast_files_conditions_keywords_and_help(service):
+    cast = """
+        npcs.one.lore = [{ text = "A tunnel.", when = { values = { friend = "Quillonar" } } }]
+        npcs.two.lore = [{ text = "A hero.", keywords = ["Quillonar"] }]
+        npcs.three.help_text = "Ask Quillonar."
+    """
+    service.ok("PUT", "/v1/admin/cast", {"text": cast})
+    service.post("a", chat(QUILL, "hello"))
+    assert {each["npc_id"] for each in erase(service)["still_named"]} == {"one", "two", "three"}

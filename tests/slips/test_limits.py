@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+from collections import Counter
 
 import pytest
 
@@ -145,3 +146,10 @@ def test_classes_of_characters_are_as_json_schema_defines_them():
     action = OfferForm(name="a", parameters={"properties": {"n": {"pattern": r"^[\w-]{1,999}\\d\d$"}}}).as_action()
     calls = [("a", {"n": each}) for each in (r"Rex-\d2", r"Rex-\d٢", "Rex-22")]
     assert [each.arguments for each in valid_choices([action], calls)] == [{"n": r"Rex-\d2"}]
+
+
+def test_the_deeds_of_a_crowd_are_compacted_a_few_at_a_time(service):
+    crowd = {"with": [{"id": id} for id in range(100)]}
+    service.post("a", *(event("action", MIRA, at, text=f"slew troll {at}", **crowd) for at in range(3)))
+    service.compact()
+    assert sorted(Counter(line["run"] for line in service.lines()).values()) == [1, 2]

@@ -38,7 +38,8 @@ def _screened(note: Note) -> Note | None:
     # A summary begins with the dates that were added to it, whose many digits would pass for a phone number.
     dates = f"{days_of(note.details['since'], note.at)}: " if "since" in note.details else ""
     dates = dates if note.text.startswith(dates) else ""
-    text = dates + mask(note.text.removeprefix(dates), "game" if note.recorded else "player", players)
+    named = [name for name in players if name in note.text]  # So the notes of a deed's doers share one masking.
+    text = dates + mask(note.text.removeprefix(dates), "game" if note.recorded else "player", named)
     if not (is_story or by_admin or note.recorded):
         return None if MARK in text else note
     return note if text == note.text else replace(note, text=text)

@@ -12,6 +12,7 @@ from regulars.memory.participants import is_player
 
 LINES_BEFORE = 8  # How far an answer or a correction can reach back across the start of a window.
 LONGEST_PAUSE_S = 600
+DOERS_A_WINDOW = 200  # Each doer of a shared deed gets a note, and a run must end within its lease.
 
 
 class SummarizerError(Exception):
@@ -65,12 +66,14 @@ def next_window(pending: Sequence[Line], summarizer: Summarizer, failures: int =
     window: list[Line] = []
     hearings: set[Hearing] = set()
     room, most = (limit >> min(failures, 2) for limit in (summarizer.most_characters, summarizer.most_lines))
+    doers = 0
     for line in pending:
         if line.hearing.private_to != pending[0].hearing.private_to:
             continue
         if line.hearing in hearings or not any(_kept_apart(line.hearing, each) for each in hearings):
             room -= len(line.text) + (len(str(line.data)) if line.data else 0)
-            if window and (room < 0 or len(window) == most):
+            doers += len(line.others)
+            if window and (room < 0 or len(window) == most or doers > DOERS_A_WINDOW):
                 break
             window.append(line)
             hearings.add(line.hearing)

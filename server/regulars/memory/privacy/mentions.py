@@ -87,7 +87,7 @@ class Mentions:
             case str():
                 is_a_name = value in self.names and value[0].isupper() and name_key(value) not in spared
                 return NOBODY if is_a_name or value == self.player else self.out_of_text(value, spared)
-            case int() | float() if not isinstance(value, bool) and value == int(self.player):
+            case int() | float() if str(value).removesuffix(".0") == self.player:
                 return NOBODY
         return value
 

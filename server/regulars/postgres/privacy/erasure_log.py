@@ -8,8 +8,10 @@ from typing import Literal, NamedTuple
 
 from asyncpg import Record
 
+from regulars.memory.participants import as_participant
 from regulars.memory.privacy.late_events import Erasure
 from regulars.postgres.database import Connection
+from regulars.postgres.npcs import owned_by
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
@@ -49,11 +51,13 @@ async def waiting(connection: Connection, game: str) -> tuple[int, float]:
 
 
 async def record(connection: Connection, notice: Notice) -> None:
-    """Record that the player is erased as of now, with when they were last seen if an NPC still knows."""
+    """Record that the player and their pets are erased as of now, with when each was last seen."""
     game, player, origin = notice
     salt = await connection.fetchval(SQL["salts"], game) or secrets.token_bytes(16)
-    last_seen = await connection.fetchval(SQL["last_seen"], game, player)
-    await connection.execute(SQL["record"], game, last_seen, salt, _digest(salt, player), origin)
+    for pet in (None, *await owned_by(connection, game, player)):
+        each = as_participant(pet) if pet else player
+        last_seen = await connection.fetchval(SQL["last_seen"], game, each, pet)
+        await connection.execute(SQL["record"], game, last_seen, salt, _digest(salt, each), origin)
 
 
 async def finish(connection: Connection, notice: Notice) -> None:

@@ -28,7 +28,11 @@ from regulars.erasure_notices where game = $1;
 select distinct salt from regulars.erasures where game = $1 order by salt;
 
 -- name: last_seen
-select coalesce(max(last_seen), 0) from regulars.people where game = $1 and participant = $2;
+-- Of the participant $2. A pet, whose NPC is $3, was also there whenever it saw someone.
+select greatest(
+    (select max(last_seen) from regulars.people where game = $1 and participant = $2),
+    (select max(last_seen) from regulars.people where game = $1 and npc = $3), 0
+);
 
 -- name: record
 insert into regulars.erasures as e (game, last_seen, salt, digest, origin, erased)

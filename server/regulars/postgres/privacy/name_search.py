@@ -114,9 +114,9 @@ async def rewrite_news(connection: Connection, game: str, npc: str, id: str, tex
     await connection.execute(SQL["rewrite_news"], game, npc, id, text, sorted(set(terms(text))))
 
 
-async def game_lore(connection: Connection, game: str) -> list[tuple[str, str]]:
-    """Return each passage's title and text."""
-    return [(title, text) for title, text in await connection.fetch(SQL["game_lore"], game)]
+async def game_lore(connection: Connection, game: str) -> list[tuple[str, str, str]]:
+    """Return each passage's NPC, if it has one, and its title and words."""
+    return [(npc, title, text) for npc, title, text in await connection.fetch(SQL["game_lore"], game)]
 
 
 def like(keys: Iterable[str]) -> list[str]:

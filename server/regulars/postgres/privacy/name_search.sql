@@ -6,7 +6,7 @@ where game = $1 and participant <> $2 and lower(name collate "C") = any(array(se
 
 -- name: npcs
 -- Of the spawned NPCs, only those with one of the words $2 or the patterns $3. Their persona is their template's.
-select n.npc, {settings} ->> 'name', coalesce((m.defaults || n.settings) ->> 'persona', '')
+select n.npc, {settings} ->> 'name', concat_ws(' ', (m.defaults || n.settings) ->> 'persona', n.settings ->> 'help_text')
 from regulars.games m, regulars.npcs n where m.game = $1 and n.game = $1 and not n.is_spawned
 union
 select npc, given ->> 'name', '' from regulars.npcs
@@ -105,4 +105,4 @@ select npc, id, text from regulars.news where game = $1 and $2 <> all(about);
 update regulars.news set text = $4, terms = $5 where game = $1 and npc = $2 and id = $3;
 
 -- name: game_lore
-select title, text from regulars.game_lore where game = $1;
+select npc, title, concat_ws(' ', text, marks ->> 'keywords', marks #>> '{when,values}') from regulars.game_lore where game = $1;

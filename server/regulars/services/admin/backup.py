@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from regulars.errors import Problem
 from regulars.files.exports import ExportBatch, ExportWriter, Header, from_a_later_release, read_batches, read_header
 from regulars.files.text import TextFile
+from regulars.memory.participants import is_player
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.groups import parse_settings
 from regulars.postgres.keys import lock_game
@@ -150,7 +151,7 @@ async def _erase_again(connection: Connection, game: str, erased_in: Collection[
     erased: set[str] = set()
     async for some in await store.participants(connection, game):
         for each in erased_in:
-            erased |= await erased_since(connection, each, some, taken)
+            erased |= await erased_since(connection, each, filter(is_player, some), taken)
     for player in sorted(erased):
         await erase_within(connection, game, player)
     return len(erased)

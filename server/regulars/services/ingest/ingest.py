@@ -11,7 +11,7 @@ import asyncpg
 
 from regulars.errors import Problem
 from regulars.memory.events import Event, Outcome
-from regulars.memory.privacy.late_events import Erasure, players_in, without_erased
+from regulars.memory.privacy.late_events import Erasure, participants_in, without_erased
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.ingest import batches as store
 from regulars.postgres.ingest import rows
@@ -24,7 +24,7 @@ from regulars.services.ingest.ledgers import needs_ledger, open_ledger, save_led
 from regulars.services.privacy.sessions import forget_after
 from regulars.tasks import paced
 
-MANY_RECORD_CHANGES = 100
+MANY_RECORD_CHANGES, MANY_PEOPLE = 100, 1500  # A batch with more is applied on a thread, so that nobody waits.
 
 MOST_KEPT = 30_000  # Groups, members and leavers, over all snapshots: about 10 MB.
 _UNSTORABLE = (asyncpg.DataError, asyncpg.ProgramLimitExceededError)
@@ -61,7 +61,7 @@ class Ingest:
         # One server's batches wait for each other here, where they hold no connection.
         async with self._server_locks.setdefault((game, server_id), asyncio.Lock()):
             batch = Batch(server_id, events, self._snapshots.take((game, server_id)))
-            alone = needs_ledger(events) or any(event.type in ("forget", "npc") for event in events)
+            alone = _is_slow(events) or needs_ledger(events) or any(event.type in ("forget", "npc") for event in events)
             outcome = None if alone else await self._group_commit.apply(game, batch)
             if outcome is None:
                 return await self._apply_alone(game, server_id, events)
@@ -113,8 +113,7 @@ async def apply_within(
             await store.load(connection, game, [batch := Batch(server_id, batch.events, keep_ids=keep_ids)])
         if needs_ledger(batch.events):
             await open_ledger(connection, game, batch)
-        changes = sum(len(event.people) for event in batch.events if event.change)
-        outcome = await paced(partial(batch.server.apply, batch.events), slow=changes > MANY_RECORD_CHANGES)
+        outcome = await paced(partial(batch.server.apply, batch.events), slow=_is_slow(batch.events))
         await rows.save(connection, game, [batch])
         if batch.server.ledger:
             await save_ledger(connection, game, batch.server.ledger)
@@ -128,6 +127,11 @@ async def apply_within(
     return total
 
 
+def _is_slow(events: Sequence[Event]) -> bool:
+    changes = sum(len(event.people) for event in events if event.change)
+    return changes > MANY_RECORD_CHANGES or sum(len(event.people) for event in events) > MANY_PEOPLE
+
+
 def _add(total: Outcome, part: Outcome) -> None:
     total.accepted += part.accepted
     total.duplicates += part.duplicates
@@ -138,7 +142,7 @@ def _add(total: Outcome, part: Outcome) -> None:
 
 
 async def _without_erased(connection: Connection, game: str, events: Sequence[Event], from_a_file: bool) -> list[Event]:
-    erasures = await erasures_of(connection, game, {player for event in events for player in players_in(event)})
+    erasures = await erasures_of(connection, game, {id for event in events for id in participants_in(event)})
     if from_a_file:  # A file records the past, so none of it can be a new visit.
         erasures = {player: Erasure(erasure.at) for player, erasure in erasures.items()}
     return without_erased(events, erasures)
@@ -153,7 +157,7 @@ def _up_to_each_forgetting(events: Sequence[Event]) -> Iterator[Sequence[Event]]
     for end, (event, following) in enumerate(pairwise(events), 1):
         if event.type == "quit":
             gone.add(event.who.id)
-        if event.type in ("forget", "shutdown") or (gone and not gone.isdisjoint(players_in(following))):
+        if event.type in ("forget", "shutdown") or (gone and not gone.isdisjoint(participants_in(following))):
             yield events[start:end]
             start, gone = end, set()
     yield events[start:]

@@ -91,9 +91,9 @@ class NameSweep:
                 self.changes.still_named.add(StillNamed(npc, "npc", ""))
             if self._still_names(persona):
                 self.changes.still_named.add(StillNamed(npc, "persona", ""))
-        for title, text in await name_search.game_lore(connection, self.game):
+        for npc, title, text in await name_search.game_lore(connection, self.game):
             if self._still_names(text) or self._still_in_key(title):
-                self.changes.still_named.add(StillNamed("", "lore", title))
+                self.changes.still_named.add(StillNamed(npc, "lore", title))
 
     async def _mask_news(self, connection: Connection) -> None:
         player = self.mentions.player
