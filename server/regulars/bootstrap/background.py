@@ -33,7 +33,7 @@ def with_connection_quota(jobs: Sequence[Job], connections: int) -> list[Job]:
     semaphore = FairSemaphore(connections, wait_s=30)
 
     def keep(job: Job) -> Job:
-        async def step() -> bool:
+        async def step() -> bool | None:
             connection_quota.set((semaphore, job.name))
             return await job.step()
 
@@ -43,7 +43,7 @@ def with_connection_quota(jobs: Sequence[Job], connections: int) -> list[Job]:
 
 
 def _counted(job: Job, counters: Counters) -> Job:
-    async def step() -> bool:
+    async def step() -> bool | None:
         try:
             return await job.step()
         except Exception:

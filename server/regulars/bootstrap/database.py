@@ -64,11 +64,10 @@ async def _bring_up_to_date(database: Database, embedded: Embedded | None, stop:
 
 
 def _restarter(embedded: Embedded, database: Database) -> Job:
-    async def step() -> bool:
+    async def step() -> None:
         if embedded.postmaster() is None:
             log.warning("The embedded database has stopped. Starting it again.")
             await asyncio.to_thread(embedded.acquire)
         database.url = embedded.url()  # A restart, by any process, may have had to take another port.
-        return False
 
     return Job("embedded database", step)

@@ -80,8 +80,7 @@ class ChatSession:
     visited: set[str] = field(default_factory=set)
 
     async def begin(self, player: str, name: str | None) -> None:
-        async with self.runtime.database.connection() as connection:
-            settings = await read_settings(connection, self.game, self.npc)
+        settings = await self.runtime.database.call(read_settings, self.game, self.npc)
         try:
             self.runtime.voices.replies.speakers.choose(settings, self.server)
         except Skipped as skipped:
@@ -117,8 +116,7 @@ class ChatSession:
 
     async def _become(self, player: str, name: str | None) -> None:
         player = self._event("enter", who={"id": player, "name": name}).who.id
-        async with self.runtime.database.connection() as connection:
-            known = (await find_people(connection, self.game, self.npc, [player])).get(player)
+        known = (await self.runtime.database.call(find_people, self.game, self.npc, [player])).get(player)
         self.speaker = {"id": player, "name": name or (known.name if known else "Visitor")}
         await self._step_up()
 

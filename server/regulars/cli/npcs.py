@@ -92,8 +92,7 @@ def set_defaults(cli: Cli, changes: Changes, encoding: Encoding = None) -> None:
 
 
 async def _read(runtime: Runtime, game: str, npc: str | None) -> NpcSettings:
-    async with runtime.database.connection() as connection:
-        return await read_settings(connection, game, npc)
+    return await runtime.database.call(read_settings, game, npc)
 
 
 def _change(given: str, encoding: str | None) -> tuple[str, Any]:

@@ -39,11 +39,10 @@ class Clients:
         with scope["state"]["client"].request(Headers(scope=scope)):
             await self._app(scope, receive, send)
 
-    async def drop_stalled(self) -> bool:
+    async def drop_stalled(self) -> None:
         """Drop the clients that have stalled in sending their headers, or in reading their answer."""
         for client in [each for each in self.open if each.has_stalled(self._timeout_s)]:
             client.drop()
-        return False
 
 
 class _Client(asyncio.Protocol):

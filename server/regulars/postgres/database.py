@@ -8,7 +8,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, nullcontext, suppress
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeAlias, TypeVar, cast
 from weakref import WeakSet
 
 import asyncpg
@@ -61,6 +61,7 @@ _OUTAGE = (
     asyncpg.ReadOnlySQLTransactionError,  # A primary that has become a standby.
 )
 _CANNOT_CONNECT = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+_Given = ParamSpec("_Given")
 _Result = TypeVar("_Result")
 
 
@@ -146,6 +147,17 @@ class Database:
         async with self.connection() as connection, connection.transaction(isolation="repeatable_read", readonly=True):
             yield connection
 
+    async def call(
+        self,
+        work: Callable[Concatenate[Connection, _Given], Awaitable[_Result]],
+        /,
+        *args: _Given.args,
+        **kwargs: _Given.kwargs,
+    ) -> _Result:
+        """Lend a connection to one function, as its first argument. Each statement commits by itself."""
+        async with self.connection() as connection:
+            return await work(connection, *args, **kwargs)
+
     async def atomically(
         self, work: Callable[[Connection], Awaitable[_Result]], *, dry_run: bool = False, on: Connection | None = None
     ) -> _Result:
@@ -187,13 +199,13 @@ class Database:
             self._full_at = None
             log.info("The database's disk has room again.")
 
-    async def watch(self) -> bool:
+    async def watch(self) -> None:
         """Tell a database that hangs from a statement that is slow, by asking on a new connection.
 
         While it hangs, open connections are closed, so their callers get 503, and new callers are refused at once.
         """
         if not (self._hangs or (self._callers and time.monotonic() > self._quiet_since + PROBE_AFTER_S)):
-            return False
+            return
         asked = time.monotonic()
         if await _answers(self.url):
             self._hangs, self._quiet_since = False, time.monotonic()
@@ -202,7 +214,6 @@ class Database:
             self._report_outage("it does not answer")
             for connection in list(self._connections):
                 connection.terminate()
-        return False
 
     async def _acquire(self) -> Connection:
         if self._hangs:

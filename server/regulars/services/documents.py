@@ -141,8 +141,7 @@ async def group_document(
         facts = _facts(await notes_of_session(connection, game, npc, listeners, notes), listeners)
         companies = await read_companies(connection, game, [(npc, each) for each in listeners.players])
         gossip = await rumours.known_to(connection, game, npc, group.now, list(members), NEWEST_RUMOURS)
-    async with database.connection() as connection:
-        lines = await screen(connection, game, [row for row in rows if row["audience"] is not None])
+    lines = await database.call(screen, game, [row for row in rows if row["audience"] is not None])
     heard = {line.ref for line in lines if line.usable_by(listeners)}
     close = {player: each.companions(group.now) for (_, player), each in companies.items()}
     friends = Friends(close, {id: member.since for id, member in members.items()})
@@ -222,8 +221,7 @@ async def participant_document(database: Database, game: str, npc: str, particip
 async def journal_page(
     database: Database, game: str, npc: str, after: int, limit: int, participant: str | None = None
 ) -> JournalPage:
-    async with database.connection() as connection:
-        rows = await journal.entries_after(connection, game, npc, after, limit + 1, participant)
+    rows = await database.call(journal.entries_after, game, npc, after, limit + 1, participant)
     entries = [journal_entry(row) for row in rows[:limit]]
     return {"entries": entries, "next": entries[-1]["ref"] if len(rows) > limit else None}
 

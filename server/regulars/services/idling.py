@@ -37,7 +37,7 @@ class Idling:
     def pausing(self, job: Job) -> Job:
         """Make the job wait while the process is idle. Work that it finds keeps the process awake."""
 
-        async def step() -> bool:
+        async def step() -> bool | None:
             if (more := await job.step()) and not job.is_housekeeping:
                 self.wake()
             return more
@@ -56,15 +56,15 @@ class Idling:
     def _stay_awake(self) -> None:
         self._busy_at, self._idle_until = time.monotonic(), 0.0
 
-    async def _watch(self, database: Database) -> bool:
+    async def _watch(self, database: Database) -> None:
         is_listening = self._listener is not None and not self._listener.is_closed()
         # Neon closes every connection when it goes to sleep, and a new one would wake it.
         if not self.is_awake() and (is_listening or database.is_neon):
-            return False
+            return
         if self._idle_until:
             self._stay_awake()
         if database.behind_pooler and not database.is_neon:
-            return False  # No notice would get through, and such a database does not sleep.
+            return  # No notice would get through, and such a database does not sleep.
         if self._has_news and time.monotonic() >= self._notified_at + NOTIFY_EVERY_S:
             self._has_news, self._notified_at = False, time.monotonic()
             await store.notify(database)
@@ -74,12 +74,10 @@ class Idling:
             else:
                 self._listener = await store.listen(database, self._stay_awake)
                 self._stay_awake()  # For the work whose notice came before there was a listener.
-        return False
 
     async def _idle_until_work_is_due(self, database: Database) -> None:
         busy_at = self._busy_at
-        async with database.connection() as connection:
-            due_s = await store.next_work_s(connection)
+        due_s = await database.call(store.next_work_s)
         if busy_at != self._busy_at or (due_s is not None and due_s < QUIET_S):
             self._stay_awake()
         else:
@@ -91,10 +89,8 @@ def standing_in(database: Database, jobs: Sequence[Job]) -> list[Job]:
     """Run a worker's jobs while no worker is awake. On Neon, nothing can wake a separate worker that is idle."""
     is_needed = False
 
-    async def look() -> bool:
+    async def look() -> None:
         nonlocal is_needed
-        async with database.connection() as connection:
-            is_needed = not await store.has_worker(connection, 2 * SHARE_EVERY_S)
-        return False
+        is_needed = not await database.call(store.has_worker, 2 * SHARE_EVERY_S)
 
     return [Job("looking for a worker", look), *(replace(job, may_run=lambda: is_needed) for job in jobs)]

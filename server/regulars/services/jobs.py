@@ -7,7 +7,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Job:
     name: str
-    step: Callable[[], Awaitable[bool]]  # Does a small piece of work, and says whether to go on at once.
+    step: Callable[[], Awaitable[bool | None]]  # Does a small piece of work. True means that more is waiting.
     idle_s: float = 1.0
     copies: int = 1
     may_run: Callable[[], bool] = lambda: True  # Asked after each wait, so a run of steps is never cut short.

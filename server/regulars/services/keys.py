@@ -36,8 +36,7 @@ class Keyring:
             if seen.is_being_checked or now < seen.until - _CHECKED_EARLY_S:
                 return seen.grant
             seen.is_being_checked = True
-        async with self._database.connection() as connection:
-            grant = await store.find_grant(connection, store.key_digest(key))
+        grant = await self._database.call(store.find_grant, store.key_digest(key))
         if grant:
             self._seen[key] = _Trusted(grant, time.monotonic() + TRUSTED_FOR_S)
         else:
@@ -54,9 +53,8 @@ def keys_file(settings: Settings) -> Path:
 
 
 async def require_game(database: Database, game: str) -> None:
-    async with database.connection() as connection:
-        if not await store.game_exists(connection, game):
-            raise Problem("unknown_game", f"There is no game {game!r}. `regulars games` lists them.", 404)
+    if not await database.call(store.game_exists, game):
+        raise Problem("unknown_game", f"There is no game {game!r}. `regulars games` lists them.", 404)
 
 
 async def set_up_default_keys(database: Database, settings: Settings) -> None:

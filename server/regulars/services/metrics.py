@@ -65,8 +65,7 @@ class Counters:
         if not counts:
             return
         try:
-            async with database.connection() as connection:
-                await store.add_counts(connection, counts)
+            await database.call(store.add_counts, counts)
         except BaseException:  # Keep the counts, so that an outage of the database shows in them afterwards.
             for series, amount in counts.items():
                 self._counts[series] += amount
@@ -78,11 +77,9 @@ async def sharing(counters: Counters, database: Database, role: Literal["serve",
     """Return the job that writes this process's counters to the database. On exit, it writes them once more."""
     process = uuid4()
 
-    async def step() -> bool:
+    async def step() -> None:
         await counters.share(database)
-        async with database.connection() as connection:
-            await store.report_process(connection, process, role, psutil.Process().memory_info().rss)
-        return False
+        await database.call(store.report_process, process, role, psutil.Process().memory_info().rss)
 
     await step()
     try:
@@ -90,8 +87,7 @@ async def sharing(counters: Counters, database: Database, role: Literal["serve",
     finally:
         with suppress(Problem):
             await counters.share(database)
-            async with database.connection() as connection:
-                await store.drop_process(connection, process)
+            await database.call(store.drop_process, process)
 
 
 async def read_figures(counters: Counters, database: Database, game: str) -> list[Figure]:

@@ -19,8 +19,7 @@ _NEVER_SHARED = ("name", "template", "owner", "letta")
 
 
 async def has_npc(database: Database, game: str, npc: str) -> bool:
-    async with database.connection() as connection:
-        return await store.exists(connection, game, npc)
+    return await database.call(store.exists, game, npc)
 
 
 async def require_npc(database: Database, game: str, npc: str) -> None:

@@ -25,8 +25,7 @@ class JournalQuery(Form):
 @routes.add("GET", "/v1/admin/npcs/{npc_id}", "admin")
 async def get_settings(call: Call) -> NpcSettings:
     """The settings that hold for an NPC."""
-    async with call.runtime.database.connection() as connection:
-        return await npcs.read_settings(connection, call.game, call.npc)
+    return await call.runtime.database.call(npcs.read_settings, call.game, call.npc)
 
 
 @routes.add("PATCH", "/v1/admin/npcs/{npc_id}", "admin")
@@ -38,8 +37,7 @@ async def change_settings(call: Call, form: SettingChanges) -> NpcSettings:
 @routes.add("GET", "/v1/admin/defaults", "admin")
 async def get_defaults(call: Call) -> NpcSettings:
     """The settings that hold where an NPC has none of its own."""
-    async with call.runtime.database.connection() as connection:
-        return await npcs.read_settings(connection, call.game, None)
+    return await call.runtime.database.call(npcs.read_settings, call.game, None)
 
 
 @routes.add("PATCH", "/v1/admin/defaults", "admin")

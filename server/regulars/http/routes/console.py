@@ -98,8 +98,7 @@ async def console_lines(call: Call, form: LineQuery) -> FoundLines:
 async def console_npc(call: Call) -> NpcSettings:
     """Unlike the public route, it refuses an NPC that does not exist."""
     await require_npc(call.runtime.database, call.game, call.npc)
-    async with call.runtime.database.connection() as connection:
-        return await read_settings(connection, call.game, call.npc)
+    return await call.runtime.database.call(read_settings, call.game, call.npc)
 
 
 @routes.add("POST", "/v1/admin/console/demo", "admin", documented=False)

@@ -49,21 +49,19 @@ def saving_context_sizes(database: Database, observers: list[Callable[[str, str,
         bucket = unsaved[game, npc]
         bucket.count, bucket.total, bucket.most = bucket.count + 1, bucket.total + chars, max(bucket.most, chars)
 
-    async def save() -> bool:
+    async def save() -> None:
         for game, npc in list(unsaved):
             async with database.connection() as connection:
                 await activity.add(
                     connection, game, npc, [Sample("context_chars", time.time(), unsaved.pop((game, npc)))]
                 )
-        return False
 
     observers.append(observe)
     return Job("context sizes", save, SAVE_EVERY_S)
 
 
 async def _count(database: Database, game: str | None = None, npc: str | None = None, most: int | None = None) -> bool:
-    async with database.connection() as connection:
-        behind = await activity.npcs_behind(connection, game, npc, most)
+    behind = await database.call(activity.npcs_behind, game, npc, most)
     more = False
     for key in behind:
         async with database.transaction() as connection:

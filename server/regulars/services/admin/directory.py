@@ -52,8 +52,7 @@ async def list_groups(
     database: Database, game: str, npc: str, after: str = "", limit: int = 100, recent: bool = False, all: bool = False
 ) -> GroupPage:
     """List an NPC's groups. `recent` gives one page of those that changed last, and `all` adds the empty ones."""
-    async with database.connection() as connection:
-        found = await store.groups(connection, game, npc, after, limit + 1, recent=recent, empty_too=all)
+    found = await database.call(store.groups, game, npc, after, limit + 1, recent=recent, empty_too=all)
     return GroupPage(found[:limit], found[limit - 1].server_id if len(found) > limit and not recent else None)
 
 

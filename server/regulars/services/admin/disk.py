@@ -28,12 +28,7 @@ class Disk:
 
 
 def sampling(database: Database) -> Job:
-    async def step() -> bool:
-        async with database.connection() as connection:
-            await store.take_sample(connection)
-        return False
-
-    return Job("disk samples", step, idle_s=300)
+    return Job("disk samples", lambda: database.call(store.take_sample), idle_s=300)
 
 
 async def measure(runtime: Runtime, game: str) -> Disk:

@@ -71,8 +71,7 @@ def cannot_start(problem: Problem) -> Diagnosis:
 
 async def _database(runtime: Runtime, _: str) -> list[Check]:
     await runtime.database.require_room()
-    async with runtime.database.connection() as connection:
-        found = await setup(connection)
+    found = await runtime.database.call(setup)
     pooled = runtime.database.behind_pooler
     if not found.syncs and not runtime.database.is_neon:  # Neon's own storage makes each commit durable.
         return [Check("database", False, "fsync is off, so a power cut can ruin the data.", "Set fsync = on.")]
@@ -87,8 +86,7 @@ async def _database(runtime: Runtime, _: str) -> list[Check]:
 
 async def _migrations(runtime: Runtime, _: str) -> list[Check]:
     known = read_migrations()
-    async with runtime.database.connection() as connection:
-        due = await pending(connection, known)
+    due = await runtime.database.call(pending, known)
     if due:
         return [Check("migrations", False, f"{due[0].name} is not applied.", "Restart Regulars, which applies it.")]
     return [Check("migrations", True, f"The schema is at version {known[-1].version}, the latest.")]
@@ -107,8 +105,7 @@ async def _keys(runtime: Runtime, game: str) -> list[Check]:
 
 
 async def _worker(runtime: Runtime, game: str) -> list[Check]:
-    async with runtime.database.connection() as connection:
-        levels = {figure.name: figure.value for figure in await metrics.game_levels(connection, game)}
+    levels = {figure.name: figure.value for figure in await runtime.database.call(metrics.game_levels, game)}
     lag_s, failing = levels["compaction_lag_seconds"], levels["compaction_failing_groups"]
     if failing:
         finding = f"Groups whose compaction keeps failing: {failing:.0f}."
@@ -130,8 +127,7 @@ async def _discarded_runs(runtime: Runtime, game: str) -> list[Check]:
 
 
 async def _concerns(runtime: Runtime, game: str) -> list[Check]:
-    async with runtime.database.connection() as connection:
-        levels = {figure.name: figure.value for figure in await metrics.game_levels(connection, game)}
+    levels = {figure.name: figure.value for figure in await runtime.database.call(metrics.game_levels, game)}
     if unseen := levels["unseen_concerns"]:
         finding = f"Lines that read as real distress, and that nobody has seen: {unseen:,.0f}."
         return [Check("concerns", False, finding, f"Read them with `regulars concerns --game {game}`, and mark each.")]

@@ -71,8 +71,7 @@ def webhook_secrets(settings: Settings, game: StoredGame) -> list[str]:
 
 
 async def list_games(runtime: Runtime, only: str | None = None) -> Games:
-    async with runtime.database.connection() as connection:
-        return Games([_view(runtime.settings, game) for game in await store.games(connection, only)])
+    return Games([_view(runtime.settings, game) for game in await runtime.database.call(store.games, only)])
 
 
 async def read_game(runtime: Runtime, game: str) -> Game:
@@ -92,20 +91,17 @@ async def create_game(runtime: Runtime, game: str, place_ids: Iterable[str] = ()
 
 
 async def set_place_ids(runtime: Runtime, game: str, place_ids: Iterable[str]) -> Game:
-    async with runtime.database.connection() as connection:
-        await store.set_place_ids(connection, game, _distinct(place_ids))
+    await runtime.database.call(store.set_place_ids, game, _distinct(place_ids))
     return await read_game(runtime, game)
 
 
 async def list_keys(runtime: Runtime, game: str) -> Keys:
-    async with runtime.database.connection() as connection:
-        return Keys(await store.keys(connection, game))
+    return Keys(await runtime.database.call(store.keys, game))
 
 
 async def create_key(runtime: Runtime, game: str, role: Role, label: str = "") -> NewKey:
     key = new_key(role)
-    async with runtime.database.connection() as connection:
-        return NewKey(await add_key(connection, Grant(game, role), key, "created", label), role, key)
+    return NewKey(await runtime.database.call(add_key, Grant(game, role), key, "created", label), role, key)
 
 
 async def revoke_key(runtime: Runtime, game: str, key_id: str, dry_run: bool = False) -> KeyRecord:
@@ -120,15 +116,13 @@ async def revoke_key(runtime: Runtime, game: str, key_id: str, dry_run: bool = F
 async def create_webhook_secret(runtime: Runtime, game: str) -> NewSecret:
     """Make a new secret, which replaces the one before."""
     secret = secrets.token_hex(24)
-    async with runtime.database.connection() as connection:
-        await store.set_webhook_secret(connection, game, secret)
+    await runtime.database.call(store.set_webhook_secret, game, secret)
     return NewSecret(secret, _webhook_path(game))
 
 
 async def revoke_webhook_secret(runtime: Runtime, game: str, dry_run: bool = False) -> Game:
     if not dry_run:
-        async with runtime.database.connection() as connection:
-            await store.set_webhook_secret(connection, game, None)
+        await runtime.database.call(store.set_webhook_secret, game, None)
     return await read_game(runtime, game)
 
 

@@ -68,8 +68,7 @@ def merge_advice(ids: list[str]) -> str:
 
 
 async def find_similar_ids(database: Database, game: str) -> list[list[str]]:
-    async with database.connection() as connection:
-        return similar_ids(await store.typed_ids(connection, game))
+    return similar_ids(await database.call(store.typed_ids, game))
 
 
 async def delete_npc(database: Database, game: str, npc: str, *, dry_run: bool = False) -> Affected:

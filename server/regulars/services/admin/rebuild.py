@@ -54,6 +54,6 @@ async def rebuild(runtime: Runtime, game: str, npc: str, advance: Callable[[int]
         done.notes_removed += cleared.notes
         advance(cleared.lines)
         span = cleared.rest
-    async with database.connection() as connection:  # A running worker takes some of the lines, and its runs count too.
-        done.notes_added, done.tokens = await store.made_after(connection, game, npc, last_run)
+    # A running worker takes some of the lines, and its runs count too.
+    done.notes_added, done.tokens = await database.call(store.made_after, game, npc, last_run)
     return done

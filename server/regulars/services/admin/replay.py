@@ -52,8 +52,7 @@ async def compact_npcs(runtime: Runtime, game: str, npcs: Iterable[str], advance
     runtime.compactor.observers.append(observe)
     try:
         for npc in npcs:
-            async with runtime.database.connection() as connection:
-                settings = await read_settings(connection, game, npc)
+            settings = await runtime.database.call(read_settings, game, npc)
             if settings.compact_every:
                 for report in await runtime.compactor.compact(game, npc):
                     if report.kind == "compaction" and report.error:

@@ -72,8 +72,7 @@ class _Pruner:
         return True
 
     async def _begin(self) -> bool:
-        async with self._database.connection() as connection:
-            wanted = await npcs_to_prune(connection)
+        wanted = await self._database.call(npcs_to_prune)
         for game, npc, days in sorted(wanted, key=lambda each: self._began.get(each[:2], -math.inf)):
             pause_s = min(max(days * 86_400 / PRUNES_AN_AGE, ARCHIVE_IDLE_S), LONGEST_BETWEEN_PRUNES_S)
             if (game, npc) not in self._began or time.monotonic() >= self._began[game, npc] + pause_s:
@@ -93,8 +92,7 @@ class _SpawnedRounds:
 
     async def step(self) -> bool:
         """After a long pause, make a whole round at once, since the process may soon be idle again."""
-        async with self._database.connection() as connection:
-            ids = {game.id for game in await games(connection, None)}
+        ids = {game.id for game in await self._database.call(games, None)}
         if time.time() > self._stepped_at + LONG_PAUSE_S:
             self._after, self._late = {}, ids
         for game in sorted(self._late or ids):
@@ -104,8 +102,7 @@ class _SpawnedRounds:
 
     async def _next_page(self, game: str) -> None:
         after, default_days = self._after.pop(game, ""), NpcSettings().archive_after_days
-        async with self._database.connection() as connection:
-            page = await spawned_after(connection, game, after, SPAWNED_A_STEP, default_days)
+        page = await self._database.call(spawned_after, game, after, SPAWNED_A_STEP, default_days)
         if len(page) == SPAWNED_A_STEP:
             self._after[game] = page[-1][0]
         for npc, archive_days, prune_days in page:

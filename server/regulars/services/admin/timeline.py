@@ -56,9 +56,8 @@ async def read_timeline(
 
 async def find_moment(database: Database, game: str, npc: str, at: float, preferred_server: str | None) -> NearestLine:
     """Return the line nearest to a time, on any server. Of the servers that ran then, the preferred one wins."""
-    async with database.connection() as connection:
-        if found := await timeline.nearest_line(connection, game, npc, at, preferred_server):
-            return found
+    if found := await database.call(timeline.nearest_line, game, npc, at, preferred_server):
+        return found
     raise Problem("no_lines", "This NPC has heard no lines yet.", 404)
 
 

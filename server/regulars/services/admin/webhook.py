@@ -49,8 +49,7 @@ async def receive(runtime: Runtime, game: str, signature: str, body: bytes) -> A
 
     A request to erase is committed when this returns, and the worker carries it out.
     """
-    async with runtime.database.connection() as connection:
-        found = await games.games(connection, game)
+    found = await runtime.database.call(games.games, game)
     # An unknown game is refused like a wrong signature, so that nobody can list the games by asking.
     _verify(signature, body, webhook_secrets(runtime.settings, found[0]) if found else [])
     notification = decode(body)
@@ -60,8 +59,7 @@ async def receive(runtime: Runtime, game: str, signature: str, body: bytes) -> A
     require_player(request.user_id)
     if found[0].place_ids and set(found[0].place_ids).isdisjoint(request.game_ids or ()):
         return Acknowledgement(False, "GameIds has none of this game's place_ids.")
-    async with runtime.database.connection() as connection:
-        await erasure_log.add_notice(connection, Notice(game, request.user_id, "webhook"), 0)
+    await runtime.database.call(erasure_log.add_notice, Notice(game, request.user_id, "webhook"), 0)
     return Acknowledgement(True, "The request is stored, and the worker will erase the player.")
 
 

@@ -27,8 +27,7 @@ def job(database: Database) -> Job:
 
 
 async def learn_some(database: Database) -> bool:
-    async with database.connection() as connection:
-        groups = await store.waiting(connection, GROUPS_A_STEP)
+    groups = await database.call(store.waiting, GROUPS_A_STEP)
     for old in groups:
         await database.atomically(partial(_store, old, *await _play(database, old)))
     return bool(groups)
@@ -38,8 +37,7 @@ async def _play(database: Database, old: OldGroup) -> tuple[Ties, list[list[Line
     """Find the group's ties, and the lines of each shared deed."""
     group, deeds = Group(old.npc, NpcSettings()), list[list[Line]]()
     for first in range(0, old.turn + 1, TURNS_A_READ):
-        async with database.connection() as connection:
-            events, actions = await store.read_turns(connection, old, first, first + TURNS_A_READ - 1)
+        events, actions = await database.call(store.read_turns, old, first, first + TURNS_A_READ - 1)
         Server({old.npc: group}).apply(events)
         group.entries.clear()
         deeds += (deed for deed in alike(actions) if len(deed) > 1)

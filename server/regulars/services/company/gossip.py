@@ -17,18 +17,15 @@ GOSSIP_A_STEP = 200
 
 
 def jobs(database: Database, screening: Screening) -> list[Job]:
-    async def drop_faded() -> bool:
-        async with database.connection() as connection:
-            await store.drop_faded(connection)
-        return False
-
-    return [Job("rumours", partial(pass_on, database, screening)), Job("rumour expiry", drop_faded, idle_s=600)]
+    return [
+        Job("rumours", partial(pass_on, database, screening)),
+        Job("rumour expiry", lambda: database.call(store.drop_faded), idle_s=600),
+    ]
 
 
 async def pass_on(database: Database, screening: Screening) -> bool:
     """Work off some of each game's queue. Return whether more is waiting."""
-    async with database.connection() as connection:
-        games = await store.games_with_gossip(connection)
+    games = await database.call(store.games_with_gossip)
     more = False
     for game in games:
         async with database.connection() as connection:

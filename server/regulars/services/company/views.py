@@ -52,8 +52,7 @@ class RumourPath(RumourSummary):
 
 async def list_ties(database: Database, game: str, npc: str, player: str | None, limit: int) -> TieList:
     await require_npc(database, game, npc)
-    async with database.connection() as connection:
-        edges = await ties.latest_pairs(connection, game, npc, player, limit)
+    edges = await database.call(ties.latest_pairs, game, npc, player, limit)
     return {
         "ties": [
             {
@@ -70,8 +69,7 @@ async def list_ties(database: Database, game: str, npc: str, player: str | None,
 
 
 async def list_rumours(database: Database, game: str, player: str | None, limit: int) -> RumourList:
-    async with database.connection() as connection:
-        return {"rumours": await rumours_of(connection, game, player, limit)}
+    return {"rumours": await database.call(rumours_of, game, player, limit)}
 
 
 async def rumours_of(connection: Connection, game: str, player: str | None, limit: int | None) -> list[RumourSummary]:

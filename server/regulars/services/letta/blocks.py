@@ -88,5 +88,4 @@ class BlockWriter:
             await store.expose(connection, self.state, exposure, players)
 
     async def _save(self) -> None:
-        async with self.database.connection() as connection:
-            await store.save(connection, self.state)
+        await self.database.call(store.save, self.state)

@@ -103,8 +103,7 @@ class LettaLinks:
 
     async def statuses(self, game: str, npc: str | None = None) -> list[LinkStatus]:
         """Report from the database alone, so that it works while Letta is down."""
-        async with self.database.connection() as connection:
-            return [self._status(row) for row in await store.statuses(connection, self._has_blocks, game, npc)]
+        return [self._status(row) for row in await self.database.call(store.statuses, self._has_blocks, game, npc)]
 
     async def preview(self, game: str, npc: str) -> BlockPreview:
         """Return the blocks that would be sent now, whether or not the NPC is linked."""
@@ -155,9 +154,8 @@ class LettaLinks:
         return self.sync
 
     async def _require_free(self, game: str, npc: str, agent: str) -> None:
-        async with self.database.connection() as connection:
-            if await store.holder_of(connection, agent) not in (None, (game, npc)):
-                raise Problem("agent_taken", f"The agent {agent} belongs to another NPC. Unlink that one first.", 409)
+        if await self.database.call(store.holder_of, agent) not in (None, (game, npc)):
+            raise Problem("agent_taken", f"The agent {agent} belongs to another NPC. Unlink that one first.", 409)
 
     async def _set(self, game: str, npc: str, wanted: LettaLink | None) -> None:
         """Set or clear the link. The NPC's voice follows it, unless that is `model`."""

@@ -39,17 +39,15 @@ class LettaSync:
     blocks: Blocks | None
     announcer: Announcer | None
 
-    async def notice(self) -> bool:
+    async def notice(self) -> None:
         """Mark the links whose settings or groups have changed. Ingest does no work for Letta."""
         await self.database.atomically(
             lambda connection: store.notice(connection, bool(self.blocks), QUIET_S, LONGEST_WAIT_S)
         )
-        return False
 
     async def step(self) -> bool:
         """Make one pass that is due, and return whether there was one."""
-        async with self.database.connection() as connection:
-            state = await store.claim_due(connection, LEASE_S)
+        state = await self.database.call(store.claim_due, LEASE_S)
         if state is None:
             return False
         with suppress(Skipped, Outdated, LeaseLost):
@@ -61,8 +59,7 @@ class LettaSync:
     async def sync_now(self, game: str, npc: str) -> None:
         """Make a pass as soon as any other has ended."""
         while True:
-            async with self.database.connection() as connection:
-                state = await store.claim(connection, game, npc, LEASE_S)
+            state = await self.database.call(store.claim, game, npc, LEASE_S)
             if state is not None:
                 with suppress(Outdated, LeaseLost):
                     await self._pass(state)
@@ -101,8 +98,7 @@ class LettaSync:
 
     async def _current(self, game: str, npc: str, settings: NpcSettings) -> tuple[str | None, Exposure | None]:
         """Return the agent, if it is as the settings say, and what its blocks hold, if that is known."""
-        async with self.database.connection() as connection:
-            state = await store.find(connection, game, npc)
+        state = await self.database.call(store.find, game, npc)
         if state is None or settings.letta is None:
             return None, None
         adopted = settings.letta.agent_id
@@ -121,20 +117,17 @@ class LettaSync:
             await self._record_failure(state, failure)
             raise
         except BaseException:  # A reply's deadline, an erasure or a shutdown: the next pass need not wait.
-            async with self.database.connection() as connection:
-                await store.fail(connection, state, None, 0)
+            await self.database.call(store.fail, state, None, 0)
             raise
 
     async def _record_failure(self, state: LinkState, failure: Skipped) -> None:
         if not state.failures:
             log.warning("Cannot sync %r with Letta, and will keep trying: %s", state.npc, failure)
         wait_s = BACKOFF.wait_s(state.failures, failure.retry_after_s if isinstance(failure, Declined) else 0)
-        async with self.database.connection() as connection:
-            await store.fail(connection, state, str(failure), wait_s)
+        await self.database.call(store.fail, state, str(failure), wait_s)
 
     async def _reconcile(self, state: LinkState) -> Wanted:
-        async with self.database.connection() as connection:
-            wanted = await store.look(connection, state.game, state.npc, bool(self.blocks))
+        wanted = await self.database.call(store.look, state.game, state.npc, bool(self.blocks))
         try:
             await self._apply(state, wanted)
         except Gone as gone:

@@ -47,16 +47,14 @@ class LettaTalk:
 
     async def discard_one(self) -> bool:
         """Discard a conversation that is closed or idle, and return whether there was one."""
-        async with self.database.connection() as connection:
-            key = await store.claim_due(connection, self.letta.form, RETRY_S)
+        key = await self.database.call(store.claim_due, self.letta.form, RETRY_S)
         if key is None:
             return False
         try:
             await self.letta.discard_conversation(key.id)
         except Skipped as failure:
             raise Problem("letta_unavailable", str(failure), 503, retry_after=5) from None
-        async with self.database.connection() as connection:
-            await store.discarded(connection, key)
+        await self.database.call(store.discarded, key)
         return True
 
     @asynccontextmanager
@@ -71,8 +69,7 @@ class LettaTalk:
             turn = replace(turn, message=f"{rules}\n\n{turn.message}")
         key = resumed or await self._open(agent, turn, fingerprint(rules))
         yield key, turn.message, resumed is not None
-        async with self.database.connection() as connection:
-            await store.end_turn(connection, key, close=turn.passing)
+        await self.database.call(store.end_turn, key, close=turn.passing)
 
     async def _resume(self, agent: Agent, turn: Turn, rules: str) -> Key | None:
         async with self.database.transaction() as connection:

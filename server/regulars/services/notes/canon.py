@@ -14,8 +14,7 @@ async def approve(database: Database, game: str, npc: str, id: int, text: str | 
 
     So it holds whoever listens, outlasts the erasure of those who heard it, and no later answer replaces it.
     """
-    async with database.connection() as connection:
-        found = await notes_by_id(connection, game, npc, [id])
+    found = await database.call(notes_by_id, game, npc, [id])
     if not found or is_tombstone(note := found[0]):
         raise Problem("unknown_note", f"This NPC has no note {id}.", 404)
     if note.kind != "self" or note.told_by is not None:

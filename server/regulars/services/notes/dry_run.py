@@ -93,8 +93,7 @@ async def _dry_run(database: Database, compactor: Compactor, game: str, npc: str
     """Return the notes that compacting would add, from up to `MOST_LINES` pending lines."""
     stage = _NotesInMemory(npc, NpcSettings(), compactor.summarizers.chosen, {})
     reports, room = list[Report](), MOST_LINES
-    async with database.connection() as connection:
-        servers = await compaction.groups_behind(connection, game, npc)
+    servers = await database.call(compaction.groups_behind, game, npc)
     for server in servers:
         async with database.connection() as connection:
             (read,) = await compactor.pending(connection, game, [(npc, server)], room)

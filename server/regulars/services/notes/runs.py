@@ -36,8 +36,7 @@ class RolledBack:
 async def page(
     database: Database, game: str, npc: str | None, limit: int, before: int | None, status: RunStatus | None
 ) -> RunPage:
-    async with database.connection() as connection:
-        runs = await latest_runs(connection, game, npc, limit=limit + 1, before=before, status=status)
+    runs = await database.call(latest_runs, game, npc, limit=limit + 1, before=before, status=status)
     return RunPage(runs[:limit], runs[limit - 1].id if len(runs) > limit else None)
 
 

@@ -40,8 +40,7 @@ async def teach(
         taught = await teach_many(database, game, circle, lore.passages, title, replacing=replacing, dry_run=dry_run)
         return replace(taught, notices=lore.notices)
 
-    async with database.connection() as connection:
-        name = (await read_settings(connection, game, npc)).name
+    name = (await database.call(read_settings, game, npc)).name
     lore = await asyncio.to_thread(read_for_teaching, file, [name or npc, npc])
     passages = [replace(each, always=True) for each in lore.passages] if pinned else lore.passages
 

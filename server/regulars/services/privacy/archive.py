@@ -48,8 +48,7 @@ async def archive(database: Database, scope: Scope, advance: Advance = lambda _:
 
 async def archive_steps(database: Database, scope: Scope) -> AsyncIterator[Step]:
     for npc in await npcs_in(database, scope):
-        async with database.connection() as connection:
-            after: int | None = await store.mark(connection, scope.game, npc)
+        after: int | None = await database.call(store.mark, scope.game, npc)
         while after is not None:
             step = await database.atomically(partial(_archive_some, scope, npc, after))
             after = step.next
@@ -60,8 +59,7 @@ async def npcs_in(database: Database, scope: Scope) -> list[str]:
     if scope.npc is not None:
         await require_npc(database, scope.game, scope.npc)
         return [scope.npc]
-    async with database.connection() as connection:
-        return await store.npcs(connection, scope.game)
+    return await database.call(store.npcs, scope.game)
 
 
 async def _archive_some(scope: Scope, npc: str, after: int, connection: Connection) -> Step:

@@ -55,8 +55,7 @@ async def prune(
 
 
 async def prune_steps(database: Database, scope: Scope, keep: Keep | None = None) -> AsyncIterator[dict[str, int]]:
-    async with database.connection() as connection:
-        before = await store.cutoff(connection, scope.older_than_days)
+    before = await database.call(store.cutoff, scope.older_than_days)
     for npc in await archive.npcs_in(database, scope):
         work = _Pruning(scope, npc, before, keep)
         # The order matters: each stage keeps the rows that the tables of earlier stages still refer to.

@@ -50,8 +50,7 @@ class Transact(Protocol):
 
 async def purge_next(database: Database) -> bool:
     """Carry out some purges that are due, and return whether there were any."""
-    async with database.connection() as connection:
-        claimed = await purges.claim(connection, LEASE_S, PURGES_A_STEP)
+    claimed = await database.call(purges.claim, LEASE_S, PURGES_A_STEP)
     by_game = (list(own) for _, own in groupby(claimed, attrgetter("game")))
     waiting, errors = deque(some for own in by_game for some in portions(own, PURGES_TOGETHER)), list[Exception]()
 
@@ -75,8 +74,7 @@ async def purge_next(database: Database) -> bool:
 async def purge_all_of(database: Database, game: str, npc: str) -> None:
     """Carry out all of an NPC's purges now, for work that cannot wait for a worker."""
     while True:
-        async with database.connection() as connection:
-            waiting = await purges.of_npc(connection, game, npc, NOTES_A_STEP)
+        waiting = await database.call(purges.of_npc, game, npc, NOTES_A_STEP)
         if not waiting:
             return
         for purge in waiting:

@@ -119,8 +119,7 @@ class Contexts:
 
     async def _add_visits(self, gathering: _Gathering, players: list[Returning]) -> None:
         if players:
-            async with self._database.connection() as connection:
-                await _read_visits(connection, self._screening.lines, gathering, players)
+            await self._database.call(_read_visits, self._screening.lines, gathering, players)
 
     async def _search(self, gathering: _Gathering, query: Query, room: int) -> list[Hit]:
         group, listeners, ask = gathering.group, gathering.situation.listeners, gathering.ask

@@ -45,8 +45,7 @@ class Recall:
         this_session: bool = False,
     ) -> list[Hit]:
         """Return the lines that bear on the query and that this group may be told, best first."""
-        async with self._database.connection() as connection:
-            group = await view_group(connection, game, npc, server, this_session)
+        group = await self._database.call(view_group, game, npc, server, this_session)
         question = situation_of(group, {}).query(query, speaker)
         listeners = Ask(speaker=speaker, apart=apart).narrowed(group.listeners)
         wanted = Search(Index(game, npc), listeners.for_an_index(), question, limit)
@@ -61,8 +60,7 @@ class Recall:
         ]
 
     async def checks(self) -> list[Check]:
-        async with self._database.connection() as connection:
-            behind = await count_due_groups(connection)
+        behind = await self._database.call(count_due_groups)
         ok = behind <= MOST_GROUPS_BEHIND
         fix = None if ok else "Run `regulars worker`. Until it catches up, a player's first question is slow."
         return [Check("search index", ok, f"Groups waiting to be indexed: {behind}.", fix), await self._check_models()]

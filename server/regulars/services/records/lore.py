@@ -39,8 +39,7 @@ class GameLore:
 
 
 async def list_lore(database: Database, game: str) -> GameLore:
-    async with database.connection() as connection:
-        library = await store.read_library(connection, game, [])
+    library = await database.call(store.read_library, game, [])
     return GameLore([LoreTitle.of(*each, knower.circle) for knower in library for each in library[knower].items()])
 
 

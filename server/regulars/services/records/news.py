@@ -70,11 +70,9 @@ async def remove_news(database: Database, game: str, id: str, *, dry_run: bool =
 
 
 def expiry_job(database: Database) -> Job:
-    async def step() -> bool:
-        async with database.connection() as connection:
-            games = await store.games_with_expired_news(connection)
+    async def step() -> None:
+        games = await database.call(store.games_with_expired_news)
         for game in games:
             await database.atomically(partial(store.drop_expired_news, game=game))
-        return False
 
     return Job("news expiry", step, idle_s=30)

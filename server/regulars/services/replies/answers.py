@@ -62,8 +62,7 @@ class Concerned(Exception):
 
 
 async def earlier_reply(database: Database, key: AnswerKey) -> Reply | None:
-    async with database.connection() as connection:
-        answer = await find_line(connection, *key)
+    answer = await database.call(find_line, *key)
     return Reply.of(answer) if answer and not answer.withheld else None
 
 

@@ -76,13 +76,11 @@ class Prompts:
         if earlier := await earlier_reply(self.database, key):
             return earlier
         reply = await self._store(game, pending, text, offered)
-        async with self.database.connection() as connection:
-            await history.complete(connection, key, pending.record, reply.outcome, reply.detail)
+        await self.database.call(history.complete, key, pending.record, reply.outcome, reply.detail)
         return reply
 
     async def _store(self, game: str, pending: PendingAnswer, text: str, offered: Sequence[Action]) -> Reply:
-        async with self.database.connection() as connection:
-            name = name_of(pending.npc, await read_settings(connection, game, pending.npc))
+        name = name_of(pending.npc, await self.database.call(read_settings, game, pending.npc))
         try:
             return await record(self.database, game, pending, name, read_answer(Said(text), offered), offered)
         except Skipped as skipped:

@@ -46,8 +46,7 @@ class Replies:
         reply = await self._in_time(trail, cue, deadline, on_text)
         if not trail.is_repeat:
             with suppress(Problem):  # A child in distress gets the help text even if the database has just gone.
-                async with self.database.connection() as connection:
-                    await history.add(connection, trail, reply.outcome, reply.detail)
+                await self.database.call(history.add, trail, reply.outcome, reply.detail)
         return reply
 
     async def _in_time(self, trail: ReplyRecord, cue: Cue, deadline: float, on_text: OnText) -> Reply:
@@ -65,8 +64,7 @@ class Replies:
         return Reply.of_skip(skipped)
 
     async def sweep(self) -> bool:
-        async with self.database.connection() as connection:
-            await store.sweep(connection)
+        await self.database.call(store.sweep)
         return False
 
     async def _under_lease(self, trail: ReplyRecord, cue: Cue, on_text: OnText) -> Reply:
@@ -76,17 +74,15 @@ class Replies:
         """
         key = trail.key
         while True:
-            async with self.database.connection() as connection:
-                if lease := await store.claim(connection, key, self.timeout_s + STORING_S):
-                    break
+            if lease := await self.database.call(store.claim, key, self.timeout_s + STORING_S):
+                break
             await asyncio.sleep(POLL_S)
         try:
             earlier = await earlier_reply(self.database, key)
             trail.is_repeat = earlier is not None
             return earlier or await self._new_reply(trail, cue, on_text)
         finally:
-            async with self.database.connection() as connection:
-                await store.release(connection, key, lease)
+            await self.database.call(store.release, key, lease)
 
     async def _new_reply(self, trail: ReplyRecord, cue: Cue, on_text: OnText) -> Reply:
         key, counted = trail.key, False
@@ -115,8 +111,7 @@ class Replies:
         try:
             said = await speaker(turn, on_text)
         except Declined:  # Give the reply back to the daily budget, or an outage would use it up.
-            async with self.database.connection() as connection:
-                await store.refund(connection, turn.game)
+            await self.database.call(store.refund, turn.game)
             raise
         except Skipped as skipped:
             trail.usage = trail.usage.plus(skipped.usage)

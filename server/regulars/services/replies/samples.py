@@ -19,7 +19,6 @@ class SamplePrompt:
 async def sample_prompt(
     database: Database, recall: Recall, game: str, npc: str, server: str, this_session: bool
 ) -> SamplePrompt:
-    async with database.connection() as connection:
-        settings = await read_settings(connection, game, npc)
+    settings = await database.call(read_settings, game, npc)
     context = await recall.contexts.for_group(game, npc, server, Ask(private=False, this_session=this_session))
     return SamplePrompt(instructions(npc, settings), greeting(context.text, "A visitor"), MOST_TOKENS)

@@ -45,15 +45,13 @@ class ConcernNotice:
 async def list_concerns(
     database: Database, game: str, after: int, limit: int, state: ConcernState | None
 ) -> ConcernPage:
-    async with database.connection() as connection:
-        found = await store.concerns_after(connection, game, after, state, limit + 1)
+    found = await database.call(store.concerns_after, game, after, state, limit + 1)
     return ConcernPage(list(map(_view, found[:limit])), found[limit - 1].ref if len(found) > limit else None)
 
 
 async def set_state(database: Database, game: str, id: int, state: ConcernState) -> Concern:
     """A mistaken concern becomes an ordinary line."""
-    async with database.connection() as connection:
-        found = await store.concerns_after(connection, game, id - 1, None, 1)
+    found = await database.call(store.concerns_after, game, id - 1, None, 1)
     if not found or (concern := found[0]).ref != id:
         raise Problem("unknown_concern", f"The game has no concern {id}. Its line may have been erased.", 404)
     await edit_line(database, game, concern.npc, id, lambda body: with_concern_state(body, state))

@@ -79,13 +79,11 @@ async def mute(database: Database, screening: Screening, game: str, player: str,
 
 
 async def list_mutes(database: Database, game: str) -> MuteList:
-    async with database.connection() as connection:
-        return MuteList([Mute(*each) for each in (await store.mutes(connection, game)).items()])
+    return MuteList([Mute(*each) for each in (await database.call(store.mutes, game)).items()])
 
 
 async def edit_line(database: Database, game: str, npc: str, ref: int, edit: Callable[[Body], Body]) -> None:
-    async with database.connection() as connection:
-        line = (await journal.entries_by_ref(connection, game, npc, [ref])).get(ref)
+    line = (await database.call(journal.entries_by_ref, game, npc, [ref])).get(ref)
     if line is None or not line.is_line:
         raise Problem("unknown_line", f"The journal of {npc} has no chat or action with the ref {ref}.", 404)
     spans = [Span(line.server, line.turn, line.turn)]
