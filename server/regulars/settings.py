@@ -3,12 +3,11 @@
 import os
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 
 from regulars.errors import Problem
 from regulars.files.env import read_env_file
@@ -63,17 +62,14 @@ _ANY_CASE = BeforeValidator(lambda word: str(word).lower())
 _Key = Annotated[SecretStr, AfterValidator(_usable_key)]
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """A field `some_name` is the variable REGULARS_SOME_NAME, unless it has an alias.
 
     Building one directly reads no variables, so that tests and benchmarks never meet the user's keys.
     """
 
-    model_config = SettingsConfigDict(
-        alias_generator=lambda name: _PREFIX + name.upper(),
-        case_sensitive=True,
-        validate_by_name=True,
-        frozen=True,
+    model_config = ConfigDict(
+        alias_generator=lambda name: _PREFIX + name.upper(), validate_by_name=True, extra="forbid", frozen=True
     )
 
     # Each description is a row of docs/settings.md.
@@ -144,36 +140,14 @@ class Settings(BaseSettings):
     )
     embedding_model: str | None = Field(default=None, description="A Hugging Face model or a folder, to find lines by.")
 
-    @classmethod
-    def settings_customise_sources(
-        cls, settings_cls: type[BaseSettings], *_: Any, **sources: PydanticBaseSettingsSource
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return (sources["init_settings"],)
 
-
-class _FromVariables(Settings):
-    # By their variables only: `model` may be another program's variable.
-    model_config = SettingsConfigDict(validate_by_name=False, populate_by_name=False)
-
-    @classmethod
-    def settings_customise_sources(
-        cls, settings_cls: type[BaseSettings], *_: Any, **sources: PydanticBaseSettingsSource
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        # The library's own reader of `.env` takes only one encoding, and treats the backslashes of a path as escapes.
-        env_file = EnvSettingsSource(settings_cls)
-        env_file.env_vars = read_env_file(_ENV_FILE)
-        return sources["init_settings"], sources["env_settings"], env_file
-
-    @model_validator(mode="before")
-    @classmethod
-    def _blank_is_unset(cls, given: dict[str, str]) -> dict[str, str]:
-        return {name: value.strip() for name, value in given.items() if value.strip()}
+_VARIABLES = [str(field.alias) for field in Settings.model_fields.values()]
 
 
 def load_settings(data_dir: Path | None = None) -> Settings:
-    flags: dict[str, Any] = {} if data_dir is None else {"REGULARS_DATA_DIR": str(data_dir)}
+    given = read_env_file(_ENV_FILE) | dict(os.environ) | ({"REGULARS_DATA_DIR": str(data_dir)} if data_dir else {})
     try:
-        return _FromVariables(**flags)
+        return Settings.model_validate({name: value for name in _VARIABLES if (value := given.get(name, "").strip())})
     except ValidationError as error:
         raise Problem("bad_setting", describe(error)) from None
 
@@ -183,11 +157,10 @@ def misspelt_names() -> dict[str, str]:
 
     Other names may belong to the user's scripts.
     """
-    names = {str(field.validation_alias) for field in Settings.model_fields.values()}
-    endings = [name.removeprefix(_PREFIX) for name in names if name.startswith(_PREFIX)]
+    endings = [name.removeprefix(_PREFIX) for name in _VARIABLES if name.startswith(_PREFIX)]
     return {
         name: _PREFIX + close
         for name in (*read_env_file(_ENV_FILE), *os.environ)
-        if name.upper().startswith(_PREFIX) and name not in names
+        if name.upper().startswith(_PREFIX) and name not in _VARIABLES
         for close in get_close_matches(name.upper().removeprefix(_PREFIX), endings, n=1, cutoff=0.85)
     }

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from regulars.memory.voice.speech import fingerprint
+from regulars.postgres.replies.replies import sweep
 from regulars.services.replies.limits import NPC_ANSWERS
 from tests.replies.steps import reply
 from tests.support.client import DAY, MIRA, OTTO, ZOE, chat, event, eventually, roster
@@ -183,7 +184,7 @@ def test_limits_that_have_run_out_are_cleared_away(service):
     reply(service, "a", chat(MIRA, "Hello"))
     reply(service, "a", chat(OTTO, "Hello"))
     service.sql("update regulars.reply_rates set counted = array[now()] where asker = '2001'")
-    service.call(lambda runtime: runtime.voices.replies.sweep())
+    service.call(lambda runtime: runtime.database.call(sweep))
     assert [row["asker"] for row in service.sql("select asker from regulars.reply_rates")] == ["2002"]
 
 

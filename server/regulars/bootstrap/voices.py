@@ -18,7 +18,7 @@ from regulars.services.replies.voices import Voices
 from regulars.settings import Settings
 
 
-async def build_voices(stack: AsyncExitStack, settings: Settings, database: Database, recall: Recall) -> Voices:
+def build_voices(stack: AsyncExitStack, settings: Settings, database: Database, recall: Recall) -> Voices:
     sync = talk = None
     if settings.letta_url:
         letta, blocks = _letta(settings.letta_url, settings)

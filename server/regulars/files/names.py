@@ -60,20 +60,22 @@ class Names:
         self._folded[_fold(name)].add(id)
 
     def listed(self, name: str) -> Who | None:
-        ids = self._exact.get(name) or self._folded.get(_fold(name), set())
+        ids = self._ids(name)
         return Who(next(iter(ids)), name) if len(ids) == 1 else None
 
     def who(self, name: str, npc: str, may_be_id: bool = False) -> Who:
         """Find who has this name. A name that is unknown, or that two players share, gets no id."""
-        ids = self._exact.get(name) or self._folded.get(_fold(name), set())
-        if len(ids) == 1:
-            return Who(next(iter(ids)), name)
-        if not ids and _fold(name) == _fold(npc):
+        if self._ids(name):
+            return self.listed(name) or Who(NO_ID + name, name)
+        if _fold(name) == _fold(npc):
             return Who(as_participant(npc), name)
-        if not ids and may_be_id:
+        if may_be_id:
             with suppress(ValueError):
                 return Who(participant_id(name))
         return Who(NO_ID + name, name)
+
+    def _ids(self, name: str) -> set[str]:
+        return self._exact.get(name) or self._folded.get(_fold(name), set())
 
 
 def read_names(file: TextFile) -> Names:

@@ -13,6 +13,7 @@ from starlette.responses import Response
 
 from regulars.errors import Problem
 from regulars.http.reading import read_form
+from regulars.postgres.database import Database
 from regulars.services.runtime import Runtime
 from regulars.wire.body import unzipped_size
 from regulars.wire.fields import Form, label, participant_id
@@ -40,6 +41,10 @@ class Call:
     game: str = ""
     is_admin: bool = False
     body: bytes = b""
+
+    @property
+    def database(self) -> Database:
+        return self.runtime.database
 
     @property
     def npc(self) -> str:

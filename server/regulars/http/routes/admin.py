@@ -25,29 +25,28 @@ class JournalQuery(Form):
 @routes.add("GET", "/v1/admin/npcs/{npc_id}", "admin")
 async def get_settings(call: Call) -> NpcSettings:
     """The settings that hold for an NPC."""
-    return await call.runtime.database.call(npcs.read_settings, call.game, call.npc)
+    return await call.database.call(npcs.read_settings, call.game, call.npc)
 
 
 @routes.add("PATCH", "/v1/admin/npcs/{npc_id}", "admin")
 async def change_settings(call: Call, form: SettingChanges) -> NpcSettings:
     """Change some of an NPC's settings."""
-    return await npcs.change_settings(call.runtime.database, call.game, call.npc, form.root)
+    return await npcs.change_settings(call.database, call.game, call.npc, form.root)
 
 
 @routes.add("GET", "/v1/admin/defaults", "admin")
 async def get_defaults(call: Call) -> NpcSettings:
     """The settings that hold where an NPC has none of its own."""
-    return await call.runtime.database.call(npcs.read_settings, call.game, None)
+    return await call.database.call(npcs.read_settings, call.game, None)
 
 
 @routes.add("PATCH", "/v1/admin/defaults", "admin")
 async def change_defaults(call: Call, form: SettingChanges) -> NpcSettings:
     """Change settings for all of the game's NPCs, but those that set their own."""
-    return await npcs.change_settings(call.runtime.database, call.game, None, form.root)
+    return await npcs.change_settings(call.database, call.game, None, form.root)
 
 
 @routes.add("GET", "/v1/admin/npcs/{npc_id}/journal", "admin")
 async def get_journal(call: Call, form: JournalQuery) -> documents.JournalPage:
     """All that an NPC witnessed, oldest first, archived entries too."""
-    database = call.runtime.database
-    return await documents.journal_page(database, call.game, call.npc, form.after, form.limit, form.participant)
+    return await documents.journal_page(call.database, call.game, call.npc, form.after, form.limit, form.participant)

@@ -75,30 +75,30 @@ async def console_file(call: Call) -> Response:
 
 @routes.add("GET", "/v1/admin/console/activity", "admin", documented=False)
 async def console_activity(call: Call, form: ActivityQuery) -> Activity:
-    return await read_activity(call.runtime.database, call.game, form.npc_id, form.span)
+    return await read_activity(call.database, call.game, form.npc_id, form.span)
 
 
 @routes.add("GET", "/v1/admin/console/npcs/{npc_id}/timeline", "admin", documented=False)
 async def console_timeline(call: Call, form: TimelineQuery) -> Timeline:
     position = Position(form.turn, form.ref if form.ref is not None else 0 if form.side == "around" else END.ref)
-    return await read_timeline(call.runtime.database, call.game, call.npc, form.server_id, form.side, position)
+    return await read_timeline(call.database, call.game, call.npc, form.server_id, form.side, position)
 
 
 @routes.add("GET", "/v1/admin/console/npcs/{npc_id}/moment", "admin", documented=False)
 async def console_moment(call: Call, form: MomentQuery) -> NearestLine:
-    return await find_moment(call.runtime.database, call.game, call.npc, form.at, form.server_id)
+    return await find_moment(call.database, call.game, call.npc, form.at, form.server_id)
 
 
 @routes.add("GET", "/v1/admin/console/npcs/{npc_id}/lines", "admin", documented=False)
 async def console_lines(call: Call, form: LineQuery) -> FoundLines:
-    return await search_lines(call.runtime.database, call.game, call.npc, form.text, form.participant, form.before)
+    return await search_lines(call.database, call.game, call.npc, form.text, form.participant, form.before)
 
 
 @routes.add("GET", "/v1/admin/console/npcs/{npc_id}", "admin", documented=False)
 async def console_npc(call: Call) -> NpcSettings:
     """Unlike the public route, it refuses an NPC that does not exist."""
-    await require_npc(call.runtime.database, call.game, call.npc)
-    return await call.runtime.database.call(read_settings, call.game, call.npc)
+    await require_npc(call.database, call.game, call.npc)
+    return await call.database.call(read_settings, call.game, call.npc)
 
 
 @routes.add("POST", "/v1/admin/console/demo", "admin", documented=False)

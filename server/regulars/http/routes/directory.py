@@ -47,20 +47,20 @@ class PreviewForm(Form):
 @routes.add("GET", "/v1/admin/npcs", "admin")
 async def list_npcs(call: Call, form: NpcQuery) -> directory.NpcPage:
     """The game's NPCs, by id."""
-    return await directory.list_npcs(call.runtime.database, call.game, **form.model_dump())
+    return await directory.list_npcs(call.database, call.game, **form.model_dump())
 
 
 @routes.add("GET", "/v1/admin/npcs/{npc_id}/groups", "admin")
 async def list_groups(call: Call, form: GroupQuery) -> directory.GroupPage:
     """Who is near an NPC on each server."""
-    return await directory.list_groups(call.runtime.database, call.game, call.npc, **form.model_dump())
+    return await directory.list_groups(call.database, call.game, call.npc, **form.model_dump())
 
 
 @routes.add("GET", "/v1/admin/players", "admin")
 async def list_players(call: Call, form: PlayerQuery) -> directory.PlayerPage:
     """The players whom the game's NPCs have met."""
     paging = form.after, form.limit, form.recent
-    return await directory.list_players(call.runtime.database, call.game, form.npc_id, form.search, *paging)
+    return await directory.list_players(call.database, call.game, form.npc_id, form.search, *paging)
 
 
 @routes.add("POST", "/v1/admin/npcs/{npc_id}/preview", "admin")

@@ -58,9 +58,9 @@ async def apply_events(call: Call, server_id: str, raws: Sequence[Any]) -> Batch
     messages = dict.fromkeys(event.warning for event in events if event.warning)
     warnings = [BatchWarning("ignored_field", message) for message in list(messages)[:MOST_WARNINGS]]
     if outcome.new_npcs:
-        similar = await find_similar_ids(call.runtime.database, call.game)
+        similar = await find_similar_ids(call.database, call.game)
         warnings += [BatchWarning("similar_npc_ids", merge_advice(ids)) for ids in similar if outcome.new_npcs & {*ids}]
-    concerns = await notices_for(call.runtime.database, call.game, server_id) if outcome.has_concerns else []
+    concerns = await notices_for(call.database, call.game, server_id) if outcome.has_concerns else []
     return BatchAnswer(outcome.accepted, outcome.duplicates, rejected, outcome.arrivals, warnings, concerns)
 
 
@@ -96,4 +96,4 @@ async def get_memory(call: Call, form: MemoryQuery) -> documents.GroupDocument:
 @routes.add("GET", "/v1/npcs/{npc_id}/participants/{id}", "game")
 async def get_participant(call: Call) -> documents.ParticipantDocument:
     """What the NPC knows of one participant, as if the two were alone."""
-    return await documents.participant_document(call.runtime.database, call.game, call.npc, call.participant)
+    return await documents.participant_document(call.database, call.game, call.npc, call.participant)

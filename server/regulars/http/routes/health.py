@@ -14,5 +14,5 @@ async def health(call: Call) -> dict[str, str]:
 @routes.add("GET", "/readyz", "open")
 async def readiness(call: Call) -> dict[str, str]:
     """Whether the database answers, and has room to store events."""
-    await call.runtime.database.ping()
+    await call.database.ping()
     return {"status": "ready"}

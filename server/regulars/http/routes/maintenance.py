@@ -30,13 +30,13 @@ class Merging(DryRunForm):
 @routes.add("DELETE", "/v1/admin/npcs/{npc_id}", "admin")
 async def delete_npc(call: Call, form: DryRunForm) -> Affected:
     """Delete an NPC with all that it remembers. It starts afresh if a game server sends its id again."""
-    return await npc_jobs.delete_npc(call.runtime.database, call.game, call.npc, dry_run=form.dry_run)
+    return await npc_jobs.delete_npc(call.database, call.game, call.npc, dry_run=form.dry_run)
 
 
 @routes.add("POST", "/v1/admin/npcs/{npc_id}/rename", "admin")
 async def rename_npc(call: Call, form: Renaming) -> Affected:
     """Give an NPC another id, also in what other NPCs remember of it."""
-    return await npc_jobs.rename_npc(call.runtime.database, call.game, call.npc, form.to, dry_run=form.dry_run)
+    return await npc_jobs.rename_npc(call.database, call.game, call.npc, form.to, dry_run=form.dry_run)
 
 
 @routes.add("POST", "/v1/admin/npcs/{npc_id}/merge", "admin")
@@ -45,13 +45,13 @@ async def merge_npc(call: Call, form: Merging) -> Affected:
 
     It is refused if that would loosen a privacy setting or overwrite a record's value. A dry run lists the `conflicts`.
     """
-    return await npc_jobs.merge_npc(call.runtime.database, call.game, call.npc, **form.model_dump())
+    return await npc_jobs.merge_npc(call.database, call.game, call.npc, **form.model_dump())
 
 
 @routes.add("POST", "/v1/admin/spawned/prune", "admin")
 async def prune_spawned(call: Call, form: Unused) -> npc_jobs.PrunedNpcs:
     """Delete unused NPCs that have a template or an owner from the game, and no settings of their own."""
-    return await npc_jobs.prune_spawned(call.runtime.database, call.game, **form.model_dump())
+    return await npc_jobs.prune_spawned(call.database, call.game, **form.model_dump())
 
 
 @routes.add("DELETE", "/v1/admin/games/{game}", "admin")
@@ -60,7 +60,7 @@ async def delete_game(call: Call, form: DryRunForm) -> Affected:
     game = call.path("game", label)
     if call.game not in (game, DEFAULT_GAME):
         raise Problem("forbidden", "Deleting another game needs the admin key of the game `default`.", 403)
-    return await npc_jobs.delete_game(call.runtime.database, game, dry_run=form.dry_run)
+    return await npc_jobs.delete_game(call.database, game, dry_run=form.dry_run)
 
 
 @routes.add("GET", "/v1/admin/disk", "admin")

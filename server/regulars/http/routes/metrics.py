@@ -60,7 +60,7 @@ async def metrics(call: Call) -> Response:
 
     The admin key of the game `default` also gets those of the whole installation.
     """
-    figures = await read_figures(call.runtime.counters, call.runtime.database, call.game)
+    figures = await read_figures(call.runtime.counters, call.database, call.game)
     return Response(generate_latest(_Collector(figures)), media_type="text/plain; version=0.0.4")
 
 

@@ -32,21 +32,21 @@ class PlayerChange(Form):
 @routes.add("GET", "/v1/admin/concerns", "admin")
 async def list_concerns(call: Call, form: ConcernQuery) -> concerns.ConcernPage:
     """The lines that read as real distress, oldest first."""
-    return await concerns.list_concerns(call.runtime.database, call.game, form.after, form.limit, form.state)
+    return await concerns.list_concerns(call.database, call.game, form.after, form.limit, form.state)
 
 
 @routes.add("PATCH", "/v1/admin/concerns/{ref}", "admin")
 async def mark_concern(call: Call, form: ConcernChange) -> concerns.Concern:
     """Mark a concern as seen, or as mistaken. `ref` is its `id`."""
-    return await concerns.set_state(call.runtime.database, call.game, call.path("ref", whole_number), form.state)
+    return await concerns.set_state(call.database, call.game, call.path("ref", whole_number), form.state)
 
 
 @routes.add("PATCH", "/v1/admin/npcs/{npc_id}/journal/{ref}", "admin")
 async def hide_line(call: Call, form: LineChange) -> documents.JournalEntry:
     """Hide a line, with the NPC's answer and the notes made of it, or show it again. The journal keeps it."""
-    database, ref = call.runtime.database, call.path("ref", whole_number)
-    await moderation.hide(database, call.game, call.npc, ref, form.hidden)
-    return (await documents.journal_page(database, call.game, call.npc, ref - 1, 1))["entries"][0]
+    ref = call.path("ref", whole_number)
+    await moderation.hide(call.database, call.game, call.npc, ref, form.hidden)
+    return (await documents.journal_page(call.database, call.game, call.npc, ref - 1, 1))["entries"][0]
 
 
 @routes.add("PATCH", "/v1/admin/players/{id}", "admin")
@@ -55,10 +55,10 @@ async def mute_player(call: Call, form: PlayerChange) -> moderation.Muted:
 
     Unmuting gives back what they said before. What they said while muted stays out.
     """
-    return await moderation.mute(call.runtime.database, call.runtime.screening, call.game, call.participant, form.muted)
+    return await moderation.mute(call.database, call.runtime.screening, call.game, call.participant, form.muted)
 
 
 @routes.add("GET", "/v1/admin/mutes", "admin")
 async def list_mutes(call: Call) -> moderation.MuteList:
     """The muted players."""
-    return await moderation.list_mutes(call.runtime.database, call.game)
+    return await moderation.list_mutes(call.database, call.game)

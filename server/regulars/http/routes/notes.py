@@ -92,26 +92,26 @@ async def compact(call: Call, form: DryRunForm) -> dry_run.Compacted:
 @routes.add("GET", "/v1/admin/runs", "admin")
 async def list_runs(call: Call, form: RunQuery) -> runs.RunPage:
     """Compactions and reflections, newest first."""
-    return await runs.page(call.runtime.database, call.game, form.npc_id, form.limit, form.before, form.status)
+    return await runs.page(call.database, call.game, form.npc_id, form.limit, form.before, form.status)
 
 
 @routes.add("GET", "/v1/admin/runs/{run}", "admin")
 async def get_run(call: Call) -> runs.RunStory:
     """One run, with its model calls if the NPC's `trace` setting was on."""
-    return await runs.story(call.runtime.database, call.game, call.path("run", whole_number))
+    return await runs.story(call.database, call.game, call.path("run", whole_number))
 
 
 @routes.add("POST", "/v1/admin/runs/{run}/rollback", "admin")
 async def roll_back(call: Call, form: DryRunForm) -> runs.RolledBack:
     """Undo a run and those built on it. Their lines are pending again."""
-    return await runs.roll_back(call.runtime.database, call.game, call.path("run", whole_number), dry_run=form.dry_run)
+    return await runs.roll_back(call.database, call.game, call.path("run", whole_number), dry_run=form.dry_run)
 
 
 @routes.add("POST", "/v1/admin/npcs/{npc_id}/teach", "admin")
 async def teach(call: Call, form: OwnTeachForm) -> Taught:
     """Give an NPC lore, which it may tell anyone. Teaching the same text again changes nothing."""
     return await teaching.teach(
-        call.runtime.database,
+        call.database,
         call.game,
         call.npc,
         form.as_file(),
@@ -125,7 +125,7 @@ async def teach(call: Call, form: OwnTeachForm) -> Taught:
 @routes.add("GET", "/v1/admin/npcs/{npc_id}/notes", "admin")
 async def list_notes(call: Call, form: NoteQuery) -> note_views.NotePage:
     """An NPC's notes, newest first, whoever may be told them."""
-    return await note_views.page(call.runtime.database, call.game, call.npc, **form.model_dump())
+    return await note_views.page(call.database, call.game, call.npc, **form.model_dump())
 
 
 @routes.add("POST", "/v1/admin/npcs/{npc_id}/notes", "admin")
@@ -136,37 +136,37 @@ async def add_note(call: Call, form: NewNote) -> NoteView:
     update = Update(
         form.kind, form.text, form.topic, form.participant, state=form.state, link=link, weight=0.9, pinned=form.pinned
     )
-    return note_views.view(await admin_notes.add_note(call.runtime.database, call.game, call.npc, update))
+    return note_views.view(await admin_notes.add_note(call.database, call.game, call.npc, update))
 
 
 @routes.add("GET", "/v1/admin/npcs/{npc_id}/notes/{note}", "admin")
 async def get_note(call: Call) -> note_views.NoteStory:
     """One note, with the lines that it cites and the other notes on its matter."""
-    return await note_views.story(call.runtime.database, call.game, call.npc, call.path("note", whole_number))
+    return await note_views.story(call.database, call.game, call.npc, call.path("note", whole_number))
 
 
 @routes.add("PATCH", "/v1/admin/npcs/{npc_id}/notes/{note}", "admin")
 async def change_note(call: Call, form: NoteChanges) -> NoteView:
     """Correct, pin or unpin a note. A correction is a new note, with a new id and the old one's sources."""
-    database, id = call.runtime.database, call.path("note", whole_number)
-    return note_views.view(await admin_notes.change_note(database, call.game, call.npc, id, **dict(form)))
+    id = call.path("note", whole_number)
+    return note_views.view(await admin_notes.change_note(call.database, call.game, call.npc, id, **dict(form)))
 
 
 @routes.add("POST", "/v1/admin/npcs/{npc_id}/notes/{note}/approve", "admin")
 async def approve_note(call: Call, form: Approval) -> NoteView:
     """Make what the NPC said of itself canon: a new, pinned note that holds for every listener."""
     id = call.path("note", whole_number)
-    return note_views.view(await canon.approve(call.runtime.database, call.game, call.npc, id, form.text))
+    return note_views.view(await canon.approve(call.database, call.game, call.npc, id, form.text))
 
 
 @routes.add("DELETE", "/v1/admin/npcs/{npc_id}/notes/{note}", "admin")
 async def retire_note(call: Call) -> NoteView:
     """Retire a note. It stays in the history, and its lines stay in the journal."""
     id = call.path("note", whole_number)
-    return note_views.view(await admin_notes.retire_note(call.runtime.database, call.game, call.npc, id))
+    return note_views.view(await admin_notes.retire_note(call.database, call.game, call.npc, id))
 
 
 @routes.add("GET", "/v1/admin/npcs/{npc_id}/relationships", "admin")
 async def list_relationships(call: Call) -> note_views.Relationships:
     """The latest 500 current relationships, as the edges of a graph."""
-    return await note_views.relationships(call.runtime.database, call.game, call.npc)
+    return await note_views.relationships(call.database, call.game, call.npc)

@@ -22,14 +22,14 @@ class OldEntries(DryRunForm):
 @routes.add("GET", "/v1/admin/players/{id}", "admin")
 async def export_player(call: Call) -> player_data.PlayerData:
     """All that is held on a player. For a stranger, `npcs` is empty."""
-    return await player_data.player_data_of(call.runtime.database, call.game, call.participant)
+    return await player_data.player_data_of(call.database, call.game, call.participant)
 
 
 @routes.add("DELETE", "/v1/admin/players/{id}", "admin")
 async def erase_player(call: Call, form: DryRunForm) -> Receipt:
     """Erase a player from every NPC. It is complete in the database when this answers."""
     erase = erasure.try_erasing if form.dry_run else erasure.erase
-    return await erase(call.runtime.database, call.game, call.participant)
+    return await erase(call.database, call.game, call.participant)
 
 
 @routes.add("POST", "/v1/webhooks/roblox/{game}", "open")
@@ -42,10 +42,10 @@ async def roblox_webhook(call: Call) -> webhook.Acknowledgement:
 @routes.add("POST", "/v1/admin/archive", "admin")
 async def archive_entries(call: Call, form: OldEntries) -> archive.Archived:
     """Take old entries out of the active set. They stay searchable. A line that is not compacted yet is left."""
-    return await archive.archive(call.runtime.database, form.scope(call.game))
+    return await archive.archive(call.database, form.scope(call.game))
 
 
 @routes.add("POST", "/v1/admin/prune", "admin")
 async def prune_lines(call: Call, form: OldEntries) -> pruning.Pruned:
     """Delete what is old for good. Current notes, milestones, records and lines that are not compacted yet stay."""
-    return await pruning.prune(call.runtime.database, form.scope(call.game))
+    return await pruning.prune(call.database, form.scope(call.game))

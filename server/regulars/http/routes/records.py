@@ -47,7 +47,7 @@ class NewsQuery(Form):
 @routes.add("GET", "/v1/admin/npcs/{npc_id}/records/{id}", "admin")
 async def get_record(call: Call) -> records.FullRecord:
     """A participant's values, quests and standing with one NPC."""
-    return await records.read_record(call.runtime.database, call.game, call.npc, call.participant)
+    return await records.read_record(call.database, call.game, call.npc, call.participant)
 
 
 @routes.add("PATCH", "/v1/admin/npcs/{npc_id}/records/{id}", "admin")
@@ -55,46 +55,44 @@ async def change_record(call: Call, form: RecordEdit) -> records.FullRecord:
     """Change a record as an action would, but with no journal entry. Gives the record as it then is."""
     mistake = Reason(**dict(form.remove_reason)) if form.remove_reason else None
     edit = records.Edit(form.as_change(), form.reason, form.remove_quest, form.clear_standing, mistake)
-    database = call.runtime.database
-    return await records.change_record(database, call.game, call.npc, call.participant, edit, dry_run=form.dry_run)
+    return await records.change_record(call.database, call.game, call.npc, call.participant, edit, dry_run=form.dry_run)
 
 
 @routes.add("DELETE", "/v1/admin/npcs/{npc_id}/records/{id}", "admin")
 async def clear_record(call: Call, form: DryRunForm) -> records.FullRecord:
     """Delete a participant's record with one NPC. Gives what it held."""
-    database = call.runtime.database
-    return await records.clear_record(database, call.game, call.npc, call.participant, dry_run=form.dry_run)
+    return await records.clear_record(call.database, call.game, call.npc, call.participant, dry_run=form.dry_run)
 
 
 @routes.add("GET", "/v1/npcs/{npc_id}/news", "game")
 async def get_news(call: Call) -> news.NewsList:
     """The news that this NPC knows, newest first, for a script to pass on."""
-    return await news.known_news(call.runtime.database, call.game, call.npc)
+    return await news.known_news(call.database, call.game, call.npc)
 
 
 @routes.add("GET", "/v1/admin/news", "admin")
 async def list_news(call: Call, form: NewsQuery) -> news.NewsList:
     """The news that has not ended, newest first."""
-    return await news.list_news(call.runtime.database, call.game, form.npc_id)
+    return await news.list_news(call.database, call.game, form.npc_id)
 
 
 @routes.add("POST", "/v1/admin/news", "admin")
 async def add_news(call: Call, form: NewsFields) -> news.NewsView:
     """Tell one NPC, or all of them, what is going on."""
-    return await news.add_news(call.runtime.database, call.game, form.as_news(time.time()))
+    return await news.add_news(call.database, call.game, form.as_news(time.time()))
 
 
 @routes.add("DELETE", "/v1/admin/news/{news_id}", "admin")
 async def remove_news(call: Call, form: DryRunForm) -> news.NewsView:
     """Remove an item of news before it ends."""
-    return await news.remove_news(call.runtime.database, call.game, call.path("news_id", label), dry_run=form.dry_run)
+    return await news.remove_news(call.database, call.game, call.path("news_id", label), dry_run=form.dry_run)
 
 
 @routes.add("POST", "/v1/admin/teach", "admin")
 async def teach_every_npc(call: Call, form: SharedTeachForm) -> lore.Taught:
     """Give lore to every NPC of the game, those to come included."""
     return await teaching.teach(
-        call.runtime.database,
+        call.database,
         call.game,
         None,
         form.as_file(),
@@ -108,12 +106,12 @@ async def teach_every_npc(call: Call, form: SharedTeachForm) -> lore.Taught:
 @routes.add("GET", "/v1/admin/lore", "admin")
 async def list_lore(call: Call) -> lore.GameLore:
     """The lore that every NPC of the game knows, by title."""
-    return await lore.list_lore(call.runtime.database, call.game)
+    return await lore.list_lore(call.database, call.game)
 
 
 @routes.add("DELETE", "/v1/admin/lore/{title}", "admin")
 async def remove_lore(call: Call, form: LoreRemoval) -> lore.LoreTitle:
     """Take back what was taught to every NPC under one title."""
     return await lore.remove_lore(
-        call.runtime.database, call.game, call.path("title", label), form.circle or "", dry_run=form.dry_run
+        call.database, call.game, call.path("title", label), form.circle or "", dry_run=form.dry_run
     )

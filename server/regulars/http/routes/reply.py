@@ -175,7 +175,7 @@ def _offered(actions: list[OfferForm] | None) -> list[Action]:
 
 
 def _count(call: Call, said: Reply) -> None:
-    call.runtime.counters.count(call.game, "replies", ("concern" if said.concern else said.skipped or "answered",))
+    call.runtime.counters.count(call.game, "replies", (said.outcome or "answered",))
 
 
 def _fields(said: Reply) -> dict[str, Any]:

@@ -29,16 +29,16 @@ class TotalsQuery(Form):
 @routes.add("GET", "/v1/admin/npcs/{npc_id}/replies", "admin")
 async def list_replies(call: Call, form: ReplyQuery) -> history.ReplyPage:
     """An NPC's replies, newest first, with the skipped and failed ones."""
-    return await history.page(call.runtime.database, call.game, call.npc, **form.model_dump())
+    return await history.page(call.database, call.game, call.npc, **form.model_dump())
 
 
 @routes.add("GET", "/v1/admin/npcs/{npc_id}/replies/{reply}", "admin")
 async def explain_reply(call: Call) -> history.ExplainedReply:
     """One reply, with the lines and notes that were in its context."""
-    return await history.explain(call.runtime.database, call.game, call.npc, call.path("reply", whole_number))
+    return await history.explain(call.database, call.game, call.npc, call.path("reply", whole_number))
 
 
 @routes.add("GET", "/v1/admin/replies/totals", "admin")
 async def reply_totals(call: Call, form: TotalsQuery) -> history.Totals:
     """Replies and tokens by day (newest first), or by NPC or player (dearest first). `total` ignores `limit`."""
-    return await history.totals(call.runtime.database, call.game, **form.model_dump())
+    return await history.totals(call.database, call.game, **form.model_dump())

@@ -76,13 +76,13 @@ async def import_log(call: Call, form: ImportForm) -> Imported:
         names.add(name.strip(), id)
     channels = form.private_channels, form.public_channels
     options = ImportOptions(form.npc_id, names, form.timezone, form.dates, form.overheard, form.dry_run, *channels)
-    return await import_file(call.runtime.database, call.game, TextFile.of(form.text.encode(), "text"), options)
+    return await import_file(call.database, call.game, TextFile.of(form.text.encode(), "text"), options)
 
 
 @routes.add("GET", "/v1/admin/export", "admin")
 async def export(call: Call) -> StreamingResponse:
     """The whole game at one moment, as a gzipped file."""
-    chunks = zipped(export_game(call.runtime.database, call.game, ExportWriter()))
+    chunks = zipped(export_game(call.database, call.game, ExportWriter()))
     return _Download(await anext(chunks), chunks)
 
 
@@ -98,8 +98,7 @@ async def restore(call: Call, form: RestoreQuery) -> Restored:
             await _receive(call, path)
             file = TextFile("the body", lambda: path.open("rb"), most_bytes=MOST_UNZIPPED)
             found = await asyncio.to_thread(check_export, file)
-            database = call.runtime.database
-            return await restore_game(database, call.game, found, replacing=form.replace, dry_run=form.dry_run)
+            return await restore_game(call.database, call.game, found, replacing=form.replace, dry_run=form.dry_run)
     except OSError as error:
         message = f"The service has nowhere to put the file ({error.strerror}). Use `regulars import`."
         raise Problem("no_room", message, 507) from None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from regulars.errors import Problem
 from regulars.memory.journal import Line
 from regulars.memory.notes.note import Note, NoteKind
 from regulars.memory.notes.tombstones import is_tombstone
@@ -10,7 +11,7 @@ from regulars.postgres.admin.patterns import containing
 from regulars.postgres.database import Connection
 from regulars.postgres.journal import posted_line, to_line
 from regulars.postgres.notes.changes import Change, Shelving
-from regulars.postgres.notes.shelves import to_note
+from regulars.postgres.notes.shelves import notes_by_id, to_note
 from regulars.postgres.screening import Screen, with_screening
 from regulars.postgres.sql import statements
 
@@ -89,3 +90,10 @@ async def pin(change: Change, notes: Sequence[Note], pinned: bool) -> None:
 async def retire(change: Change, notes: Sequence[Note], now: float) -> None:
     await change.end([replace(note, ended="retired") for note in notes])
     await change.link.execute(SQL["mark_retired"], change.game, change.npc, [note.id for note in notes], now)
+
+
+async def require_note(connection: Connection, game: str, npc: str, id: int) -> Note:
+    found = await notes_by_id(connection, game, npc, [id])
+    if not found or is_tombstone(found[0]):
+        raise Problem("unknown_note", f"This NPC has no note {id}.", 404)
+    return found[0]

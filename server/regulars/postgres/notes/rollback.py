@@ -1,6 +1,6 @@
 """Taking notes and runs back, for a rollback or an erasure. Each function works inside the caller's transaction."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from regulars.memory.notes.note import OWN_SHELF, Ending, Note
@@ -12,6 +12,7 @@ from regulars.postgres.npcs import raise_epoch
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
+_BY_ANOTHER: tuple[Ending, ...] = ("superseded", "repeated")  # The ways in which one note can end another.
 
 
 @dataclass(slots=True)
@@ -29,7 +30,7 @@ async def roll_back(connection: Connection, game: str, npc: str, run: int) -> Un
     change = await Change.begin(connection, game, npc)
     undone = await _with_heirs(change, run)
     notes = await notes_by_id(connection, game, npc, undone.notes)
-    undone.restored = {note.id for note in await delete_notes(change, notes, ("superseded", "repeated"))}
+    undone.restored = {note.id for note in await delete_notes(change, notes, _BY_ANOTHER)}
     runs = await connection.fetch(SQL["lines_of_runs"], game, npc, list(undone.runs))
     refs = [ref for _, left in runs for ref in left]
     undone.lines, undone.lines_pruned = len(refs), sum(compacted for compacted, _ in runs) - len(refs)
@@ -70,9 +71,8 @@ async def delete_notes(change: Change, notes: Collection[Note], reviving: tuple[
         return []
     connection, where = change.link, (change.game, change.npc)
     shelved = await connection.fetchmany(SQL["delete_note"], [(*where, note.id, _any_holder(note)) for note in notes])
-    endings = [(*where, note.id, ("superseded", "repeated") if note.kind == "scene" else reviving) for note in notes]
-    freed = map(to_note, await connection.fetchmany(SQL["free_the_ended"], endings))
-    revived = [note for note in freed if note.ended is None]
+    endings = {note.id: _BY_ANOTHER if note.kind == "scene" else reviving for note in notes}
+    revived = await _revive(change, endings)
     summaries = {note.id: note for note in notes if note.kind == "summary"}
     holders = {holder for id, holder in shelved if id in summaries}
     part_ids = [id for summary in summaries.values() for id in summary.inherits]
@@ -86,9 +86,7 @@ async def delete_notes(change: Change, notes: Collection[Note], reviving: tuple[
 
 async def settle_again(change: Change, notes: Collection[int]) -> None:
     """Decide again which notes supersede which, after the times of these have changed."""
-    endings = [(change.game, change.npc, id, ("superseded", "repeated")) for id in notes]
-    freed = map(to_note, await change.link.fetchmany(SQL["free_the_ended"], endings))
-    revived = [note for note in freed if note.ended is None]
+    revived = await _revive(change, dict.fromkeys(notes, _BY_ANOTHER))
     await change.insert([], [Shelving(note, note.holders) for note in revived])
     await change.end(settle_apart(await rivals_of(change.link, change.game, change.npc, revived), []).ended)
 
@@ -103,6 +101,14 @@ async def make_pending(change: Change, refs: Collection[int], *, due: bool) -> N
         turns.setdefault(server, []).append(turn)
     groups = [(*where, server, min(each), max(each), due) for server, each in sorted(turns.items())]
     await change.link.executemany(SQL["rewind_group"], groups)
+
+
+async def _revive(change: Change, endings: Mapping[int, tuple[Ending, ...]]) -> list[Note]:
+    """Make current again, and return, the notes that each of these had ended in one of the given ways."""
+    rows = await change.link.fetchmany(
+        SQL["free_the_ended"], [(change.game, change.npc, *each) for each in endings.items()]
+    )
+    return [note for note in map(to_note, rows) if note.ended is None]
 
 
 async def _with_heirs(change: Change, run: int) -> Undone:

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from regulars.errors import Problem
 from regulars.postgres import metrics
@@ -33,8 +32,7 @@ class Diagnosis:
 
 async def diagnose(runtime: Runtime, game: str, quick: bool = False) -> Diagnosis:
     """Run the checks. `quick` leaves out the checks that call a model or Letta."""
-    own: dict[str, Callable[[Runtime, str], Awaitable[list[Check]]]]
-    own = {
+    parts: dict[str, Callable[[Runtime, str], Awaitable[list[Check]]]] = {
         "database": _database,
         "cluster": check_cluster,
         "migrations": _migrations,
@@ -42,19 +40,17 @@ async def diagnose(runtime: Runtime, game: str, quick: bool = False) -> Diagnosi
         "worker": _worker,
         "concerns": _concerns,
         "erasure": _erasure,
-    }
-    own |= {"disk": disk.checks, "NPC ids": _npc_ids}
-    parts: dict[str, Callable[[], Awaitable[list[Check]]]] = {
-        name: partial(part, runtime, game) for name, part in own.items()
+        "disk": disk.checks,
+        "NPC ids": _npc_ids,
     }
     if not quick:
-        parts["search index"] = runtime.recall.checks
-        parts["summarizer"] = partial(runtime.compactor.checks, game)
-        parts["Letta"] = partial(runtime.voices.checks, game)
+        parts["search index"] = lambda *_: runtime.recall.checks()
+        parts["summarizer"] = lambda *_: runtime.compactor.checks(game)
+        parts["Letta"] = lambda *_: runtime.voices.checks(game)
     checks = []
     for name, part in parts.items():
         try:
-            checks += await part()
+            checks += await part(runtime, game)
         except Problem as problem:
             checks.append(Check(name, False, "It could not be checked.", problem.message))
     return Diagnosis.of(checks)

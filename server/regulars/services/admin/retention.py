@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 
 from regulars.memory.npcs import NpcSettings
@@ -12,7 +12,7 @@ from regulars.postgres.privacy.archive import claim_due, spawned_after
 from regulars.postgres.privacy.pruning import npcs_to_prune
 from regulars.services.jobs import Job
 from regulars.services.npcs import read_settings
-from regulars.services.privacy.archive import Scope, Step, archive, archive_steps
+from regulars.services.privacy.archive import Scope, archive, archive_steps
 from regulars.services.privacy.erasure import erase_next
 from regulars.services.privacy.pruning import prune, prune_steps
 from regulars.services.privacy.purging import purge_next
@@ -25,19 +25,23 @@ PRUNES_AN_AGE, LONGEST_BETWEEN_PRUNES_S = 100, 6 * 3600
 
 
 def jobs(runtime: Runtime) -> list[Job]:
+    archiver = _Stepwise(partial(_next_to_archive, runtime.database))
+    pruner = _Stepwise(partial(_next_to_prune, runtime.database, {}))
     return [
         Job("erasure", partial(erase_next, runtime.database)),
         Job("purge", partial(purge_next, runtime.database), idle_s=0.5),
-        Job("archival", _Archiver(runtime.database).step, ARCHIVE_IDLE_S, is_housekeeping=True),
-        Job("pruning", _Pruner(runtime.database).step, ARCHIVE_IDLE_S, is_housekeeping=True),
+        Job("archival", archiver.step, ARCHIVE_IDLE_S, is_housekeeping=True),
+        Job("pruning", pruner.step, ARCHIVE_IDLE_S, is_housekeeping=True),
         Job("spawned NPCs", _SpawnedRounds(runtime.database).step, ARCHIVE_IDLE_S, is_housekeeping=True),
     ]
 
 
-class _Archiver:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._steps: AsyncIterator[Step] | None = None
+class _Stepwise:
+    """Does long work one short step at a time. `begin` returns the next piece of work, or None if none is due."""
+
+    def __init__(self, begin: Callable[[], Awaitable[AsyncIterator[object] | None]]) -> None:
+        self._begin = begin
+        self._steps: AsyncIterator[object] | None = None
 
     async def step(self) -> bool:
         self._steps = self._steps or await self._begin()
@@ -47,39 +51,22 @@ class _Archiver:
             self._steps = None
         return True
 
-    async def _begin(self) -> AsyncIterator[Step] | None:
-        async with self._database.connection() as connection:
-            due = await claim_due(connection, NpcSettings().archive_after_days, ARCHIVE_IDLE_S)
-            if due is None:
-                return None
-            settings = await read_settings(connection, *due)
-        return archive_steps(self._database, Scope(*due, settings.archive_after_days))
+
+async def _next_to_archive(database: Database) -> AsyncIterator[object] | None:
+    if due := await database.call(claim_due, NpcSettings().archive_after_days, ARCHIVE_IDLE_S):
+        settings = await database.call(read_settings, *due)
+        return archive_steps(database, Scope(*due, settings.archive_after_days))
+    return None
 
 
-class _Pruner:
-    """Each worker keeps its own schedule, as pruning an NPC twice does no harm."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._began: dict[tuple[str, str], float] = {}
-        self._steps: AsyncIterator[object] | None = None
-
-    async def step(self) -> bool:
-        if self._steps is None:
-            return await self._begin()
-        if await anext(self._steps, None) is None:
-            self._steps = None
-        return True
-
-    async def _begin(self) -> bool:
-        wanted = await self._database.call(npcs_to_prune)
-        for game, npc, days in sorted(wanted, key=lambda each: self._began.get(each[:2], -math.inf)):
-            pause_s = min(max(days * 86_400 / PRUNES_AN_AGE, ARCHIVE_IDLE_S), LONGEST_BETWEEN_PRUNES_S)
-            if (game, npc) not in self._began or time.monotonic() >= self._began[game, npc] + pause_s:
-                self._began[game, npc] = time.monotonic()
-                self._steps = prune_steps(self._database, Scope(game, npc, days))
-                return True
-        return False
+async def _next_to_prune(database: Database, began: dict[tuple[str, str], float]) -> AsyncIterator[object] | None:
+    """Each worker keeps its own schedule in `began`, as pruning an NPC twice does no harm."""
+    for game, npc, days in sorted(await database.call(npcs_to_prune), key=lambda each: began.get(each[:2], -math.inf)):
+        pause_s = min(max(days * 86_400 / PRUNES_AN_AGE, ARCHIVE_IDLE_S), LONGEST_BETWEEN_PRUNES_S)
+        if time.monotonic() >= began.get((game, npc), -math.inf) + pause_s:
+            began[game, npc] = time.monotonic()
+            return prune_steps(database, Scope(game, npc, days))
+    return None
 
 
 class _SpawnedRounds:

@@ -71,19 +71,16 @@ class LettaSync:
 
         Blocks that those present may not be told are rewritten first. If that fails or is slow, they are hidden.
         """
-        agent, in_blocks = await self._current(turn.game, turn.npc, settings)
+        agent, in_blocks = await self.current_agent(turn.game, turn.npc, settings)
         if agent is None or in_blocks is None or not in_blocks.may_reach(turn.server, turn.listeners):
             failure = await self.sync_before_reply(turn.game, turn.npc, BLOCKS_WAIT_S if agent else None)
-            agent, in_blocks = await self._current(turn.game, turn.npc, settings)
+            agent, in_blocks = await self.current_agent(turn.game, turn.npc, settings)
             if agent is None:
                 raise failure or Outdated  # With no failure, the settings changed after the turn was made.
         adopted = bool(settings.letta and settings.letta.agent_id)
         if in_blocks and in_blocks.may_reach(turn.server, turn.listeners):
             return Agent(agent, adopted, settings), in_blocks
         return Agent(agent, adopted, settings, hide_blocks=True), Exposure()
-
-    async def linked_agent(self, game: str, npc: str, settings: NpcSettings) -> str | None:
-        return (await self._current(game, npc, settings))[0]
 
     async def sync_before_reply(self, game: str, npc: str, most_s: float | None = None) -> Skipped | None:
         """Return a failure in place of raising it, since a reply needs only the agent and not its blocks."""
@@ -96,7 +93,7 @@ class LettaSync:
             return failure
         return None
 
-    async def _current(self, game: str, npc: str, settings: NpcSettings) -> tuple[str | None, Exposure | None]:
+    async def current_agent(self, game: str, npc: str, settings: NpcSettings) -> tuple[str | None, Exposure | None]:
         """Return the agent, if it is as the settings say, and what its blocks hold, if that is known."""
         state = await self.database.call(store.find, game, npc)
         if state is None or settings.letta is None:

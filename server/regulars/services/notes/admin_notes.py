@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -16,7 +16,7 @@ from regulars.memory.notes.note import OWN_SHELF, Note, QuestState
 from regulars.memory.notes.promises import subject_of
 from regulars.memory.notes.relabelling import relabelled
 from regulars.memory.notes.relative_dates import due_time, undated
-from regulars.memory.notes.tombstones import is_tombstone, tombstone
+from regulars.memory.notes.tombstones import tombstone
 from regulars.memory.participants import as_participant
 from regulars.postgres.database import Connection, Database
 from regulars.postgres.notes import compaction, history
@@ -31,20 +31,14 @@ _PARTICIPANT_ID = re.compile(r"-?[0-9]+|npc:.+")
 
 
 async def add_notes(
-    connection: Connection,
-    game: str,
-    npc: str,
-    updates: Sequence[Update],
-    *,
-    at: float | None = None,
-    names: Mapping[str, str] | None = None,
+    connection: Connection, game: str, npc: str, updates: Sequence[Update], *, at: float | None = None
 ) -> list[Note]:
     """Add notes in the caller's transaction, and return those that were new.
 
     A note that an admin has written about a participant before is left out, even if it has since ended, so that
     importing a file again changes nothing.
     """
-    notes = await _drafted(connection, game, npc, updates, at, names or {})
+    notes = await _drafted(connection, game, npc, updates, at)
     change = await _begin(connection, game, npc, len(notes))
     subjects = {note.subject for note in notes if note.subject is not None}
     earlier = await history.admins_notes_about(connection, game, npc, subjects)
@@ -55,7 +49,7 @@ async def add_note(database: Database, game: str, npc: str, update: Update) -> N
     """Add a note, or return the existing one if the NPC already has this very note."""
 
     async def add(connection: Connection) -> Note:
-        (note,) = await _drafted(connection, game, npc, [update], None, {})
+        (note,) = await _drafted(connection, game, npc, [update], None)
         change = await _begin(connection, game, npc, 1)
         rivals = await _in_force(change, [note])
         same = [each for each in rivals if (each.text, each.state, each.hearings) == (note.text, note.state, ())]
@@ -176,13 +170,13 @@ def _marks(note: Note) -> tuple[object, ...]:
 
 
 async def _drafted(
-    connection: Connection, game: str, npc: str, updates: Sequence[Update], at: float | None, names: Mapping[str, str]
+    connection: Connection, game: str, npc: str, updates: Sequence[Update], at: float | None
 ) -> list[Note]:
     ends = (end for update in updates if update.link for end in (update.link.source, update.link.target))
     ids = {*filter(_PARTICIPANT_ID.fullmatch, ends), *(update.subject for update in updates if update.subject)}
     await require_not_erased(connection, game, ids)
     met = await compaction.names(connection, game, npc, ids)
-    everyone = {id: id for id in ids} | {as_participant(npc): npc} | dict(names) | met
+    everyone = {id: id for id in ids} | {as_participant(npc): npc} | met
     return _apply(updates, Draft(Window(npc, (), everyone), admin_at=time.time() if at is None else at))
 
 
@@ -249,12 +243,10 @@ async def _in_force(change: Change, notes: Sequence[Note]) -> list[Note]:
 
 async def _current(change: Change, id: int) -> tuple[Note, list[Note]]:
     """Return the note, and all its current tellings."""
-    found = await notes_by_id(change.link, change.game, change.npc, [id])
-    if not found or is_tombstone(found[0]):
-        raise Problem("unknown_note", f"This NPC has no note {id}.", 404)
-    if (note := found[0]).ended is not None:
+    note = await history.require_note(change.link, change.game, change.npc, id)
+    if note.ended is not None:
         raise Problem("note_ended", f"Note {id} is {note.ended}. Only a current note can be changed.", 409)
-    return note, await _in_force(change, found)
+    return note, await _in_force(change, [note])
 
 
 async def _retire(change: Change, notes: Sequence[Note]) -> None:

@@ -3,9 +3,8 @@
 from regulars.errors import Problem
 from regulars.memory.notes.draft import Update
 from regulars.memory.notes.note import Note
-from regulars.memory.notes.tombstones import is_tombstone
 from regulars.postgres.database import Database
-from regulars.postgres.notes.shelves import notes_by_id
+from regulars.postgres.notes.history import require_note
 from regulars.services.notes.admin_notes import add_note
 
 
@@ -14,9 +13,7 @@ async def approve(database: Database, game: str, npc: str, id: int, text: str | 
 
     So it holds whoever listens, outlasts the erasure of those who heard it, and no later answer replaces it.
     """
-    found = await database.call(notes_by_id, game, npc, [id])
-    if not found or is_tombstone(note := found[0]):
-        raise Problem("unknown_note", f"This NPC has no note {id}.", 404)
+    note = await database.call(require_note, game, npc, id)
     if note.kind != "self" or note.told_by is not None:
         raise Problem("bad_request", f"Note {id} is not something that the NPC said of itself.")
     if note.ended is not None:

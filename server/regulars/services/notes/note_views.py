@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from regulars.errors import Problem
 from regulars.memory.notes.note import Ending, Note, NoteKind, distinct
 from regulars.memory.notes.tombstones import is_tombstone
 from regulars.memory.notes.wording import in_words
@@ -145,19 +144,17 @@ async def page(
 
 async def story(database: Database, game: str, npc: str, id: int) -> NoteStory:
     async with database.snapshot() as connection:
-        found = await notes_by_id(connection, game, npc, [id])
-        if not found or is_tombstone(found[0]):
-            raise Problem("unknown_note", f"This NPC has no note {id}.", 404)
-        lines = await note_history.lines_by_ref(connection, game, npc, found[0].sources, as_posted=True)
-        history = await note_history.history_of(connection, game, npc, found[0], _LONGEST_HISTORY)
+        found = await note_history.require_note(connection, game, npc, id)
+        lines = await note_history.lines_by_ref(connection, game, npc, found.sources, as_posted=True)
+        history = await note_history.history_of(connection, game, npc, found, _LONGEST_HISTORY)
         # A note can also end one on another matter, as "I hate fishing" ends "I love fishing".
         history += await note_history.replaced_by(connection, game, npc, id, _LONGEST_HISTORY)
-        history += await notes_by_id(connection, game, npc, list(filter(None, [found[0].superseded_by])))
+        history += await notes_by_id(connection, game, npc, list(filter(None, [found.superseded_by])))
         history = sorted({note.id: note for note in history}.values(), key=lambda note: -note.id)
-        originals = await notes_by_id(connection, game, npc, found[0].inherits)
-        names = await _names(connection, game, npc, [*found, *originals])
+        originals = await notes_by_id(connection, game, npc, found.inherits)
+        names = await _names(connection, game, npc, [found, *originals])
     return NoteStory(
-        view(found[0], names),
+        view(found, names),
         [
             SourceLine(each.ref, each.id, each.at, each.server, each.turn, Party(each.speaker, each.name), each.text)
             for each in lines

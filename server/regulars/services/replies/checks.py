@@ -66,7 +66,8 @@ async def _model(model: Model, model_name: str, name: str) -> Check:
 
 
 async def _letta(sync: LettaSync, game: str, npc: str, settings: NpcSettings, name: str) -> Check:
-    if (agent := await sync.linked_agent(game, npc, settings)) is None:
+    agent, _ = await sync.current_agent(game, npc, settings)
+    if agent is None:
         return Check(name, True, "It has no agent to ask yet.")
     conversation = await sync.letta.open_conversation(agent, "A test by regulars doctor")
     try:

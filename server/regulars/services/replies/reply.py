@@ -63,10 +63,6 @@ class Replies:
             log.warning("%r gave no reply: %s", trail.key.npc, skipped)
         return Reply.of_skip(skipped)
 
-    async def sweep(self) -> bool:
-        await self.database.call(store.sweep)
-        return False
-
     async def _under_lease(self, trail: ReplyRecord, cue: Cue, on_text: OnText) -> Reply:
         """Answer under a lease.
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from regulars.postgres.replies.replies import sweep
 from regulars.services.jobs import Check, Job
 from regulars.services.letta.links import LettaLinks
 from regulars.services.letta.sync import LettaSync
@@ -27,7 +28,7 @@ class Voices:
             await model.load()
 
     def jobs(self) -> list[Job]:
-        jobs = [Job("Clearing reply limits", self.replies.sweep, idle_s=60)]
+        jobs = [Job("Clearing reply limits", lambda: self.replies.database.call(sweep), idle_s=60)]
         if self.sync and self.talk:
             jobs += [
                 Job("Watching Letta links", self.sync.notice, idle_s=0.5),
