@@ -22,7 +22,7 @@ def default_model(settings: Settings) -> str | None:
 
 
 def client_factory(settings: Settings, timeout_s: float) -> "Callable[[], ModelClient]":
-    """Raise a `Problem` that names the missing setting."""
+    """Return a function that builds the model's client, or raise a `Problem` that names the missing setting."""
     if settings.model_api == "openai":
         url = _openai_url(settings.openai_base_url)
         return partial(_chat_completions, _key("OPENAI", settings.openai_api_key, url == OPENAI_URL), url, timeout_s)

@@ -50,7 +50,7 @@ async def openapi_document(call: Call) -> Response:
 
 @routes.add("GET", "/", "open", documented=False)
 async def home(call: Call) -> Response:
-    """People click the address that `regulars serve` prints."""
+    """Lead to the console, since people click the address that `regulars serve` prints."""
     return RedirectResponse("console")
 
 

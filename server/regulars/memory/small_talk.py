@@ -22,7 +22,7 @@ def content(text: str) -> frozenset[str]:
 
 
 def content_of(said: Iterable[str]) -> frozenset[str]:
-    """Like `content`, for a line that `words` has already split."""
+    """Return the terms that carry meaning, of a line that `words` has already split."""
     return frozenset(chain.from_iterable(map(_content_of_word, said)))
 
 

@@ -25,7 +25,7 @@ class GroupView:
     npc: str
     server: str
     settings: NpcSettings
-    epoch: int  # Rises when the NPC loses lines or notes that a reply in this group may have been given.
+    epoch: int  # Rises when lines or notes are erased, so that a reply in progress can tell that it is outdated.
     roster: Roster
     stage: Stage
     turn: int

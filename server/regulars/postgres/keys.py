@@ -31,7 +31,7 @@ async def game_exists(connection: Connection, game: str) -> bool:
 
 
 async def add_key(connection: Connection, grant: Grant, key: str, origin: Origin, label: str = "") -> str:
-    """Return the id by which the key is listed and revoked."""
+    """Store a key's digest, and return the id by which the key is listed and revoked."""
     key_id = secrets.token_hex(4)
     await connection.execute(SQL["add"], key_id, *grant, key_digest(key), origin, label)
     return key_id

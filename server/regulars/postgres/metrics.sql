@@ -22,7 +22,7 @@ delete from regulars.processes where id = $1;
 select name, labels, value from regulars.counters where game = any($1::text[]) order by name, labels;
 
 -- name: game_levels
--- Each part reads only what is live or waiting, however long the game's history is. The other collation keeps the
+-- Each part reads only what is live or waiting, however long the game's history is. `collate "POSIX"` keeps the
 -- planner off the primary key, which `game || ''` would do too, but Citus would then ask every shard.
 select *
 from (

@@ -38,5 +38,5 @@ async def _paced(work: Callable[[], _Value], size: int) -> _Value:
 
 
 async def _masks(connection: Connection, game: str, npc: str) -> bool:
-    """Asked only once something has been found, which is rare."""
+    """Tell whether the NPC masks personal data. Callers ask only once some is found, which is rare."""
     return bool(await connection.fetchval(SQL["setting"], game, npc) != "keep")

@@ -39,7 +39,8 @@ lateral (
 ) e;
 
 -- name: advance
--- Moves the marks that the stretches begin at. It skips a group that is in use and does not wait for the disk, because
+-- Moves each group's mark to the end of its stretch, if the mark lies in it.
+-- It skips a group that is in use and does not wait for the disk, because
 -- a mark that stays behind only has some lines screened again.
 with moved as (
     update regulars.groups kept

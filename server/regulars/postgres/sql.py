@@ -9,8 +9,8 @@ so for the chat of a row of `stays`.
 import re
 from pathlib import Path
 
-# Each wins over those before it. `n` may be a row of nulls. Citus needs the game's id to be repeated,
-# and an empty object that is immutable. Braces would be taken for a placeholder.
+# Later ones win: the game's defaults, the template's settings, what a game server gave, and the NPC's own. `n` may be a
+# row of nulls. Citus needs the game's id repeated. The empty object is a call, as braces would read as a placeholder.
 _SETTINGS = """(
     m.defaults || coalesce((
         select template.settings - array['letta', 'owner', 'template'] from regulars.npcs template

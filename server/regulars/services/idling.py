@@ -73,7 +73,7 @@ class Idling:
                 await self._idle_until_work_is_due(database)
             else:
                 self._listener = await store.listen(database, self._stay_awake)
-                self._stay_awake()  # For the work whose notice came before there was a listener.
+                self._stay_awake()  # A notice may have been missed before the listener began.
 
     async def _idle_until_work_is_due(self, database: Database) -> None:
         busy_at = self._busy_at

@@ -11,7 +11,7 @@ class Job:
     idle_s: float = 1.0
     copies: int = 1
     may_run: Callable[[], bool] = lambda: True  # Asked after each wait, so a run of steps is never cut short.
-    is_housekeeping: bool = False  # It goes round by the clock, so its steps are no sign of activity.
+    is_housekeeping: bool = False  # It runs on a schedule, so its work does not keep the process awake.
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,7 +42,7 @@ class Company:
         return sorted(close, key=lambda tie: (-tie.weight_at(now), tie.other))
 
     def before(self, friends: Friends, player: str) -> "Company":
-        """Keep what the player's companions who are present know already."""
+        """Keep only the ties and deeds that the player's companions who are present already know of."""
         ties = [tie for tie in self.ties if friends.know_of(player, tie)]
         return Company(ties, [deed for deed in self._newest() if not friends.missed_any(deed.hearings, deed.at)])
 

@@ -14,7 +14,7 @@ class Friends:
     """The companions among those present."""
 
     def __init__(self, companions: Mapping[str, Sequence[Tie]], since: Mapping[str, float]) -> None:
-        """`since` has the time at which each of those present came."""
+        """Take each player's companions, and the time at which each participant who is present came."""
         self._companions, self._since = companions, since
         here = {player: [tie for tie in ties if tie.other in since] for player, ties in companions.items()}
         self._here = {player: ties for player, ties in here.items() if ties and player in since}
@@ -44,7 +44,7 @@ class Friends:
         )
 
     def know_of(self, player: str, tie: Tie) -> bool:
-        """Tell whether the player's companions here were at the last visit with this other one too."""
+        """Tell whether the player's companions who are present also saw the player's last visit with `tie.other`."""
         return tie.other in self._since or all(
             any(
                 theirs.other == tie.other and abs(theirs.last_at - tie.last_at) <= SAME_SITTING_S

@@ -43,7 +43,7 @@ class Choice:
 
 
 def explain(rows: Sequence[Row], given: Material, allowed: Material, writer: Writer) -> list[Choice]:
-    """What was used, in the order of the text, and then what was left out."""
+    """List what was used, in the order of the text, and then what was left out."""
     hits = {hit.line.ref: hit for hit in reversed(given.hits)}
     used = [_choice(row.source, row, "used", _why_used(row, hits), hits) for row in rows if row.source]
     used += [_choice(note, note_row(note, writer), "used", _MERGED, hits) for row in rows for note in row.merged]
@@ -98,7 +98,7 @@ def _left_out(
 
 
 def _identity(note: Note) -> object:
-    """A deed that is told with the count of all its tellings is a copy of the latest."""
+    """Identify a note by value, since `distinct` makes a copy of a deed to give it its total count."""
     return note.key, note.id, note.at
 
 

@@ -50,10 +50,10 @@ class PartyRows:
         self._since = {each.person.id: each.since for each in writer.situation.visitors if each.person.id in party.ties}
 
     def rows(self, strangers: Sequence[Visitor]) -> Iterator[Row]:
-        """`strangers` are the players here who are in no party."""
+        """Word who came together, who is missing and who is new. `strangers` are those here in no party."""
         rows = (*self._together(), *self._missing(), *self._newcomers(strangers))
         for place, (text, names) in enumerate(rows):
-            # All of the party that it names saw what a row tells, so discretion treats it as a line that they heard.
+            # Those whom a row names saw what it tells, so the audience rule treats it as a line that they heard.
             hearing = Hearing(frozenset(names))
             if self._listeners.may_hear(hearing):
                 order = (0, *self._write.rank(self._regulars[0]), place)
@@ -82,7 +82,7 @@ class PartyRows:
             if tie.last_at >= min(self._since.values()):
                 text = f"{label} was here with {them}, and has left."
             elif any(theirs[other].last_at - tie.last_at > SAME_SITTING_S for theirs in ties):
-                # A date would be news to one of them.
+                # Give no date: it would tell one of them that another came without them.
                 text = f"{label} {'often comes with them' if visits > 2 else 'is a friend of theirs'}, but is not here."
             elif visits > 1:
                 habit = "usually comes" if visits > 2 else "has come"

@@ -137,7 +137,7 @@ class Material:
         )
 
     def before(self, friends: Friends) -> "Material":
-        """Drop the visits, stories and shared deeds that a companion who is here missed."""
+        """Drop the visits, stories and shared deeds that a companion who is present was not there for."""
 
         def is_known(line: Line) -> bool:
             return not friends.missed(line.hearing.audience, line.at)

@@ -62,7 +62,7 @@ class Talk:
         return kept[-MOST_OLDER_LINES:]
 
     def _adds(self, line: Line) -> bool:
-        """What a player said of themselves is a note by now, unless it was judged not to last."""
+        """Tell whether a player's line adds to their notes. What they said of themselves is a note already."""
         if line.speaker != self.visit.player or line.type != "chat" or MARK in line.text:
             return False
         said = words(text := opening(line.text, LONGEST_READ))
@@ -118,6 +118,7 @@ class Talk:
         return f"with {listed(labels + [f'{rest} more'] * bool(rest))}", named
 
     def drawing_on_it(self, row: Row, named: Sequence[str] = ()) -> Row:
+        """Mark a row as drawing on this visit, so that the audience rule applies to it."""
         row.names += (self.visit.player, *named)
         row.hearings = self._hearings
         row.subject = self.visit.player

@@ -218,7 +218,7 @@ class Group:
         return anyone_left
 
     def _note_meeting(self, participant: str, at: float) -> None:
-        """Two NPCs swap rumours as they meet, and again as they part."""
+        """Queue a swap of rumours if the participant is an NPC. Two NPCs swap as they meet, and as they part."""
         if not is_player(participant):
             self.gossip[Gossip(other=participant)] = at
 

@@ -34,7 +34,7 @@ class Leaver(NamedTuple):
 class Roster:
     members: dict[str, Member] = field(default_factory=dict)
     leavers: dict[str, Leaver] = field(default_factory=dict)
-    settled: float = NEVER  # Whoever is not a member is known to have been away at this time.
+    settled: float = NEVER  # Every non-member was away at this time, so an older event adds nobody.
     mingling: Mingling = field(default_factory=Mingling)
 
     def is_late(self, participant: str, at: float) -> bool:

@@ -61,7 +61,7 @@ class Mingling:
         return self.parties, self.turns, self.greeted, self.last_chat, self.last_deed
 
     def join_party(self, player: str, party: str) -> list[Sign]:
-        """An empty `party` is none."""
+        """Move the player to a party, or with "" out of theirs, and return a sign for each of its members."""
         if party == self.parties.get(player, ""):
             return []
         self._leave_party(player)

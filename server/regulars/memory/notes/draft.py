@@ -53,7 +53,7 @@ class Window:
 
     @property
     def involved(self) -> frozenset[str]:
-        """Those who spoke or were spoken to."""
+        """Return those who spoke or were spoken to."""
         parts = ((line.speaker, line.to, line.hearing.private_to) for line in (*self.before, *self.lines))
         return frozenset(each for part in parts for each in part if each is not None)
 
@@ -92,7 +92,7 @@ class Draft:
     """Starts with the notes of the window's actions."""
 
     def __init__(self, window: Window, *, admin_at: float | None = None) -> None:
-        """With `admin_at`, the draft is an admin's: its notes have that time and need cite nothing."""
+        """Start a draft. With `admin_at` it is an admin's, whose notes have that time and need cite nothing."""
         self.window = window
         self._admin_at = admin_at
         self._lines = {line.ref: line for line in (*window.before, *window.lines)}
@@ -175,12 +175,12 @@ class Draft:
         return update.subject
 
     def _trusted(self, update: Update, subject: str | None) -> set[str | None]:
-        """Whose word is not hearsay. The NPC can give a quest, but may make things up about a player."""
+        """Return whose word is not hearsay. The NPC can give a quest, but may make things up about a player."""
         own = self.window.own_id
         return {subject} if subject not in (None, own) and update.kind != "quest" else {subject, own}
 
     def _source(self, update: Update, subject: str | None, cited: Sequence[Line]) -> Line | None:
-        """Find the cited line that says it. If the update does not tell, take the one that proves least."""
+        """Find the cited line that states the fact. If the update names none, take the least trustworthy."""
         if update.kind == "scene" or not cited:
             return None
         own, trusted = self.window.own_id, self._trusted(update, subject)
@@ -197,7 +197,7 @@ class Draft:
         own = self.window.own_id
         if own not in ((update.link.source, update.link.target) if update.link else (subject,)):
             return
-        # A question lends its words to the NPC's answer, but a statement lends none.
+        # The note may use the words of a question that the NPC answered, but not those of a player's statement.
         answered = [line for line in cited if line.speaker == own or _is_question(line, self.window)]
         claims = [line for line in (*self.window.before, *self.window.lines) if line.speaker != own]
         unsaid = set(terms(update.text)).difference(
@@ -220,7 +220,7 @@ class Draft:
         return details
 
     def _original(self, update: Update, note: Note, cited: Sequence[Line]) -> Note | None:
-        """The known note that this one rewrites, by its own word or by using words that only that note has."""
+        """Find the known note that this one rewrites: the one that it names, or one whose words it borrows."""
         if update.rewrites is None:
             rivals = [known for known in self._known.values() if known.key == note.key]
             if not rivals or note.quoted or self._admin_at is not None:

@@ -14,7 +14,7 @@ from regulars.memory.text import terms
 
 def bounded(note: Note, window: Window) -> Note:
     """Keep a note from those who may not be told all of the window."""
-    # A note about a player is used only while they are present, and then so may all that they know.
+    # A note about a player is used only while they are present, so what they already know does not restrict it.
     subject = _players({note.subject})
     unknown = [each for each in window.known if not (subject and _is_known(each, subject))]
     in_view: list[Line | Note] = [*window.before, *window.lines, *unknown]

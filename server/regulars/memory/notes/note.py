@@ -69,7 +69,7 @@ class Note:
 
     @property
     def recorded(self) -> bool:
-        """Whether it rests on one of the game's actions. What comes from chat is only a claim."""
+        """Tell whether it rests on one of the game's actions. What comes from chat is only a claim."""
         return self.kind == "milestone" or bool(self.details.get("recorded"))
 
     @property
@@ -79,7 +79,7 @@ class Note:
 
     @property
     def quoted(self) -> bool:
-        """Whether the text starts with its teller's own words, in quotation marks."""
+        """Tell whether the text starts with its teller's own words, in quotation marks."""
         return bool(self.details.get("quoted"))
 
     @property
@@ -92,7 +92,7 @@ class Note:
 
     @property
     def keys_at_stake(self) -> list[Key]:
-        """Its own key, and those of the matters that it ends."""
+        """Return its own key, and those of the other matters that it ends."""
         return [(self.kind, self.subject, matter, self.told_by) for matter in (self.matter, *self.ends)]
 
     @property
@@ -101,12 +101,12 @@ class Note:
 
     @property
     def size(self) -> int:
-        """The room that it takes on a shelf, in bytes."""
+        """Return the bytes that it takes on a shelf."""
         return len(self.text.encode()) + _FRAME_BYTES
 
     @property
     def holders(self) -> frozenset[str]:
-        """Those on whose shelves it stands: it is loaded when one of them is present."""
+        """Return the participants on whose shelves it stands. It is loaded when one of them is present."""
         heard = frozenset[str]().union(
             *(each.audience if each.private_to is None else (each.private_to,) for each in self.hearings)
         )
@@ -129,7 +129,7 @@ class Note:
 
 
 def retells(note: Note, told: Iterable[Note]) -> bool:
-    """People who were there together each have a summary of much the same scenes."""
+    """Tell whether a summary mostly repeats those already told. Players who came together have alike ones."""
     if note.kind != "summary":
         return False
     covered = {ref for each in told if each.kind == "summary" for ref in each.sources}
@@ -137,7 +137,7 @@ def retells(note: Note, told: Iterable[Note]) -> bool:
 
 
 def distinct(notes: Iterable[Note]) -> list[Note]:
-    """One telling of each fact, the latest, in the order of first appearance. A deed has the count of them all."""
+    """Keep the latest note on each fact, in the order of first appearance. A deed gets the count of them all."""
     latest: dict[Key, Note] = {}
     for note in notes:
         if (other := latest.setdefault(note.key, note)) is not note:
@@ -149,12 +149,12 @@ def distinct(notes: Iterable[Note]) -> list[Note]:
 
 
 def digest(*parts: object) -> str:
-    """A matter that holds no name or id."""
+    """Hash some values, for a `matter` that must hold no name or id."""
     return hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()
 
 
 def named_in(text: str, names: Mapping[str, str]) -> dict[str, str]:
-    """Those of `names` whose name stands in the text as whole words. A name that two of them share is neither's."""
+    """Return those of `names` that stand in the text as whole words, but for a name that two of them share."""
     folded = fold(text)
     found = {id: name for id, name in names.items() if len(name) > 2 and fold(name) in folded}
     if not found:

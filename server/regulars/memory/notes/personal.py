@@ -24,7 +24,7 @@ def screened_once(notes: Iterable[Note]) -> list[Note]:
 
 
 def is_screened(note: Note) -> bool:
-    """An admin's correction has the details of the note that it corrects, but words of its own."""
+    """Tell whether a note needs no masking. An admin's correction inherits `screened`, but has new words."""
     return note.kind == "lore" or (note.run is not None and "screened" in note.details)
 
 

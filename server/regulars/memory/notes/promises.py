@@ -25,12 +25,12 @@ def promise_details(maker: str, receiver: str, line: Line) -> Details:
 
 
 def subject_of(maker: str, receiver: str) -> str:
-    """A promise is filed under the player in it."""
+    """Return the player under whom a promise is filed: its maker, or its receiver if the NPC made it."""
     return maker if is_player(maker) else receiver
 
 
 def open_promises(notes: Iterable[Note], line: Line) -> list[Note]:
-    """Those that the line's speaker had made by then, oldest first."""
+    """Return the open promises that the line's speaker had made by then, oldest first."""
     made = (note for note in notes if note.state == "open" and note.details.get("maker") == line.speaker)
     return sorted((note for note in made if note.at <= line.at and not note.pinned), key=lambda note: note.at)
 
@@ -61,7 +61,7 @@ def _likeliest(owed: Sequence[Note], line: Line, said: Said, label: str, least: 
 
 
 def settled_by(promise: Note, line: Line, state: QuestState) -> Note:
-    """The note that supersedes an open promise. It may be told only where both the promise and the line may."""
+    """Make the note that supersedes an open promise. Only those who heard the promise and the line may be told."""
     return replace(
         promise,
         at=line.at,

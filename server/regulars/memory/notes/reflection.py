@@ -16,7 +16,7 @@ _SHARES = {"facts": 5, "deeds": 4, "story": 2, "hearsay": 1}
 
 
 def is_due(turns: range, every: int) -> bool:
-    """Whether reflection follows the run that took these turns. A short-lived group gets one at its start."""
+    """Tell whether to reflect after compacting these turns. A group's first run counts, as it may have no other."""
     return every > 0 and (turns.start <= 1 or turns[-1] // every > (turns.start - 1) // every)
 
 
@@ -37,7 +37,7 @@ def to_roll_up(holder: str, shelf: Iterable[Note]) -> list[tuple[Note, ...]]:
 
 
 def summary(parts: Sequence[Note], story: str) -> Note:
-    """The note that stands for `parts`. It may be told only to those who heard them all."""
+    """Make the note that stands for `parts`. It may be told only to those who heard them all."""
     hearings = [each for part in parts for each in part.hearings]
     since = min(part.details.get("since", part.at) for part in parts)
     until = max(part.at for part in parts)
@@ -55,7 +55,7 @@ def summary(parts: Sequence[Note], story: str) -> Note:
 
 
 def overflow(shelf: Sequence[Note]) -> list[Note]:
-    """The notes to take off a shelf that is too full, those least worth their room."""
+    """Choose the notes to take off a shelf that is too full: those least worth their room."""
     if sum(note.size for note in shelf) <= SHELF_BYTES:
         return []
     used: defaultdict[str, int] = defaultdict(int)

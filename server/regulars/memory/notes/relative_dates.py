@@ -32,12 +32,12 @@ def dated(text: str, at: float, utc_offset: int = 0) -> str:
 
 
 def undated(text: str) -> str:
-    """The words as they were said, without the dates that `dated` put in."""
+    """Return the words as they were said, without the dates that `dated` put in."""
     return _ADDED.sub("", text)
 
 
 def due_time(text: str, at: float, utc_offset: int = 0) -> float | None:
-    """When the last day to come that the text names is over."""
+    """Return the end of the last future day that the text names, if it names any."""
     ahead = [each.days + each.slack for each in _mentions(text, at + utc_offset) if each.days >= 0]
     return ((at + utc_offset) // DAY + max(ahead) + 1) * DAY - utc_offset if ahead else None
 
@@ -47,7 +47,7 @@ def _mentions(text: str, local: float) -> Iterator[DayMention]:
 
 
 def _date(mention: DayMention, local: float) -> str:
-    """No more exact than the words were."""
+    """Word a date no more exactly than the speaker did: "next month" gets no day."""
     day = day_of(local + mention.days * DAY)
     if mention.slack > 7:
         day = day.split(" ", 1 if mention.slack < 100 else 2)[-1]

@@ -37,7 +37,7 @@ class Meter:
 
     @property
     def tokens(self) -> int:
-        """Towards the budget. A token read from the cache costs a tenth."""
+        """Return what counts towards the budget. A token read from the cache costs a tenth."""
         return self.input_tokens + self.output_tokens + self.cached_tokens // 10
 
 
@@ -49,19 +49,19 @@ class Summarizer(Protocol):
     seconds: float  # The longest that one call of a method may take.
 
     async def compact(self, draft: Draft, meter: Meter) -> None:
-        """Applies to the draft what its window adds to memory."""
+        """Add to the draft the notes that its window is worth."""
 
     async def roll_up(self, parts: Sequence[Note], meter: Meter) -> Note:
-        """One summary that stands for these notes, oldest first."""
+        """Write one summary that stands for these notes, which come oldest first."""
 
     async def close(self) -> None: ...
 
 
 def next_window(pending: Sequence[Line], summarizer: Summarizer, failures: int = 0) -> list[Line]:
-    """The first pending line, and those after it that share its privacy, as far as the summarizer takes them.
+    """Take the first pending line, and as many later ones with the same `private_to` as the summarizer allows.
 
-    Lines of players who may not chat with each other go into different windows, so that no note mixes them.
-    Each of the first two failures halves the window, in case it was too much for the model.
+    Lines of players who may not chat with each other go into different windows, so that no note mixes them. Each of the
+    first two failures halves the window, in case it was too much for the model.
     """
     window: list[Line] = []
     hearings: set[Hearing] = set()
@@ -81,7 +81,7 @@ def next_window(pending: Sequence[Line], summarizer: Summarizer, failures: int =
 
 
 def lines_before(window: Sequence[Line], compacted: Sequence[Line]) -> list[Line]:
-    """Those of the compacted lines that the window may continue. A whisper continues only whispers."""
+    """Return the compacted lines that the window may continue. A whisper continues only whispers."""
     first = window[0]
     return [
         line

@@ -19,10 +19,10 @@ class Settlement(NamedTuple):
 
 
 def settle(stored: Sequence[Note], new: Sequence[Note]) -> Settlement:
-    """The new notes must have their ids already.
+    """Decide which notes stay current once the new ones, which have their ids already, are added.
 
-    A retired note among the stored ends every note on its matter that is no newer, so that compacting the
-    same lines again does not bring back what an admin removed.
+    A retired note among the stored ends every note on its matter that is no newer, so that compacting the same lines
+    again does not bring back what an admin removed.
     """
     rivals: defaultdict[Key, dict[int, Note]] = defaultdict(dict)
     for note in stored:
@@ -52,7 +52,10 @@ def _add(note: Note, rivals: defaultdict[Key, dict[int, Note]]) -> None:
 
 
 def _counted(deed: Note, earlier: list[Note]) -> tuple[Note, list[Note]]:
-    """A deed takes over the count of those that the same people saw, and of all of them once there are many."""
+    """Merge earlier notes of a deed into its new one, and return that with the notes that it absorbed.
+
+    Only those with the same audience are merged, until there are too many audiences to keep apart.
+    """
     absorbed = [each for each in earlier if each.hearings == deed.hearings]
     if len(earlier) - len(absorbed) >= MOST_TELLINGS:
         absorbed = [each for each in earlier if each.private == deed.private]
@@ -97,7 +100,7 @@ def _losers(rivals: list[Note]) -> Iterator[Note]:
 
 
 def _precedence(note: Note, latest_admin: float) -> tuple[bool, bool, float, float, bool, int]:
-    # Of two accounts of one stretch of a scene the more telling wins, not the later.
+    # Of two notes on the same part of a scene, the weightier wins, not the later.
     worth = note.weight if note.kind == "scene" else 0
     return note.pinned, note.recorded and note.at > latest_admin, worth, note.at, note.run is None, note.id
 
@@ -112,7 +115,7 @@ def _ending(note: Note, kept: list[Note]) -> Ending | None:
 
 
 def _reaches_as_far(note: Note, other: Note) -> bool:
-    """Whether `note` may be told to everyone whom `other` may."""
+    """Tell whether `note` may be told to everyone whom `other` may."""
     return all(any(_within(theirs, ours) for theirs in other.hearings) for ours in note.hearings)
 
 

@@ -9,7 +9,7 @@ _OUTCOMES = {"done": " (kept)", "failed": " (not kept)"}
 
 
 def in_words(note: Note) -> str:
-    """Such as `"i have a cat"` or `attacked Brom, 3 times`. What stands in quotation marks is only their word."""
+    """Word a note, as in `"i have a cat"` or `attacked Brom, 3 times`. Quotation marks show a mere claim."""
     if (maker := note.details.get("maker")) is not None:
         outcome = " (taken back)" if note.details.get("taken_back") else _OUTCOMES.get(note.state or "", "")
         return f"{'promised' if maker == note.subject else 'was promised'} {note.text}{outcome}"

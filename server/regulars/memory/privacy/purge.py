@@ -31,7 +31,7 @@ class Purge:
     npc: str
     player: str
     scope: PurgeScope
-    last_ref: int  # Later entries and notes belong to a new acquaintance, and stay.
+    last_ref: int  # Later entries and notes are from after the player came back, and stay.
     last_note: int
     names: Sequence[str]
     stays: Sequence[Span]

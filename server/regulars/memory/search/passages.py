@@ -73,7 +73,7 @@ class Passage:
         for witness in witnesses:
             by_some |= self.heard[witness]
             by_all &= self.heard[witness]
-        # The rule tells apart only these three: heard by all who count, by some, and by none.
+        # The audience rule has only three cases: a line was heard by all of the witnesses, by some, or by none.
         one = frozenset(sorted(witnesses)[:1])
         for lines, audience in ((by_all, listeners.witnesses), (by_some, one), (public, frozenset[str]())):
             usable |= lines & public if listeners.may_hear(Hearing(audience)) else 0

@@ -93,18 +93,18 @@ class Query:
 
     @cached_property
     def is_question(self) -> bool:
-        """As against a remark, to which older lines matter less."""
+        """Tell a question from a remark, to which older lines matter less."""
         return asks(self.text) or not _ASKING_WORDS.isdisjoint(self._words)
 
     @cached_property
     def has_topic(self) -> bool:
-        """A greeting such as "Hi Goldie, remember me?" has none. What it matches would only crowd out the notes."""
+        """Tell whether there is anything to search for. "Hi Goldie, remember me?" would match only noise."""
         address = name_terms(self.names.get(self.npc or "", ""))
         return self.period is not None or any(not each.frames and each.term not in address for each in self.sought)
 
     @cached_property
     def named_here(self) -> dict[str, set[str]]:
-        """Those present whom the question names."""
+        """Return those present whom the question names."""
         return self.named(())
 
     def named(

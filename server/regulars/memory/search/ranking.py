@@ -89,7 +89,7 @@ class Hit:
 
     @property
     def matches(self) -> bool:
-        """Whether it holds a word of the query or answers a question like it, and is not merely near one."""
+        """Tell whether the line itself has a word of the query or answers a like question, unlike its neighbours."""
         signals = dict(zip(WEIGHTS, self.signals, strict=False))
         return not signals or signals["words"] > 0 or signals["answer"] >= LINE_GUESSES.least_cosine
 

@@ -67,7 +67,7 @@ def likeliest(listings: Sequence[Listing]) -> list[Address]:
 def with_typos(
     query: Query, listings: Sequence[Listing], misspelt: Sequence[Sought], found: Mapping[Address, int]
 ) -> list[Listing]:
-    """`found` has one bit for each of the `misspelt`. A word that no passage has counts in full by its typos."""
+    """Count a passage that has a typo of a `misspelt` term as having the term. `found` has a bit for each term."""
     bits = [(1 | 1 << len(query.sought)) << query.sought.index(each) for each in misspelt]
     return [
         each._replace(fits=each.fits | sum(bits[place] for place in members(more)))

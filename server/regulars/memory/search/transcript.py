@@ -75,7 +75,7 @@ class Transcript:
         return positions, vectors[np.cumsum(encoded)[self._kept[positions]] - 1]
 
     def around(self, values: Flags | Numbers, first: int, last: int) -> Numbers:
-        """For each line, sum the values from `first` to `last` lines away, within its scene, row by row."""
+        """Sum, for each line, the values of the lines from `first` to `last` places away within its scene."""
         sums = np.zeros((*values.shape[:-1], len(self) + 1))
         np.cumsum(values, axis=-1, out=sums[..., 1:])
         start, end = (
@@ -85,7 +85,7 @@ class Transcript:
         return sums.take(end, axis=-1) - sums.take(start, axis=-1)
 
     def lingering(self, values: Numbers, fade: float) -> Numbers:
-        """For each line, give the latest value so far in its scene, times `fade` for each line since, row by row."""
+        """Carry each value on to the later lines of its scene, times `fade` for each line, until the next value."""
         latest = np.maximum.accumulate((values > 0) * self._positions, axis=-1)
         left: Numbers = (fade**self._positions)[self._positions - latest] * (latest >= self._scene_start)
         return np.take_along_axis(values, latest, axis=-1) * left

@@ -23,7 +23,7 @@ class Turn:
     exposure: Exposure
     message: str
     actions: Sequence[Action] = ()
-    passing: bool = False  # It tells of things that hold only now, so it must not stay in a history.
+    passing: bool = False  # It has a situation or actions, which hold only now and must not stay in a history.
     lines: Sequence[int] = ()  # The refs of the lines in its context, and the ids of the notes.
     notes: Sequence[int] = ()
 

@@ -14,9 +14,9 @@ SQL = statements(__file__)
 Measure = Literal["lines", "happenings", "context_chars", "lag_s", "tokens"]
 
 MINUTE_S, HALF_HOUR_S, DAY_S = STEPS_S = 60, 1800, 86_400
-SLOTS = 60
+SLOTS = 60  # Buckets kept for each step size.
 MOST_ENTRIES, MOST_RUNS = 20_000, 2000
-SETTLED_S = 2.0
+SETTLED_S = 2.0  # Newer rows are counted later, as one with a lower ref may still be uncommitted.
 
 
 @dataclass(slots=True)

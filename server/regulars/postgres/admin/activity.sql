@@ -1,5 +1,5 @@
 -- name: behind
--- The NPCs that have entries or runs still to count, the longest waiting first. Of spawned NPCs, only those in use.
+-- The NPCs that have entries or runs still to count, the longest waiting first. A spawned NPC must have an open group.
 select n.game, n.npc
 from (
     select game, npc from regulars.npcs where not is_spawned or (game = $1 and npc = $2)
@@ -13,7 +13,7 @@ where ($1::text is null or n.game = $1) and ($2::text is null or n.npc = $2) and
 order by m.ref nulls first limit $3;
 
 -- name: lock_mark
--- No row if the NPC has been deleted meanwhile, as its id may hold that of an erased owner.
+-- Stores no row for an NPC that has just been deleted, since a pet's id may hold the UserId of its erased owner.
 insert into regulars.activity_marks as m (game, npc)
 select game, npc from regulars.npcs where game = $1 and npc = $2 for key share
 on conflict (game, npc) do update set ref = m.ref

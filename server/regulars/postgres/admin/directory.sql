@@ -1,5 +1,5 @@
 -- name: npcs
--- Pending lines are counted, here and below: after a rollback, compacted lines can follow `compacted_turn`.
+-- Pending lines are counted row by row, since after a rollback some lines past `compacted_turn` are compacted.
 -- It reads only open groups, so it does not grow with the number of servers that there have been.
 select n.npc, {settings}::text as settings, extract(epoch from n.created)::float8 as created,
        g.live_groups, g.present, g.turns + coalesce(t.turns, 0) as turns, p.pending_turns,

@@ -139,7 +139,7 @@ async def _index_again(connection: Connection, game: str, npcs: Sequence[str]) -
 
 
 async def _set_aside_shared_servers(connection: Connection, game: str, old: str, new: str) -> None:
-    """Turn are numbered for each NPC and server. Where both have a group, the old one gets its own server id."""
+    """Give the old NPC's group a server id of its own where both have one, as their turn numbers would clash."""
     while shared := [server for (server,) in await connection.fetch(SQL["shared_servers"], game, old, new)]:
         await connection.execute(SQL["close_stays"], game, old, shared)
         await connection.execute(SQL["dissolve"], game, old, shared)

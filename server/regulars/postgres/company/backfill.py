@@ -23,7 +23,7 @@ class OldGroup(NamedTuple):
     game: str
     npc: str
     server: str
-    turn: int  # Its turn, and the last ref, when the service began to learn company as it happens.
+    turn: int  # This and `last_ref` are as at the upgrade. Ingest learns the company of later entries.
     last_ref: int
 
 
@@ -53,7 +53,7 @@ def _to_event(npc: str, row: Record) -> Event:
 
 
 async def take(connection: Connection, group: OldGroup) -> bool:
-    """Return False if another worker has done the group."""
+    """Take a group off the queue. Return False if another worker has done so."""
     return bool(await connection.fetchval(SQL["take"], *group[:3]))
 
 

@@ -38,7 +38,7 @@ class Story(NamedTuple):
     witness: str
     about: Sequence[str]
     at: float
-    expires: datetime  # By the database's clock. Until then, it fades by each server's time.
+    expires: datetime  # When its rows are deleted. Readers go by `at` and the game server's own time.
 
 
 class Witnessed(NamedTuple):

@@ -91,7 +91,7 @@ _READ = "select " + company_sql("unnest($2::text[], $3::text[])")
 
 
 async def read_companies(connection: Connection, game: str, wanted: Collection[Pair]) -> dict[Pair, Company]:
-    """Leave out those who have none."""
+    """Read the company of each player at each NPC, leaving out those who have none."""
     return to_companies(await connection.fetchval(_READ, game, *zip(*wanted, strict=True))) if wanted else {}
 
 
@@ -102,7 +102,7 @@ async def time_and_group_of(connection: Connection, game: str, npc: str, player:
 
 
 async def ties_of(connection: Connection, game: str, npc: str, player: str) -> list[Tie]:
-    """List them all, also those that are too weak to make a companion."""
+    """List all of a player's ties, also those that are too weak to make a companion."""
     return [Tie(*row) for row in await connection.fetch(SQL["of_player"], game, npc, player)]
 
 

@@ -30,7 +30,7 @@ set name = case when excluded.last_at >= t.last_at then excluded.name else t.nam
 );
 
 -- name: deeds
--- A piece of the one above.
+-- A piece of `company`: the player's newest notes of shared deeds.
 (
     select jsonb_agg(jsonb_build_array(text, at, details -> 'with', details -> 'names', hearings) order by at desc) from (
         select * from regulars.notes n

@@ -33,7 +33,7 @@ async def claim_silent_server(connection: Connection, game: str, server: str, cu
 
 
 async def drop_receipts(connection: Connection, limit: int) -> int:
-    """Return the number that had expired."""
+    """Delete up to `limit` expired event ids, and return how many there were."""
     expired = await connection.fetch(SQL["expired_receipts"], limit)
     by_game: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
     for game, npc, key in expired:

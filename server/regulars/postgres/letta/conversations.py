@@ -59,5 +59,5 @@ async def discarded(connection: Connection, key: Key) -> None:
 
 
 async def forget(connection: Connection, game: str, npcs: Sequence[str], participant: str) -> list[Record]:
-    """Return the npc, agent, id and form of those that saw the participant."""
+    """End the conversations that saw the participant, and return the npc, agent, id and form of each."""
     return await connection.fetch(SQL["forget"], game, npcs, participant)

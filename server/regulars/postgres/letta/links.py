@@ -28,11 +28,11 @@ class LinkState:
     npc: str
     lease: UUID | None
     agent: str | None
-    made_as: str | None
+    made_as: str | None  # Of an agent that Regulars made: a digest of its model and prompt.
     blocks: list[str]
-    unsettled: bool
-    recompile: bool
-    exposure: Exposure | None
+    unsettled: bool  # A write to the blocks may still be on its way to Letta.
+    recompile: bool  # Letta's other conversations still show the old blocks.
+    exposure: Exposure | None  # Whose memories the blocks hold. None if that is not known.
     players: list[str]
     announced_server: str | None
     announced: list[str]

@@ -1,6 +1,6 @@
 -- name: wanted
--- Not run alone: what each NPC's link should follow. $1 says whether Letta has blocks, which follow the
--- groups, and $2 is the game.
+-- A piece of other statements: each NPC's settings and live servers, with a fingerprint that changes when its link
+-- needs a sync. $1 says whether Letta has blocks, without which the servers do not matter. $2 is the game.
 select n.game, n.npc, n.epoch, own.settings, n.settings ? 'letta' as linked, live.servers, live.changed,
        md5(concat_ws(' ', own.settings, n.epoch, live.followed, extract(epoch from live.changed))) as fingerprint
 from regulars.npcs n

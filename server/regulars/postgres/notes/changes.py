@@ -44,7 +44,7 @@ class Change:
     async def begin_runs(
         cls, connection: Connection, game: str, wanted: Sequence[tuple[str, int]]
     ) -> list["Change | None"]:
-        """For each NPC and its number of new notes. A busy NPC gets None. If all are busy, it waits for the first."""
+        """Begin a change for each NPC and its number of new notes. A locked NPC gets None, unless all are locked."""
         tried = await connection.fetch(SQL["try_changes"], game, {npc for npc, _ in wanted})
         if not (held := {npc for npc, is_held in tried if is_held}):
             held = {(await cls.begin(connection, game, wanted[0][0])).npc}
@@ -59,7 +59,7 @@ class Change:
         return [replace(note, id=id, run=run) for note, id in zip(notes, self.ids, strict=False)]
 
     async def add(self, notes: Sequence[Note]) -> Settlement:
-        """Stores the notes, and ends whichever of them and their rivals lose."""
+        """Store the notes, and end those of them, or of the stored notes on their matters, that are superseded."""
         return (await add_together([(self, notes)]))[0]
 
     async def strengthen(self, notes: Sequence[Note]) -> None:
@@ -86,7 +86,7 @@ class Change:
 
 
 async def add_together(additions: Sequence[tuple[Change, Sequence[Note]]]) -> list[Settlement]:
-    """`Change.add` for changes of one transaction, in the statements of one. Their notes must not be rivals."""
+    """Do `Change.add` for several changes of one transaction at once. No two may have a matter in common."""
     connection, game = additions[0][0].link, additions[0][0].game
     rivals = await rivals_of_each(connection, game, [(change.npc, notes) for change, notes in additions])
     settlements, new, ended = [], list[tuple[str, Note]](), list[tuple[str, Note]]()

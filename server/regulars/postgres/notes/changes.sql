@@ -10,7 +10,8 @@ select npc, pg_try_advisory_xact_lock(hashtext($1), hashtext(npc))
 from (select npc from regulars.npcs where game = $1::text and npc = any($2::text[]) for share skip locked) locked;
 
 -- name: new_ids
--- This names no table, or Citus would run it on a worker, whose sequences are its own. A run does not wait for the disk.
+-- This names no table, or Citus would run it on a worker, which has other sequences. For a run it also turns
+-- synchronous_commit off: a run that is lost in a crash is simply done again.
 select array(select nextval('regulars.note_ids') from generate_series(1, $1)),
        array(select nextval('regulars.run_ids') from generate_series(1, $2)),
        case when $2 > 0 then set_config('synchronous_commit', 'off', true) end;
@@ -30,7 +31,8 @@ select $1, npc, holder, note, rank, size, story from jsonb_populate_recordset(nu
 on conflict (game, npc, holder, note) do update set rank = excluded.rank;
 
 -- name: end
--- Run once for each note. The other collation keeps the planner to `shelves_by_note`, and still names the shard.
+-- Run once for each note. `collate` and `|| ''` make the planner use `shelves_by_note` and not the primary key,
+-- while Citus can still tell the shard.
 with unshelved as (
     delete from regulars.shelves where game = $1::text collate "POSIX" and npc || '' = $2 and note = $3 and note > 0
 )
@@ -45,7 +47,7 @@ update regulars.notes set weight = weight + $5 where game = $1 and npc = $2 and 
 delete from regulars.shelves where game = $1 and npc = $2 and holder = $3 and note = any($4::bigint[]);
 
 -- name: touch_groups
--- Tells whatever mirrors a live group's memory to look again. A group that is locked is being changed anyway.
+-- Makes Letta's blocks follow, which go by `changed`. A group that is locked is being changed anyway.
 update regulars.groups set changed = now()
 where game = $1 and npc = $2 and server in (
     select server from regulars.groups where game = $1 and npc = $2 and is_open and members > 0 for update skip locked

@@ -1,7 +1,7 @@
 -- Claims and runs do not wait for the disk: if one is lost in a crash, its lines are simply pending again.
 
 -- name: due
--- Of all games, so it cannot lock: Citus takes row locks only within one game.
+-- Lists the due groups of all games. It locks none, since Citus takes row locks only within one game.
 select game, npc, server from regulars.groups where coalesce(held_until, due) <= now()
 order by coalesce(held_until, due) limit $1;
 
@@ -51,7 +51,7 @@ where g.game = $1 and g.npc = $2 and g.server = $3
 order by e.turn;
 
 -- name: pass_over
--- No run has the id 0. With it, the lines count as compacted, and can be archived.
+-- Marks a withheld line as compacted, so that it can be archived. No real run has the id 0.
 update regulars.entries set run = 0
 where game = $1 and npc = $2 and ref = $3 and run is null and body ? 'withheld';
 

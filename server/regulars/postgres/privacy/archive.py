@@ -12,7 +12,7 @@ SQL = statements(__file__)
 class Aged(NamedTuple):
     ref: int
     is_old: bool
-    is_settled: bool
+    is_settled: bool  # So old that no entry with a lower ref can still be committed.
     is_archived: bool
     is_line: bool
     is_compacted: bool

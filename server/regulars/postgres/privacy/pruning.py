@@ -41,7 +41,7 @@ async def delete_entries(connection: Connection, game: str, npc: str, refs: Iter
 
 
 async def delete_dead_servers(connection: Connection, game: str, before: datetime) -> bool:
-    """Return whether there may be more."""
+    """Delete a page of the dead servers that have no group left. Return whether there may be more."""
     return bool(await connection.fetchval(SQL["servers"], game, before, PAGE) == PAGE)
 
 
@@ -93,7 +93,7 @@ class OldRows:
         return int(deleted)
 
     async def delete_stays(self, after: StayKey) -> StayKey | None:
-        """Return where the next page begins, or None at the end."""
+        """Delete a page of the stays that lead to nothing any more. Return the next page's start, if there is one."""
         rows = await self._fetch("stays", self.before, *after, 4 * PAGE)
         return (rows[0][0], rows[0][1], rows[0][2]) if rows else None
 

@@ -2,7 +2,8 @@
 select nextval('regulars.refs'), nextval('regulars.note_ids'), now();
 
 -- name: queue
--- Takes away what leads to the player's past, and hands it to the purge. An open stay is copied: its visit goes on.
+-- Deletes the rows by which readers find the player's past, and saves their names and stays in the purge's row.
+-- A stay that is still open is copied and not deleted, since that visit goes on.
 -- The tests of $4 are subqueries because Citus cannot route a part whose condition is plainly false.
 with person as (
     delete from regulars.people where game = $1 and npc = $2 and participant = $3 and (select $4 in ('session', 'erasure')) returning name

@@ -28,13 +28,16 @@ async def take_players_of(connection: Connection, game: str, server: str) -> lis
 
 
 async def still_playing(connection: Connection, game: str, server: str, left: Mapping[str, float]) -> dict[str, str]:
-    """Of players who left `server` at these times, return those who are still in the game, each with their server."""
+    """Return the server of each player who is still in the game. `left` has when each left `server`."""
     rows = await connection.fetch(SQL["still_playing"], game, server, list(left), list(left.values()))
     return {row["id"]: row["server"] for row in rows}
 
 
 async def left_behind(connection: Connection, game: str, left: Mapping[str, float]) -> set[tuple[str, str]]:
-    """Of players who play again long after leaving at these times, find the NPCs that know only the old session."""
+    """Find the NPCs that have not seen a player since they `left`, where the player came back much later.
+
+    For those NPCs the old session is over, although the player is in the game again.
+    """
     rows = (
         await connection.fetch(SQL["left_behind"], game, list(left), list(left.values()), LONGEST_TELEPORT_S)
         if left

@@ -12,8 +12,8 @@ select {columns} from unnest($3::text[], $4::int[]) wanted (server, turn), later
 where not {awaits_purge};
 
 -- name: columns
--- A line is outdated if a fact that it told has given way to one that it did not. A private note never
--- outdates a public line here, although release 0.2.0 stored such endings.
+-- A line is outdated if a note that cites it was superseded by one that does not. A private note never outdates a
+-- public line, or others could tell that something was whispered.
 e.ref, e.server, e.turn, e.scene, e.at, e.type, e.participant, e.audience, e.private_to, e.body, e.run,
 {screening},
 e.run is not null and exists (

@@ -167,7 +167,7 @@ def as_columns(pairs: Collection[tuple[str, int]]) -> tuple[list[str], list[int]
 
 
 def _tsquery(pattern: Pattern) -> str:
-    """Terms that begin alike stand behind one test of that beginning, which most passages fail."""
+    """Write a pattern as a tsquery. Terms with one prefix share a test of it, which most passages fail at once."""
     choices = [f"{_quoted(pattern.root)}:*"] if pattern.root else []
     terms = [term for term in pattern.terms if not term.startswith(pattern.root)] if pattern.root else pattern.terms
     for start, alike in groupby(sorted(terms), lambda term: term[:3]):

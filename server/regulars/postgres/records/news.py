@@ -13,7 +13,7 @@ SQL = statements(__file__)
 
 
 def to_news(row: Any) -> News:
-    """From a row, or a JSON object, with the columns npc, text, at, until, about and circle."""
+    """Read a row, or a JSON object, with the columns npc, text, at, until, about and circle."""
     return News(row["npc"], row["text"], row["at"], row["until"], tuple(dict.fromkeys(row["about"])), row["circle"])
 
 

@@ -9,7 +9,8 @@ select id, until from regulars.news where game = $1 and expires > now();
 delete from regulars.news where game = $1 and expires <= now() returning npc;
 
 -- name: add
--- News from a replay may have ended long ago by the clock. It is kept for its full length, for servers in that past.
+-- Replayed news may have ended long ago. Its row is still kept for its full length, since the replay's servers read it
+-- by their own time.
 insert into regulars.news as n (game, npc, id, text, at, until, about, terms, circle, expires)
 values ($1, $2, $3, $4, $5, $6, $7, $8, $10,
         to_timestamp(case when $6::float8 > $9::float8 then $6 else $9 + $6 - $5::float8 end))

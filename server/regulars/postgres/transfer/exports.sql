@@ -43,8 +43,8 @@ where game = $1;
 delete from regulars.{table} where game = $1;
 
 -- name: pass_counter
--- Moves a sequence past $1. `setval` could take it back past ids that other games draw meanwhile, so a small gap is
--- drawn.
+-- Moves a sequence past $1. A small gap is closed with `nextval`, since `setval` could move the sequence back if
+-- other games draw ids meanwhile.
 select case when $1::bigint - last_value > 10000 then setval('regulars.{sequence}', $1)
             else (select max(nextval('regulars.{sequence}')) from generate_series(last_value, $1)) end
 from regulars.{sequence};

@@ -3,7 +3,7 @@ select wanted.position from unnest($2::text[], $3::bigint[]) with ordinality wan
 lateral (select from regulars.receipts where game = $1 and npc = wanted.npc and key = wanted.key limit 1) receipt;
 
 -- name: before_meeting
--- An earlier import without times is not older than this one, so it is met at the same moment.
+-- A second before the first meeting. If that was itself an import without times, the same moment, as neither is older.
 select min(p.first_met - (not exists (
     select from regulars.stays
     where game = $1 and participant = p.participant and npc = p.npc and at = p.first_met and server like 'import-undated%'

@@ -90,7 +90,7 @@ def key_file(settings: Settings) -> Path:
 
 
 async def admin_key(runtime: Runtime) -> str:
-    """Return the same key each time, for as long as its file is there and it has not been revoked."""
+    """Return the demo's admin key. It stays the same while its file is there and it is not revoked."""
     path, grant = key_file(runtime.settings), Grant(GAME, "admin")
     async with runtime.database.transaction() as connection:
         await keys.lock_game(connection, GAME)

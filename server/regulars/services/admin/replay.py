@@ -40,7 +40,7 @@ async def post_directly(runtime: Runtime, game: str, batch: Sequence[Recorded]) 
 
 
 async def compact_npcs(runtime: Runtime, game: str, npcs: Iterable[str], advance: Advance) -> ReplayCompaction:
-    """Leave alone an NPC whose compaction is off."""
+    """Compact all that these NPCs have pending, but for those whose compaction is off."""
     done = ReplayCompaction()
 
     def observe(_: str, report: Report) -> None:

@@ -60,7 +60,7 @@ async def _next_to_archive(database: Database) -> AsyncIterator[object] | None:
 
 
 async def _next_to_prune(database: Database, began: dict[tuple[str, str], float]) -> AsyncIterator[object] | None:
-    """Each worker keeps its own schedule in `began`, as pruning an NPC twice does no harm."""
+    """Start on the NPC pruned longest ago, if it is due. Each worker has its own `began`: twice does no harm."""
     for game, npc, days in sorted(await database.call(npcs_to_prune), key=lambda each: began.get(each[:2], -math.inf)):
         pause_s = min(max(days * 86_400 / PRUNES_AN_AGE, ARCHIVE_IDLE_S), LONGEST_BETWEEN_PRUNES_S)
         if time.monotonic() >= began.get((game, npc), -math.inf) + pause_s:

@@ -51,7 +51,7 @@ async def _store(old: OldGroup, found: Ties, deeds: Sequence[Sequence[Line]], co
     names = await store.names_of_remembered(connection, old, players)
 
     def named(tie: Tie) -> Tie:
-        """The entry for a group's first members has no names."""
+        """Fill in a missing name. A `group_formed` entry lists its members by id alone."""
         return tie._replace(name=names[tie.other]) if tie.name == nameless(tie.other) else tie
 
     ties = {

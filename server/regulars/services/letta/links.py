@@ -102,7 +102,7 @@ class LettaLinks:
         return found[0]
 
     async def statuses(self, game: str, npc: str | None = None) -> list[LinkStatus]:
-        """Report from the database alone, so that it works while Letta is down."""
+        """Report on links from the database alone, so that it works while Letta is down."""
         return [self._status(row) for row in await self.database.call(store.statuses, self._has_blocks, game, npc)]
 
     async def preview(self, game: str, npc: str) -> BlockPreview:

@@ -83,7 +83,7 @@ class LettaSync:
         return Agent(agent, adopted, settings, hide_blocks=True), Exposure()
 
     async def sync_before_reply(self, game: str, npc: str, most_s: float | None = None) -> Skipped | None:
-        """Return a failure in place of raising it, since a reply needs only the agent and not its blocks."""
+        """Sync for at most `most_s`. A failure is returned and not raised, since a reply can do without blocks."""
         try:
             async with asyncio.timeout(most_s):
                 await self.sync_now(game, npc)

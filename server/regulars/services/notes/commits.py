@@ -37,7 +37,7 @@ class Attempt:
 
     @property
     def shelves(self) -> set[tuple[str, str | None]]:
-        """The NPC, with each subject whose notes it may read or end. A scene's rivals are all of its own group."""
+        """Return the NPC with each subject whose notes the run may read or end. Scenes affect only their group."""
         subjects = {note.subject for note in self.draft.notes if note.kind != "scene"} | self.sought.people
         return {(self.claim.lease.npc, subject) for subject in subjects}
 
@@ -50,7 +50,7 @@ class Attempt:
 
 
 async def commit(database: Database, attempts: Sequence[Attempt]) -> list[Attempt]:
-    """Of one game. Gives those that were stale, and so stored nothing."""
+    """Store one game's runs. Return those that were stale, and so stored nothing."""
     waiting, stale, alone = list(attempts), list[Attempt](), False
     while waiting:
         together = waiting[:1] if alone else _independent(waiting)
@@ -64,7 +64,7 @@ async def commit(database: Database, attempts: Sequence[Attempt]) -> list[Attemp
 
 
 async def record_failure(connection: Connection, attempt: Attempt) -> None:
-    """Unless its trace may hold a player who has been forgotten since."""
+    """Record a failed run, unless its trace may hold a player who has been forgotten since."""
     lease = attempt.claim.lease
     change = await Change.begin(connection, lease.game, lease.npc, run=True)
     if await check_windows([WindowCheck(change, attempt.draft.window, attempt.read.epoch)]) == [set()]:
@@ -81,7 +81,7 @@ def _independent(attempts: Sequence[Attempt]) -> list[Attempt]:
 
 
 async def _store(attempts: Sequence[Attempt], connection: Connection) -> dict[Attempt, bool]:
-    """Says of each whether it is stored or stale. Those whose NPC is busy are left out, unless all are."""
+    """Store runs, and tell for each whether it was stored or stale. Skip those whose NPC is locked."""
     game = attempts[0].claim.lease.game
     begun = await Change.begin_runs(
         connection, game, [(each.claim.lease.npc, most_notes(each.draft)) for each in attempts]
@@ -99,7 +99,7 @@ async def _store(attempts: Sequence[Attempt], connection: Connection) -> dict[At
 
 
 async def _reconciled(connection: Connection, game: str, changes: dict[Attempt, Change]) -> dict[Attempt, list[Note]]:
-    """The notes to store, for those that are not stale."""
+    """Return the notes to store for each run that is not stale."""
     checks = [WindowCheck(change, each.draft.window, each.read.epoch) for each, change in changes.items()]
     forgotten = await check_windows(checks)
     current = await notes_sought(connection, game, [(change.npc, each.sought) for each, change in changes.items()])

@@ -137,7 +137,7 @@ class Compactor:
         return found
 
     async def _run(self, claims: Sequence[Claim], *, by_hand: bool) -> list[Report]:
-        """Compact the claimed groups, all of one game. Of one game. A model gets one claim at a time."""
+        """Compact the claimed groups, all of one game. A model gets one claim at a time."""
         try:
             reports = await self._compact_windows(claims, by_hand)
         except asyncio.CancelledError:  # Shutting down: another worker need not wait out the lease.

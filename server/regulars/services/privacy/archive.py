@@ -26,8 +26,8 @@ class Scope(NamedTuple):
 
 class Step(NamedTuple):
     done: int
-    pending: int
-    next: int | None
+    pending: int  # Old lines that were left, as they are not compacted yet.
+    next: int | None  # The ref after which to go on.
 
 
 @dataclass(slots=True)

@@ -27,7 +27,7 @@ from regulars.services.privacy.purging import purge_all_of
 
 Keep = Callable[[list[dict[str, Any]]], Awaitable[None]]
 _Place = TypeVar("_Place")
-# Does one page from a place, and gives the place of the next, or None at the end, and how many rows it took.
+# Prunes one page from a cursor. It returns the next cursor, or None at the end, and counts of what it deleted.
 _Stage = Callable[[_Place, Connection], Awaitable[tuple[_Place | None, dict[str, int]]]]
 
 

@@ -58,7 +58,7 @@ async def read_record(database: Database, game: str, npc: str, participant: str)
 async def change_record(
     database: Database, game: str, npc: str, participant: str, edit: Edit, *, dry_run: bool = False
 ) -> FullRecord:
-    """Return the record after the edit. It writes no journal entry."""
+    """Edit a record with no journal entry, and return the record as it then is."""
     await require_npc(database, game, npc)
 
     async def work(connection: Connection) -> FullRecord:
@@ -76,7 +76,7 @@ async def change_record(
 async def clear_record(
     database: Database, game: str, npc: str, participant: str, *, dry_run: bool = False
 ) -> FullRecord:
-    """Return what it held."""
+    """Delete a participant's record, and return what it held."""
     held = await read_record(database, game, npc, participant)
 
     async def work(connection: Connection) -> None:

@@ -69,7 +69,7 @@ async def earlier_reply(database: Database, key: AnswerKey) -> Reply | None:
 async def record(
     database: Database, game: str, pending: PendingAnswer, name: str, said: Said, offered: Sequence[Action]
 ) -> Reply:
-    """Raise `Outdated` if lines were erased after the voice's context was read."""
+    """Store a voice's answer as a line. Raise `Outdated` if lines were erased after its context was read."""
     text = spoken(said.text, name, said.cut_short)
     chosen = await asyncio.to_thread(valid_choices, offered, said.calls) if said.calls else []
     if not (text or chosen):

@@ -23,7 +23,7 @@ class Speakers:
     talk: LettaTalk | None
 
     def choose(self, settings: NpcSettings, server: str) -> Speaker:
-        """Raise `Skipped` if the NPC cannot speak, before anything is counted against a limit."""
+        """Return the NPC's voice. Raise `Skipped` if it cannot speak, before anything is counted against a limit."""
         if settings.voice is None:
             raise Skipped("no_voice", "The NPC has no voice. Set its voice to model or letta.")
         if settings.voice == "model":

@@ -50,7 +50,7 @@ async def list_concerns(
 
 
 async def set_state(database: Database, game: str, id: int, state: ConcernState) -> Concern:
-    """A mistaken concern becomes an ordinary line."""
+    """Mark a concern. A mistaken one becomes an ordinary line."""
     found = await database.call(store.concerns_after, game, id - 1, None, 1)
     if not found or (concern := found[0]).ref != id:
         raise Problem("unknown_concern", f"The game has no concern {id}. Its line may have been erased.", 404)

@@ -46,7 +46,7 @@ class MuteList:
 
 
 async def hide(database: Database, game: str, npc: str, ref: int, hidden: bool) -> None:
-    """Showing a line again also frees one that was said while muted, or that answered a withheld line."""
+    """Hide a line, or show it again. Showing also frees a line said while muted, or in answer to a withheld one."""
     if hidden:
         await edit_line(database, game, npc, ref, lambda body: with_reason(body, "hidden"))
     else:
@@ -111,7 +111,7 @@ async def _edit_lines(game: str, npc: str, spans: Sequence[Span], edit: Edit, co
 
 
 async def _revise_reasons(change: Change, edited: Sequence[StoredEntry]) -> None:
-    """An action that changed its doers' standing is quoted in their records, unless it is withheld."""
+    """Blank or restore an action's text where its doers' records quote it as a reason for their standing."""
     link, game, npc = change.link, change.game, change.npc
     for entry in (each for each in edited if "standing" in each.body):
         (line,) = await lines_by_ref(link, game, npc, [entry.ref], as_posted=True)

@@ -18,7 +18,7 @@ class MeteredModel:
     name: str
 
     async def ask(self, system: str, history: Sequence[Json], meter: Meter, tools: Sequence[Tool] = ()) -> Completion:
-        """It is not retried here: the compactor does that, and waits without holding a lease."""
+        """Call the model once. The compactor retries a failure, since it can wait without holding a lease."""
         call: Json = {}
         if meter.trace is not None:
             call["sent"] = None if history[-1]["role"] == "assistant" else history[-1]

@@ -46,7 +46,7 @@ class View:
         return id
 
     def find(self, handle: str) -> str | None:
-        """The id for a handle, or for a name that only one participant has."""
+        """Return the id for a handle, or for a name that only one participant has."""
         bearers = [id for id, name in self._window.names.items() if fold(name) == fold(handle)]
         return self._ids.get(handle.upper()) or (bearers[0] if len(bearers) == 1 else None)
 
@@ -68,7 +68,7 @@ class View:
         return next((note for note in made if note.matter == fold(topic)), None)
 
     def spelled_out(self, text: str) -> str:
-        """With names for any handles, which mean nothing outside this window."""
+        """Replace handles such as P1 by names, since a handle means nothing outside this window."""
         return _HANDLE.sub(lambda found: self._name(self._ids[found[0]]) if found[0] in self._ids else found[0], text)
 
     def _name(self, id: str) -> str:
