@@ -41,7 +41,11 @@ function Arguments.text(text: any): string
 	if type(text) ~= "string" or Text.isBlank(text) then
 		error("the text must be a string that is not empty.", 0)
 	end
-	return Text.clip(text, Text.LONGEST_LINE)
+	local whole = Text.clip(text, Text.LONGEST_LINE + 1)
+	if (utf8.len(whole) or 0) > Text.LONGEST_LINE then
+		error(`the text can have at most {Text.LONGEST_LINE} characters.`, 0)
+	end
+	return whole
 end
 
 local function isShortText(value: unknown, limit: number): boolean

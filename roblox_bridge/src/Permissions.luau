@@ -8,8 +8,8 @@ local World = require(script.Parent.World)
 -- A player can block another at any time, so an answer is trusted only briefly.
 local FRESH_S = 10
 local LONGEST_WAIT_S = 5
--- Latecomers are checked against this many of an NPC's latest speakers. The service takes 1,000 pairs.
-local MOST_SPEAKERS, MOST_PAIRS = 32, 1000
+-- Latecomers are checked against this many of an NPC's latest speakers. Beyond that, anyone absent counts as apart.
+local MOST_SPEAKERS, ANYONE_ABSENT = 32, "*"
 local POLL_S = 0.03
 
 -- Whether each player, by id, may be told the speaker's words. One whose check failed is missing.
@@ -24,11 +24,12 @@ type Fields = {
 	knownSince: number,
 	-- For each NPC: who has spoken there and when they first did, the latest speaker first.
 	speakers: { [string]: { { id: string, since: number } } },
+	hasMoreSpeakers: { [string]: boolean },
 }
 export type Permissions = typeof(setmetatable({} :: Fields, Permissions))
 
 function Permissions.new(world: World.World): Permissions
-	local fields: Fields = { world = world, known = {}, knownSince = 0, speakers = {} }
+	local fields: Fields = { world = world, known = {}, knownSince = 0, speakers = {}, hasMoreSpeakers = {} }
 	return setmetatable(fields, Permissions)
 end
 
@@ -115,6 +116,8 @@ function Permissions.noteSpeaker(self: Permissions, npcId: string, id: string, a
 			speakers[1].since = math.min(at, each.since)
 		elseif #speakers < MOST_SPEAKERS then
 			table.insert(speakers, each)
+		else
+			self.hasMoreSpeakers[npcId] = true
 		end
 	end
 	self.speakers[npcId] = speakers
@@ -124,11 +127,14 @@ end
 -- Roblox cannot be asked about a speaker who has left the server, so those count as apart.
 function Permissions.apart(self: Permissions, groups: Groups.Groups, npcId: string, isLasting: boolean): { { string } }
 	local roster, speakers = groups:roster(npcId), table.clone(self.speakers[npcId] or {})
-	-- With lasting talk, any of those here may have spoken on another day. Each is paired with those who came later.
-	for _, id in if isLasting then World.playersExcept(roster, {}) else {} do
+	local checks, apart, hasMore = {}, {}, self.hasMoreSpeakers[npcId]
+	-- Any of those here may have spoken on another day, or too long ago. Each is paired with those who came later.
+	for _, id in if isLasting or hasMore then World.playersExcept(roster, {}) else {} do
 		table.insert(speakers, { id = id, since = groups.proximity:joinedAt(npcId, id) or 0 })
+		if hasMore then
+			table.insert(apart, { id, ANYONE_ABSENT })
+		end
 	end
-	local checks, apart = {}, {}
 	for _, speaker in speakers do
 		local latecomers = {}
 		for _, id in World.playersExcept(roster, { speaker.id }) do
@@ -144,7 +150,7 @@ function Permissions.apart(self: Permissions, groups: Groups.Groups, npcId: stri
 	for _, check in checks do
 		local verdicts = check.await()
 		for _, who in check.latecomers do
-			if not verdicts[who.id] and #apart < MOST_PAIRS then
+			if not verdicts[who.id] then
 				table.insert(apart, { who.id, check.speaker })
 			end
 		end

@@ -67,7 +67,7 @@ def test_the_service_takes_all_that_the_bridge_can_send(met, service):
         local long = string.rep('🍎', 200)
         local odd = npc(string.rep('é', 120) .. ' ?#%', 3, 0, { NpcName = long, SceneId = long })
         goldie:SetAttribute('Location', 'Main Plaza')
-        Regulars.action(goldie, odd, string.rep('🍎', 9000), { data = {} })
+        Regulars.action(goldie, odd, string.rep('🍎', 8000), { data = {} })
         Regulars.milestone(goldie, kai, 'a\\0b\\255', { data = { odds = math.huge, list = {} }, private = true })
         local deep = {}
         for _ = 1, 15 do deep = { deep } end

@@ -22,6 +22,7 @@ from tests.bridge.steps import APART, meet
         ("action(goldie, kai, 'hid', { private = true, with = { sam } })", "secret"),
         ("action(goldie, goldie, 'hid', { private = true })", "expected a Player"),
         ("status(goldie, { isPrivate = true, mood = 'sly' })", "keeps nothing private"),
+        ("news(string.rep('a', 8001))", "at most 8000 characters"),
         ("news('Psst', { private = true })", 'no option "private"'),
         ("news('Psst', { npc = false })", "must be an NpcId"),
         ("news('Psst', { circle = '' })", "circle"),
@@ -75,6 +76,21 @@ def test_a_latecomer_is_told_a_line_only_if_they_may_chat_with_its_speaker(conne
         return Regulars.context(goldie).text, #Regulars.recall(goldie, 'Marigold')
     """)
     assert ("Marigold" in context, found) == (told, int(told))
+
+
+@pytest.mark.parametrize(("between", "told"), [("", True), (APART, False), (f"{APART} move(kai, 99)", False)])
+def test_the_same_holds_after_more_speakers_than_the_bridge_remembers(connect, between, told):
+    game = meet(connect)
+    found = game.run(f"""
+        move(sam, 99) join(104, 'Ivy', 5) task.wait(3)
+        ask('My boat is called Marigold')
+        for id = 201, 233 do
+            local passer = join(id, `Passer{{id}}`, 5) task.wait(2) chat(passer, 'hello') task.wait(1) quit(passer)
+        end
+        {between} move(sam, 5) task.wait(3)
+        return Regulars.recall(goldie, 'Marigold')
+    """)
+    assert ("Marigold" in str(found)) == told
 
 
 @pytest.mark.parametrize(("apart", "told"), [("", True), (APART, False)])

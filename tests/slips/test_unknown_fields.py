@@ -123,3 +123,9 @@ def test_a_misspelt_wish_for_this_sessions_talk_is_refused(service):
     for field in ({"Talk": "session"}, {"talk_mode": "session"}, {"session": True}, {"Apart": [[2001, 2002]]}):
         assert service.send("POST", "/v1/npcs/goldie/context", {"server_id": "a", **field}).status_code == 400
     assert service.send("GET", "/v1/npcs/goldie/participants/2001", params={"talk": "session"}).status_code == 400
+
+
+@pytest.mark.parametrize("route", ["context", "recall"])
+def test_a_misspelt_asker_gets_no_whisper(service, route):
+    answer = service.send("POST", f"/v1/npcs/goldie/{route}", {"server_id": "a", "query": "key", "speakerId": 2002})
+    assert answer.status_code == 400 and "speaker_id" in answer.text

@@ -12,7 +12,14 @@ from pydantic import BaseModel, ValidationError
 from regulars.errors import Problem
 from regulars.wire import body as wire_body
 from regulars.wire.faults import describe
-from regulars.wire.unknown_fields import asks_for_privacy, is_dry_run, narrows_a_read, says_no, unknown_fields
+from regulars.wire.unknown_fields import (
+    asks_for_privacy,
+    is_dry_run,
+    names_the_asker,
+    narrows_a_read,
+    says_no,
+    unknown_fields,
+)
 
 Parameters = Sequence[tuple[str, str]]
 
@@ -52,7 +59,7 @@ def _check_unknown(given: dict[str, Any], read: BaseModel, is_strict: bool) -> N
             _refuse(f"{path} cannot make anything private here. Only a line takes private_to and left_out.")
         if narrows_a_read(name, value):
             _refuse(f"{path} is not taken here. Only context, recall, reply and prompt take both talk and apart.")
-        if is_strict:
+        if is_strict or (names_the_asker(name) and "speaker_id" in read.__pydantic_fields__):
             known = ", ".join(read.__pydantic_fields__) or "no fields"
             _refuse(f"{path} is not a known field, so nothing was changed. This request takes {known}.")
 

@@ -108,13 +108,17 @@ class Listeners:
         if self.outsider and not Listeners.of(self.present | {self.outsider}, self.discretion).may_hear(hearing):
             return False
         for player, others in self.apart:  # A latecomer was not checked against the speaker, who is in the audience.
-            if player not in hearing.audience and not others.isdisjoint(hearing.audience):
+            if player not in hearing.audience and not others.isdisjoint(self._as_listed(hearing.audience)):
                 return False
         if self.discretion == "open":
             return True
         if self.discretion == "strict":
             return bool(self.witnesses) and self.witnesses <= hearing.audience
         return not self.witnesses.isdisjoint(hearing.audience)
+
+    def _as_listed(self, audience: frozenset[str]) -> frozenset[str]:
+        """In `apart`, `*` stands for every player who is not here."""
+        return audience | {EVERYONE_ELSE} if any(map(is_player, audience - self.present)) else audience
 
     def may_know(self, hearings: Iterable[Hearing], subject: str | None = None) -> bool:
         """Tell whether something derived from all these hearings, about `subject`, may be used."""

@@ -50,8 +50,11 @@ class Labels:
 def _plain(participant: str, name: str) -> str:
     if name in ("", participant):
         name = "" if is_player(participant) else participant.removeprefix(NPC_PREFIX)
-    name = _MARKUP.sub("", _MARKUP.sub(" ", flatten(name)))
-    return " ".join(name.split())[:LONGEST_NAME].rstrip() or "Someone"
+    return without_markup(name)[:LONGEST_NAME].rstrip() or "Someone"
+
+
+def without_markup(name: str) -> str:
+    return " ".join(_MARKUP.sub("", _MARKUP.sub(" ", flatten(name))).split())
 
 
 def day_of(at: float) -> str:

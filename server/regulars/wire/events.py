@@ -1,7 +1,7 @@
 """Events as they are posted. Each is validated by itself, so that a bad one does not fail the batch."""
 
-import re
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
 from typing import Annotated, Any, Literal
@@ -21,7 +21,7 @@ from typing_extensions import TypedDict
 from regulars.errors import Problem
 from regulars.memory.company.deeds import MOST_DOERS
 from regulars.memory.events import WHOLE_SERVER, Event, Outcome, Who
-from regulars.memory.labels import flatten
+from regulars.memory.labels import flatten, without_markup
 from regulars.memory.participants import is_player
 from regulars.memory.personal_data import mask
 from regulars.memory.text import fold
@@ -62,6 +62,12 @@ def _small(data: dict[str, Any]) -> dict[str, Any]:
     return data
 
 
+@lru_cache(maxsize=4096)
+def _is_personal(npc_name: str) -> bool:
+    """Check a name as a prompt would show it. A player may have chosen it, and no reader masks names."""
+    return mask(shown := without_markup(npc_name), "game") != shown
+
+
 class WhoForm(Form):
     id: ParticipantId = Field(description="A player's UserId, or `npc:<npc_id>`.")
     name: Name | None = None
@@ -73,7 +79,8 @@ class WhoForm(Form):
     def as_who(self) -> Who:
         # A party's id may hold its leader's UserId, which must not outlast their erasure.
         party = self.party and blake2b(self.party.encode(), digest_size=6).hexdigest()
-        return Who(self.id, self.name or None, self.appearance, party)
+        name = self.name if self.name and (is_player(self.id) or not _is_personal(self.name)) else None
+        return Who(self.id, name, self.appearance, party)
 
 
 class _EventForm(Form):
@@ -193,8 +200,7 @@ class NpcForm(_EventForm):
     def as_event(self, now: float) -> Event:
         event = Event(self.type, self._time(now), self.id, self.npc_id, (Who(self.owner),) if self.owner else ())
         name = " ".join(flatten(self.name or "").split())
-        plain = re.sub(r"</?[a-z]>|#+ ", "", name)  # Markup would read as a handle.
-        if mask(plain, "game") != plain:
+        if _is_personal(name):
             name, event.warning = "", "name was ignored: it looks like personal data, such as a phone number."
         given = {"name": fold(name).strip() and name, "template": self.template, "owner": self.owner}
         event.given = {field: value for field, value in given.items() if value}

@@ -13,7 +13,7 @@ from regulars.memory.participants import NPC_PREFIX
 LONGEST_ID = 128
 LONGEST_TEXT = 8000
 MOST_ITEMS = 1000
-MOST_KEYS = 10_000
+MOST_KEYS = MOST_PAIRS = 10_000
 STUDIO = "studio"
 FIRST_MILLISECOND_TIME = 1e11  # As seconds this is in the year 5138; as milliseconds, in 1973.
 
@@ -111,8 +111,12 @@ LongList = Annotated[list[_Item], Field(fail_fast=True), BeforeValidator(lambda 
 _LeftOutId = Annotated[str, PlainValidator(lambda id: id if id == EVERYONE_ELSE else participant_id(id)), _AN_ID]
 LeftOut = Annotated[List[_LeftOutId], Field(max_length=MOST_ITEMS)]
 Apart = Annotated[
-    List[Annotated[List[ParticipantId], Field(min_length=2, max_length=2)]],
-    Field(description="Pairs of players who may not chat. Neither is told a line that only the other was there for."),
+    LongList[Annotated[List[_LeftOutId], Field(min_length=2, max_length=2)]],
+    Field(
+        max_length=MOST_PAIRS,
+        description="Pairs of players who may not chat. Neither is told a line that only the other was there for. "
+        "`*` is every player who is not in the group.",
+    ),
 ]
 Talk = Annotated[
     Literal["lasting", "session"],

@@ -63,6 +63,10 @@ def names_a_hearer(name: str) -> bool:
     return bool(re.search("npc|circle|^(to|for)$", _letters(name)))
 
 
+def names_the_asker(name: str) -> bool:
+    return _letters(name) in ("speaker", "speakerid")
+
+
 def narrows_a_read(name: str, value: Any) -> bool:
     """Tell whether it looks like `talk: session` or `apart`, misspelt or where they are not taken."""
     name = _letters(name)

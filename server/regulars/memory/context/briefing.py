@@ -125,6 +125,7 @@ class _Briefing:
         if not self._topical or self._page.room >= WORTH_FILLING:
             self._budget.fill(rest)
         self._budget.fill([PagePart(map(self._write.line, filter(self._budget.is_shortened, reversed(self._talk))))])
+        parts.lengthen_news()
         return self._page
 
     def _fill(self, parts: Sequence[PagePart], share: float) -> None:

@@ -24,7 +24,7 @@ from regulars.memory.search.keywords import by_keyword
 from regulars.memory.search.query import Query
 from regulars.memory.search.ranking import Hit, rank_notes
 from regulars.memory.small_talk import content
-from regulars.memory.text import opening, terms
+from regulars.memory.text import terms
 
 LAST_LINES = 5
 SPEAKERS_TURNS = 3  # For each turn of anyone else's.
@@ -135,6 +135,15 @@ class Parts:
             PagePart(self._older_talks(), self._weight(1, Asked.LAST_TALK)),
         ]
 
+    def lengthen_news(self) -> None:
+        """Tell shortened news whole, where the page has room left."""
+        page = self._budget.page
+        long = {each.id: each for each in self._material.told.news if len(each.text) > self._longest}
+        for section in (Section.RELATED, Section.NEWS) if long else ():
+            for row in page.read(section):
+                if isinstance(row.key, str) and (news := long.get(row.key)):
+                    page.lengthen(row, news_row(news, len(news.text), related=section is Section.RELATED))
+
     def lore_named_in(self, query: Query) -> Iterator[Row]:
         return self._rows(by_keyword(query.text, self._notes), related=True)
 
@@ -148,9 +157,9 @@ class Parts:
         scenes = (note for note in related if note.kind in STORY_KINDS)
         wanted, hits = {each.term for each in query.sought if not each.frames}, self._material.hits
         news = (
-            news_row(each, 2 * self._longest, related=True)
+            news_row(each, 2 * self._longest, related=True, wanted=wanted)
             for each in self._material.told.news
-            if not wanted.isdisjoint(_NEWS_WORDS.union(terms(opening(each.text, self._size))))
+            if not wanted.isdisjoint(_NEWS_WORDS.union(terms(each.text)))
         )
         asks_for_any = not wanted.isdisjoint(_NEWS_WORDS)
         rumours = PagePart(

@@ -1,6 +1,6 @@
 """The wording of what the game vouches for: values, quests, standing and news."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from regulars.memory.context.page import Row, Section, Subheading
 from regulars.memory.context.rows import Writer, detail, field
@@ -30,8 +30,8 @@ def quest_rows(owner: str, record: ToldRecord, writer: Writer) -> Iterator[Row]:
         yield Row(Section.PROMISES, text, (0, place), names=(owner,), hearings=record.hearings, subject=owner)
 
 
-def news_row(news: News, longest: int, related: bool = False) -> Row:
-    text = f"- {'News of ' if related else ''}{day_of(news.at)}: {flatten(shortened(news.text, longest))}"
+def news_row(news: News, longest: int, related: bool = False, wanted: Collection[str] = ()) -> Row:
+    text = f"- {'News of ' if related else ''}{day_of(news.at)}: {flatten(shortened(news.text, longest, wanted))}"
     return Row(Section.RELATED if related else Section.NEWS, text, (news.at,), names=news.about, key=news.id)
 
 

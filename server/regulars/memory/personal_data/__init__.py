@@ -56,7 +56,7 @@ _mask_cached = lru_cache(maxsize=1024)(_mask)
 def mask_values(value: Any) -> Any:
     """Mask every text in a JSON value, such as an action's `data`, which may quote what a player typed."""
     if isinstance(value, dict):
-        return {key: mask_values(each) for key, each in value.items()}
+        return {key if key.isidentifier() else mask_values(key): mask_values(each) for key, each in value.items()}
     if isinstance(value, list):
         return [mask_values(each) for each in value]
     return mask(value, "game") if isinstance(value, str) else value

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from regulars.memory.journal import Line
 from regulars.memory.labels import flatten
 from regulars.memory.npcs import NpcSettings
+from regulars.memory.search.excerpts import shortened
 from regulars.memory.voice.actions import Action, read_written, written_guide
 from regulars.memory.voice.interfaces import Said
 
@@ -73,7 +74,7 @@ def untagged(text: str) -> str:
 
 def asking(memory: str, speaker: str, line: Line, situation: str = "", greeted: bool = False) -> str:
     how = "does this" if line.type == "action" else "says" if line.hearing.private_to is None else "whispers to you"
-    cue = f"Answer this. {speaker} {how}: {flatten(line.text)[:LONGEST_QUESTION]}"
+    cue = f"Answer this. {speaker} {how}: {shortened(flatten(line.text), LONGEST_QUESTION)}"
     return _message(memory, situation, f"{_GREETED} {cue}" if greeted else cue)
 
 

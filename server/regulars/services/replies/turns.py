@@ -17,6 +17,7 @@ from regulars.memory.voice.interfaces import Skipped
 from regulars.memory.voice.speech import LONGEST_QUESTION, asking, fingerprint, greeting
 from regulars.postgres.database import Database
 from regulars.postgres.groups import GroupView, view_group
+from regulars.postgres.personal_data import masked_words
 from regulars.postgres.replies.event_lines import find_screened_lines
 from regulars.postgres.replies.history import ReplyRecord
 from regulars.postgres.replies.replies import AnswerKey
@@ -115,7 +116,7 @@ async def build_turn(recall: Recall, question: ReplyInput) -> Turn:
     if not {asker, heard.private_to or asker} <= context.listeners.present:
         raise Skipped("speaker_left", "They are not in the NPC's group.")
     who = context.participants.get(asker) or nameless(asker)
-    now = cue.situation, _has_spoken_to(asker, group, context)
+    now = await masked_words(cue.situation, group.settings), _has_spoken_to(asker, group, context)
     message = asking(context.text, who, line, *now) if line else greeting(context.text, who, *now)
     exposure = Exposure.of_context(group.server, context) | Exposure.of(group.server, [heard], ())
     where = group.game, group.npc, group.server, group.epoch
