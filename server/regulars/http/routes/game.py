@@ -18,6 +18,7 @@ from regulars.wire.fields import Form, ServerId, Talk
 
 routes = Routes()
 MOST_WARNINGS = 10
+MANY_EVENTS = 200  # Each may hold an NPC's name, which is checked for personal data.
 
 
 class OnServer(Form):
@@ -51,7 +52,7 @@ class BatchAnswer:
 
 
 async def apply_events(call: Call, server_id: str, raws: Sequence[Any]) -> BatchAnswer:
-    events, rejected = await call.parse(lambda: read_events(raws, time.time()))
+    events, rejected = await call.parse(lambda: read_events(raws, time.time()), slow=len(raws) > MANY_EVENTS)
     outcome = await call.runtime.ingest.apply(call.game, server_id, events)
     rejected = all_rejected(events, rejected, outcome)
     call.runtime.counters.count_events(call.game, events, outcome, len(rejected))

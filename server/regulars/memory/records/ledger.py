@@ -40,8 +40,9 @@ class Ledger:
         self.records |= changed
 
     def announce(self, news: News) -> None:
-        if sum(until > news.at for id, until in self.news_until.items() if id != news.id) >= MOST_NEWS:
+        own = news.id
+        if sum(until > news.at for id, until in self.news_until.items() if id != own) >= MOST_NEWS:
             message = f"The game has {MOST_NEWS} items of news already. Give news a shorter for_s, or remove some."
             raise Problem("news_limit", message)
-        self.news_until[news.id] = max(news.until, self.news_until.get(news.id, 0))
+        self.news_until[own] = max(news.until, self.news_until.get(own, 0))
         self.news.append(news)

@@ -8,8 +8,10 @@ from regulars.memory.records.news import News
 from regulars.memory.text import terms
 from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
+from regulars.tasks import paced
 
 SQL = statements(__file__)
+_MANY_ITEMS = 10
 
 
 def to_news(row: Any) -> News:
@@ -26,9 +28,10 @@ async def lock_news(connection: Connection, game: str) -> dict[str, float]:
 async def add_news(connection: Connection, game: str, items: Sequence[News]) -> None:
     await drop_expired_news(connection, game)
     now = time.time()
+    found = await paced(lambda: [sorted(set(terms(it.text))) for it in items], slow=len(items) > _MANY_ITEMS)
     rows = [
-        (game, it.npc, it.id, it.text, it.at, it.until, it.about, sorted(set(terms(it.text))), now, it.circle)
-        for it in items
+        (game, it.npc, it.id, it.text, it.at, it.until, it.about, own_terms, now, it.circle)
+        for it, own_terms in zip(items, found, strict=True)
     ]
     await connection.executemany(SQL["add"], rows)
     await refresh_blocks(connection, game, {each.npc for each in items})
