@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { clock, count, duration, number, utcDay } from "./format.js";
 import { stepFrom } from "./keyboard.js";
 import { SELDOM_MS, live } from "./live.js";
-import { choices, heading } from "./widgets.js";
+import { choices, section } from "./widgets.js";
 
 const SPANS = [
   ["hour", "Hour"],
@@ -62,14 +62,8 @@ export async function chartsView(route) {
   const span = SPANS.some(([id]) => id === route.span) ? route.span : "day";
   const load = () => get("admin/console/activity", { npc_id: route.npc, span });
   const draw = (activity) => CHARTS.map((each) => chart(each, activity));
-  return h(
-    "section.stack",
-    heading(
-      "Activity",
-      choices("Span", SPANS, span, (span) => ({ ...route, span })),
-    ),
-    await live(h("div.charts"), SELDOM_MS, load, draw),
-  );
+  const tools = choices("Span", SPANS, span, (span) => ({ ...route, span }));
+  return section("Activity", tools, await live(h("div.charts"), SELDOM_MS, load, draw));
 }
 
 function meanAndMost(bucket, unit, noun) {

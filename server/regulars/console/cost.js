@@ -2,11 +2,10 @@
 
 import { get } from "./api.js";
 import { h } from "./dom.js";
-import { number, utcDay } from "./format.js";
+import { DAY_S, number, utcDay } from "./format.js";
 import { SELDOM_MS, live } from "./live.js";
-import { choices, empty, heading } from "./widgets.js";
+import { choices, empty, section } from "./widgets.js";
 
-const DAY_S = 86_400;
 const [DAYS_SHOWN, WEEKS_SHOWN] = [14, 8];
 const GROUPINGS = [
   ["day", "By day"],
@@ -47,12 +46,6 @@ export async function costSection(route) {
     const rows = [...Map.groupBy(totals, label), [isWeekly ? `${WEEKS_SHOWN} weeks` : `${DAYS_SHOWN} days`, totals]];
     return h("div.wide", h("table.runs.cost", h("thead", h("tr", titles)), h("tbody", rows.map(row))));
   };
-  return h(
-    "section.stack",
-    heading(
-      "Replies and cost",
-      choices("Period", GROUPINGS, isWeekly ? "week" : "day", (per) => ({ ...route, per })),
-    ),
-    await live(h("div.card.flush"), SELDOM_MS, load, draw),
-  );
+  const tools = choices("Period", GROUPINGS, isWeekly ? "week" : "day", (per) => ({ ...route, per }));
+  return section("Replies and cost", tools, await live(h("div.card.flush"), SELDOM_MS, load, draw));
 }

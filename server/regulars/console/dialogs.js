@@ -67,6 +67,8 @@ export async function edit(question) {
   return outcome;
 }
 
+export const askToRemove = (title, content, work) => edit({ title, content, action: "Remove", kind: "danger", work });
+
 /** Whether the page may be left: nothing on it is unsaved, or the reader gives that up. */
 export async function mayLeave() {
   if (!hasUnsaved()) return true;

@@ -4,18 +4,14 @@ import { get } from "./api.js";
 import { h } from "./dom.js";
 import { count } from "./format.js";
 import { SELDOM_MS, live } from "./live.js";
-import { heading, prose, stat } from "./widgets.js";
+import { prose, section, stat } from "./widgets.js";
 
 const LONGEST_FORECAST_DAYS = 3650;
 
 const size = (bytes) => (bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
 export async function diskSection() {
-  return h(
-    "section.stack",
-    heading("Disk"),
-    await live(h("div.card.stack.disk"), SELDOM_MS, () => get("admin/disk"), draw),
-  );
+  return section("Disk", null, await live(h("div.card.stack.disk"), SELDOM_MS, () => get("admin/disk"), draw));
 }
 
 function draw({ bytes, bytes_per_day, free_bytes, days_left, advice }) {

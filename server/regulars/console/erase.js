@@ -4,26 +4,22 @@ import { get, orNull, path, send } from "./api.js";
 import { confirm, openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 import { count, listOf, number, words } from "./format.js";
-import { field } from "./forms.js";
+import { typedId } from "./forms.js";
 import { entryRoute, go, playerRoute } from "./route.js";
-import { button, link, prose, stat } from "./widgets.js";
+import { bullets, button, link, prose, stat } from "./widgets.js";
 
 export async function erase({ id, name }, nextRoute) {
   const route = path`admin/players/${id}`;
   const plan = await send("DELETE", route, { query: { dry_run: true } });
-  const typed = h("input", { required: true, autocomplete: "off" });
-  const work = () => {
-    if (typed.value.trim() !== id) throw new Error(`That is not their UserId, ${id}. Nothing was erased.`);
-    return send("DELETE", route);
-  };
+  const typed = typedId(id, `That is not their UserId, ${id}. Nothing was erased.`);
   const scope = `Every NPC of this game forgets them: ${listOf(plan.npcs, 6)}. This cannot be undone.`;
   const pets = plan.npcs_deleted.length > 0 && `The NPCs that they own are deleted: ${listOf(plan.npcs_deleted, 6)}.`;
   const receipt = await confirm({
     title: `Erase ${name}?`,
-    content: [h("p", scope), pets && h("p", pets), removed(plan), field(`Type ${id} to confirm`, typed)],
+    content: [h("p", scope), pets && h("p", pets), removed(plan), typed.field],
     action: "Erase",
     kind: "danger",
-    work,
+    work: () => typed.check() && send("DELETE", route),
   });
   if (receipt) showReceipt(receipt, nextRoute);
 }
@@ -34,20 +30,14 @@ function removed(receipt) {
 }
 
 function showReceipt(receipt, nextRoute) {
+  // `stillNamed` takes the place of the remark about that field.
+  const remains = receipt.remains.filter((each) => !each.includes("`still_named`"));
   const dialog = openDialog(
     "modal",
     "Erased",
     h("p", `Player ${receipt.player_id} is gone from the memory of ${count(receipt.npcs.length, "NPC")}.`),
     removed(receipt),
-    h(
-      "section",
-      h("h3", "What remains"),
-      h(
-        "ul.bullets",
-        // The list below takes the place of the remark about that field.
-        receipt.remains.filter((each) => !each.includes("`still_named`")).map((each) => h("li", prose(each))),
-      ),
-    ),
+    h("section", h("h3", "What remains"), bullets(remains.map(prose))),
     stillNamed(receipt.still_named),
     h(
       "div.buttons",
@@ -67,12 +57,10 @@ function stillNamed(places) {
     );
     // In a new tab, which `opener` lets have the key, so that the receipt stays open.
     const attributes = { target: "_blank", rel: "opener" };
-    return h("li", link("a.link", route, attributes, `${place.npc_id || "Shared"}: ${what}`), text);
+    return [link("a.link", route, attributes, `${place.npc_id || "Shared"}: ${what}`), text];
   };
   const advice = h("p.muted", "Change those that mean this player.");
-  return (
-    places.length > 0 && h("section", h("h3", "Where they are still named"), advice, h("ul.bullets", places.map(row)))
-  );
+  return places.length > 0 && h("section", h("h3", "Where they are still named"), advice, bullets(places.map(row)));
 }
 
 /** What to call a place, where it is in the console, and how to read its text. */

@@ -7,9 +7,10 @@ const formatter = (options) => {
   return (seconds) => format.format(seconds * 1000);
 };
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+export const DAY_S = 86_400;
 const UNITS = [
   [31_557_600, "y"],
-  [86_400, "d"],
+  [DAY_S, "d"],
   [3600, "h"],
   [60, "min"],
   [1, "s"],

@@ -90,3 +90,13 @@ export function searchBox(label, value, results, find) {
 
 export const noMatch = (what, text) =>
   h("small.no-match", { role: "status" }, `No ${what} matches “`, h("bdi", text), "”.");
+
+/** A field in which the reader must type `id` before something is destroyed. `check` throws `refusal` otherwise. */
+export function typedId(id, refusal) {
+  const input = h("input", { required: true, autocomplete: "off" });
+  const check = () => {
+    if (input.value.trim() !== id.trim()) throw new Error(refusal);
+    return true;
+  };
+  return { field: field(`Type ${id} to confirm`, input), check };
+}

@@ -70,14 +70,14 @@ export function waitingFor(hasData, content) {
   });
 }
 
-/** `load(cursor)` gives `{items, next}`. A button asks for each further page, and `draw` is given all the items. */
-export function livePages(load, draw) {
+/** `load(cursor)` gives `{[key]: items, next}`. A button asks for each further page. `draw` is given all the items. */
+export function livePages(key, load, draw) {
   const element = h("div.paged");
   let pages = 1;
   const loadAll = async () => {
     const all = { items: [], next: null };
     for (let page = 0; page === 0 || (page < pages && all.next != null); page++) {
-      const { items, next } = await load(all.next);
+      const { [key]: items, next } = await load(all.next);
       Object.assign(all, { items: [...all.items, ...items], next });
     }
     return all;

@@ -1,13 +1,13 @@
 // Lore that is not one NPC's notes: the game's, a circle's, a template's, and what a player must earn.
 
 import { get, path, send } from "./api.js";
-import { edit } from "./dialogs.js";
+import { askToRemove, edit } from "./dialogs.js";
 import { h } from "./dom.js";
 import { conditionInWords, editEarned } from "./earned.js";
 import { count } from "./format.js";
 import { field, select } from "./forms.js";
 import { SELDOM_MS, live } from "./live.js";
-import { badge, button, heading, link, prose, toast } from "./widgets.js";
+import { badge, button, link, prose, section, toast } from "./widgets.js";
 
 const CAST_TITLE = "(cast file)";
 
@@ -30,15 +30,11 @@ export async function knownLore(npc) {
     const taken = (await load()).lore.filter(isOwn).map((item) => item.title);
     await editEarned(npc, [], taken);
   };
-  return h(
-    "section.stack",
-    heading(
-      "Earned and shared lore",
-      button("Add earned lore", add, { symbol: "plus" }),
-      link("a.button", { view: "world" }, {}, "Change shared lore"),
-    ),
-    await live(h("div.card.stack.lore"), SELDOM_MS, load, draw),
-  );
+  const tools = [
+    button("Add earned lore", add, { symbol: "plus" }),
+    link("a.button", { view: "world" }, {}, "Change shared lore"),
+  ];
+  return section("Earned and shared lore", tools, await live(h("div.card.stack.lore"), SELDOM_MS, load, draw));
 }
 
 export async function sharedLore() {
@@ -51,25 +47,16 @@ export async function sharedLore() {
   };
   const fold = (items) => loreTitle(items, sharedBy(items[0]), removal(items, path`admin/lore/${items[0].title}`));
   const draw = (titles) => (titles.length ? titles.map(fold) : h("small", "None. Any NPC that knows it may tell it."));
-  return h(
-    "section.stack",
-    heading("Shared lore", button("Add lore", addLore, { symbol: "plus" })),
-    await live(h("div.card.stack.lore"), SELDOM_MS, load, draw),
-  );
+  const tools = button("Add lore", addLore, { symbol: "plus" });
+  return section("Shared lore", tools, await live(h("div.card.stack.lore"), SELDOM_MS, load, draw));
 }
 
 const sharedBy = ({ circle }) => (circle ? `Circle ${circle}` : "Every NPC");
 
 function removal(items, route) {
   const { title, circle } = items[0];
-  const remove = () =>
-    edit({
-      title: `Remove “${title}”?`,
-      content: h("p", `${count(items.length, "passage")} will be deleted for good.`),
-      action: "Remove",
-      kind: "danger",
-      work: () => send("DELETE", route, { query: { circle } }),
-    });
+  const effect = h("p", `${count(items.length, "passage")} will be deleted for good.`);
+  const remove = () => askToRemove(`Remove “${title}”?`, effect, () => send("DELETE", route, { query: { circle } }));
   return button("Remove this lore", remove, { symbol: "trash", kind: "risky", "data-key": `lore ${circle} ${title}` });
 }
 

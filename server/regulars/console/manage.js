@@ -4,10 +4,10 @@ import { findSettings, path, send } from "./api.js";
 import { confirm } from "./dialogs.js";
 import { fill, h } from "./dom.js";
 import { number, plainId } from "./format.js";
-import { checkbox, field, select } from "./forms.js";
+import { checkbox, field, select, typedId } from "./forms.js";
 import { go } from "./route.js";
 import { listNpcs } from "./sidebar.js";
-import { button, prose, stat, toast } from "./widgets.js";
+import { bullets, button, insetStats, prose, toast } from "./widgets.js";
 
 const UPDATE_THE_GAME = "Change the id in your game too, or the old one comes back as a new NPC.";
 
@@ -87,7 +87,7 @@ async function merge(id, others) {
   const into = select(choices, "", { required: true, onchange: () => showConflicts() });
   const overwrite = h("input", { type: "checkbox", required: true });
   const conflicts = h("div.stack.conflicts", { role: "status" });
-  const typed = typedId(id, "merged");
+  const typed = typedId(id, "That is not its id. Nothing was merged.");
   const request = (more) => send("POST", path`admin/npcs/${id}/merge`, { body: { into: into.value, ...more } });
   const showConflicts = async () => {
     const target = into.value;
@@ -96,10 +96,7 @@ async function merge(id, others) {
     const draw = (plan) =>
       plan.conflicts.length > 0 && [
         h("b", "Their records differ"),
-        h(
-          "ul.bullets",
-          plan.conflicts.map((each) => h("li", prose(each))),
-        ),
+        bullets(plan.conflicts.map(prose)),
         checkbox("Keep the newest value of each", overwrite),
       ];
     const found = target && (await request({ dry_run: true }).then(draw, (error) => h("p.bad", prose(error.message))));
@@ -121,17 +118,8 @@ async function merge(id, others) {
   if (done) arrive("They are one NPC now.", { npc: into.value });
 }
 
-function typedId(id, outcome) {
-  const input = h("input", { required: true, autocomplete: "off" });
-  const check = () => {
-    if (input.value.trim() !== id.trim()) throw new Error(`That is not its id. Nothing was ${outcome}.`);
-    return true;
-  };
-  return { field: field(`Type ${id} to confirm`, input), check };
-}
-
 async function remove(id) {
-  const typed = typedId(id, "deleted");
+  const typed = typedId(id, "That is not its id. Nothing was deleted.");
   const work = () => typed.check() && send("DELETE", path`admin/npcs/${id}`);
   const done = await confirm({
     title: `Delete “${id}”?`,
@@ -151,11 +139,12 @@ async function holdings(id) {
   const { entries, notes, people, records } = await send("DELETE", path`admin/npcs/${id}`, {
     query: { dry_run: true },
   });
-  const figures = { "Journal entries": entries, Notes: notes, "People met": people, Records: records };
-  return h(
-    "dl.stats.inset",
-    Object.entries(figures).map(([label, figure]) => stat(label, number(figure))),
-  );
+  return insetStats({
+    "Journal entries": number(entries),
+    Notes: number(notes),
+    "People met": number(people),
+    Records: number(records),
+  });
 }
 
 function arrive(message, route) {

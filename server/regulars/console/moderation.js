@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { capital, isNpc, moment } from "./format.js";
 import { OFTEN_MS, live, livePages, updateAll } from "./live.js";
 import { entryRoute, playerRoute } from "./route.js";
-import { badge, button, choices, empty, heading, link, named, rowsOr, toast, when } from "./widgets.js";
+import { badge, button, choices, empty, link, named, page, rowsOr, section, toast, when } from "./widgets.js";
 
 const [MOST_COUNTED, MOST_NAMED] = [99, 30];
 const KINDS = { self_harm: "Self-harm", harmed_at_home: "Harmed at home", unsafe_contact: "Unsafe contact" };
@@ -33,25 +33,18 @@ export function concernCount() {
 
 export async function concernsPage(route) {
   const state = route.state ?? "new";
-  const load = async (after) => {
-    const { concerns, next } = await get("admin/concerns", { state, after });
-    return { items: concerns, next };
-  };
+  const load = (after) => get("admin/concerns", { state, after });
   const none = empty(
     `No ${state} concerns`,
     "Regulars can miss real distress, so keep Roblox's own reporting in view.",
   );
   const [concerns, mutes] = await Promise.all([
-    livePages(load, (all) => (all.length ? h("ul.rows.concerns", all.map(concernRow)) : none)),
+    livePages("concerns", load, (all) => (all.length ? h("ul.rows.concerns", all.map(concernRow)) : none)),
     live(h("div.card.mutes"), OFTEN_MS, muteLoader(), drawMutes),
   ]);
-  const title = h("div", h("h1", "Concerns"), h("p.muted", "Lines that read as real distress. No NPC is told them."));
   const states = choices("Which concerns", STATES, state, (state) => ({ view: "concerns", state }));
-  return h(
-    "div.page",
-    h("header.masthead", title, h("div.tools", states)),
-    h("div.view.stack.roomy", h("div.card", concerns), h("section.stack", heading("Muted players"), mutes)),
-  );
+  const content = [h("div.card", concerns), section("Muted players", null, mutes)];
+  return page("Concerns", "Lines that read as real distress. No NPC is told them.", states, content);
 }
 
 function concernRow({ id, npc_id, who, kind, at, text, state }) {

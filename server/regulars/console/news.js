@@ -1,14 +1,13 @@
 // News: what one NPC, or every NPC, may tell anyone for a while.
 
 import { get, path, send } from "./api.js";
-import { edit } from "./dialogs.js";
+import { askToRemove, edit } from "./dialogs.js";
 import { h } from "./dom.js";
-import { moment } from "./format.js";
+import { DAY_S, moment } from "./format.js";
 import { countedField, field, select } from "./forms.js";
 import { OFTEN_MS, live } from "./live.js";
-import { badge, button, heading, iconButton } from "./widgets.js";
+import { badge, button, iconButton, section } from "./widgets.js";
 
-const DAY_S = 86_400;
 const LONGEST_TOLD = 400; // A context of the usual size shortens longer news.
 const LENGTHS = [
   [3600, "An hour"],
@@ -27,19 +26,17 @@ export async function newsSection(npc) {
       badge(item.npc_id ? `Only ${npc?.name ?? item.npc_id}` : item.circle ? `Circle ${item.circle}` : "Every NPC"),
       isTooLong(item.text) && badge("Too long to be told whole", "accent"),
       h("small", `until ${moment(item.until)}`),
-      iconButton("Remove this news", "trash", () => edit(removal(item))),
+      iconButton("Remove this news", "trash", () => remove(item)),
     );
   const none = h(
     "small",
     "None just now. News is something that an NPC may tell anyone, on every server, until it ends.",
   );
   const load = () => get("admin/news", { npc_id: npc?.id });
-  return h(
-    "section.stack",
-    heading(
-      "News",
-      button("Add news", async () => edit(addition(npc, await get("admin/circles"))), { symbol: "plus" }),
-    ),
+  const tools = button("Add news", async () => edit(addition(npc, await get("admin/circles"))), { symbol: "plus" });
+  return section(
+    "News",
+    tools,
     await live(card, OFTEN_MS, load, ({ news }) => (news.length ? h("ul.rows", news.map(row)) : none)),
   );
 }
@@ -73,12 +70,7 @@ function addition(npc, { circles }) {
   return { title: "Add news", content, action: "Add", work };
 }
 
-function removal({ id, text, npc_id, circle }) {
-  return {
-    title: !npc_id && !circle ? "Remove this news from every NPC?" : "Remove this news?",
-    content: h("p.said", text),
-    action: "Remove",
-    kind: "danger",
-    work: () => send("DELETE", path`admin/news/${id}`),
-  };
+function remove({ id, text, npc_id, circle }) {
+  const title = !npc_id && !circle ? "Remove this news from every NPC?" : "Remove this news?";
+  return askToRemove(title, h("p.said", text), () => send("DELETE", path`admin/news/${id}`));
 }

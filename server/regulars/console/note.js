@@ -3,27 +3,15 @@
 import { get, path, send } from "./api.js";
 import { closeDialogs, confirm, openDialog } from "./dialogs.js";
 import { fill, h, keepingFocus } from "./dom.js";
-import { capital, count, day, moment } from "./format.js";
+import { DAY_S, capital, count, day, moment } from "./format.js";
 import { countedField, field, select } from "./forms.js";
 import { updateAll } from "./live.js";
 import { distinctName } from "./namesakes.js";
 import { findPlayers } from "./people.js";
 import { lineRoute } from "./route.js";
-import {
-  avatar,
-  badge,
-  button,
-  drawerSection as section,
-  link,
-  named,
-  privateBadge,
-  stateBadge,
-  toast,
-  when,
-} from "./widgets.js";
+import { badge, button, drawerSection, named, privateBadge, sourceLine, stateBadge, toast, when } from "./widgets.js";
 
 export const LONGEST_NOTE = 2000;
-const DAY_S = 86_400;
 const MOST_RECEIVERS = 200;
 export const KINDS = {
   participant: "Fact",
@@ -142,6 +130,8 @@ function origin({ id, at, edited, ended, run, sources }) {
 function drawStory(npc, { note, lines, history, originals }, show, changed) {
   const open = (id) => show(id).catch((error) => toast(error.message, "bad"));
   const others = originals.filter(({ id }) => !history.some((each) => each.id === id));
+  const source = ({ who, text, at, server_id, turn }) =>
+    sourceLine({ who, text, at }, lineRoute(npc.id, server_id, turn), { title: "Show in the timeline" });
   const pruned = note.sources.length - lines.length;
   return [
     h(
@@ -151,28 +141,17 @@ function drawStory(npc, { note, lines, history, originals }, show, changed) {
       h("small", origin(note)),
       !note.ended && h("div.marks", actions(npc, note, changed)),
     ),
-    section("Source lines", [
-      lines.length > 0 &&
-        h(
-          "ul.sources",
-          { "data-arrows": true },
-          lines.map((line) => sourceLine(npc, line)),
-        ),
+    drawerSection("Source lines", [
+      lines.length > 0 && h("ul.sources", { "data-arrows": true }, lines.map(source)),
       pruned > 0 && h("p.muted", `${count(pruned, "line")} no longer kept.`),
       !note.sources.length && h("p.muted", "It cites no lines."),
     ]),
-    section(
+    drawerSection(
       "History",
       history.length ? noteList(npc, history, open) : h("p.muted", "No other note is on this matter."),
     ),
-    others.length > 0 && section("Made from", noteList(npc, others, open)),
+    others.length > 0 && drawerSection("Made from", noteList(npc, others, open)),
   ];
-}
-
-function sourceLine(npc, { who, text, at, server_id, turn }) {
-  const content = h("div", h("div.byline", named(who), h("time", moment(at))), h("p.said", text));
-  const attributes = { title: "Show in the timeline" };
-  return h("li", link("a.line", lineRoute(npc.id, server_id, turn), attributes, avatar(who.id, who.name), content));
 }
 
 const arrow = ({ source, target }) =>

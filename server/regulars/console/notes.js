@@ -10,7 +10,7 @@ import { knownLore } from "./lore.js";
 import { newsSection } from "./news.js";
 import { KINDS, LONGEST_NOTE, noteList } from "./note.js";
 import { href, remember } from "./route.js";
-import { button, choices, empty, heading, toast } from "./widgets.js";
+import { button, choices, empty, section, toast } from "./widgets.js";
 
 const AGES = [
   ["", "Current"],
@@ -28,15 +28,14 @@ export async function notesSection(route, npc, person) {
     route.text = text;
     if (results.isConnected) remember(route);
     const query = { participant: person?.id, kind: route.kind, history: Boolean(route.history), text };
-    const load = async (before) => {
-      const { notes, next } = await get(path`admin/npcs/${npc.id}/notes`, { ...query, before });
-      return { items: notes, next };
-    };
+    const load = (before) => get(path`admin/npcs/${npc.id}/notes`, { ...query, before });
     const none =
       text || route.kind
         ? empty("No note matches", "Try fewer words, or all kinds.")
         : empty("No notes here", "Notes are made when lines are compacted. You can also write one.");
-    return livePages(load, (notes) => (notes.length ? noteList(npc, route.history ? notes : inOrder(notes)) : none));
+    return livePages("notes", load, (notes) =>
+      notes.length ? noteList(npc, route.history ? notes : inOrder(notes)) : none,
+    );
   };
   const results = h("div.card.flush");
   const search = searchBox("Search notes", route.text, results, find);
@@ -60,11 +59,7 @@ export async function notesSection(route, npc, person) {
     if (target.hash) target.hash = href({ ...route, history: new URLSearchParams(target.hash).get("history") });
   });
   fill(results, await find(route.text ?? ""));
-  return h(
-    "section.stack",
-    heading("Notes", search, kind, ages, button("Add a note", add, { symbol: "plus" })),
-    results,
-  );
+  return section("Notes", [search, kind, ages, button("Add a note", add, { symbol: "plus" })], results);
 }
 
 /** Gives a function that sorts notes newest first, but leaves a corrected note where its old wording was shown. */

@@ -12,7 +12,7 @@ import { createNpc, typoWarning } from "./manage.js";
 import { newsSection } from "./news.js";
 import { listNpcs } from "./sidebar.js";
 import { DEMO_GAME, demoButton, firstSteps } from "./welcome.js";
-import { avatar, badge, button, heading, link, prose, stat, when } from "./widgets.js";
+import { avatar, badge, button, heading, link, page, prose, stat, when } from "./widgets.js";
 
 const [MOST_CARDS, MOST_SPAWNED] = [24, 200];
 
@@ -30,17 +30,15 @@ export async function overviewPage(route, game) {
           costSection(route),
         ],
   );
-  const title = h("div", h("h1", "Overview"), h("p.muted", "Game ", h("code", game.id)));
-  const tools = h(
-    "div.tools",
+  const tools = [
     !isNew && demoButton(game),
     !isNew &&
       game.id !== DEMO_GAME &&
       button("First steps", () => openDialog("drawer", "First steps", firstSteps(game))),
     button("Create an NPC", createNpc, { symbol: "plus" }),
     button("Check health", showChecks, { symbol: "check" }),
-  );
-  return h("div.page", h("header.masthead", title, tools), h("div.view.stack.roomy", content));
+  ];
+  return page("Overview", ["Game ", h("code", game.id)], tools, content);
 }
 
 async function loadNpcs() {

@@ -13,7 +13,7 @@ import { notesSection } from "./notes.js";
 import { findPerson, findPlayers } from "./people.js";
 import { recordsSection } from "./records.js";
 import { playerRoute, remember } from "./route.js";
-import { avatar, badge, button, empty, heading, link, stat, when } from "./widgets.js";
+import { avatar, badge, button, empty, link, section, stat, when } from "./widgets.js";
 
 const MOST_LISTED = 100;
 
@@ -64,7 +64,7 @@ async function profile(route, npc) {
     live(h("div.card.company"), SELDOM_MS, load, (now) => now && drawCompany(npc, now)),
     notesSection(route, npc, person),
   ]);
-  return h("div.stack.roomy", card, records, notes, h("section.stack", heading("Company"), company));
+  return h("div.stack.roomy", card, records, notes, section("Company", null, company));
 }
 
 function drawPerson(npc, person, muted) {

@@ -1,13 +1,13 @@
 // What the game vouches for about one player: their standing with its reasons, their quests and their values.
 
 import { get, path, send } from "./api.js";
-import { edit } from "./dialogs.js";
+import { askToRemove, edit } from "./dialogs.js";
 import { h } from "./dom.js";
 import { capital, signed } from "./format.js";
 import { field } from "./forms.js";
 import { OFTEN_MS, live, updateNow } from "./live.js";
 import { TYPES, setValue } from "./values.js";
-import { badge, button, heading, iconButton, privateBadge, prose, rowsOr, stateBadge, when } from "./widgets.js";
+import { badge, button, iconButton, privateBadge, prose, rowsOr, section, stateBadge, when } from "./widgets.js";
 
 const HIGHEST_SCORE = 100;
 const MOST_UNFOLDED = 5;
@@ -24,29 +24,21 @@ export async function recordsSection(npc, person) {
     const move = (id, state) => save({ quest: { id, state } }).then(() => updateNow(card));
     return [standing(record, save), h("div.stack.roomy", quests(inOrder, record, move), values(record, save))];
   };
-  return h(
-    "section.stack",
-    heading(
-      "Records",
-      button("Change standing", () => changeStanding(npc, person, save), { symbol: "edit" }),
-      button("Add a quest", async () => addQuest(await get(route), save), { symbol: "plus" }),
-      button("Set a value", async () => setValue(save, (await get(route)).values), { symbol: "plus" }),
-    ),
-    await live(card, OFTEN_MS, () => get(route), draw),
-  );
+  const tools = [
+    button("Change standing", () => changeStanding(npc, person, save), { symbol: "edit" }),
+    button("Add a quest", async () => addQuest(await get(route), save), { symbol: "plus" }),
+    button("Set a value", async () => setValue(save, (await get(route)).values), { symbol: "plus" }),
+  ];
+  return section("Records", tools, await live(card, OFTEN_MS, () => get(route), draw));
 }
 
 export const part = (title, ...content) => h("section.part", h("h3", title), content);
 
 function standing({ standing: { score, tier, reasons }, standing_sum }, save) {
-  const remove = (reason) =>
-    edit({
-      title: "Remove this from their standing?",
-      content: h("p.said", `${signed(reason.change)}: ${reason.text}`),
-      action: "Remove",
-      kind: "danger",
-      work: () => save({ remove_reason: reason }),
-    });
+  const remove = (reason) => {
+    const content = h("p.said", `${signed(reason.change)}: ${reason.text}`);
+    return askToRemove("Remove this from their standing?", content, () => save({ remove_reason: reason }));
+  };
   const row = (reason) =>
     h(
       "li",

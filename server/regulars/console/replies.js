@@ -8,16 +8,16 @@ import { livePages } from "./live.js";
 import { noteList, openNote } from "./note.js";
 import { entryRoute } from "./route.js";
 import {
-  avatar,
   badge,
   choices,
   drawerSection,
   empty,
-  heading,
+  insetStats,
   link,
   named,
   privateBadge,
-  stat,
+  section,
+  sourceLine,
   toast,
   when,
 } from "./widgets.js";
@@ -33,10 +33,7 @@ export const actionBadges = (actions = []) =>
   );
 
 export async function repliesView(route, npc) {
-  const load = async (before) => {
-    const { replies, next } = await get(path`admin/npcs/${npc.id}/replies`, { before, unanswered: route.unanswered });
-    return { items: replies, next };
-  };
+  const load = (before) => get(path`admin/npcs/${npc.id}/replies`, { before, unanswered: route.unanswered });
   const row = (reply) =>
     h(
       "li",
@@ -50,15 +47,11 @@ export async function repliesView(route, npc) {
     );
   const none = empty("No replies here", "Each answer that a game asks for is listed, also when it fails.");
   const draw = (replies) => (replies.length ? h("ul.notes", { "data-arrows": true }, replies.map(row)) : none);
-  return h(
-    "section.stack",
-    heading(
-      "Replies",
-      choices("Which replies", FILTERS, route.unanswered ?? "", (unanswered) => ({ ...route, unanswered })),
-      link("a.button", { npc: npc.id, view: "activity" }, {}, "Counts and cost"),
-    ),
-    h("div.card.flush", await livePages(load, draw)),
-  );
+  const tools = [
+    choices("Which replies", FILTERS, route.unanswered ?? "", (unanswered) => ({ ...route, unanswered })),
+    link("a.button", { npc: npc.id, view: "activity" }, {}, "Counts and cost"),
+  ];
+  return section("Replies", tools, h("div.card.flush", await livePages("replies", load, draw)));
 }
 
 const outcome = ({ skipped }) => (skipped ? badge(capital(words(skipped)), "bad") : badge("Answered", "good"));
@@ -86,13 +79,7 @@ function openReply(npc, id) {
 
 function draw(npc, reply) {
   const { lines, notes } = reply.context;
-  const line = ({ ref, who, text, at, private: isPrivate }) => {
-    const byline = h("div.byline", named(who), h("time", moment(at)), isPrivate && privateBadge());
-    return h(
-      "li",
-      link("a.line", entryRoute(npc.id, ref), {}, avatar(who.id, who.name), h("div", byline, h("p.said", text))),
-    );
-  };
+  const line = (each) => sourceLine(each, entryRoute(npc.id, each.ref));
   const none = () => h("p.muted", "None, or they are no longer kept.");
   return [
     h(
@@ -106,13 +93,12 @@ function draw(npc, reply) {
       h("div.said.muted", cue(reply)),
       reply.text && h("p.said", reply.text),
       reply.detail && h("div.said", reply.detail),
-      h(
-        "dl.stats.inset",
-        stat("Took", duration(reply.duration_ms / 1000)),
-        stat("Tokens in", number(reply.input_tokens)),
-        stat("Cached", number(reply.cached_tokens)),
-        stat("Tokens out", number(reply.output_tokens)),
-      ),
+      insetStats({
+        Took: duration(reply.duration_ms / 1000),
+        "Tokens in": number(reply.input_tokens),
+        Cached: number(reply.cached_tokens),
+        "Tokens out": number(reply.output_tokens),
+      }),
     ),
     drawerSection("Notes that it was told", notes.length ? noteList(npc, notes, (id) => openNote(npc, id)) : none()),
     drawerSection(

@@ -7,7 +7,7 @@ import { count, duration, moment, number } from "./format.js";
 import { updateAll } from "./live.js";
 import { noteList, openNote } from "./note.js";
 import { lineRoute } from "./route.js";
-import { badge, button, link, named, stat, toast } from "./widgets.js";
+import { badge, button, drawerSection, insetStats, link, named, toast } from "./widgets.js";
 
 const STATUSES = { done: ["Done", "good"], failed: ["Failed", "bad"], rolled_back: ["Rolled back", "plain"] };
 
@@ -29,29 +29,24 @@ function drawRun(npc, { run, notes, trace }) {
       h("div.marks", statusBadges(run), h("small", `${run.kind} · ${run.summarizer} · ${moment(run.started)}`)),
       run.error && h("p.fault", run.error),
       run.fallback && h("p", `The built-in summarizer stood in. ${run.fallback}`),
-      h(
-        "dl.stats.inset",
-        stat("Lines", number(run.lines)),
-        stat("Characters", `${number(run.chars_before)} → ${number(run.chars_after)}`),
-        stat("Took", duration(run.duration_ms / 1000)),
-        stat("Tokens", number(run.tokens)),
-        stat("Notes added", number(run.notes_added)),
-        stat("Superseded", number(run.notes_superseded)),
-        stat("Repeated", number(run.notes_repeated)),
-        stat("Model calls", number(run.model_calls)),
-      ),
+      insetStats({
+        Lines: number(run.lines),
+        Characters: `${number(run.chars_before)} → ${number(run.chars_after)}`,
+        Took: duration(run.duration_ms / 1000),
+        Tokens: number(run.tokens),
+        "Notes added": number(run.notes_added),
+        Superseded: number(run.notes_superseded),
+        Repeated: number(run.notes_repeated),
+        "Model calls": number(run.model_calls),
+      }),
       h(
         "div.marks",
         link("a.button", lineRoute(npc.id, run.server_id, run.first_turn, run.last_turn), {}, "Show its lines"),
         run.status === "done" && button("Roll back", () => rollBack(run), { symbol: "undo", kind: "risky" }),
       ),
     ),
-    h(
-      "section.stack",
-      h("h3", "Notes"),
-      notes.length ? noteList(npc, notes, (id) => openNote(npc, id)) : h("p.muted", "None."),
-    ),
-    trace && h("section.stack", h("h3", "Model calls"), trace.map(call)),
+    drawerSection("Notes", notes.length ? noteList(npc, notes, (id) => openNote(npc, id)) : h("p.muted", "None.")),
+    trace && drawerSection("Model calls", trace.map(call)),
   ];
 }
 

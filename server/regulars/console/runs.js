@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { count, duration, number } from "./format.js";
 import { livePages, updateAll } from "./live.js";
 import { openRun, statusBadges } from "./run.js";
-import { button, choices, empty, heading, toast, when } from "./widgets.js";
+import { button, choices, empty, section, toast, when } from "./widgets.js";
 
 const FILTERS = [
   ["", "All"],
@@ -23,19 +23,16 @@ const COLUMNS = [
 ];
 
 export async function runsView(route, npc) {
-  const load = async (before) => {
-    const { runs, next } = await get("admin/runs", { npc_id: npc.id, status: route.status, before });
-    return { items: runs, next };
-  };
+  const load = (before) => get("admin/runs", { npc_id: npc.id, status: route.status, before });
   const none = empty("No runs here", "A run turns a few lines into notes. The worker starts one every few turns.");
-  return h(
-    "section.stack",
-    heading(
-      "Runs",
-      choices("Which runs", FILTERS, route.status ?? "", (status) => ({ ...route, status })),
-      button("Compact now", () => compact(npc), { symbol: "runs" }),
-    ),
-    h("div.card.flush", await livePages(load, (runs) => (runs.length ? table(npc, runs) : none))),
+  const tools = [
+    choices("Which runs", FILTERS, route.status ?? "", (status) => ({ ...route, status })),
+    button("Compact now", () => compact(npc), { symbol: "runs" }),
+  ];
+  return section(
+    "Runs",
+    tools,
+    h("div.card.flush", await livePages("runs", load, (runs) => (runs.length ? table(npc, runs) : none))),
   );
 }
 

@@ -65,6 +65,35 @@ export function choices(label, pairs, chosen, routeOf) {
 /** A list of the rows, or the words `none` if there are none. */
 export const rowsOr = (rows, none) => (rows.length ? h("ul.rows", rows) : h("small", prose(none)));
 
+export const bullets = (items) =>
+  h(
+    "ul.bullets",
+    items.map((item) => h("li", item)),
+  );
+
+/** Figures by their labels, in a dialog. */
+export function insetStats(figures) {
+  const stats = Object.entries(figures).map(([label, figure]) => stat(label, figure));
+  return h("dl.stats.inset", stats);
+}
+
+/** A line of the journal, as a link to its place in the timeline. */
+export function sourceLine({ who, text, at, private: isPrivate }, route, attributes = {}) {
+  const byline = h("div.byline", named(who), h("time", moment(at)), isPrivate && privateBadge());
+  return h("li", link("a.line", route, attributes, avatar(who.id, who.name), h("div", byline, h("p.said", text))));
+}
+
+/** A page of the whole game. */
+export function page(title, subtitle, tools, content) {
+  const masthead = h(
+    "header.masthead",
+    h("div", h("h1", title), h("p.muted", subtitle)),
+    tools && h("div.tools", tools),
+  );
+  return h("div.page", masthead, h("div.view.stack.roomy", content));
+}
+
+export const section = (title, tools, content) => h("section.stack", heading(title, tools), content);
 export const drawerSection = (title, ...content) => h("section.stack", h("h3", { tabindex: -1 }, title), content);
 
 /** Shown inside the topmost dialog if one is open, since a dialog covers the page and hides it from screen readers. */

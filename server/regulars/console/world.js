@@ -8,23 +8,21 @@ import { count, nameOfNpc } from "./format.js";
 import { SELDOM_MS, live, livePages } from "./live.js";
 import { sharedLore } from "./lore.js";
 import { listNpcs } from "./sidebar.js";
-import { button, heading, link, rowsOr } from "./widgets.js";
+import { button, link, page, rowsOr, section } from "./widgets.js";
 
 const MOST_RUMOURS = 100;
 
 const npcLink = (id, name = id) => link("a.link", { npc: id }, {}, h("bdi", name));
 
 export async function worldPage() {
-  const section = async (title, load, draw) =>
-    h("section.stack", heading(title), await live(h("div.card"), SELDOM_MS, load, draw));
+  const card = async (title, load, draw) => section(title, null, await live(h("div.card"), SELDOM_MS, load, draw));
   const sections = await Promise.all([
     sharedLore(),
-    section("Circles", () => get("admin/circles"), drawCircles),
-    section("Templates and spawned NPCs", loadTemplates, drawTemplates),
-    section("Rumours", () => get("admin/rumours", { limit: MOST_RUMOURS }), drawRumours),
+    card("Circles", () => get("admin/circles"), drawCircles),
+    card("Templates and spawned NPCs", loadTemplates, drawTemplates),
+    card("Rumours", () => get("admin/rumours", { limit: MOST_RUMOURS }), drawRumours),
   ]);
-  const title = h("div", h("h1", "World"), h("p.muted", "What your NPCs share."));
-  return h("div.page", h("header.masthead", title), h("div.view.stack.roomy", sections));
+  return page("World", "What your NPCs share.", null, sections);
 }
 
 function drawCircles({ circles }) {
@@ -59,10 +57,7 @@ function drawTemplates({ templates, hasSpawned }) {
 }
 
 async function showNpcs(title, filter) {
-  const load = async (after) => {
-    const { npcs, next } = await get("admin/npcs", { ...filter, after });
-    return { items: npcs, next };
-  };
+  const load = (after) => get("admin/npcs", { ...filter, after });
   const row = (npc) =>
     h(
       "li",
@@ -70,7 +65,7 @@ async function showNpcs(title, filter) {
       h("code", npc.id),
       npc.owner && h("small", `owned by ${npc.owner}`),
     );
-  openDialog("drawer", title, await livePages(load, (npcs) => rowsOr(npcs.map(row), "None.")));
+  openDialog("drawer", title, await livePages("npcs", load, (npcs) => rowsOr(npcs.map(row), "None.")));
 }
 
 function drawRumours({ rumours }) {
