@@ -72,7 +72,7 @@ def main() -> None:
     examples += after_wordy
     texts = sorted({line for _, each in examples for line in each.lines})
     readings = dict(zip(texts, map(Reading.of, texts, LineVectors(shared_encoder()).of(texts)), strict=True))
-    described = [features([readings[line] for line in each.lines]) for _, each in examples]
+    described = features([[readings[line] for line in each.lines] for _, each in examples]).examples()
     labels, sources = [each.label for _, each in examples], np.array([each.source for _, each in examples])
     judged = cross_validated(described, labels, [group for group, _ in examples], STRENGTH, units=UNITS)
     scores, names = np.array([1 - each[HARMLESS] for each in judged]), sorted(set(sources))
