@@ -13,7 +13,7 @@ import typer
 from pydantic_core import to_jsonable_python
 
 from regulars.errors import Problem
-from regulars.services.admin.npc_jobs import find_similar_ids, merge_advice
+from regulars.services.admin.similar_ids import find_similar_ids, merge_advice
 from regulars.services.runtime import Runtime
 from regulars.wire.body import clean_text
 from regulars.wire.fields import label, participant_id

@@ -13,7 +13,7 @@ from regulars.cli.npc_jobs import Template, npc_commands
 from regulars.files.text import document_at
 from regulars.memory.npcs import NpcSettings
 from regulars.services.admin import directory
-from regulars.services.admin.npc_jobs import merge_advice
+from regulars.services.admin.similar_ids import merge_advice
 from regulars.services.npcs import change_settings, read_settings
 from regulars.services.runtime import Runtime
 

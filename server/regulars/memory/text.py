@@ -3,10 +3,12 @@
 The search index stores these terms, so a change to what `terms` gives needs a migration that empties the index.
 """
 
+import gzip
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from importlib.resources import files
 from itertools import chain, pairwise
 
 import Stemmer
@@ -22,6 +24,8 @@ _BASE_FORMS = {
     for base, forms in (each.split(":") for each in entries("words", "base_forms"))
     for form in forms.split(",")
 }
+
+LEET = str.maketrans("013457@$!", "oieastasi")  # Children write "k1ll" to get past a chat filter.
 
 SHORTEST_MISSPELT, LONGEST_WORD = 4, 24
 _FOLDED_AT_ONCE = 16
@@ -193,3 +197,8 @@ def _pairs(run: str) -> tuple[str, ...]:
         *alone,
         *(a + b for part in parts for a, b in pairwise(part) if not (a in _STOP_CHARACTERS and b in _STOP_CHARACTERS)),
     )
+
+
+def english_word_list() -> bytes:
+    """Read pyspellchecker's English list: a JSON object of each word's uses in its corpus."""
+    return gzip.decompress(files("spellchecker").joinpath("resources/en.json.gz").read_bytes())

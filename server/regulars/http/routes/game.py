@@ -11,7 +11,7 @@ from regulars.errors import Problem
 from regulars.http.api import Call, Routes
 from regulars.memory.events import Arrival
 from regulars.services import documents
-from regulars.services.admin.npc_jobs import find_similar_ids, merge_advice
+from regulars.services.admin.similar_ids import find_similar_ids, merge_advice
 from regulars.services.screening.concerns import ConcernNotice, notices_for
 from regulars.wire.events import Events, Rejection, all_rejected, read_events
 from regulars.wire.fields import Form, ServerId, Talk

@@ -32,14 +32,6 @@ class Told:
     companions: Mapping[str, Sequence[Tie]] = field(default_factory=dict)  # Of each player, the closest first.
     rumours: Sequence[Rumour] = ()  # The newest first.
 
-    @property
-    def hearings(self) -> tuple[Hearing, ...]:
-        return tuple({hearing for record in self.records.values() for hearing in record.hearings})
-
-    @property
-    def private(self) -> bool:
-        return any(hearing.private_to is not None for hearing in self.hearings)
-
 
 def tell(record: Record, owner: str, listeners: Listeners, clock: Clock) -> ToldRecord | None:
     """Return what these listeners may be told of a record.

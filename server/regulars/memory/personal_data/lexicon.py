@@ -1,6 +1,5 @@
 """What the guard knows of words: the lists in `languages/`, and the names, towns and words that libraries hold."""
 
-import gzip
 import json
 import re
 from collections import Counter
@@ -12,7 +11,7 @@ from importlib.resources import files
 from itertools import product
 
 from regulars.memory import languages
-from regulars.memory.text import UNSPACED, fold
+from regulars.memory.text import UNSPACED, english_word_list, fold
 
 TOPIC = "personal_data"
 UNKNOWN = 36_000  # The rank of every word that is not among the most frequent.
@@ -80,6 +79,5 @@ def towns() -> Counter[str]:
 @cache
 def ranks() -> dict[str, int]:
     """Return the frequent English words, with 0 for the most frequent."""
-    source = files("spellchecker").joinpath("resources/en.json.gz")
-    uses: dict[str, int] = json.loads(gzip.decompress(source.read_bytes()))
+    uses: dict[str, int] = json.loads(english_word_list())
     return {key(word): rank for rank, word in reversed(list(enumerate(nlargest(UNKNOWN, uses, key=uses.__getitem__))))}

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from regulars.memory.personal_data import lexicon, patterns
 from regulars.memory.personal_data.network import hashed
 from regulars.memory.personal_data.patterns import Span
-from regulars.memory.text import UNSPACED
+from regulars.memory.text import LEET, UNSPACED
 
 Author = Literal["player", "npc", "game"]
 
@@ -25,7 +25,6 @@ _RUN = re.compile(
 _PIECES = re.compile(r"\d+|@|[^\d@]+")
 _DOUBLED = re.compile(r"(.)\1+")
 _VOWEL = re.compile("(?<=.)[aeiouy]")
-_LEET = str.maketrans("013457$!@", "oieastsia")
 _DISGUISED = {"app", "password", "phone", "mail", "mail_host", "address", "school", "street", "full_name", "name"}
 _RANKS = (150, 500, 1500, 4000, 12_000, 22_000, lexicon.UNKNOWN)
 _LONGEST_CACHED = 40
@@ -99,7 +98,7 @@ def _parts(typed: str, is_spelt_out: bool) -> list[tuple[str, int, list[int]]]:
         return [(meant, len(typed), hashed([*_traits(meant, typed), "disguised"]))]
     if is_spelt_out or len(pieces := _PIECES.findall(typed)) == 1:
         return [(key, len(typed), hashed([*_traits(key, typed), *["spelt out"] * is_spelt_out]))]
-    plain = key.translate(_LEET)
+    plain = key.translate(LEET)
     whole = ["mixed", *(f"mixed {label}" for label in lexicon.phrases().get(plain, ()))]
     return [(each := lexicon.key(piece), len(piece), hashed([*_traits(each, piece), *whole])) for piece in pieces]
 
@@ -119,7 +118,7 @@ def _traits(key: str, typed: str) -> list[str]:
 
 
 def _skeleton(word: str) -> str:
-    return _DOUBLED.sub(r"\1", word.translate(_LEET))
+    return _DOUBLED.sub(r"\1", word.translate(LEET))
 
 
 def _meant(word: str) -> str | None:

@@ -1,15 +1,14 @@
 """Tells a name that is also an ordinary word ("Fish") from a distinctive one ("Kevlar99")."""
 
-import gzip
 import re
 from functools import cache, lru_cache
-from importlib.resources import files
 
 from regulars.memory.languages import entries
 from regulars.memory.small_talk import content
-from regulars.memory.text import STOP_WORDS
+from regulars.memory.text import STOP_WORDS, english_word_list
 
 _SLANG = frozenset(entries("words", "slang"))
+_word_list = cache(english_word_list)  # Searched as text, since parsed it would take seven times the memory.
 _COMMON = 4000  # Uses in the word list's corpus. Most given names are rarer.
 
 
@@ -40,12 +39,3 @@ def _uses(word: str) -> int:
     start = _word_list().find(f'"{word}": '.encode())
     found = re.compile(rb"\d+").search(_word_list(), start) if start >= 0 else None
     return int(found[0]) if found else 0
-
-
-@cache
-def _word_list() -> bytes:
-    """Return pyspellchecker's English list.
-
-    It is searched as text, since parsed it would take seven times the memory.
-    """
-    return gzip.decompress(files("spellchecker").joinpath("resources/en.json.gz").read_bytes())

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import chain
 
-from regulars.memory.languages import entries
+from regulars.memory.languages import any_of, entries
 from regulars.memory.search.date_ranges import split_period
 from regulars.memory.text import (
     asks,
@@ -27,10 +27,10 @@ LONGEST_READ, MOST_TERMS = 1000, 30
 SHORTEST_ROOT, LONGEST_ROOT = 4, 5
 
 _FRAMING = frozenset(terms(" ".join(entries("words", "framing"))))
-_ASKING_WORDS = frozenset(words("what whats wat wut where wheres who whos why which remember remind recall tell"))
+_ASKING_WORDS = frozenset(entries("words", "asking"))
 _ALIKE, _UNSOUNDED = str.maketrans("cqzy", "kksi"), re.compile(r"(?<=.)[aeiou]|(?<=(.))\1")
-_ASKS_WHEN = re.compile(r"\b(?:when|how long|what (?:day|date|time|month|year))\b")
-_ASKS_THE_NPC = re.compile(r"\b(?:did (?:you|u)|(?:you|u) (?:said|told|promised|gave))\b")
+_ASKS_WHEN = re.compile(rf"\b{any_of('words', 'asks_when')}\b")
+_ASKS_THE_NPC = re.compile(rf"\b{any_of('words', 'asks_the_npc')}\b")
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from regulars.postgres.database import Connection, Database
 from regulars.postgres.records import lore
 from regulars.postgres.records.lore import Knower
 from regulars.postgres.records.news import lock_news, refresh_blocks
-from regulars.services.admin.npc_jobs import merge_advice, similar_ids
+from regulars.services.admin.similar_ids import merge_advice, similar_ids
 from regulars.services.notes.admin_notes import retire_lore
 from regulars.services.npcs import change_settings_within
 

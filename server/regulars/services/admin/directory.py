@@ -8,7 +8,7 @@ from regulars.postgres.admin.directory import GroupSummary, NpcFilter, NpcSummar
 from regulars.postgres.database import Database
 from regulars.postgres.games import games
 from regulars.postgres.totals import close_groups
-from regulars.services.admin.npc_jobs import find_similar_ids
+from regulars.services.admin.similar_ids import find_similar_ids
 from regulars.services.jobs import Job
 
 

@@ -9,8 +9,9 @@ from regulars.postgres.admin.doctor import setup
 from regulars.postgres.migrate import pending, read_migrations
 from regulars.postgres.notes import compaction
 from regulars.postgres.privacy import erasure_log, purges
-from regulars.services.admin import disk, games, npc_jobs
+from regulars.services.admin import disk, games
 from regulars.services.admin.cluster import check_cluster
+from regulars.services.admin.similar_ids import find_similar_ids, merge_advice
 from regulars.services.jobs import Check
 from regulars.services.keys import DEFAULT_GAME
 from regulars.services.runtime import Runtime
@@ -132,8 +133,8 @@ async def _concerns(runtime: Runtime, game: str) -> list[Check]:
 
 async def _npc_ids(runtime: Runtime, game: str) -> list[Check]:
     """Mention NPC ids that look alike. It counts as no fault, since both may be meant."""
-    similar = await npc_jobs.find_similar_ids(runtime.database, game)
-    return [Check("NPC ids", True, npc_jobs.merge_advice(ids)) for ids in similar]
+    similar = await find_similar_ids(runtime.database, game)
+    return [Check("NPC ids", True, merge_advice(ids)) for ids in similar]
 
 
 async def _erasure(runtime: Runtime, game: str) -> list[Check]:
