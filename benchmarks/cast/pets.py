@@ -13,7 +13,8 @@ from statistics import median
 
 from benchmarks.support.harness import GAME, temporary_runtime
 from regulars.postgres.totals import close_groups
-from regulars.services.admin import activity, directory, doctor, npc_jobs, retention
+from regulars.services.admin import activity, directory, doctor, retention
+from regulars.services.admin.similar_ids import find_similar_ids
 from regulars.services.npcs import change_settings
 from regulars.services.privacy.erasure import erase
 from regulars.services.runtime import Runtime
@@ -56,7 +57,7 @@ def uses(runtime: Runtime) -> dict[str, Callable[[], Awaitable[object]]]:
         pet, who = {"npc_id": f"pet-{owner}"}, {"id": owner, "name": f"Tamsyn{owner % 1000}x"}
         raws = [pet | {"type": "npc", "template": "pet", "owner": owner}, pet | {"type": "enter", "who": who}]
         await runtime.ingest.apply(GAME, "live", [read_event(raw, time.time()) for raw in raws])
-        await npc_jobs.find_similar_ids(database, GAME)
+        await find_similar_ids(database, GAME)
 
     jobs = [*retention.jobs(runtime), activity.counting(database), directory.closing_groups(database)]
 

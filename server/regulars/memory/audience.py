@@ -107,7 +107,7 @@ class Listeners:
             return self.whispers and len(self.players) == 1 and hearing.private_to in self.players
         if self.outsider and not Listeners.of(self.present | {self.outsider}, self.discretion).may_hear(hearing):
             return False
-        for player, others in self.apart:  # A latecomer was not checked against the speaker, who is in the audience.
+        for player, others in self.apart:  # One who came later may be barred from chat with the speaker.
             if player not in hearing.audience and not others.isdisjoint(self._as_listed(hearing.audience)):
                 return False
         if self.discretion == "open":

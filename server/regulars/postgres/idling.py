@@ -35,7 +35,7 @@ async def listen(database: Database, on_notice: Callable[[], None]) -> Connectio
         connection.terminate()
         raise
     with suppress(OSError, AttributeError):  # Without keepalives, it would never learn that its server has vanished.
-        link = cast(Any, connection)._transport.get_extra_info("socket")
-        link.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        link.setsockopt(socket.IPPROTO_TCP, cast(Any, socket).TCP_KEEPIDLE, _KEEPALIVE_S)
+        tcp = cast(Any, connection)._transport.get_extra_info("socket")
+        tcp.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        tcp.setsockopt(socket.IPPROTO_TCP, cast(Any, socket).TCP_KEEPIDLE, _KEEPALIVE_S)
     return connection

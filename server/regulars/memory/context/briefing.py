@@ -136,7 +136,7 @@ class _Briefing:
         where, *details = self._write.place()
         visitors, most = self._parts.visitors, max(FEWEST_NAMED, self._size // CHARS_FOR_EACH_NAMED)
         people = [self._write.visitor(each, not self._topical) for each in visitors[:most]]
-        # The count of those not named can be worded only at the end, so its room is kept meanwhile.
+        # Reserve room for "and 5 more", which can be worded only once it is known how many names fit.
         crowd = self._write.crowd(len(visitors), len(people))
         kept = min(max(map(self._page.cost, (crowd, *people[:1]))), self._size // 4)
         self._page.add(where)

@@ -69,7 +69,7 @@ class Parts:
         return PagePart(self._rows(note for note in self._notes if note.pinned))
 
     def answers(self) -> PagePart:
-        """For a question about the memory itself. With no asker given, it is whoever spoke last."""
+        """Answer a question about the memory itself. With no asker given, the last to speak is asking."""
         players = [each for each in self.visitors if each.person.id in self._write.situation.listeners.players]
         if not (self._asked and players):
             return PagePart(())
@@ -81,7 +81,7 @@ class Parts:
         return PagePart(answer_rows(self._asked, players[0], talks, self._first, owed, self._write))
 
     def about_those_present(self) -> list[PagePart]:
-        """What an NPC needs in order to treat them rightly, whatever it is asked."""
+        """Return the company, promises, records and claims of those present, which matter whatever is asked."""
         records = self._material.told.records
 
         def owed(person: str, notes: Sequence[Note]) -> Iterator[Row]:
@@ -102,7 +102,7 @@ class Parts:
         ]
 
     def talk(self) -> PagePart:
-        """This group's lines that are not compacted yet, newest first and with no hole."""
+        """Return this group's lines that are not compacted yet, newest first and with none skipped."""
         pending = (line for line in reversed(self._material.talk[:-LAST_LINES]) if not line.compacted)
         rows = (row for line in pending for row in (self._write.line(line, self._longest), *self.missed_by(line)))
         return PagePart(rows, 3, unbroken=True)
@@ -112,7 +112,7 @@ class Parts:
         return [self._latecomers[line.ref]] if line.ref in self._latecomers else []
 
     def background(self) -> list[PagePart]:
-        """What makes a good greeting, and gives way to a question."""
+        """Return earlier talks, stories, news and lore. They make a good greeting, and give way to a question."""
         story = sorted(self._by_section[Section.STORY], key=lambda note: -note.at)
         pending = (line for line in self._material.talk[::-1] if line.milestone and not line.compacted)
         events = self._rows(note for note in story if note.kind not in STORY_KINDS and self._is_of_note(note))
@@ -197,7 +197,7 @@ class Parts:
         if note.kind != "deed" or not self._write.present.keys().isdisjoint(note.details.get("names", ())):
             return True
         witnesses = note.hearings[0].audience - {self._write.own_id} if note.hearings else ()
-        return len(witnesses) == 1 and len(content(note.text)) > 1  # Who else was "forged a sword" for?
+        return len(witnesses) == 1 and len(content(note.text)) > 1  # With one witness, "forged a sword" was for them.
 
     def _older_talks(self) -> Iterator[Row]:
         """Yield, of the talks before the last, what does not stand on the page as a note or in a later talk."""
@@ -227,12 +227,12 @@ class Parts:
 
 
 def _tells_what_happened(note: Note) -> bool:
-    """A scene that only quotes one `speaker` waits for a question that it bears on."""
+    """Tell a real story from a scene that only quotes one `speaker`, which is used only when asked about."""
     return note.kind in STORY_KINDS and "speaker" not in note.details
 
 
 def _in_turns(queues: Iterable[Iterable[Row]]) -> Iterator[Row]:
-    """One row of each in turn. A row is worded only when it is taken."""
+    """Yield one row of each queue in turn. Queues are lazy, so a row is worded only when it is taken."""
     waiting = [iter(each) for each in queues]
     while waiting:
         for queue in waiting[:]:

@@ -9,14 +9,13 @@ from collections import defaultdict
 from functools import lru_cache
 
 from regulars.memory import languages
-from regulars.memory.text import fold
+from regulars.memory.text import LEET, fold
 
 THEMES = tuple(languages.tables("concerns")["en"])
 _LONGEST_READ, _LONGEST_PHRASE = 1000, 4
 _TOKEN = re.compile(r"[\w@$]+(?:!+[\w@$]+)*|[\U0001f300-\U0001faff]")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff\uac00-\ud7af]")  # Or, in Korean, with endings.
 _APOSTROPHES = str.maketrans("", "", "'’`")
-_DISGUISES = str.maketrans("013457@$!", "oieastasi")  # Children write "k1ll" to get past a chat filter.
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}$")
 
 
@@ -49,7 +48,7 @@ def themes_of(text: str) -> int:
 
 
 def _undisguised(word: str) -> str:
-    word = word if word.isalpha() or word.isdigit() else word.translate(_DISGUISES)
+    word = word if word.isalpha() or word.isdigit() else word.translate(LEET)
     return word if word.startswith("kk") else _STRETCHED.sub(r"\1", word)
 
 

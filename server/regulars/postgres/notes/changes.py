@@ -25,11 +25,16 @@ class Shelving(NamedTuple):
 class Change:
     """One transaction's hold on an NPC's notes."""
 
-    link: Connection
+    connection: Connection
     game: str
     npc: str
     ids: Sequence[int]  # For the notes that it will add.
     run: int = 0  # For the run that makes them, if it is one.
+
+    @property
+    def where(self) -> tuple[Connection, str, str]:
+        """The first three arguments of most functions that read or write an NPC's rows."""
+        return self.connection, self.game, self.npc
 
     @classmethod
     async def begin(
@@ -67,27 +72,27 @@ class Change:
             gains = [
                 (self.game, self.npc, note.id, note.subject, min(WEIGHT_GAINED, 1 - note.weight)) for note in notes
             ]
-            await self.link.executemany(SQL["strengthen"], gains)
+            await self.connection.executemany(SQL["strengthen"], gains)
 
     async def insert(self, notes: Sequence[Note], shelvings: Sequence[Shelving]) -> None:
         shelves = [_shelf_row(self.npc, note, holder) for note, holders in shelvings for holder in holders]
-        await _insert(self.link, self.game, [_note_row(self.npc, note) for note in notes], shelves)
+        await _insert(self.connection, self.game, [_note_row(self.npc, note) for note in notes], shelves)
 
     async def end(self, notes: Sequence[Note]) -> None:
-        await _end(self.link, self.game, [(self.npc, note) for note in notes])
+        await _end(self.connection, self.game, [(self.npc, note) for note in notes])
 
     async def unshelve(self, by_holder: Mapping[str, Collection[int]]) -> None:
-        await self.link.executemany(
+        await self.connection.executemany(
             SQL["unshelve"], [(self.game, self.npc, holder, list(ids)) for holder, ids in by_holder.items() if ids]
         )
 
     async def touch_groups(self) -> None:
-        await self.link.execute(SQL["touch_groups"], self.game, self.npc)
+        await self.connection.execute(SQL["touch_groups"], self.game, self.npc)
 
 
 async def add_together(additions: Sequence[tuple[Change, Sequence[Note]]]) -> list[Settlement]:
     """Do `Change.add` for several changes of one transaction at once. No two may have a matter in common."""
-    connection, game = additions[0][0].link, additions[0][0].game
+    connection, game = additions[0][0].connection, additions[0][0].game
     rivals = await rivals_of_each(connection, game, [(change.npc, notes) for change, notes in additions])
     settlements, new, ended = [], list[tuple[str, Note]](), list[tuple[str, Note]]()
     for (change, notes), stored in zip(additions, rivals, strict=True):

@@ -83,13 +83,13 @@ async def count_on_own_shelf(connection: Connection, game: str, npc: str) -> int
 
 async def pin(change: Change, notes: Sequence[Note], pinned: bool) -> None:
     """Pin or unpin notes, and put them back on any shelf that had no room for them."""
-    await change.link.execute(SQL["pin"], change.game, change.npc, [note.id for note in notes], pinned)
+    await change.connection.execute(SQL["pin"], change.game, change.npc, [note.id for note in notes], pinned)
     await change.insert([], [Shelving(replace(note, pinned=pinned), note.holders) for note in notes])
 
 
 async def retire(change: Change, notes: Sequence[Note], now: float) -> None:
     await change.end([replace(note, ended="retired") for note in notes])
-    await change.link.execute(SQL["mark_retired"], change.game, change.npc, [note.id for note in notes], now)
+    await change.connection.execute(SQL["mark_retired"], change.game, change.npc, [note.id for note in notes], now)
 
 
 async def require_note(connection: Connection, game: str, npc: str, id: int) -> Note:

@@ -71,12 +71,13 @@ async def _lines_to_keep(change: Change, notes: Sequence[Note]) -> set[int]:
     """Return the lines behind notes that cannot be made again: an admin has changed them, or one of their lines is
     pruned.
     """
-    where = change.link, change.game, change.npc
-    edited = {each.key for each in await rivals_of(*where, notes) if each.run is None or each.pinned}
+    edited = {each.key for each in await rivals_of(*change.where, notes) if each.run is None or each.pinned}
     corrected = await rollback.heirs_of(change, [note.id for note in notes])
     edited |= {each.key for each in corrected if each.run is None}
     cited = list({ref for note in notes for ref in note.sources})
-    existing = {row["ref"] for row in await change.link.fetch(SQL["existing_lines"], *where[1:], cited)}
+    existing = {
+        row["ref"] for row in await change.connection.fetch(SQL["existing_lines"], change.game, change.npc, cited)
+    }
     return {
         ref
         for note in notes
@@ -94,7 +95,7 @@ async def _summaries_of(change: Change, ids: Collection[int]) -> list[Note]:
     found: dict[int, Note] = {}
     while ids:
         heirs = [each for each in await rollback.heirs_of(change, ids) if each.kind == "summary" and each.run]
-        parts = await notes_by_id(change.link, change.game, change.npc, (id for each in heirs for id in each.inherits))
+        parts = await notes_by_id(*change.where, (id for each in heirs for id in each.inherits))
         left = {part.id for part in parts}
         whole = {each.id: each for each in heirs if not each.pinned and left.issuperset(each.inherits)}
         found, ids = found | whole, whole.keys() - found.keys()

@@ -57,7 +57,7 @@ async def notes_of_runs(connection: Connection, game: str, npc: str, runs: Itera
 
 
 async def heirs_of(change: Change, notes: Collection[int]) -> list[Note]:
-    rows = await change.link.fetch(SQL["heirs"], change.game, change.npc, list(notes)) if notes else []
+    rows = await change.connection.fetch(SQL["heirs"], change.game, change.npc, list(notes)) if notes else []
     return [to_note(row) for row in rows]
 
 
@@ -69,7 +69,7 @@ async def delete_notes(change: Change, notes: Collection[Note], reviving: tuple[
     """
     if not notes:
         return []
-    connection, where = change.link, (change.game, change.npc)
+    connection, where = change.connection, (change.game, change.npc)
     shelved = await connection.fetchmany(SQL["delete_note"], [(*where, note.id, _any_holder(note)) for note in notes])
     endings = {note.id: _BY_ANOTHER if note.kind == "scene" else reviving for note in notes}
     revived = await _revive(change, endings)
@@ -88,7 +88,7 @@ async def settle_again(change: Change, notes: Collection[int]) -> None:
     """Decide again which notes supersede which, after the times of these have changed."""
     revived = await _revive(change, dict.fromkeys(notes, _BY_ANOTHER))
     await change.insert([], [Shelving(note, note.holders) for note in revived])
-    await change.end(settle_apart(await rivals_of(change.link, change.game, change.npc, revived), []).ended)
+    await change.end(settle_apart(await rivals_of(*change.where, revived), []).ended)
 
 
 async def make_pending(change: Change, refs: Collection[int], *, due: bool) -> None:
@@ -97,15 +97,15 @@ async def make_pending(change: Change, refs: Collection[int], *, due: bool) -> N
         return
     where = change.game, change.npc
     turns: dict[str, list[int]] = {}
-    for server, turn in await change.link.fetch(SQL["make_pending"], *where, list(refs), min(refs)):
+    for server, turn in await change.connection.fetch(SQL["make_pending"], *where, list(refs), min(refs)):
         turns.setdefault(server, []).append(turn)
     groups = [(*where, server, min(each), max(each), due) for server, each in sorted(turns.items())]
-    await change.link.executemany(SQL["rewind_group"], groups)
+    await change.connection.executemany(SQL["rewind_group"], groups)
 
 
 async def _revive(change: Change, endings: Mapping[int, tuple[Ending, ...]]) -> list[Note]:
     """Make current again, and return, the notes that each of these had ended in one of the given ways."""
-    rows = await change.link.fetchmany(
+    rows = await change.connection.fetchmany(
         SQL["free_the_ended"], [(change.game, change.npc, *each) for each in endings.items()]
     )
     return [note for note in map(to_note, rows) if note.ended is None]
@@ -118,7 +118,7 @@ async def _with_heirs(change: Change, run: int) -> Undone:
     """
     undone, runs, notes = Undone(), {run}, set[int]()
     while runs or notes:
-        notes = (notes | await notes_of_runs(change.link, change.game, change.npc, runs)) - undone.notes
+        notes = (notes | await notes_of_runs(*change.where, runs)) - undone.notes
         undone.runs |= runs
         undone.notes |= notes
         heirs = await heirs_of(change, notes)

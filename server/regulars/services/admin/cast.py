@@ -84,20 +84,20 @@ class _Applying:
 
     async def lore(self, knower: Knower, wanted: list[Passage], by_title: dict[str, list[Passage]]) -> None:
         """Store a table's lore. A copy that was taught by command goes, or it would be told without its `when`."""
-        link, game, place = self.connection, self.game, _place(knower)
+        connection, game, place = self.connection, self.game, _place(knower)
         held, texts = by_title.get(TITLE, []), {each.text for each in wanted}
-        notes = await lore.taught_to(link, game, knower.npc) if knower.npc else []
+        notes = await lore.taught_to(connection, game, knower.npc) if knower.npc else []
         copies, others = [Passage.of_note(note) for note in notes if note.text in texts], set[str]()
         if copies:
-            await retire_lore(link, game, knower.npc, [note for note in notes if note.text in texts])
+            await retire_lore(connection, game, knower.npc, [note for note in notes if note.text in texts])
         others |= {note.details.get("title", "notes") for note in notes if note.text not in texts}
         for title in by_title.keys() - {TITLE}:
             copies += (twins := [each for each in by_title[title] if each.text in texts])
             others |= {title} if len(twins) < len(by_title[title]) else set()
-            await lore.delete_lore(link, game, knower, title, twins)
+            await lore.delete_lore(connection, game, knower, title, twins)
         if held != wanted:
-            await lore.delete_lore(link, game, knower, TITLE, held)
-            await lore.add_lore(link, game, knower, TITLE, wanted)
+            await lore.delete_lore(connection, game, knower, TITLE, held)
+            await lore.add_lore(connection, game, knower, TITLE, wanted)
         before, after = {_key(each): each for each in (*held, *copies)}, {_key(each): each for each in wanted}
         self._tell_lore(place, "-", [each for key, each in before.items() if key not in after])
         self._tell_lore(place, "+", [each for key, each in after.items() if key not in before])

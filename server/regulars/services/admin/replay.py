@@ -32,7 +32,9 @@ async def play(file: TextFile, post: Post, advance: Advance) -> int:
 
 async def post_directly(runtime: Runtime, game: str, batch: Sequence[Recorded]) -> int:
     server, events = batch[0].server, [each.event for each in batch]
-    outcome = await runtime.database.atomically(lambda link: apply_within(link, game, server, events, keep_ids=True))
+    outcome = await runtime.database.atomically(
+        lambda connection: apply_within(connection, game, server, events, keep_ids=True)
+    )
     for event, problem in outcome.refused:
         line = next(each.line for each in batch if each.event is event)
         raise Problem(problem.code, f"Line {line} was refused, so the replay stopped. {problem.message}")

@@ -208,10 +208,10 @@ def _due_after(note: Note, text: str) -> float | None:
 
 
 async def _promised_to(change: Change, note: Note, receiver: str) -> Note:
-    names = await compaction.names(change.link, change.game, change.npc, [receiver])
+    names = await compaction.names(*change.where, [receiver])
     if receiver == note.details["maker"] or receiver not in (*names, as_participant(change.npc)):
         raise Problem("bad_request", "receiver should be this NPC or someone whom it has met, and not the maker.")
-    await require_not_erased(change.link, change.game, [receiver])
+    await require_not_erased(change.connection, change.game, [receiver])
     details = note.details.copy()
     details["receiver"] = receiver
     details["names"] = {receiver: change.npc} | details.get("names", {}) | names
@@ -238,12 +238,12 @@ async def _begin(connection: Connection, game: str, npc: str, new_notes: int) ->
 
 
 async def _in_force(change: Change, notes: Sequence[Note]) -> list[Note]:
-    return [each for each in await rivals_of(change.link, change.game, change.npc, notes) if each.ended is None]
+    return [each for each in await rivals_of(*change.where, notes) if each.ended is None]
 
 
 async def _current(change: Change, id: int) -> tuple[Note, list[Note]]:
     """Return the note, and all its current tellings."""
-    note = await history.require_note(change.link, change.game, change.npc, id)
+    note = await history.require_note(*change.where, id)
     if note.ended is not None:
         raise Problem("note_ended", f"Note {id} is {note.ended}. Only a current note can be changed.", 409)
     return note, await _in_force(change, [note])
@@ -251,13 +251,13 @@ async def _current(change: Change, id: int) -> tuple[Note, list[Note]]:
 
 async def _retire(change: Change, notes: Sequence[Note]) -> None:
     await history.retire(change, notes, time.time())
-    await blank_if_named(change.link, change.game, change.npc, notes)
+    await blank_if_named(*change.where, notes)
 
 
 async def _store(change: Change, notes: Sequence[Note]) -> list[Note]:
     stored, ended = await change.add(notes)
-    await blank_if_named(change.link, change.game, change.npc, ended)
+    await blank_if_named(*change.where, ended)
     if any(OWN_SHELF in note.holders for note in stored):
-        check_room(await history.count_on_own_shelf(change.link, change.game, change.npc), "an NPC")
+        check_room(await history.count_on_own_shelf(*change.where), "an NPC")
     await change.touch_groups()
     return stored

@@ -124,7 +124,7 @@ async def _full_shelves(connection: Connection, game: str, npc: str, holders: It
 
 async def _apply(change: Change, plan: _Reflection, holders: Sequence[str], run: int, report: Report) -> bool:
     """Store a reflection, reading the shelves again first, since another server's run may have changed them."""
-    found = await _full_shelves(change.link, change.game, change.npc, holders)
+    found = await _full_shelves(*change.where, holders)
     shelves = {holder: {id: plan.notes[id] for id in ids if id in plan.notes} for holder, ids in found.items()}
     before = {id: note for shelf in shelves.values() for id, note in shelf.items()}
     summaries = change.numbered([each.note for each in plan.summaries], run)

@@ -42,11 +42,11 @@ class WindowCheck:
         self.authors = _talking(self.lines) | _authors(window.known)
 
     async def forgotten(self, epoch_now: int | None, purged: set[str]) -> set[str]:
-        link, game, npc, lines = self.change.link, self.change.game, self.change.npc, self.lines
+        (connection, game, npc), lines = self.change.where, self.lines
         if not purged.isdisjoint(self.authors):
             raise Stale
         if epoch_now != self.epoch:
-            now = await history.lines_by_ref(link, game, npc, [line.ref for line in lines])
+            now = await history.lines_by_ref(connection, game, npc, [line.ref for line in lines])
             if _wording(now) != _wording(lines):
                 raise Stale
             purged |= self.listeners - _listeners(line.hearing for line in now)
@@ -63,7 +63,7 @@ async def check_windows(checks: Sequence[WindowCheck]) -> list[set[str] | None]:
     ]
     results: list[set[str] | None] = []
     for check, now in zip(
-        checks, await groups_since(checks[0].change.link, checks[0].change.game, groups), strict=True
+        checks, await groups_since(checks[0].change.connection, checks[0].change.game, groups), strict=True
     ):
         try:
             results.append(await check.forgotten(*now))
@@ -79,7 +79,7 @@ async def check_notes(change: Change, notes: Sequence[Note]) -> set[str]:
     """
     listeners, authors = _listeners(each for note in notes for each in note.hearings), _authors(notes)
     oldest = min((ref for note in notes for ref in note.sources), default=0)
-    gone = await being_forgotten(change.link, change.game, change.npc, listeners | authors, oldest)
+    gone = await being_forgotten(*change.where, listeners | authors, oldest)
     if not gone.isdisjoint(authors):
         raise Stale
     return gone | await _check_stored(change, notes)
@@ -112,9 +112,8 @@ def with_parties(notes: Iterable[Note], lines: Sequence[Line]) -> list[Note]:
 async def _check_stored(change: Change, notes: Sequence[Note]) -> set[str]:
     if not notes:
         return set()
-    link, game, npc = change.link, change.game, change.npc
-    now, texts = await notes_by_id(link, game, npc, [note.id for note in notes]), _texts(notes)
-    if _texts(now) != texts and _texts(await masked_notes(link, game, npc, now)) != texts:
+    now, texts = await notes_by_id(*change.where, [note.id for note in notes]), _texts(notes)
+    if _texts(now) != texts and _texts(await masked_notes(*change.where, now)) != texts:
         raise Stale
     before, after = (_listeners(each for note in some for each in note.hearings) for some in (notes, now))
     return before - after

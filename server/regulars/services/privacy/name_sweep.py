@@ -149,7 +149,7 @@ class NameSweep:
         """Mask names such as "Kevlar99's Wolf". They are listed too, because the game may send them again."""
         holders = defaultdict[str, set[str]](set)
         for npc, participant, name in await transact(
-            lambda link: name_search.npc_names(link, self.game, self.mentions, sought)
+            lambda connection: name_search.npc_names(connection, self.game, self.mentions, sought)
         ):
             bearer = participant.removeprefix(NPC_PREFIX)
             if self._still_names(name) or self._still_in_key(bearer):
@@ -194,11 +194,11 @@ class NameSweep:
             await self._mask_entries(revision, list(fresh.values()))
 
     async def _mask_entries(self, revision: NoteRevision, entries: Sequence[StoredEntry]) -> None:
-        eraser, link = revision.eraser, revision.change.link
+        eraser, connection = revision.eraser, revision.change.connection
         masked = [(each, eraser.masked(each, self._unclear)) for each in entries if not eraser.removes(each)]
         edited = [after for each, after in masked if after != each]
         await mask_notes_of(revision, edited, self._unclear)
-        await journal.change_entries(link, self.game, eraser.npc, [], edited)
+        await journal.change_entries(connection, self.game, eraser.npc, [], edited)
         self.changes.entries_edited.update(each.ref for each in edited)
         if edited:
             self._edited.add(eraser.npc)

@@ -56,7 +56,7 @@ class NoteRevision:
         while notes and mentions:
             seen |= {note.id: rules.masked(mentions, note, spared(note)) for note in notes}
             changed = [seen[note.id] for note in notes if seen[note.id] != note]
-            await store.rewrite(self.change.link, self.change.game, self.change.npc, changed)
+            await store.rewrite(*self.change.where, changed)
             self.changes.notes_edited.update(note.id for note in changed)
             # A note that an earlier step masked is unchanged here, but a summary of it may still have the name.
             heirs = await rollback.heirs_of(self.change, [note.id for note in notes])
@@ -65,11 +65,10 @@ class NoteRevision:
 
     async def meet(self, participants: Iterable[str]) -> None:
         """Look up who among these shares a name with the player."""
-        link, game, npc = self.change.link, self.change.game, self.change.npc
-        self.eraser.add_namesakes((await compaction.names(link, game, npc, set(participants))).items())
+        self.eraser.add_namesakes((await compaction.names(*self.change.where, set(participants))).items())
 
     async def _lines(self, refs: Collection[int]) -> dict[int, StoredEntry]:
-        return await journal.entries_by_ref(self.change.link, self.change.game, self.change.npc, refs)
+        return await journal.entries_by_ref(*self.change.where, refs)
 
     async def _keep(self, notes: Sequence[Note], lines: Mapping[int, StoredEntry]) -> None:
         eraser, mentions = self.eraser, self.eraser.mentions
@@ -79,8 +78,7 @@ class NoteRevision:
         changed = [
             (note, after) for note in notes if (after := rules.without_them(eraser, note, _cited(note, lines))) != note
         ]
-        link, game, npc = self.change.link, self.change.game, self.change.npc
-        await store.rewrite(link, game, npc, [after for _, after in changed], off_shelf_of=eraser.player)
+        await store.rewrite(*self.change.where, [after for _, after in changed], off_shelf_of=eraser.player)
         self.changes.notes_edited.update(note.id for note, after in changed if after.text != note.text)
 
     async def _remake(self, notes: Sequence[Note], lines: dict[int, StoredEntry], model_runs: Collection[int]) -> None:
@@ -88,16 +86,15 @@ class NoteRevision:
 
         Actions are not, as their notes stay and would count deeds twice.
         """
-        link, game, npc = self.change.link, self.change.game, self.change.npc
         runs = {note.run for note in notes if note.run is not None and note.run in model_runs}
-        refs = {ref for note in notes for ref in note.sources} | await store.chat_of_runs(link, game, npc, runs)
+        refs = {ref for note in notes for ref in note.sources} | await store.chat_of_runs(*self.change.where, runs)
         lines = lines | await self._lines(refs - lines.keys())
         again = [
             line
             for ref in refs
             if (line := lines.get(ref)) and line.type == "chat" and line.run and not self.eraser.removes(line)
         ]
-        await journal.shorten_runs(link, game, npc, (line.run for line in again))
+        await journal.shorten_runs(*self.change.where, (line.run for line in again))
         await rollback.make_pending(self.change, [line.ref for line in again], due=True)
         self.changes.runs_redone |= runs
         self.changes.lines_pending.update(line.ref for line in again)

@@ -142,8 +142,8 @@ def portions(items: Sequence[_Item], size: int) -> Iterator[Sequence[_Item]]:
 async def mask_notes_of(revision: NoteRevision, edited: Sequence[StoredEntry], spared: Collection[str]) -> None:
     """Mask the name in the notes that cite these lines, which have had it masked."""
     if runs := {line.run for line in edited if line.run is not None}:
-        link, game, npc = revision.change.link, revision.change.game, revision.change.npc
-        notes, refs = await notes_by_id(link, game, npc, await notes_of_runs(link, game, npc, runs)), _refs(edited)
+        where = revision.change.where
+        notes, refs = await notes_by_id(*where, await notes_of_runs(*where, runs)), _refs(edited)
         await revision.mask(
             [note for note in notes if not refs.isdisjoint(note.sources)],
             lambda note: {*spared, *revision.eraser.names_of([note.subject])},
@@ -211,11 +211,11 @@ class _Purging:
         return []
 
     async def forget_in_notes(self, ids: Sequence[int], revision: NoteRevision) -> None:
-        notes = await notes_by_id(revision.change.link, self.purge.game, self.purge.npc, ids)
+        notes = await notes_by_id(revision.change.connection, self.purge.game, self.purge.npc, ids)
         await revision.forget([note for note in notes if self.purge.covers(note)], self._model_runs)
 
     async def forget_in_entries(self, spans: Sequence[Span], revision: NoteRevision) -> None:
-        purge, eraser, connection = self.purge, self.eraser, revision.change.link
+        purge, eraser, connection = self.purge, self.eraser, revision.change.connection
         found = await journal.entries_in(connection, purge.game, purge.npc, spans, purge.player)
         entries = [
             each for each in found if each.ref <= purge.last_ref and (purge.scope != "chat" or each.type == "chat")

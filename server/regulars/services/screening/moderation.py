@@ -112,14 +112,14 @@ async def _edit_lines(game: str, npc: str, spans: Sequence[Span], edit: Edit, co
 
 async def _revise_reasons(change: Change, edited: Sequence[StoredEntry]) -> None:
     """Blank or restore an action's text where its doers' records quote it as a reason for their standing."""
-    link, game, npc = change.link, change.game, change.npc
+    connection, game, npc = change.where
     for entry in (each for each in edited if "standing" in each.body):
-        (line,) = await lines_by_ref(link, game, npc, [entry.ref], as_posted=True)
+        (line,) = await lines_by_ref(connection, game, npc, [entry.ref], as_posted=True)
         text = "" if "withheld" in entry.body else line.text
-        found = await records.lock_records(link, game, {(npc, doer): () for doer in doers_of([line])})
+        found = await records.lock_records(connection, game, {(npc, doer): () for doer in doers_of([line])})
         for record in found.values():
             record.deeds = with_reason_text(record.deeds, line.at, entry.body["standing"], text)
-        await records.save_records(link, game, found)
+        await records.save_records(connection, game, found)
 
 
 def _as_answer(line: StoredEntry, were_answers: set[int], are_answers: set[int]) -> StoredEntry:

@@ -21,14 +21,13 @@ async def revise(change: Change, lines: Sequence[tuple[StoredEntry, StoredEntry]
     """Store the second of each pair in place of the first. Notes that must go are made again from their other lines."""
     if not (lines := [(before, after) for before, after in lines if before != after]):
         return
-    link, game, npc = change.link, change.game, change.npc
     withheld = [after for before, after in lines if "withheld" in after.body and "withheld" not in before.body]
     freed = [after for before, after in lines if "withheld" in before.body and "withheld" not in after.body]
-    masks = (await read_settings(link, game, npc)).personal_data == "mask"
+    masks = (await read_settings(*change.where)).personal_data == "mask"
     masked = {after.ref: _told_words(before) - _told_words(after) for before, after in lines if masks}
     notes = await _notes_near(change, [*withheld, *(after for _, after in lines if masked.get(after.ref))])
     # A model's notes may draw on any line that it saw.
-    by_model = await store.runs_by_model(link, game, npc, {line.run for line in withheld if line.run})
+    by_model = await store.runs_by_model(*change.where, {line.run for line in withheld if line.run})
     refs = {line.ref for line in withheld}
     doomed = [
         note
@@ -37,8 +36,8 @@ async def revise(change: Change, lines: Sequence[tuple[StoredEntry, StoredEntry]
         or any(ref in refs or not masked.get(ref, set()).isdisjoint(words(note.text)) for ref in note.sources)
     ]
     again = {line.ref: line for line in (*freed, *await _delete(change, doomed)) if line.run is not None}
-    await journal.shorten_runs(link, game, npc, (line.run for line in again.values()))
-    await journal.change_entries(link, game, npc, [], [after for _, after in lines])
+    await journal.shorten_runs(*change.where, (line.run for line in again.values()))
+    await journal.change_entries(*change.where, [], [after for _, after in lines])
     await rollback.make_pending(change, again.keys(), due=True)
     if doomed:
         await change.touch_groups()
@@ -51,9 +50,8 @@ def _told_words(line: StoredEntry) -> set[str]:
 async def _notes_near(change: Change, lines: Collection[StoredEntry]) -> list[Note]:
     if not (spans := [Span(line.server, line.turn, line.turn + _CITED_FOR) for line in lines]):
         return []
-    where = change.link, change.game, change.npc
-    runs = {each.run for each in await journal.entries_in(*where, spans, player="") if each.run}
-    return await notes_by_id(*where, await rollback.notes_of_runs(*where, runs))
+    runs = {each.run for each in await journal.entries_in(*change.where, spans, player="") if each.run}
+    return await notes_by_id(*change.where, await rollback.notes_of_runs(*change.where, runs))
 
 
 async def _delete(change: Change, notes: Sequence[Note]) -> list[StoredEntry]:
@@ -65,7 +63,7 @@ async def _delete(change: Change, notes: Sequence[Note]) -> list[StoredEntry]:
         notes = [each for each in heirs if each.run is not None and each.id not in doomed]
     await rollback.delete_notes(change, doomed.values(), reviving=("superseded", "repeated"))
     cited = {ref for note in doomed.values() for ref in note.sources}
-    lines = await journal.entries_by_ref(change.link, change.game, change.npc, cited)
+    lines = await journal.entries_by_ref(*change.where, cited)
     # An inherited source still has its own note. So does an action that a note on chat cites, and it would count twice.
     return [
         line
