@@ -4,6 +4,11 @@ import json
 
 import pytest
 
+from regulars.errors import Problem
+from regulars.files.replays import check_replay
+from regulars.files.text import TextFile
+from tests.support.client import MIRA, event
+
 LOG = "time,user_id,name,text\n" + "".join(
     f"2025-06-15 23:{minute}:17,2001,Mira,{text}\n"
     for minute, text in enumerate(["hi", "I keep goats", "and a duck", "bye"], 10)
@@ -70,3 +75,16 @@ def test_a_chat_log_is_not_taught_as_lore(service, route):
         assert "looks like a chat log" in service.send("POST", f"/v1/admin/{route}", {"text": text}).text
     for text in ("| Name | Text |\n|---|---|\n| Sign | Keep out |", "10:00 Ferry: leaves the pier"):
         assert service.ok("POST", f"/v1/admin/{route}", {"text": text})["added"] == 1
+
+
+@pytest.mark.parametrize("field", [{"npc_id": "goldie"}, {"dry_run": True}, {"private_to": 2001}], ids=str)
+def test_a_replay_refuses_a_field_that_was_meant_to_limit_its_batch(field):
+    batch = {"server_id": "a", "events": [event("forget", MIRA, npc=None)], **field}
+    with pytest.raises(Problem, match=min(field)):
+        check_replay(TextFile.of(json.dumps(batch).encode(), "replay"))
+
+
+@pytest.mark.parametrize("wish", [{"private": True}, {"when": {"standing": "friendly"}}], ids=str)
+def test_a_lorebooks_entry_that_was_meant_for_a_few_is_not_taught_to_all(service, wish):
+    book = {"entries": [{"keys": ["vault"], "content": "The vault code is 7.", **wish}]}
+    assert "cannot limit" in service.send("POST", "/v1/admin/teach", {"text": json.dumps(book)}).text

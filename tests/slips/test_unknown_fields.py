@@ -15,12 +15,16 @@ WISHES = [
     {"secret": True}, {"is_dm": True}, {"public": False}, {"visibility": "friends"}, {"visible_to": [2001]},
     {"only_for": 2001}, {"exclude": [2002]}, {"hide_from": [2002]}, {"audience": [2001]}, {"team_only": True},
     {"channel": "RBXWhisper:1_2"}, {"chatType": "Team"}, {"data": {"private_to": 2001}},
-    {"who": {"id": 2001, "private": True}},
+    {"who": {"id": 2001, "private": True}}, {"options": {"private": True}}, {"flags": ["whisper"]},
+    {"data": {"channel": "RBXWhisper:1_2"}}, {"apart": [[2001, 2002]]}, {"when": {"standing": "friendly"}},
+    {"type": "action", "quest": {"id": "q", "state": "open", "private": True}},
+    {"type": "action", "set": {"den": "the mill", "private": True}},
 ]  # fmt: skip
 HARMLESS = [
     {"private": False}, {"leftOut": []}, {"public": True}, {"visibility": "public"}, {"channel": "RBXGeneral"},
     {"team": "red"}, {"direction": "north"}, {"secrets_found": 3}, {"private_server_id": "x"}, {"admin": True},
     {"data": {"secret": True}}, {"private": True, "private_to": 2001}, {"dry_run": False},
+    {"options": {"private": False}}, {"flags": ["loud"]}, {"data": {"channel": "RBXGeneral"}}, {"when": "now"},
 ]  # fmt: skip
 
 
@@ -46,6 +50,8 @@ def test_other_unknown_fields_of_an_event_are_ignored(field):
         event("forget", MIRA, npc=""),
         event("forget", MIRA, record=True),
         chat(MIRA, "hi", dryRun=True),
+        event("news", npc=None, text="psst", circle=""),
+        event("action", MIRA, text="stole the goose", rumour=True, circle="thieves"),
     ],
 )
 def test_an_event_that_cannot_do_what_a_field_asks_is_refused(raw):
@@ -129,3 +135,13 @@ def test_a_misspelt_wish_for_this_sessions_talk_is_refused(service):
 def test_a_misspelt_asker_gets_no_whisper(service, route):
     answer = service.send("POST", f"/v1/npcs/goldie/{route}", {"server_id": "a", "query": "key", "speakerId": 2002})
     assert answer.status_code == 400 and "speaker_id" in answer.text
+
+
+def test_true_or_false_is_not_taken_for_a_number_of_days(service):
+    for method, path, body in [
+        ("POST", "prune", {"older_than_days": False}),
+        ("POST", "spawned/prune", {"unused_days": False}),
+        ("PATCH", "defaults", {"prune_after_days": True}),
+        ("PUT", "cast", {"text": "defaults.prune_after_days = true"}),
+    ]:
+        assert "should be a number of days" in service.send(method, f"/v1/admin/{path}", body).text

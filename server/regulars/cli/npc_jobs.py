@@ -20,9 +20,9 @@ from regulars.cli.common import (
     printable,
     warn,
 )
+from regulars.memory.npcs import MOST_DAYS
 from regulars.services.admin import npc_jobs as service
 from regulars.services.admin.npc_jobs import Affected
-from regulars.services.privacy.archive import MOST_DAYS
 
 npc_commands, game_commands = Commands(), Commands()
 # Not checked, so that an NPC that an earlier release stored as `..` can be renamed or deleted.

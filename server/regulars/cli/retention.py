@@ -15,6 +15,7 @@ from regulars.cli.common import DryRun, Yes, checked, confirm, counted
 from regulars.cli.players import OneNpc
 from regulars.cli.progress import progress_bar
 from regulars.errors import Problem
+from regulars.memory.npcs import MOST_DAYS
 from regulars.services.privacy import archive as service
 from regulars.services.privacy import pruning
 from regulars.services.runtime import Runtime
@@ -28,7 +29,7 @@ _LINE_START = b'{"npc_id":'
 def days(text: str) -> float:
     """Read an age such as `30d` as days. There is no `m`: taking months for minutes would delete nearly everything."""
     found = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?(?:(hour|day|week|year)s?|([hdwy]?))", text.strip().lower())
-    if not found or (age := float(found[1]) * _DAYS_IN[found[2] or found[3]]) > service.MOST_DAYS:
+    if not found or (age := float(found[1]) * _DAYS_IN[found[2] or found[3]]) > MOST_DAYS:
         raise ValueError("should be an age such as 12h, 30d, 2w or 1y, of at most 100 years")
     return age
 

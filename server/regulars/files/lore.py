@@ -17,6 +17,7 @@ from regulars.files.png import text_chunks
 from regulars.files.text import LONGEST_DOCUMENT, PNG, TextFile
 from regulars.memory.notes.lore import Passage, passages
 from regulars.wire.faults import describe
+from regulars.wire.unknown_fields import is_a_rule, is_misplaced_privacy
 
 MOST_CHARACTERS = 500_000
 _LONGEST_KEYWORDS = 100
@@ -66,6 +67,14 @@ class _BookEntry(_Lenient):
     disable: bool = False
     enabled: bool = True
     only_for: _CharacterFilter = Field(default=_CharacterFilter(), alias="characterFilter")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_for_anyone(cls, given: Any) -> Any:
+        for name, value in given.items() if isinstance(given, dict) else ():
+            if is_misplaced_privacy(name, value) or is_a_rule(name, value):
+                raise ValueError(f"{name[:64]} cannot limit who is told an entry. Give it a `when` in a cast file")
+        return given
 
     def is_on(self) -> bool:
         return self.enabled and not self.disable and "@@dont_activate" not in self.content

@@ -12,10 +12,10 @@ from regulars.errors import Problem
 from regulars.files.json_records import first_line, is_json, json_records
 from regulars.files.text import MIB, TextFile
 from regulars.memory.events import Event
-from regulars.wire.events import read_event
+from regulars.wire.events import check_batch, read_event
 from regulars.wire.faults import describe
 from regulars.wire.fields import Form, LongList, ServerId
-from regulars.wire.unknown_fields import asks_for_privacy, unknown_fields
+from regulars.wire.unknown_fields import unknown_fields
 
 EVENTS_A_BATCH = 200  # A batch holds its players' rows, so a larger one would keep a live game waiting.
 BYTES_A_BATCH = MIB
@@ -79,9 +79,8 @@ def _recorded(file: TextFile) -> Iterator[Recorded]:
                 raise Problem("bad_event", "an event should be an object.")
             envelope = _Envelope.model_validate(record)
             del record["server_id"]
-            for path, name, value in () if envelope.events is None else unknown_fields(record, envelope):
-                if asks_for_privacy(name, value):
-                    raise Problem("bad_event", f"{path} cannot make a batch private. Give each line private_to.")
+            if envelope.events is not None:
+                check_batch({name: value for _, name, value in unknown_fields(record, envelope)}, envelope.events)
             for raw in [record] if envelope.events is None else envelope.events:
                 yield Recorded(line, envelope.server_id, raw, read_event(raw, time.time()))
         except ValidationError as error:

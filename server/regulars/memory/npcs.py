@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from regulars.memory.audience import Discretion
 
@@ -11,6 +11,16 @@ HELP_TEXT = (
     "teacher or school counselor. Roblox's Help pages list free helplines, and you can report anyone from the Roblox "
     "menu. If you are in danger now, call your emergency number."
 )
+
+
+def _not_a_switch(days: object) -> object:
+    if isinstance(days, bool):  # It would count as 0 or 1, and nearly everything would be deleted.
+        raise ValueError("should be a number of days")
+    return days
+
+
+MOST_DAYS = 36_500
+Days = Annotated[float, Field(ge=0, le=MOST_DAYS), BeforeValidator(_not_a_switch)]
 
 
 class _Strict(BaseModel):
@@ -59,11 +69,9 @@ class NpcSettings(_Strict):
     )
     compact_every: int = Field(default=5, ge=0, le=100_000, description="Lines before it makes notes. 0 is off.")
     reflect_every: int = Field(default=10, ge=0, le=100_000, description="Lines before it tidies its notes. 0 is off.")
-    archive_after_days: float = Field(default=30, ge=0, le=36_500, description="When old lines are archived.")
-    prune_after_days: float = Field(default=0, ge=0, le=36_500, description="When they are deleted. 0 is never.")
-    standing_half_life_days: float = Field(
-        default=0, ge=0, le=36_500, description="When a deed counts half for standing. 0 is never."
-    )
+    archive_after_days: Days = Field(default=30, description="When old lines are archived.")
+    prune_after_days: Days = Field(default=0, description="When they are deleted. 0 is never.")
+    standing_half_life_days: Days = Field(default=0, description="When a deed counts half for standing. 0 is never.")
     circles: list[Annotated[str, Field(min_length=1, max_length=128)]] = Field(
         default=[], max_length=32, description='The circles that it belongs to, such as `["town"]`.'
     )

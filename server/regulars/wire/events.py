@@ -1,6 +1,6 @@
 """Events as they are posted. Each is validated by itself, so that a bad one does not fail the batch."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
@@ -44,6 +44,7 @@ from regulars.wire.records import NewsFields, RecordFields
 from regulars.wire.status import StatusFields
 from regulars.wire.unknown_fields import (
     asks_for_privacy,
+    is_a_rule,
     is_dry_run,
     is_misplaced_privacy,
     names_a_hearer,
@@ -271,7 +272,8 @@ _FORMS: dict[str, type[AnyForm]] = {
     "shutdown": ShutdownForm,
 }
 _VALIDATORS = {kind: form.__pydantic_validator__.validate_python for kind, form in _FORMS.items()}
-_FIELDS = {kind: frozenset(form.model_fields) - {"others"} for kind, form in _FORMS.items()}
+# Without those that hold a form of their own, whose fields must be checked too.
+_FIELDS = {kind: frozenset(form.model_fields) - {"others", "quest"} for kind, form in _FORMS.items()}
 _WHO_FIELDS = frozenset(WhoForm.model_fields)
 _RECORD_FIELDS = frozenset(RecordFields.model_fields)
 
@@ -311,7 +313,11 @@ def _check_unknown_fields(raw: dict[str, Any], form: AnyForm, event: Event) -> N
     """Refuse the event if ignoring one of its fields could tell a secret or delete too much."""
     # A departure with no words tells nothing, and refusing it would leave the player among the listeners.
     may_leak = event.private_to is None and not event.is_departure and (event.type != "leave" or event.text)
-    for own, fields in (("data", event.data), ("status", event.status and raw["status"])):
+    for own, fields in (
+        ("data", event.data),
+        ("status", event.status and raw["status"]),
+        ("set", event.change and event.change.set),
+    ):
         for name, value in fields.items() if fields and may_leak else ():
             if is_misplaced_privacy(name, value):
                 raise _not_private(f"{own}.{name[:64]}")
@@ -327,13 +333,27 @@ def _check_unknown_fields(raw: dict[str, Any], form: AnyForm, event: Event) -> N
             raise Problem("bad_event", f"{path} is not a known field. News for only some NPCs takes npc_id or circle.")
         if is_dry_run(name) and not says_no(value):
             raise Problem("bad_event", f"{path} is not possible for an event.")
-        if may_leak and not path.startswith("status.") and asks_for_privacy(name, value):
+        if event.rumour and names_a_hearer(name):
+            raise Problem("bad_event", f"{path} is not a known field. A rumour may be told to anyone, by any NPC.")
+        if may_leak and not path.startswith("status.") and (asks_for_privacy(name, value) or is_a_rule(name, value)):
             raise _not_private(path)
 
 
 def _not_private(path: str) -> Problem:
     advice = "A chat or an action takes private_to, with a player's UserId, and left_out."
     return Problem("bad_event", f"{path} cannot make this event private. {advice}")
+
+
+def check_batch(unknown: Mapping[str, Any], raws: Sequence[Any]) -> None:
+    """Refuse a field that stands beside the events, but was meant to limit what they do."""
+    kinds = (str(raw.get("type")).strip().lower() for raw in raws if isinstance(raw, dict))
+    for name, value in unknown.items():
+        if asks_for_privacy(name, value):
+            raise Problem("bad_request", f"{name[:64]} cannot make a batch private. Give each line private_to.")
+        if is_dry_run(name) and not says_no(value):
+            raise Problem("bad_request", f"{name[:64]} is not possible for a batch.")
+        if "npc" in name.lower() and "forget" in kinds:
+            raise Problem("bad_request", f"{name[:64]} is not a field of a batch. Put npc_id in the forget event.")
 
 
 def read_events(raws: Sequence[Any], now: float) -> tuple[list[Event], list[Rejection]]:

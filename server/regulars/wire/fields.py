@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, WithJsonSchema
@@ -76,9 +77,9 @@ def _read_time(text: str) -> float | None:
     return None
 
 
-def _as_list(value: Any) -> Any:
-    if isinstance(value, list) and len(value) > MOST_ITEMS:
-        raise ValueError(f"should have at most {MOST_ITEMS} items")
+def _as_list(value: Any, *, most: int = MOST_ITEMS) -> Any:
+    if isinstance(value, list) and len(value) > most:
+        raise ValueError(f"should have at most {most} items")
     return [] if value == {} else value
 
 
@@ -112,8 +113,8 @@ _LeftOutId = Annotated[str, PlainValidator(lambda id: id if id == EVERYONE_ELSE 
 LeftOut = Annotated[List[_LeftOutId], Field(max_length=MOST_ITEMS)]
 Apart = Annotated[
     LongList[Annotated[List[_LeftOutId], Field(min_length=2, max_length=2)]],
+    BeforeValidator(partial(_as_list, most=MOST_PAIRS)),
     Field(
-        max_length=MOST_PAIRS,
         description="Pairs of players who may not chat. Neither is told a line that only the other was there for. "
         "`*` is every player who is not in the group.",
     ),

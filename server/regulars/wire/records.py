@@ -16,7 +16,7 @@ from regulars.memory.records.changes import (
     total,
 )
 from regulars.memory.records.record import MOST_VALUES
-from regulars.wire.fields import Form, List, Object, OptionalLabel, ParticipantId, Text, label
+from regulars.wire.fields import Form, Label, List, Object, OptionalLabel, ParticipantId, Text, label
 
 LARGEST = 1e100  # No sum of such numbers can overflow.
 
@@ -87,7 +87,7 @@ class RecordFields(Form):
 class NewsFields(Form):
     text: Annotated[Text, AfterValidator(_not_blank)]
     npc_id: OptionalLabel = Field(default=None, description="Absent: every NPC of the game.")
-    circle: OptionalLabel = Field(default=None, description="Only for the NPCs of this circle.")
+    circle: Label | None = Field(default=None, description="Only for the NPCs of this circle.")
     for_s: Annotated[float, Field(gt=0, le=news.LONGEST_S)] | None = Field(default=None, description="Absent: a week.")
     about: Annotated[List[ParticipantId], Field(max_length=news.MOST_ABOUT)] | None = Field(
         default=None, description="The players in it. Erasing one of them removes it."

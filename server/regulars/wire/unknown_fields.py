@@ -73,6 +73,11 @@ def narrows_a_read(name: str, value: Any) -> bool:
     return value == "session" or (name.startswith("apart") and bool(value)) or ("session" in name and value is True)
 
 
+def is_a_rule(name: str, value: Any) -> bool:
+    """Tell whether it is a read's `apart` or a cast file's `when`, which would limit who is told something."""
+    return bool(value) and (name == "apart" or (name == "when" and isinstance(value, dict)))
+
+
 def says_no(value: Any) -> bool:
     return not value or (isinstance(value, str) and value.strip().lower() in _NO)
 
@@ -86,12 +91,18 @@ def asks_for_privacy(name: str, value: Any) -> bool:
         return not says_no(value)
     if _PUBLIC.fullmatch(name):
         return said not in _YES
+    if isinstance(value, dict):  # Such as options = { private = true }.
+        return any(is_misplaced_privacy(*each) for each in value.items())
+    if name in ("flags", "tags") and isinstance(value, list):
+        return any(is_misplaced_privacy(each, True) for each in value if isinstance(each, str))
     return isinstance(value, str) and bool(_CHANNEL.fullmatch(name)) and is_private_channel(value)
 
 
 def is_misplaced_privacy(name: str, value: Any) -> bool:
-    """Like `asks_for_privacy`, for `data` and `status`. A game names those fields freely, so few names count."""
-    return bool(_MISPLACED.fullmatch(_letters(name))) and not says_no(value)
+    """Like `asks_for_privacy`, for fields that a game names freely, as in `data`. So few names count."""
+    if (name := _letters(name)) == "channel":
+        return isinstance(value, str) and is_private_channel(value)
+    return bool(_MISPLACED.fullmatch(name)) and not says_no(value)
 
 
 def is_private_channel(name: str) -> bool:

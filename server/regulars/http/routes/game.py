@@ -7,13 +7,12 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from regulars.errors import Problem
 from regulars.http.api import Call, Routes
 from regulars.memory.events import Arrival
 from regulars.services import documents
 from regulars.services.admin.similar_ids import find_similar_ids, merge_advice
 from regulars.services.screening.concerns import ConcernNotice, notices_for
-from regulars.wire.events import Events, Rejection, all_rejected, read_events
+from regulars.wire.events import Events, Rejection, all_rejected, check_batch, read_events
 from regulars.wire.fields import Form, ServerId, Talk
 
 routes = Routes()
@@ -72,9 +71,7 @@ async def post_events(call: Call, form: EventsRequest) -> BatchAnswer:
     200 means committed. A bad event is rejected alone, and an event whose id was seen before changes nothing.
     A line is among the `concerns` from about a second after it was posted, in every answer for ten minutes.
     """
-    scope = next((name for name in form.model_extra or () if "npc" in name.lower()), None)
-    if scope and any(isinstance(raw, dict) and str(raw.get("type")).strip().lower() == "forget" for raw in form.events):
-        raise Problem("bad_request", f"{scope[:64]} is not a field of a batch. Put npc_id in the forget event itself.")
+    check_batch(form.model_extra or {}, form.events)
     answer = await apply_events(call, form.server_id, form.events)
     if form.model_extra and "events" not in form.model_fields_set:
         fields = ", ".join(name[:64] for name in list(form.model_extra)[:5])

@@ -4,10 +4,10 @@ from pydantic import Field
 
 from regulars.errors import Problem
 from regulars.http.api import Call, DryRunForm, Routes
+from regulars.memory.npcs import Days
 from regulars.services.admin import disk, npc_jobs
 from regulars.services.admin.npc_jobs import Affected
 from regulars.services.keys import DEFAULT_GAME
-from regulars.services.privacy.archive import MOST_DAYS
 from regulars.wire.fields import Label, label
 
 routes = Routes()
@@ -18,7 +18,7 @@ class Renaming(DryRunForm):
 
 
 class Unused(DryRunForm):
-    unused_days: float = Field(ge=0, le=MOST_DAYS, description="How long no server has used them.")
+    unused_days: Days = Field(description="How long no server has used them.")
     template: Label | None = Field(default=None, description="Only those that follow this NPC.")
 
 

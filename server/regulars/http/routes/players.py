@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from regulars.http.api import Call, DryRunForm, Routes
+from regulars.memory.npcs import Days
 from regulars.services.admin import webhook
 from regulars.services.privacy import archive, erasure, player_data, pruning
 from regulars.services.privacy.receipts import Receipt
@@ -12,7 +13,7 @@ routes = Routes()
 
 
 class OldEntries(DryRunForm):
-    older_than_days: float = Field(ge=0, le=archive.MOST_DAYS, description="Age counts from receipt.")
+    older_than_days: Days = Field(description="Age counts from receipt.")
     npc_id: Label | None = Field(default=None, description="Absent: all of the game's NPCs.")
 
     def scope(self, game: str) -> archive.Scope:

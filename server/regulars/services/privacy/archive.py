@@ -12,7 +12,6 @@ from regulars.postgres.privacy.archive import Aged
 from regulars.services.npcs import require_npc
 
 ENTRIES_A_STEP = 2000
-MOST_DAYS = 36_500
 
 Advance = Callable[[int], None]
 
