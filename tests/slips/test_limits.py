@@ -34,7 +34,7 @@ def at_the_limits(seed, letters):
         return "".join(rng.choices(letters, k=length))
 
     npc, other, player = text(128), f"npc:{text(128)}", rng.choice([2**64 - 1, -(2**63)])
-    people = [{"id": id, "name": text(128), "appearance": text(8000)} for id in (player, other)]
+    people = [{"id": id, "name": text(128), "appearance": text(8000), "party": text(128)} for id in (player, other)]
     data = {text(8): text(8100 // len(json.dumps(max(letters, key=lambda c: len(json.dumps(c)))).strip('"')) // 2)}
     status = {name: text(8000) for name in ("region", "location", "current_action")} | {"scene_id": text(128)}
     events = [
@@ -50,13 +50,19 @@ def at_the_limits(seed, letters):
             "quest": {"id": text(64), "state": "open", "title": text(200)},
             "standing": 1e100,
         }
+        crowd = [*people, *({"id": id, "name": text(128)} for id in range(3))]
         events += [
             {"type": "enter", "who": who, "text": text(8000)},
             {"type": "chat", "who": who, "text": text(8000), "to": other, "left_out": list(range(1000))},
             {"type": "chat", "who": who, "text": f"my {text(3990)} is called {text(3990)}", "private_to": player},
             {"type": "action", "who": who, "text": text(8000), "data": data, **record},
+            {"type": "action", "who": who, "text": text(8000), "with": crowd, "rumour": True, "standing": -1e100},
             {"type": "action", "who": who, "text": text(8000), "milestone": True, "ends_scene": True},
         ]
+    events += [
+        {"type": "npc", "npc_id": other[4:], "name": text(128), "template": npc, "owner": player},
+        {"type": "news", "npc_id": None, "circle": text(128), "text": text(8000)},
+    ]
     events += [{"type": "leave", "who": people[1], "text": text(8000)}, {"type": "quit", "who": people[0]}]
     times = [0, *range(T0, T0 + len(events) - 2), 1e14 - 1]
     return (
@@ -83,6 +89,10 @@ def test_legal_values_at_every_limit_fail_nothing(service, alphabet):
             "topic": fold(events[3]["text"])[:LONGEST_MATTER],
         }
         service.ok("POST", f"/v1/admin/npcs/{path}/notes", note | {"participant": about})
+    word, when = events[3]["text"], {"values": {events[3]["text"][:64]: False}}
+    service.configure(path, circles=[events[-3]["circle"]], persona=word, help_text=word[:1000])
+    service.ok("PUT", f"/v1/admin/npcs/{path}/lore/{path}", {"text": word, "when": when})
+    service.ok("PUT", "/v1/admin/cast", service.ok("GET", "/v1/admin/cast"))
     service.post("b", {"type": "enter", "npc_id": npc, "who": player})
     assert service.context("b", path, query=events[5]["text"], max_chars=100_000)["text"]
 
