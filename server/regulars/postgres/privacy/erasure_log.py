@@ -54,7 +54,7 @@ async def record(connection: Connection, notice: Notice) -> None:
     """Record that the player and their pets are erased as of now, with when each was last seen."""
     game, player, origin = notice
     salt = await connection.fetchval(SQL["salts"], game) or secrets.token_bytes(16)
-    for pet in (None, *await owned_by(connection, game, player)):
+    for pet in ("", *await owned_by(connection, game, player)):
         each = as_participant(pet) if pet else player
         last_seen = await connection.fetchval(SQL["last_seen"], game, each, pet)
         await connection.execute(SQL["record"], game, last_seen, salt, _digest(salt, each), origin)
