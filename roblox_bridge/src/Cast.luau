@@ -29,7 +29,8 @@ end
 
 -- What others call the NPC. It does not yield: a player's choice gives nil until the filter has passed it.
 function Cast.nameOf(self: Cast, model: Instance): string?
-	local chosen = Text.attribute(model, "NpcName", Text.LONGEST_NAME) or Text.clip(model.Name, Text.LONGEST_NAME)
+	local chosen = Text.attribute(self.log, model, "NpcName", Text.LONGEST_NAME)
+		or Text.clip(model.Name, Text.LONGEST_NAME)
 	if model:GetAttribute("NpcOwner") == nil then
 		return chosen
 	elseif self.names[model] == nil or self.names[model].chosen ~= chosen then
@@ -50,8 +51,8 @@ end
 -- A model's own name is often "Rig", so only NpcName becomes the name by which the NPC knows itself.
 function Cast.identityOf(self: Cast, model: Instance): Identity
 	return {
-		name = if Text.attribute(model, "NpcName", Text.LONGEST_NAME) then self:nameOf(model) else nil,
-		template = Text.attribute(model, "NpcTemplate", Text.LONGEST_NAME),
+		name = if Text.attribute(self.log, model, "NpcName", Text.LONGEST_NAME) then self:nameOf(model) else nil,
+		template = Text.attribute(self.log, model, "NpcTemplate", Text.LONGEST_NAME),
 		owner = Cast.ownerOf(model),
 	}
 end

@@ -28,7 +28,7 @@ function Groups.new(world: World.World, queue: Queue.Queue, rules: Proximity.Rul
 	local fields: Fields = {
 		world = world,
 		proximity = Proximity.new(rules),
-		status = Status.new(world.runtime),
+		status = Status.new(world.log),
 		queue = queue,
 		reports = {},
 		scannedAt = 0,

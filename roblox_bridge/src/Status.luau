@@ -2,7 +2,7 @@
 -- An NPC's status: its own attributes first, then those of the zones that it stands in, smallest first,
 -- and any fields of the game's own.
 
-local Runtime = require(script.Parent.Runtime)
+local Log = require(script.Parent.Log)
 local Text = require(script.Parent.Text)
 local World = require(script.Parent.World)
 
@@ -25,18 +25,18 @@ local Status = {}
 Status.__index = Status
 Status.BLANK = table.freeze(BLANK)
 
-type Fields = { runtime: Runtime.Runtime, zones: { Zone }, zonesReadAt: number, freeFields: { [string]: Values } }
+type Fields = { log: Log.Log, zones: { Zone }, zonesReadAt: number, freeFields: { [string]: Values } }
 export type Status = typeof(setmetatable({} :: Fields, Status))
 
-function Status.new(runtime: Runtime.Runtime): Status
-	local fields: Fields = { runtime = runtime, zones = {}, zonesReadAt = -math.huge, freeFields = {} }
+function Status.new(log: Log.Log): Status
+	local fields: Fields = { log = log, zones = {}, zonesReadAt = -math.huge, freeFields = {} }
 	return setmetatable(fields, Status)
 end
 
-local function valuesOf(instance: Instance): Values
+local function valuesOf(log: Log.Log, instance: Instance): Values
 	local values: Values = {}
 	for attribute, field in TEXT_FIELDS do
-		local text = Text.attribute(instance, attribute, Text.LONGEST_NAME)
+		local text = Text.attribute(log, instance, attribute, Text.LONGEST_NAME)
 		if text then
 			values[field] = text
 		end
@@ -48,8 +48,8 @@ local function valuesOf(instance: Instance): Values
 	return values
 end
 
-local function zoneOf(part: BasePart): Zone
-	local values, size = valuesOf(part), part.Size
+local function zoneOf(log: Log.Log, part: BasePart): Zone
+	local values, size = valuesOf(log, part), part.Size
 	if next(values) == nil then
 		values.location = Text.clip(part.Name, Text.LONGEST_NAME)
 	end
@@ -57,12 +57,12 @@ local function zoneOf(part: BasePart): Zone
 end
 
 local function zonesLargestFirst(self: Status): { Zone }
-	local now = self.runtime.now()
+	local now = self.log.runtime.now()
 	if now - self.zonesReadAt >= ZONES_FRESH_S then
 		self.zones, self.zonesReadAt = {}, now
-		for _, part in self.runtime.collection:GetTagged(ZONE_TAG) do
-			if part:IsA("BasePart") and part:IsDescendantOf(self.runtime.workspace) then
-				table.insert(self.zones, zoneOf(part))
+		for _, part in self.log.runtime.collection:GetTagged(ZONE_TAG) do
+			if part:IsA("BasePart") and part:IsDescendantOf(self.log.runtime.workspace) then
+				table.insert(self.zones, zoneOf(self.log, part))
 			end
 		end
 		table.sort(self.zones, function(first: Zone, second: Zone)
@@ -118,7 +118,7 @@ function Status.of(self: Status, npc: World.Body): Values
 			overlay(values, zone.values)
 		end
 	end
-	overlay(values, valuesOf(npc.instance))
+	overlay(values, valuesOf(self.log, npc.instance))
 	overlay(values, self.freeFields[npc.npcId :: string] or {})
 	return values
 end

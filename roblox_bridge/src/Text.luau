@@ -1,6 +1,8 @@
 --!strict
 -- Text that is safe to encode and to show.
 
+local Log = require(script.Parent.Log)
+
 local REPLACEMENT = utf8.char(0xFFFD)
 local LONGEST_CHARACTER = 4
 local ESCAPES = { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;", ['"'] = "&quot;", ["'"] = "&apos;" }
@@ -39,10 +41,13 @@ function Text.isBlank(text: string): boolean
 	return string.find(text, "%S") == nil
 end
 
--- An attribute as text, or nil if it is missing or blank.
-function Text.attribute(instance: Instance, name: string, limit: number): string?
+-- An attribute as text, or nil if it is missing or blank. No call set it, so one that is too long cannot be refused.
+function Text.attribute(log: Log.Log, instance: Instance, name: string, limit: number): string?
 	local value = instance:GetAttribute(name)
 	local text = if value == nil then "" else Text.clip(tostring(value), limit)
+	if type(value) == "string" and (utf8.len(value) or 0) > limit then
+		log:once("attributes", `An attribute {name} is cut to {limit} characters. Shorten it.`)
+	end
 	return if Text.isBlank(text) then nil else text
 end
 

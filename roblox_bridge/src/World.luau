@@ -76,7 +76,7 @@ function World.partyOf(player: Player): string
 end
 
 function World.describe(self: World, id: string, instance: Instance): Who
-	local who: Who = { id = id, appearance = Text.attribute(instance, "Appearance", LONGEST_APPEARANCE) }
+	local who: Who = { id = id, appearance = Text.attribute(self.log, instance, "Appearance", LONGEST_APPEARANCE) }
 	if instance:IsA("Player") then
 		who.name, who.party = Text.clip(instance.DisplayName, Text.LONGEST_NAME), World.partyOf(instance)
 	else

@@ -114,3 +114,10 @@ def test_the_real_service_gets_all_but_the_event_at_fault_and_keeps_nothing_of_t
     assert game.run("return Regulars.about(goldie, kai).records.values.gold") == 2
     assert [npc["id"] for npc in service.ok("GET", "/v1/admin/npcs")["npcs"]] == ["goldie"]
     assert game.stats["rejected"] == 0
+
+
+@pytest.mark.parametrize("attribute", ["Appearance", "Location", "NpcName"])
+def test_an_attribute_is_not_cut_in_silence(connect, attribute):
+    game = meet(connect)
+    game.run(f"goldie:SetAttribute('{attribute}', string.rep('a ', 300)) Regulars.say(goldie, 'Hi') task.wait(3)")
+    assert [each for each in game.warnings if f"{attribute} is cut" in each]

@@ -163,3 +163,8 @@ def test_the_deeds_of_a_crowd_are_compacted_a_few_at_a_time(service):
     service.post("a", *(event("action", MIRA, at, text=f"slew troll {at}", **crowd) for at in range(3)))
     service.compact()
     assert sorted(Counter(line["run"] for line in service.lines()).values()) == [1, 2]
+
+
+def test_a_condition_with_more_values_than_a_record_has_is_refused(service):
+    lore = {"text": "A tunnel.", "when": {"values": dict.fromkeys(range(101), 0)}}
+    assert "at most 100 values" in service.send("PUT", "/v1/admin/npcs/goldie/lore/tunnel", lore).text

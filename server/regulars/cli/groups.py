@@ -12,7 +12,7 @@ from regulars.memory.context.situation import Ask
 from regulars.services import documents
 from regulars.services.admin import directory
 from regulars.services.admin.preview import preview
-from regulars.wire.fields import LONGEST_TEXT, participant_id
+from regulars.wire.fields import participant_id
 
 app = Commands()
 groups = app.group("groups", "Who is near an NPC on each server.")
@@ -98,7 +98,7 @@ def context(
 ) -> None:
     """Show what an NPC would be told. It records nothing."""
     asker = players[0] if players else None
-    ask = Ask(query and as_typed(query)[:LONGEST_TEXT], asker, max_chars, this_session=talk == "session")
+    ask = Ask(query and as_typed(query), asker, max_chars, this_session=talk == "session")
     told = cli.needing(npc).run(preview, cli.game, npc, server, players or (), ask)
     rows = [(choice.outcome, choice.reason, choice.text) for choice in told.choices]
     why = ["", table(("Outcome", "Why", "Line or note"), rows, "There was nothing to choose from.")] if explain else []

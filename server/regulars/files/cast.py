@@ -20,7 +20,7 @@ from regulars.memory.notes.draft import LONGEST_ADMIN_NOTE
 from regulars.memory.notes.lore import Passage, passages
 from regulars.memory.notes.note import MOST_ON_OWN_SHELF
 from regulars.memory.npcs import NpcSettings
-from regulars.memory.records.conditions import Condition
+from regulars.memory.records.conditions import NewCondition
 from regulars.wire.body import clean_text
 from regulars.wire.faults import describe
 from regulars.wire.fields import label
@@ -36,7 +36,7 @@ class _LoreItem(BaseModel):
 
     text: str | None = Field(default=None, pattern=r"\S")
     file: str | None = Field(default=None, min_length=1)
-    when: Condition | None = None
+    when: NewCondition | None = None
     keywords: list[Annotated[str, Field(pattern=r"\S", max_length=100)]] = []
     always: bool = False
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from regulars.files.cast import read_cast
 from regulars.files.text import TextFile
 from regulars.http.api import Call, DryRunForm, Routes
-from regulars.memory.records.conditions import Condition
+from regulars.memory.records.conditions import NewCondition
 from regulars.services.admin import cast, earned_lore, lore_views
 from regulars.services.records.lore import LoreTitle
 from regulars.wire.fields import LONGEST_TEXT, label
@@ -22,7 +22,7 @@ class CastForm(DryRunForm):
 
 class EarnedLoreForm(DryRunForm):
     text: str = Field(max_length=LONGEST_TEXT, description="Plain text or Markdown. Each paragraph is a passage.")
-    when: Condition = Field(description="What every player present must have earned, as in a cast file.")
+    when: NewCondition = Field(description="What every player present must have earned, as in a cast file.")
 
 
 @dataclass(slots=True)

@@ -1,13 +1,13 @@
 """What a player must have earned before some lore is told."""
 
 from collections.abc import Mapping
-from typing import Any, Self, get_args
+from typing import Annotated, Any, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from regulars.memory.audience import EVERYONE_ELSE, NOBODY, Hearing
 from regulars.memory.records.changes import QuestState, Scalar
-from regulars.memory.records.record import RecordView
+from regulars.memory.records.record import MOST_VALUES, RecordView
 from regulars.memory.records.standing import Tier
 
 _TIERS = get_args(Tier)
@@ -74,6 +74,15 @@ class Condition(_Strict):
         """
         earned = frozenset(player for player, record in records.items() if self.is_met_by(record))
         return Hearing(earned, left_out=frozenset([EVERYONE_ELSE])) if earned else NOBODY
+
+
+def _fits_a_record(condition: Condition) -> Condition:
+    if len(condition.values) > MOST_VALUES:
+        raise ValueError(f"should have at most {MOST_VALUES} values, as a record does")
+    return condition
+
+
+NewCondition = Annotated[Condition, AfterValidator(_fits_a_record)]  # Every context reads it, for each of its passages.
 
 
 def _matches(value: Scalar | None, wanted: Range | Scalar) -> bool:
