@@ -125,8 +125,8 @@ def test_the_dead_and_blank_lines_are_not_heard(met):
     ids=["long", "long and shifted", "cut inside an emoji", "a surrogate"],
 )
 def test_text_is_cut_between_characters(met, text, sent):
-    met.run(f"Regulars.action('goldie', kai, {text})")
-    assert story(met) == [("action", sent)]
+    met.run(f"chat(kai, {text})")
+    assert story(met) == [("chat", sent)]
 
 
 def test_actions_and_milestones_have_a_call_each(met):
