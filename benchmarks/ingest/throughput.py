@@ -4,26 +4,15 @@ python -m benchmarks.ingest.throughput
 """
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
 from statistics import median
 
 from benchmarks.support import rivals
-from benchmarks.support.harness import free_port, python_process, spread, temporary_service, wait_until_ready
+from benchmarks.support.harness import rivals_on, spread, temporary_service
 from benchmarks.support.traffic import connection, flat_out, game_servers, request
 
 SERVERS, BATCH, ROUNDS = 16, 20, 7
 BATCHES_A_ROUND = 80  # For each server.
 DOCUMENT_BATCHES_A_ROUND = 2
-
-
-@contextmanager
-def rivals_on(database_url: str) -> Iterator[int]:
-    port = free_port()
-    arguments = ("-m", "uvicorn", "benchmarks.support.rivals:app", "--port", str(port), "--log-level", "error")
-    with python_process(*arguments, RIVALS_DATABASE_URL=database_url) as process:
-        wait_until_ready(process, port)
-        yield port
 
 
 async def fill_documents(port: int) -> None:
@@ -50,7 +39,7 @@ async def measure(our_port: int, rivals_port: int) -> list[tuple[float, float, f
 
 
 def main() -> None:
-    with temporary_service("--no-worker") as service, rivals_on(service.database_url) as port:
+    with temporary_service("--no-worker") as service, rivals_on(service.database_url) as (port, _):
         rounds = asyncio.run(measure(service.port, port))
     ours, floors, documents = zip(*rounds, strict=True)
     print(f"Events a second: Regulars {median(ours):,.0f}, bare INSERT {median(floors):,.0f}, ", end="")

@@ -61,8 +61,8 @@ def database_cpu_s(postmaster: psutil.Process) -> float:
     return seconds
 
 
-async def find_postmaster(service: Service) -> psutil.Process:
-    connection = await asyncpg.connect(service.database_url)
+async def find_postmaster(database_url: str) -> psutil.Process:
+    connection = await asyncpg.connect(database_url)
     try:
         return psutil.Process(psutil.Process(connection.get_server_pid()).ppid())
     finally:
@@ -70,7 +70,7 @@ async def find_postmaster(service: Service) -> psutil.Process:
 
 
 async def watch(service: Service, seconds: float) -> list[Reading]:
-    readings, postmaster = [], await find_postmaster(service)
+    readings, postmaster = [], await find_postmaster(service.database_url)
     for _ in range(int(seconds / 2)):
         readings.append(await asyncio.to_thread(read, service, postmaster))
         await asyncio.sleep(readings[0].at + 2 * len(readings) - time.monotonic())

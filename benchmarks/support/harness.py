@@ -109,6 +109,16 @@ def regulars_on(database_url: str, *arguments: str, **variables: str) -> Iterato
 
 
 @contextmanager
+def rivals_on(database_url: str) -> Iterator[tuple[int, int]]:
+    """Run the bare servers of `rivals`, and yield their port and process id."""
+    port = free_port()
+    arguments = ("-m", "uvicorn", "benchmarks.support.rivals:app", "--port", str(port), "--log-level", "error")
+    with python_process(*arguments, RIVALS_DATABASE_URL=database_url) as process:
+        wait_until_ready(process, port)
+        yield port, process.pid
+
+
+@contextmanager
 def python_process(*arguments: str, **variables: str) -> Iterator["subprocess.Popen[bytes]"]:
     """Runs in an empty folder, so that it meets no `.env` file, and without the caller's keys and endpoints."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(_NOT_INHERITED)}
