@@ -123,8 +123,7 @@ create table entries (
 create index actions_by_turn on entries (game, npc, server, turn) where type = 'action'::text;
 create index concerns on entries (game, ref) where body ? 'concern'::text;
 create index concerns_by_server on entries (game, server, received) where body ? 'concern'::text;
-create index entries_by_games_word on entries using gin (words_of((coalesce(body ->> 'data'::text, ''::text) || ' '::text) || coalesce(body ->> 'context'::text, body ->> 'status'::text, ''::text))) where body ?| array['data'::text, 'context'::text, 'status'::text];
-create index entries_by_records_word on entries using gin (words_of((coalesce(body ->> 'set'::text, ''::text) || ' '::text) || coalesce(body ->> 'quest'::text, ''::text))) where body ?| array['set'::text, 'quest'::text];
+create index entries_by_unsearched_word on entries using gin (words_of((body - 'id'::text)::text)) where body ?| array['data'::text, 'context'::text, 'status'::text, 'set'::text, 'quest'::text, 'masked'::text, 'withheld'::text];
 create index happenings_by_group on entries (game, npc, server, turn, ref) where audience is null;
 create unique index lines_by_turn on entries (game, npc, server, turn) where audience is not null;
 

@@ -237,6 +237,29 @@ def test_a_distinctive_name_goes_from_scenes_that_they_missed(service, name, sta
     assert "cursed [someone]" in texts(service, "pete")
 
 
+@pytest.mark.parametrize("name", ["Kevlar99", "Жаворонок", "太郎丸"])
+def test_their_name_goes_from_lines_that_the_index_holds_masked_or_not_at_all(service, name):
+    service.post("a", chat((KEVLAR[0], name), "hi", 1))
+    service.post("b", chat(MIRA, f"write to {name} at {name}@example.com", 2, "pete"), event("shutdown", at=9))
+    service.post("c", chat(MIRA, f"write to {name}@example.com", 2, "pete"), event("shutdown", at=9))
+    service.post("d", chat(OTTO, f"{name} smells", 2, "pete"), event("shutdown", at=9))
+    service.ok("PATCH", f"/v1/admin/players/{OTTO[0]}", {"muted": True})
+    settle(service, "pete")
+    erase(service, KEVLAR)
+    assert traces(service, KEVLAR[0], name) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "said"), [("ゆきで", "それはゆきです"), ("まど", "まどこにいる"), ("小明", "小明在哪里")]
+)
+def test_their_name_goes_from_a_line_without_spaces_where_it_runs_into_a_common_phrase(service, name, said):
+    service.post("a", chat((KEVLAR[0], name), "hi", 1))
+    service.post("b", chat(MIRA, said, 2, "pete"), event("shutdown", at=9))
+    settle(service, "pete")
+    erase(service, KEVLAR)
+    assert traces(service, KEVLAR[0], name) == []
+
+
 @pytest.mark.parametrize("name", ["Kevlar99", "Жаворонок"])
 def test_their_name_goes_from_whatever_the_game_sent_in_scenes_that_they_missed(service, name):
     service.post("a", chat((KEVLAR[0], name), "hi", 1))

@@ -48,6 +48,7 @@ _NAME_JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z])|\d+")
 _STOP_PHRASES = re.compile(
     "|".join(sorted(entries("words", "stop_phrases"), key=lambda phrase: (-len(phrase), phrase)))
 )
+_IN_STOP_PHRASES = frozenset("".join(entries("words", "stop_phrases")))
 _FIRST_PERSON_UNSPACED = re.compile(any_of("words", "first_person_unspaced"))
 _TO_HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
 # For each script: its stemmer, and the letters that a typo can bring in. Latin is stemmed as English.
@@ -113,6 +114,11 @@ def terms(text: str) -> tuple[str, ...]:
 
 def terms_of(word: str) -> tuple[str, ...]:
     return _pairs(word) if word >= "\u0e00" and _IS_UNSPACED(word) else _stem(word[:LONGEST_WORD])
+
+
+def sure_terms(name: str) -> list[str]:
+    """Return the terms that every text with this name has. Without spaces, a stop phrase may take some of its ends."""
+    return [term for term in terms(name) if _IN_STOP_PHRASES.isdisjoint(term)]
 
 
 @lru_cache(maxsize=1024)

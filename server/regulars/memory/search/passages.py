@@ -12,7 +12,6 @@ from itertools import chain, groupby
 
 from regulars.memory.audience import EVERYONE_ELSE, Hearing, Listeners, Session
 from regulars.memory.journal import Line
-from regulars.memory.personal_data import MARK
 from regulars.memory.search.excerpts import even_cap
 from regulars.memory.search.sketches import Sketch
 from regulars.memory.text import asks, folded_size, name_terms, opening, speaks_of_self, terms, terms_of, words
@@ -116,7 +115,7 @@ def digest(address: Address, lines: Sequence[Line]) -> Passage:
     longest = even_cap([folded_size(line.text) for line in lines], MOST_CHARACTERS)
     for position, line in enumerate(lines):
         start = opening(line.text, longest)
-        passage.shortened |= start != line.text or MARK in start or bool(line.withheld)
+        passage.shortened |= start != line.text
         bit = 1 << position
         traits = _traits if len(start) <= _LONGEST_CACHED else _traits.__wrapped__
         found, of_self, is_question = traits(start)

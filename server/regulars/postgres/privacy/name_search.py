@@ -1,4 +1,4 @@
-"""Searches a whole game for a player's names. A name in ASCII is found by index, and any other by a scan."""
+"""Searches a whole game for a player's names. Lines are found by index, and so is all else for a name in ASCII."""
 
 import json
 import re
@@ -11,11 +11,12 @@ from asyncpg import Record
 from regulars.memory.privacy.mentions import Mentions, name_key
 from regulars.memory.privacy.purge import Span
 from regulars.memory.search.passages import SHORTENED
-from regulars.memory.text import terms
+from regulars.memory.text import sure_terms, terms
 from regulars.postgres.database import Connection
 from regulars.postgres.sql import statements
 
 SQL = statements(__file__)
+_SPANS = SQL["spans"].replace("{is_unsearched}", SQL["is_unsearched"])
 LONGEST_SEARCH_S = 1800.0  # For the statements that may read much of a game. They hold no lock.
 
 
@@ -45,14 +46,15 @@ async def npc_texts(connection: Connection, game: str, keys: Collection[str]) ->
 
 async def spans_naming(connection: Connection, game: str, keys: Collection[str]) -> dict[str, list[Span]]:
     """Return, for each NPC, the turns in which one of the names may stand."""
-    if all(map(_is_indexed, keys)):
-        query = " | ".join(" & ".join(f"'{term}'" for term in each) for each in [*map(terms, keys), [SHORTENED]])
-        rows = await connection.fetch(SQL["spans"], game, query, _words(keys), like(keys), timeout=LONGEST_SEARCH_S)
+    words, is_ascii = _words(keys), all(key.isascii() for key in keys)
+    if all(sought := list(map(sure_terms, keys))):
+        query = " | ".join(" & ".join(f"'{term}'" for term in each) for each in [*sought, [SHORTENED]])
+        rows = await connection.fetch(_SPANS, game, query, words, like(keys), not is_ascii, timeout=LONGEST_SEARCH_S)
     else:
         rows = await connection.fetch(SQL["all_spans"], game, timeout=LONGEST_SEARCH_S)
     found = defaultdict(list)
     for npc, *span, written in rows:
-        if written is None or any(word in name_key(written) for word in _words(keys)):
+        if written is None or any(word in name_key(written) for word in words):
             found[npc].append(Span(*span))
     return found
 
@@ -139,5 +141,5 @@ def _is_indexed(key: str) -> bool:
 
 
 def _words(keys: Iterable[str]) -> list[str]:
-    """Return the longest word of each name, as regulars.words_of splits them."""
-    return [max(re.findall("[a-z0-9]+", key), key=len, default="") for key in keys]
+    """Return the longest word of each name. Those of a name in ASCII are as regulars.words_of splits them."""
+    return [max(re.findall(r"[^\W_]+", key), key=len, default="") for key in keys]

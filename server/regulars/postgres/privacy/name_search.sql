@@ -18,9 +18,9 @@ where game = $1 and is_spawned and cardinality($3::text[]) > 0
 order by 1;
 
 -- name: spans
--- The passages that match $2, the lines that the search index has not reached and that match $4, and the entries in
--- which the game wrote one of the words $3. One statement, so that no line slips between the first two. Only Python
--- can fold a line that is not ASCII, so such a line comes with its body.
+-- The passages that match $2, the lines that the search index has not reached and that match $4, and the entries with
+-- words that it never holds, if they have one of the words $3. One statement, so that no line slips between them. Only
+-- Python can fold a line that is not ASCII, so such a line comes with its body. $5 is for a name that is not.
 select npc, server, number * 64, number * 64 + 63, null from regulars.passages
 where game = $1 and terms @@ $2::text::tsquery
 union all
@@ -38,12 +38,13 @@ from (
 where lower(e.written) like any($4::text[]) or octet_length(e.written) > length(e.written)
 union all
 select npc, server, turn, turn, null from regulars.entries
-where game = $1 and body ?| array['data', 'context', 'status']
-  and regulars.words_of(coalesce(body ->> 'data', '') || ' ' || coalesce(body ->> 'context', body ->> 'status', '')) && $3::text[]
+where game = $1 and {is_unsearched} and regulars.words_of((body - 'id')::text) && $3::text[]
 union all
-select npc, server, turn, turn, null from regulars.entries
-where game = $1 and body ?| array['set', 'quest']
-  and regulars.words_of(coalesce(body ->> 'set', '') || ' ' || coalesce(body ->> 'quest', '')) && $3::text[];
+select npc, server, turn, turn, body::text from regulars.entries
+where $5 and game = $1 and {is_unsearched} and octet_length(body::text) > length(body::text);
+
+-- name: is_unsearched
+body ?| array['data', 'context', 'status', 'set', 'quest', 'masked', 'withheld'];
 
 -- name: all_spans
 select npc, server, 0, turn, null from regulars.groups where game = $1;

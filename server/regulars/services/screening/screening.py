@@ -151,8 +151,9 @@ async def _store(
             return False
         marked = [(each, replace(each, body=found[ref].added_to(each.body))) for ref, each in stored.items()]
         # No reader has had a new line, so nothing that is under way needs to start again.
-        await store.rewrite(connection, game, npc, (after for _, after in marked if after.run is None))
-        await revise(change, [(before, after) for before, after in marked if after.run is not None])
+        new = {ref for ref, each in stored.items() if each.run is None and "masked" not in each.body}
+        await store.rewrite(connection, game, npc, (after for _, after in marked if after.ref in new))
+        await revise(change, [(before, after) for before, after in marked if after.ref not in new])
     return True
 
 
