@@ -75,7 +75,7 @@ def test_the_service_takes_all_that_the_bridge_can_send(met, service):
         task.wait(3)
         assert(Regulars.context(odd))
     """)
-    assert met.warnings == []
+    assert [each.split()[3:6] for each in met.warnings] == [[name, "is", "cut"] for name in ("NpcName", "SceneId")]
     assert [line["text"] for line in service.lines()] == ["🍎" * 8000, "ab\ufffd", "dug"]
     assert service.memory(met.job_id)["status"]["location"] == "Main Plaza"
 
