@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
 
 from regulars.memory.participants import NPC_PREFIX, as_participant, is_player
 from regulars.memory.text import fold
@@ -59,13 +58,8 @@ def without_markup(name: str) -> str:
 
 def day_of(at: float) -> str:
     """Return the UTC day, in English whatever the machine's locale."""
-    return _day(at // 86_400)
-
-
-@lru_cache(maxsize=512)  # A context dates each of its rows.
-def _day(days: float) -> str:
     try:
-        day = _EPOCH + timedelta(days=days)
+        day = _EPOCH + timedelta(days=at // 86_400)
     except OverflowError:
         return "an unknown day"
     return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"

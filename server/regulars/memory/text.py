@@ -132,7 +132,6 @@ def speaks_of_self(said: Sequence[str]) -> bool:
     return not _FIRST_PERSON.isdisjoint(said) or bool(_FIRST_PERSON_UNSPACED.search(" ".join(said)))
 
 
-@lru_cache(maxsize=64)
 def misspellings(word: str) -> frozenset[str]:
     """Return the terms of every word one slip away: a letter dropped, added, changed or swapped."""
     if len(word) > LONGEST_WORD or not word.isalpha() or _IS_UNSPACED(word) or not (own := _stem(word)):
@@ -143,7 +142,7 @@ def misspellings(word: str) -> frozenset[str]:
     return frozenset(stems).union(slips_of(own[0]) if len(own[0]) > SHORTEST_MISSPELT else ()).difference(own)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=64)  # Lines, notes and lore are each searched for the same terms.
 def slips_of(term: str) -> frozenset[str]:
     """Return what is one slip away from the term itself. Unlike `misspellings`, this does not stem."""
     if len(term) < SHORTEST_MISSPELT or not term.isalpha() or _IS_UNSPACED(term):

@@ -6,7 +6,6 @@ same sign in every language.
 
 import re
 from collections import defaultdict
-from functools import lru_cache
 
 from regulars.memory import languages
 from regulars.memory.text import LEET, fold
@@ -52,7 +51,6 @@ def _undisguised(word: str) -> str:
     return word if word.startswith("kk") else _STRETCHED.sub(r"\1", word)
 
 
-@lru_cache(maxsize=8192)
 def _themes_of_phrase(phrase: str) -> int:
     found = _WHOLE.get(phrase, 0)
     for size in _PREFIX_SIZES:

@@ -11,7 +11,7 @@ from regulars.memory.small_talk import content_of
 from regulars.memory.text import words
 from regulars.memory.vectors import Encoder, pack
 
-MOST_KEPT = 40_000  # About 14 MB.
+MOST_KEPT = 50_000  # About 18 MB. A line is indexed when its passage is full, so this serves 1,000 busy groups.
 _LONGEST_SMALL_TALK = 3  # Words. A longer line of common words can still mean much: "i dont want to be here".
 
 
@@ -23,8 +23,8 @@ def is_small_talk(text: str) -> bool:
 class LineVectors:
     """Safe to share between threads."""
 
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder, self._lock = encoder, threading.Lock()
+    def __init__(self, encoder: Encoder, most_kept: int = MOST_KEPT) -> None:
+        self._encoder, self._most_kept, self._lock = encoder, most_kept, threading.Lock()
         self._kept = OrderedDict[int, bytes]()  # By the text's hash, so that no words outlive an erasure here.
 
     def known(self, text: str) -> bytes | None:
@@ -40,6 +40,6 @@ class LineVectors:
             for text, vector in found.items():
                 self._kept[hash(text)] = vector or b""
                 self._kept.move_to_end(hash(text))
-            while len(self._kept) > MOST_KEPT:
+            while len(self._kept) > self._most_kept:
                 self._kept.popitem(last=False)
         return [found[text] or None for text in texts]

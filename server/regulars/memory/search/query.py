@@ -165,7 +165,6 @@ class Query:
         return self.speaker if speaks_of_self(self._words) else None
 
 
-@lru_cache(maxsize=1024)
 def _sound(word: str) -> str:
     """Return its first letter and its consonants, which most ways to spell a name have in common."""
     return _UNSOUNDED.sub("", word.replace("ph", "f").translate(_ALIKE))

@@ -24,7 +24,7 @@ from regulars.services.jobs import Job
 from regulars.services.screening.revision import revise
 
 GROUPS_A_STEP, LINES_A_STEP, TURNS_OF_A_GROUP = 200, 200, 100
-MOST_TALKS_KEPT = 3000  # About 10 MB.
+MOST_TALKS_KEPT = 3000  # About 9 KB each.
 
 
 @dataclass(slots=True)
