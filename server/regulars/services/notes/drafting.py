@@ -1,6 +1,5 @@
 """Has a summarizer draft the notes of pending lines: the model where it may be asked, or else the built-in one."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -78,7 +77,6 @@ class Drafter:
             if window.masks:
                 draft.notes = await paced(partial(screened_once, draft.notes), slow=is_a_raid)
             attempt.report.notes_dropped = made - len(draft.notes)
-            await asyncio.sleep(0)  # The service may share this event loop.
 
 
 async def _windows(
