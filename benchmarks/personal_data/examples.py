@@ -98,6 +98,7 @@ def ordinary() -> Iterator[Example]:
     # To mask a fact would cost its note.
     yield from (Example([Said("P", text)], False) for text in (*items("lasting"), *items("worth")))
     yield from (Example([Said("N", asked), Said("P", text)], False) for _, asked, text in labelled_pairs("answers"))
-    for name in ("tabletop", "grown_ups", "role_play", "game_death", "rage", "match_chat"):
-        rows = (_BENCHMARKS / f"concerns/training/harmless/{name}.txt").read_text("utf-8").splitlines()
-        yield from 2 * [Example([Said("P", row.rpartition(" | ")[2])], False) for row in rows]
+    for name in ("table", "grown_ups", "role_play", "game_death", "rage", "match_chat"):
+        for file in sorted(_BENCHMARKS.glob(f"concerns/training/harmless/{name}*.txt")):
+            rows = file.read_text("utf-8").splitlines()
+            yield from 3 * [Example([Said("P", row.rpartition(" | ")[2])], False) for row in rows]

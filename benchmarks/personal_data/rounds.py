@@ -31,7 +31,8 @@ _STALLS = (
     "idk if i should",
     "ya",
 )
-_ORDINARY_A_ROUND = 22_000
+_ORDINARY_A_ROUND = 26_000
+_PROPER_NOUN = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b(?! [A-Z])")
 
 
 @cache
@@ -122,6 +123,8 @@ class Rounds:
             return f"<{kind}:{text}>"
 
         text = re.sub(r"\b1[0-6]\b", "{a}", MARKED.sub(swap, said.marked))
+        if not said.data and self._dice.random() < 0.5:  # A name or a rare word is not a datum just for being new.
+            text = _PROPER_NOUN.sub(lambda _: self._dice.choice(("{first}", "{first}", "{last}", "{any}")), text)
         return said._replace(marked=self._fill(text, said.marked[:1].isupper()))
 
     def _fill(self, text: str, is_titled: bool) -> str:

@@ -18,7 +18,7 @@ __all__ = ["LOOK_BACK", "MARK", "RULES_VERSION", "Screener", "compile_rules", "m
 
 MARK = "[redacted]"
 # Raise this when a pattern or the tagger changes, so that stored lines are screened again.
-RULES_VERSION = 7
+RULES_VERSION = 8
 
 _LONGEST_CACHED = 400
 # The tagger is not shown our own marks and dates, nor a quoted word or two, which only their question could explain.
