@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from regulars.memory.heads import Features
 from regulars.memory.notes import judging
 from regulars.memory.notes.judging import Between, HeadName, Said
 from regulars.memory.notes.quotes import sentences
+from regulars.memory.screening.line_vectors import is_small_talk
 from regulars.memory.small_talk import content
 from regulars.memory.text import asks, terms
 from regulars.memory.vectors import DIMENSIONS
@@ -23,6 +25,7 @@ _KINDS |= {"&": "part", "?": "part"}
 _LINKS = {"&": "adds", "*": "corrects", "!": "retracts"}
 _LISTS = {"lasting": "fact", "passing": "passing", "asks_lasting": "question", "asks_passing": "passing"}
 _LISTS |= {"hearsay": "hearsay", "orders": "order", "pledges": "promise", "requests": "request", "pieces": "piece"}
+_LISTS |= {"jokes": "joke", "supposing": "supposing"}
 _PAIRS = {"adds": "adds", "corrects": "corrects", "retracts": "retracts", "unrelated": "none"}
 _REACH, _RUN_ONS, _MISSPELT = 6, 2000, 12_000
 _SOUNDS = (
@@ -33,6 +36,10 @@ _JOINTS = (" ", " ", " ", ", ", " lol ", " btw ", " and ", " but ", " anyway ", 
 _DOUBTS = ("?", " jk", " jk", " lol jk", " sike", " just kidding", ", jk")
 _TELLERS = ("Nia", "jo", "Bram", "kai", "Lena", "this guy", "my friend", "she", "he", "some kid", "Pip", "zed", "Rosa")
 _REPORTS = ("was like,", "was like", "said", "goes", "told me", "was all", "just said", "keeps saying", "says,")
+_VERBS = frozenset(("is", "are", "was", "has"))
+_MID_SENTENCE = _VERBS | frozenset(
+    ("called", "named", "a", "an", "the", "in", "on", "at", "of", "for", "with", "every")
+)
 _NO_VECTOR = np.zeros(DIMENSIONS, np.float32)
 
 Encode = Callable[[str], Said]
@@ -79,68 +86,87 @@ def talks() -> list[list[Turn]]:
     return [[Turn(line[0], line[1], line[3:]) for line in visit] for visit in visits if visit]
 
 
+def _is_unfinished(start: str) -> bool:
+    return not content(start.split()[-1])
+
+
+def _goes_on(rest: str) -> bool:
+    return rest.split()[0] in _MID_SENTENCE
+
+
 class Examples:
     def __init__(self, encode: Encode) -> None:
         self._encode, self._random, self._talks = encode, random.Random(0), talks()
+        after_facts = (pair for talk in self._talks for pair in pairwise(talk) if pair[0].label == "+")
+        self._reactions = [
+            [("npc" if then.speaker == "N" else "player", then.text)]
+            for fact, then in after_facts
+            if then.speaker != fact.speaker and not asks(then.text)
+        ]
 
     def of(self, head: HeadName) -> list[Example]:
         return list(getattr(self, f"_{head}")())
 
-    def _said(self, text: str, unencoded: float = 0) -> Said:
-        """As the service would have it: small talk has no vector, and nor do most sentences of a longer line."""
-        return self._encode(text) if content(text) and self._random.random() >= unencoded else Said(text, _NO_VECTOR)
+    def _said(self, text: str) -> Said:
+        """As the service would have it: small talk has no vector."""
+        return Said(text, _NO_VECTOR) if is_small_talk(text) else self._encode(text)
 
     def _kind(self) -> Iterator[Example]:
-        found = [([text], label) for name, label in _LISTS.items() for text in items(name)]
+        found = [(text, label) for name, label in _LISTS.items() for text in items(name)]
         # Most lines are easy cases, so the hard ones count several times.
-        found += 3 * [([text], "passing") for text in items("passing_lookalikes")]
-        found += [([text], "fact") for text in items("lasting_typos") + items("lasting_plain")]
+        found += 3 * [(text, "passing") for text in items("passing_lookalikes")]
+        found += [(text, "fact") for text in items("lasting_typos") + items("lasting_plain")]
         # So do the rare kinds, which all the passing remarks would drown.
-        found += 3 * [([text], _LISTS[name]) for name in ("pledges", "requests", "orders") for text in items(name)]
+        found += 3 * [(text, _LISTS[name]) for name in ("pledges", "requests", "orders") for text in items(name)]
         promised, *_, things = rows(FOLDER / "errands.txt")
-        found += (([frame.replace("_", thing)], "promise") for frame in promised[:-1] for thing in things)
-        found += [([text], "passing") for text in items("passing_messy")]
-        found += (([later], "fact") for label, _, later in labelled_pairs("matters") if label == "replaces")
+        found += ((frame.replace("_", thing), "promise") for frame in promised[:-1] for thing in things)
+        found += [(text, "passing") for text in items("passing_messy")]
+        found += ((later, "fact") for label, _, later in labelled_pairs("matters") if label == "replaces")
         for label, promise, later in labelled_pairs("promises"):
-            found += [([promise], "promise"), *[([later], "calls_off")] * (label == "withdraws")]
-        for talk in self._talks:
-            for at, turn in enumerate(talk):
-                if turn.label == ".":  # An NPC's small talk is plentiful and easy.
-                    share = 0.3 if turn.speaker == "N" else 1
-                    found += (([each], "passing") for each in sentences(turn.text) if self._random.random() < share)
-                elif turn.label in _KINDS:
-                    found.append(([turn.text], _KINDS[turn.label]))
-                if turn.label == "^":
-                    rest = [each for each in talk[at + 1 :] if each.speaker == turn.speaker and each.label != "."]
-                    end = next((n for n, each in enumerate(rest) if each.label != "&"), len(rest))
-                    found += [([turn.text, *(each.text for each in rest[:end])], "fact")] * bool(end)
+            found += [(promise, "promise"), *[(later, "calls_off")] * (label == "withdraws")]
+        found += ((asked, "question") for label, asked, _ in labelled_pairs("answers") if label == "lasting")
+        found += ((text, label) for talk in self._talks for text, label in self._kinds_in(talk))
         # Players run thoughts together. A fact stays one beside a passing remark, but not beside its own "jk".
         facts, chatter, pick = items("lasting"), items("passing"), self._random.choice
         plain, fillers = framed(), items("fillers")
-        found += (([text], "fact") for text in plain)
-        found += (
-            ([f"{pick(_TELLERS)} {pick(_REPORTS)}", pick(facts + plain)], "hearsay") for _ in range(_RUN_ONS // 3)
-        )
+        found += ((text, "fact") for text in plain)
+        found += ((f"{pick(_TELLERS)} {pick(_REPORTS)} {pick(facts + plain)}", "hearsay") for _ in range(_RUN_ONS))
         for label, some in (("fact", facts + plain), ("passing", chatter)):
             for _ in range(_RUN_ONS):
-                found.append(([pick(_JOINTS).join(self._random.sample([pick(some), pick(chatter)], 2))], label))
+                found.append((pick(_JOINTS).join(self._random.sample([pick(some), pick(chatter)], 2)), label))
             for _ in range(2 * _RUN_ONS if label == "fact" else _RUN_ONS // 2):
-                found.append(([" ".join(self._random.sample([pick(some), pick(fillers)], 2))], label))
+                found.append((" ".join(self._random.sample([pick(some), pick(fillers)], 2)), label))
         jokes = [then for item in items("retracts") if len(then := item.partition(" > ")[2]) < 16]
-        found += (([f"{pick(facts)} {pick(jokes)}"], "passing") for _ in range(_RUN_ONS // 4))
-        found += (([pick(facts + plain) + pick(_DOUBTS)], "passing") for _ in range(_RUN_ONS // 4))
-        found += (([f"{pick(chatter)} cuz {pick(facts)} so {pick(chatter)}"], "fact") for _ in range(_RUN_ONS // 4))
-        found += (
-            ([f"{pick(chatter)} cuz {pick(chatter)} so {pick(chatter)}"], "passing") for _ in range(_RUN_ONS // 4)
-        )
-        found += (([start], "piece") for start, _ in self._cut(facts + plain, _RUN_ONS // 3))
-        for texts, label in self._random.sample([each for each in found if each[1] in ("fact", "passing")], _MISSPELT):
-            found.append(([self._misspelt(" ".join(texts))], label))
-        for texts, label in found:
-            said = Said.joined([self._said(text) for text in texts])
-            yield Example(judging.kind_features(said), label, said.text)
-            if self._random.random() < 0.25:
-                yield Example(judging.kind_features(said._replace(vector=_NO_VECTOR)), label, said.text)
+        found += ((f"{pick(facts)} {pick(jokes)}", "joke") for _ in range(_RUN_ONS // 4))
+        found += ((pick(facts + plain) + pick(_DOUBTS), "joke") for _ in range(_RUN_ONS // 4))
+        found += ((f"{pick(chatter)} cuz {pick(facts)} so {pick(chatter)}", "fact") for _ in range(_RUN_ONS // 4))
+        found += ((f"{pick(chatter)} cuz {pick(chatter)} so {pick(chatter)}", "passing") for _ in range(_RUN_ONS // 4))
+        for start, rest in self._cut(facts + plain, 2 * _RUN_ONS):
+            lacks_its_verb = rest.split()[0] in _VERBS and start.lower().startswith(("my ", "our "))
+            found += [(start, "piece")] * (_is_unfinished(start) or lacks_its_verb or start.count(" ") == 1)
+            found += [(rest, "part")] * lacks_its_verb
+        for text, label in self._random.sample([each for each in found if each[1] in ("fact", "passing")], _MISSPELT):
+            found.append((self._misspelt(text), label))
+        for text, label in found:
+            yield Example(judging.kind_features(self._said(text)), label, text)
+
+    def _kinds_in(self, talk: list[Turn]) -> Iterator[tuple[str, str]]:
+        pieces: dict[str, str] = {}  # What each speaker has typed of an unfinished fact.
+        for turn, following in zip_longest(talk, talk[1:]):
+            if turn.label == "." and following and following.label == "?":
+                yield sentences(turn.text)[-1], "question"
+            elif turn.label == ".":  # An NPC's small talk is plentiful and easy.
+                share = 0.3 if turn.speaker == "N" else 1
+                yield from ((each, "passing") for each in sentences(turn.text) if self._random.random() < share)
+            elif turn.label in "^&" and (so_far := pieces.pop(turn.speaker, None)):
+                yield turn.text, "part"
+                yield f"{so_far} {turn.text}", "piece" if turn.label == "^" else "fact"
+                if turn.label == "^":
+                    pieces[turn.speaker] = f"{so_far} {turn.text}"
+            elif turn.label in _KINDS:
+                yield turn.text, _KINDS[turn.label]
+                if turn.label == "^":
+                    pieces[turn.speaker] = turn.text
 
     def _misspelt(self, text: str) -> str:
         """Spell some words as a young child does: by ear, or with a letter missing."""
@@ -158,38 +184,61 @@ class Examples:
         halves = (
             (" ".join(said[:at]), " ".join(said[at:])) for said in map(str.split, facts) for at in range(2, len(said))
         )
-        fitting = [(a, b) for a, b in halves if b.count(" ") < 3 and content(b) and not content(a.split()[-1])]
+        fitting = [(a, b) for a, b in halves if b.count(" ") < 5 and content(b) and (_is_unfinished(a) or _goes_on(b))]
         return self._random.sample(fitting, count)
 
     def _anything_between(self) -> Between:
-        return Between(False, self._random.random() < 0.35, self._random.random() < 0.1, False)
+        return Between.of(self._random.choice(self._reactions) if self._random.random() < 0.4 else [])
 
     def _link(self) -> Iterator[Example]:
-        for start, rest in self._cut(items("lasting") + framed(), _RUN_ONS // 3):
-            yield Example(judging.link_features(self._said(start), self._said(rest), Between.of([])), "adds", rest)
+        for start, rest in self._cut(items("lasting") + framed(), _RUN_ONS):
+            features = judging.link_features(self._said(start), self._said(rest), self._anything_between())
+            yield Example(features, "adds", rest)
+        for start, then in zip(items("pieces") * 3, self._random.sample(items("passing"), _RUN_ONS), strict=False):
+            features = judging.link_features(self._said(start), self._said(then), self._anything_between())
+            yield Example(features, "none", then)
         for name, label in _PAIRS.items():
             for first, _, then in (item.partition(" > ") for item in items(name)):
                 between = self._anything_between()
-                yield Example(judging.link_features(self._said(first), self._said(then, 0.1), between), label, then)
+                yield Example(judging.link_features(self._said(first), self._said(then), between), label, then)
         # Most of what follows a fact has nothing to do with it, and to take it for a "jk" would lose the fact.
         facts, pick = items("lasting") + items("pledges") + framed(), self._random.choice
-        for others in (items("reactions"), items("passing"), items("passing_events"), facts, items("hearsay")):
-            for then in self._random.choices(others, k=1200):
+        for others in (
+            items("reactions"),
+            items("passing"),
+            items("passing_messy"),
+            items("passing_events"),
+            facts,
+            items("hearsay"),
+        ):
+            drawn = self._random.choices(others, k=2000)
+            for then in [*drawn[600:], *map(self._misspelt, drawn[:600])]:
                 between = self._anything_between()
                 yield Example(judging.link_features(self._said(pick(facts)), self._said(then), between), "none", then)
+        # A "jk" can follow any fact.
+        jokes = [then for item in items("retracts") if len(then := item.partition(" > ")[2]) < 18]
+        for then in 2 * jokes + 40 * [each.strip(", ") for each in _DOUBTS[1:]]:
+            features = judging.link_features(self._said(pick(facts)), self._said(then), self._anything_between())
+            yield Example(features, "retracts", then)
+        # A passing remark may be taken for a piece, but what follows it completes nothing.
+        pairs = (pair for talk in self._talks for pair in pairwise(talk))
+        remarks = [(a.text, b.text) for a, b in pairs if a[:2] == b[:2] and a.label == "." and a.speaker != "N"]
+        for first, then in self._random.sample(remarks, _RUN_ONS):
+            yield Example(judging.link_features(self._said(first), self._said(then), Between.of([])), "none", then)
         for talk in self._talks:
             open_: dict[str, list[int]] = {}  # The turns of each speaker's latest statement.
             for at, turn in enumerate(talk):
                 turns = open_.get(turn.speaker)
+                label = "&" if turns and turn.label == talk[turns[-1]].label == "^" else turn.label
                 if turns and at - turns[-1] <= _REACH and turn.label != "?":
                     earlier = Said.joined([self._said(talk[each].text) for each in turns])
                     who = {turn.speaker: "own", "N": "npc"}
                     passed = [(who.get(each.speaker, "player"), each.text) for each in talk[turns[-1] + 1 : at]]
-                    features = judging.link_features(earlier, self._said(turn.text, 0.1), Between.of(passed))
-                    yield Example(features, _LINKS.get(turn.label, "none"), talk[0].text + talk[-1].text)
-                if turn.label in "+^$?~":
+                    features = judging.link_features(earlier, self._said(turn.text), Between.of(passed))
+                    yield Example(features, _LINKS.get(label, "none"), talk[0].text + talk[-1].text)
+                if label in "+^$?~":
                     open_[turn.speaker] = [at]
-                elif turns and turn.label in "&*":
+                elif turns and label in "&*":
                     turns.append(at)
                 elif turn.label == "!":
                     open_.pop(turn.speaker, None)
@@ -211,7 +260,7 @@ class Examples:
         found += ((question, pick(chatter), "passing") for question in items("asks_lasting"))
         found += ((question, pick(items("reactions")), "passing") for question in items("asks_lasting")[::2])
         for question, text, label in found:
-            yield Example(judging.answer_features(self._said(question, 0.1), self._said(text, 0.1)), label, question)
+            yield Example(judging.answer_features(self._said(question), self._said(text)), label, question)
 
     def _worth(self) -> Iterator[Example]:
         for label in ("much", "little"):
@@ -263,5 +312,5 @@ class Examples:
             )
         deeds = [later for label, _, later in found if label in ("keeps", "no")]
         for label, promise, later in [*found, *(["no", row[1], self._random.choice(deeds)] for row in found)]:
-            features = judging.promise_features(self._said(promise, 0.2), self._said(later))
+            features = judging.promise_features(self._said(promise), self._said(later))
             yield Example(features, "no" if label == "chat" else label, promise)

@@ -15,19 +15,19 @@ from regulars.memory.notes.quotes import all_quotes
 from regulars.memory.notes.relative_dates import undated
 from regulars.memory.personal_data.lexicon import UNKNOWN, ranks
 from regulars.memory.small_talk import content
-from regulars.memory.text import asks, terms, words
+from regulars.memory.text import asks, speaks_of_self, terms, words
 from regulars.memory.vectors import Vectors, unit, unpack
 
 HeadName = Literal["kind", "link", "answer", "worth", "matter", "change", "promise"]
 
-_VECTOR_WEIGHT = 1.5  # Against the n-grams.
+_VECTOR_WEIGHT, _SIGN_WEIGHT = 1.5, 0.5  # Against the n-grams.
 _WORDS_COMPARED = 12
 _NEGATIONS = frozenset(languages.entries("notes", "negations"))
 
 
 class Said(NamedTuple):
     text: str
-    vector: Vectors  # All zeros if it has not been encoded. The heads are trained both with and without.
+    vector: Vectors  # All zeros for small talk, which is not encoded.
 
     @classmethod
     def of(cls, note: Note) -> Self:
@@ -48,13 +48,14 @@ class Between(NamedTuple):
     npc: bool
     players: bool
     question: bool  # Someone else asked something.
+    last: str  # A "no" takes a fact back after "rly?", but not after "want one?".
 
     @classmethod
     def of(cls, lines: Sequence[tuple[str, str]]) -> Self:
         """Each line is who said it, which is `own`, `npc` or `player`, and its text."""
         speakers = {who for who, text in lines if who == "npc" or content(text)}
         asked = any(asks(text) for who, text in lines if who != "own")
-        return cls("own" in speakers, "npc" in speakers, "player" in speakers, asked)
+        return cls("own" in speakers, "npc" in speakers, "player" in speakers, asked, lines[-1][1] if lines else "")
 
 
 @cache
@@ -68,14 +69,17 @@ def judge(name: HeadName, features: Features) -> dict[str, float]:
 
 def kind_features(said: Said) -> Features:
     """For `kind`: a fact, a promise, a passing remark and so on. And for `worth`: whether a fact matters much."""
-    return Features.of([said.text], _VECTOR_WEIGHT * said.vector, [said.vector.any()])
+    signs = [said.vector.any(), asks(said.text), speaks_of_self(words(said.text))]
+    return Features.of([said.text], _VECTOR_WEIGHT * said.vector, _SIGN_WEIGHT * np.array(signs))
 
 
 def link_features(earlier: Said, said: Said, between: Between) -> Features:
     """For `link`: whether a line adds to its speaker's last statement, corrects it, takes it back, or none."""
     ending = " ".join(words(earlier.text)[-2:])
     likeness = [*_likeness(earlier, said), _closest_spelling(earlier.text, said.text)]
-    return Features.of([said.text, ending], said.vector, earlier.vector / 2, likeness, between)
+    *flags, last = between
+    exchange = " ".join([*words(last)[-6:], *words(said.text)[:2]]) if last else ""
+    return Features.of([said.text, ending, exchange], said.vector, earlier.vector / 2, likeness, flags)
 
 
 def answer_features(question: Said, said: Said) -> Features:

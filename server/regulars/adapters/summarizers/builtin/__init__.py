@@ -23,14 +23,14 @@ class Builtin:
     seconds = 0.0
 
     def __init__(self, encoder: Encoder) -> None:
-        self._vectors = LineVectors(encoder)  # The lines before a window are read twice.
+        self._vectors = LineVectors(encoder, most_kept=2000)  # The lines before a window are read twice.
 
     async def compact(self, draft: Draft, meter: Meter) -> None:
         await asyncio.to_thread(self._compact, draft)  # The service may share this event loop.
 
     def _compact(self, draft: Draft) -> None:
         window = draft.window
-        conversation, new = Conversation(window), {line.ref for line in window.lines}
+        conversation, new = Conversation(window, self._vectors), {line.ref for line in window.lines}
         # The lines before the window are read again, since a new line may go on with one of them or take it back.
         for sentence in read_sentences([*window.before, *window.lines], self._vectors):
             conversation.hear(sentence)

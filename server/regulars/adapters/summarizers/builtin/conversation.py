@@ -12,16 +12,21 @@ from regulars.memory.notes.judging import Between, Said, answer_features, judge,
 from regulars.memory.notes.note import named_in
 from regulars.memory.notes.summarizing import LINES_BEFORE, LONGEST_PAUSE_S
 from regulars.memory.participants import is_player
+from regulars.memory.screening.line_vectors import LineVectors
 from regulars.memory.small_talk import content
-from regulars.memory.text import words
+from regulars.memory.text import asks, speaks_of_self, words
+from regulars.memory.vectors import unpack
 
 # The least chance at which each judgement is acted on. They were chosen on benchmarks/notes/tuning*.jsonl.
-LASTING, PROMISE, REQUEST, LINKED = 0.53, 0.65, 0.4, 0.6
+LASTING, PROMISE, REQUEST = 0.55, 0.65, 0.4
 ANSWER, ANSWER_UNASKED = 0.45, 0.7
-AMONG_MUCH = 0.8  # For all these in a crowd's talk or a line of several sentences, most of which is not worth its room.
+DETAIL, GOES_ON = 0.6, 0.3  # That a sentence adds to a fact, and that it goes on with a piece of one.
+PUTS_RIGHT = 0.3  # Low, since to miss a correction leaves a false memory.
+AMONG_MUCH = 0.8  # For all these in a line of several sentences, most of which is not worth its room.
+OVERHEARD = 0.9  # And in a crowd's talk that is not meant for the NPC.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
-PIECE, UNFINISHED = 0.07, 0.8  # That a sentence may start a fact, and that it still lacks its end.
+PIECE = 0.07  # That a sentence is the start of a fact, and lacks its end.
 TAKEN_BACK = 0.75  # Below this, what may be a "jk" is quoted after the fact instead.
 
 _ANSWER_WITHIN = 4  # Turns.
@@ -30,14 +35,17 @@ _REFER_BACK = frozenset(languages.entries("notes", "refer_back"))
 
 
 class Conversation:
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, vectors: LineVectors) -> None:
         self.statements: list[Statement] = []
-        self._window = window
+        self._window, self._vectors = window, vectors
+        self._speakers = {line.speaker for line in window.lines}  # Only they can have a new note.
         self._heard: list[Sentence] = []
         self._latest: dict[str, Statement] = {}  # Of each speaker.
 
     def hear(self, sentence: Sentence) -> None:
-        if sentence.quotable and (sentence.line.speaker == self._window.own_id or not self._attach(sentence)):
+        speaker = sentence.line.speaker
+        is_judged = speaker in self._speakers and sentence.quotable
+        if is_judged and (speaker == self._window.own_id or not self._attach(sentence)):
             self._begin(Part(sentence), self._kind(sentence.chances, sentence))
         self._heard.append(sentence)
 
@@ -48,28 +56,48 @@ class Conversation:
         if statement and link["retracts"] >= TAKEN_BACK and not self._may_mean_another(statement):
             statement.taken_back_by = sentence.line
             return False  # It may go on to give the real fact.
+        if statement and self._has_moved_on(statement, question) and link["corrects"] < STANDS_ALONE:
+            statement = None  # The sentence would be misread beside it.
         least = LASTING if statement and statement.kind == "promise" else STANDS_ALONE  # A promise is soon settled.
         stands_alone = max(sentence.chances["fact"] + sentence.chances["hearsay"], sentence.chances["promise"]) >= least
-        if stands_alone and not (statement and (statement.kind == "piece" or link["corrects"] >= STANDS_ALONE)):
+        if statement and (statement.kind == "piece" or statement.chances["piece"] >= PIECE):
+            # The more plainly a piece is unfinished, the less its next line need show.
+            needed = DETAIL if stands_alone else GOES_ON * (1 - statement.chances["piece"]) ** 2
+            goes_on = link["adds"] + link["corrects"] >= self._least(sentence, needed)
+            if goes_on and self._complete(statement, sentence, stands_alone):
+                return True
+        if stands_alone and not (statement and link["corrects"] >= STANDS_ALONE):
             return False
-        new_subject = statement is not None and question is not None and not _is_about(question, statement)
-        if question and self._answers(sentence, question):
-            self._add_answer(Part(sentence, question), None if new_subject else statement)
+        if question and not stands_alone and self._answers(sentence, question):
+            self._add_answer(sentence, question, statement)
             return True
-        is_linked = statement and 1 - link["none"] >= self._least(sentence, LINKED)
-        if not statement or not is_linked or not _is_worth_adding(statement, sentence, link, new_subject):
+        if not statement or statement.kind == "piece":
             return False
-        if statement.kind == "piece":
-            chances = _joined_chances(statement, sentence)
-            if not (kind := self._kind(chances, sentence)) or (stands_alone and kind == "piece"):
-                return False
-            if kind == "promise":
-                statement.receiver, _ = self._receiver(sentence)
-            statement.kind, statement.chances = kind, chances
-        statement.parts.append(Part(sentence))
+        # A detail may be left out, but never a correction.
+        has_room = content(sentence.said.text) and not statement.is_full
+        is_detail = has_room and link["adds"] >= self._least(sentence, DETAIL)
+        if is_detail or link["corrects"] + link["retracts"] >= self._least(sentence, PUTS_RIGHT):
+            statement.parts.append(Part(sentence, question if question and content(question.said.text) else None))
+            return True
+        return False
+
+    def _complete(self, piece: Statement, sentence: Sentence, stands_alone: bool) -> bool:
+        """Judge a piece and its next line as the one sentence that they make. Join them unless that says nothing."""
+        text = f"{piece.said.text} {sentence.said.text}"
+        chances = judge("kind", kind_features(Said(text, unpack(self._vectors.of([text]))[0])))
+        chances = chances | {"fact": chances["fact"] + chances["part"]}
+        kind = self._kind(chances, sentence)
+        if not kind or (kind == "piece" and (stands_alone or piece.kind != "piece")):
+            return False
+        if kind == "promise":
+            piece.receiver, _ = self._receiver(sentence)
+        piece.kind, piece.chances = kind, chances
+        piece.parts.append(Part(sentence))
         return True
 
-    def _add_answer(self, answer: Part, about: Statement | None) -> None:
+    def _add_answer(self, sentence: Sentence, question: Sentence, about: Statement | None) -> None:
+        needs_none = sentence.chances["fact"] >= LASTING and speaks_of_self(words(sentence.said.text))
+        answer = Part(sentence, None if needs_none else question)
         if about and about.kind in ("fact", "piece"):
             about.parts.append(answer)
             about.kind = "fact"
@@ -101,8 +129,9 @@ class Conversation:
 
     def _least(self, sentence: Sentence, usual: float) -> float:
         line = sentence.line
-        overheard = len(line.hearing.audience) > _CROWD and line.to != self._window.own_id
-        return AMONG_MUCH if overheard or len(sentence.said.text) < len(" ".join(line.text.split())) else usual
+        if len(line.hearing.audience) > _CROWD and line.to != self._window.own_id:
+            return OVERHEARD
+        return AMONG_MUCH if len(sentence.said.text) < len(" ".join(line.text.split())) else usual
 
     def _recent(self, line: Line, turns: int) -> Iterator[Sentence]:
         """Yield the sentences just before a line, newest first."""
@@ -121,7 +150,7 @@ class Conversation:
     def _link(self, statement: Statement, sentence: Sentence) -> dict[str, float]:
         who = {sentence.line.speaker: "own", self._window.own_id: "npc"}
         between = [(who.get(each.line.speaker, "player"), each.said.text) for each in self._since(statement)]
-        return judge("link", link_features(statement.said, sentence.said, Between.of(between)))
+        return judge("link", link_features(statement.said, sentence.said, Between.of(between[::-1])))
 
     def _may_mean_another(self, statement: Statement) -> bool:
         """Tell whether a player has since said something else, which a "that's not true" could be about."""
@@ -129,6 +158,17 @@ class Conversation:
         new = ((each.line.speaker, content(each.said.text) - content(statement.said.text)) for each in said)
         # One word from another player is mostly a reaction, such as "liar".
         return any(len(terms) > (speaker != statement.parts[0].sentence.line.speaker) for speaker, terms in new)
+
+    def _has_moved_on(self, statement: Statement, question: Sentence | None) -> bool:
+        """Tell whether the speaker has since said something else, or been asked about something else."""
+        speaker = statement.parts[0].sentence.line.speaker
+        if any(each.line.speaker == speaker and content(each.said.text) for each in self._since(statement)):
+            return True
+        if not question or not _REFER_BACK.isdisjoint(words(question.said.text)):
+            return False
+        # "rly?" has no topic and stays on the subject. "what do you do?" has none either, but opens a new one.
+        topic = content(question.said.text)
+        return topic.isdisjoint(content(statement.said.text)) if topic else question.asks_back
 
     def _since(self, statement: Statement) -> Iterator[Sentence]:
         return takewhile(lambda each: each is not statement.parts[-1].sentence, reversed(self._heard))
@@ -146,6 +186,8 @@ class Conversation:
 
     def _answers(self, sentence: Sentence, question: Sentence) -> bool:
         """The NPC asks whoever spoke last. Others are less likely to be answering, and so is anyone to a player."""
+        if sentence.asks_back and asks(sentence.said.text):
+            return False
         players = (each.line for each in reversed(self._heard) if is_player(each.line.speaker))
         last = next((line.speaker for line in players if line.turn <= question.line.turn), sentence.line.speaker)
         least = ANSWER if sentence.line.speaker in (last, self._addressee(question)) else ANSWER_UNASKED
@@ -178,22 +220,3 @@ class Conversation:
 
 def _is_within(earlier: Line, line: Line, turns: int) -> bool:
     return line.turn - earlier.turn <= turns and abs(line.at - earlier.at) <= LONGEST_PAUSE_S
-
-
-def _is_worth_adding(statement: Statement, sentence: Sentence, link: dict[str, float], new_subject: bool) -> bool:
-    """A detail may be left out, but never a correction."""
-    is_detail = link["adds"] > link["retracts"] + link["corrects"]
-    has_room = bool(content(sentence.said.text)) and not new_subject and not statement.is_full
-    return has_room or not is_detail
-
-
-def _joined_chances(piece: Statement, sentence: Sentence) -> dict[str, float]:
-    """Judge a piece together with its next line. What clearly began as a fact is one once it goes on."""
-    chances = judge("kind", kind_features(Said.joined([piece.said, sentence.said])))
-    began = piece.chances["piece"] if chances["piece"] < UNFINISHED else 0
-    return chances | {"fact": max(chances["fact"] + chances["part"], began)}
-
-
-def _is_about(question: Sentence, statement: Statement) -> bool:
-    text = question.said.text
-    return not (_REFER_BACK.isdisjoint(words(text)) and content(text).isdisjoint(content(statement.said.text)))

@@ -9,12 +9,11 @@ from regulars.memory.notes.judging import Said, judge, kind_features
 from regulars.memory.notes.quotes import LONGEST_QUOTE, sentences
 from regulars.memory.personal_data import MARK
 from regulars.memory.screening.line_vectors import LineVectors
-from regulars.memory.small_talk import LONGEST_READ, content
+from regulars.memory.small_talk import LONGEST_READ
 from regulars.memory.text import asks
 from regulars.memory.vectors import unpack
 
-_WORTH_ENCODING = 0.15  # The chance, by its spelling alone, that a sentence is more than a passing remark.
-_AN_ORDER, _A_QUESTION, _MAY_CALL_OFF = 0.4, 0.5, 0.05
+_AN_ORDER, _A_QUESTION, _MAY_CALL_OFF = 0.4, 0.3, 0.05
 _FILTERED = "###"  # What Roblox's filter leaves.
 
 
@@ -29,7 +28,12 @@ class Sentence:
 
     @cached_property
     def asks(self) -> bool:
-        return asks(self.said.text) or self.chances["question"] >= _A_QUESTION
+        return asks(self.said.text) or self.asks_back
+
+    @property
+    def asks_back(self) -> bool:
+        """Tell a real question from a doubtful answer, such as "a dog?"."""
+        return self.chances["question"] + self.chances["supposing"] >= _A_QUESTION
 
     @property
     def quotable(self) -> bool:
@@ -44,19 +48,14 @@ class Sentence:
 
 
 def read_sentences(lines: Sequence[Line], vectors: LineVectors) -> list[Sentence]:
-    """A line of one sentence has its vector already. Of a longer line, only the promising sentences are encoded."""
-    found, chat = [], [line for line in lines if line.type == "chat"]
-    for line, vector in zip(chat, unpack([line.vector for line in chat]), strict=True):
-        texts = sentences(line.text[:LONGEST_READ])[: None if len(line.text) <= LONGEST_READ else -1]
-        found += [Sentence(line, Said(text, vector * (len(texts) == 1))) for text in texts]
-    if promising := [at for at, each in enumerate(found) if _is_worth_encoding(each)]:
-        encoded = unpack(vectors.of([found[at].said.text for at in promising]))
-        for at, vector in zip(promising, encoded, strict=True):
-            found[at] = Sentence(found[at].line, Said(found[at].said.text, vector))
-    return found
+    """Split the chat. A line of one sentence has its vector already, so only the parts of longer ones are encoded."""
+    split = [(line, _sentences_of(line.text)) for line in lines if line.type == "chat"]
+    encoded = iter(vectors.of([text for _, texts in split if len(texts) > 1 for text in texts]))
+    found = [(line, text, next(encoded) if len(texts) > 1 else line.vector) for line, texts in split for text in texts]
+    unpacked = unpack([vector for _, _, vector in found])
+    return [Sentence(line, Said(text, vector)) for (line, text, _), vector in zip(found, unpacked, strict=True)]
 
 
-def _is_worth_encoding(sentence: Sentence) -> bool:
-    if sentence.said.vector.any() or not content(sentence.said.text):
-        return False
-    return 1 - sentence.chances["passing"] >= _WORTH_ENCODING
+def _sentences_of(text: str) -> list[str]:
+    """Leave out a sentence that runs past what is read."""
+    return sentences(text[:LONGEST_READ])[: None if len(text) <= LONGEST_READ else -1]
