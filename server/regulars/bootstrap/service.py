@@ -30,7 +30,7 @@ from regulars.worker import working
 DRAIN_S = 26  # The longest that a reply can take.
 LOOP_KEEPS_LISTENING = sys.platform != "win32"
 # While a thread screens lines, the event loop waits this long to go on after each read or write. The default is 5 ms.
-SWITCH_THREADS_S = 0.0002
+SWITCH_THREADS_S = 0.001
 MOST_CONNECTIONS = 4096
 OTHER_FILES = 512  # For the database, models, Letta, and connections accepted in one burst.
 

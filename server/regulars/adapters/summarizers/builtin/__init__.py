@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from regulars.adapters.summarizers.builtin.conversation import Conversation
 from regulars.adapters.summarizers.builtin.sentences import read_sentences
@@ -13,6 +14,10 @@ from regulars.memory.notes.reflection import summary
 from regulars.memory.notes.summarizing import Meter
 from regulars.memory.screening.line_vectors import LineVectors
 from regulars.memory.vectors import Encoder
+from regulars.tasks import paced
+
+# Characters. Such a window takes a few milliseconds. In a thread, it would spend far longer waiting for the GIL.
+_MOST_ON_THE_LOOP = 1000
 
 
 class Builtin:
@@ -26,7 +31,9 @@ class Builtin:
         self._vectors = LineVectors(encoder, most_kept=2000)  # The lines before a window are read twice.
 
     async def compact(self, draft: Draft, meter: Meter) -> None:
-        await asyncio.to_thread(self._compact, draft)  # The service may share this event loop.
+        size = sum(len(line.text) for line in (*draft.window.before, *draft.window.lines))
+        await paced(partial(self._compact, draft), slow=size > _MOST_ON_THE_LOOP)
+        await asyncio.sleep(0)  # The service may share this event loop.
 
     def _compact(self, draft: Draft) -> None:
         window = draft.window

@@ -66,6 +66,9 @@ class Statement:
 
 def update_for(statement: Statement, window: Window) -> Update | None:
     """Return None for a piece that was never finished, and for talk of someone whom the NPC does not know."""
+    chances = statement.chances
+    if statement.kind == "piece" and 2 * chances["fact"] <= chances["piece"] + chances["part"]:
+        return None
     first, text = statement.parts[0].sentence, statement.text
     line, speaker = first.line, first.line.speaker
     due = due_time(statement.said.text, line.at, line.utc_offset)
@@ -97,6 +100,6 @@ def update_for(statement: Statement, window: Window) -> Update | None:
             return replace(update, subject=others[0])
         case "fact":
             return update
-        case "piece" if 2 * statement.chances["fact"] > statement.chances["piece"] + statement.chances["part"]:
+        case "piece":
             return replace(update, doubtful=True)
     return None
