@@ -124,9 +124,10 @@ def read_options(description: str | None, usual: Pace) -> tuple[Pace, bool]:
     """Return the pace, and whether the lines are short."""
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--seconds", type=float, default=usual.seconds)
+    parser.add_argument("--events", type=float, default=usual.events_a_second, help="a second")
     parser.add_argument("--short", action="store_true", help="lines of a few words, and not whole sentences")
     arguments = parser.parse_args()
-    return replace(usual, seconds=arguments.seconds), arguments.short
+    return replace(usual, events_a_second=arguments.events, seconds=arguments.seconds), arguments.short
 
 
 def main() -> None:
