@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b, sha256
 from typing import NamedTuple
 
@@ -104,8 +104,12 @@ def receipt_key(server_id: str, event_id: str) -> int:
 
     The result is a stored format.
     """
-    hashes = blake2b(event_id.encode(), digest_size=8).digest(), sha256(server_id.encode()).digest()[:8]
-    return int.from_bytes(hashes[0], signed=True) ^ int.from_bytes(hashes[1], signed=True)
+    return int.from_bytes(blake2b(event_id.encode(), digest_size=8).digest(), signed=True) ^ _server_key(server_id)
+
+
+@lru_cache(maxsize=64)  # Each of a batch's events needs it.
+def _server_key(server_id: str) -> int:
+    return int.from_bytes(sha256(server_id.encode()).digest()[:8], signed=True)
 
 
 async def lock_server(connection: Connection, game: str, server_id: str) -> None:
