@@ -164,3 +164,30 @@ def test_a_friendship_told_in_a_crowd_is_kept():
 )
 def test_a_remark_with_a_subject_of_its_own_is_not_added_to_a_fact(fact, remark, window):
     assert [note.text for note in miras(fact, (NPC, "Good to know."), remark, window=window)] == [f'"{fact}"']
+
+
+@EVERY_WINDOW
+@pytest.mark.parametrize(
+    "pieces",
+    [["my aunt", "has", "a", "bookshop"], ["im saving up", "for a", "kayak"], ["i wanna be", "a", "firefighter"]],
+)
+def test_a_fact_typed_a_word_or_two_at_a_time_is_quoted_from_its_start(pieces, window):
+    (note,) = miras(*pieces, window=window)
+    assert note.text == ", then ".join(f'"{piece}"' for piece in pieces)
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        [(NPC, "Did you find any truffles?"), "none"],
+        [(OTTO, "wheres the ferry"), "at the north dock"],
+        ["my cousin is being so loud rn", "she sings all day"],
+    ],
+)
+def test_what_is_said_once_the_talk_has_moved_on_is_not_added_to_a_fact(after):
+    assert miras("i used to do gymnastics", *after)[0].text == '"i used to do gymnastics"'
+
+
+@pytest.mark.parametrize("fact", ["I am a locksmith.", "I have a donkey.", "I drive a tram."])
+def test_a_short_fact_is_found_among_the_sentences_of_a_line(fact):
+    assert [note.text for note in miras(f"Oh, that sounds nice. {fact} How about you?")] == [f'"{fact}"']

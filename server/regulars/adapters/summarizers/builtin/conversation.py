@@ -1,16 +1,15 @@
 """Reads sentences as a talk: which start a statement, and which answer, go on with or take back another."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 
+from regulars.adapters.summarizers.builtin.history import History, is_within
 from regulars.adapters.summarizers.builtin.sentences import Sentence
 from regulars.adapters.summarizers.builtin.statements import Part, Statement
 from regulars.memory import languages
 from regulars.memory.journal import Line
 from regulars.memory.notes.draft import Window
 from regulars.memory.notes.judging import Between, Said, answer_features, judge, kind_features, link_features
-from regulars.memory.notes.note import named_in
-from regulars.memory.notes.summarizing import LINES_BEFORE, LONGEST_PAUSE_S
+from regulars.memory.notes.summarizing import LINES_BEFORE
 from regulars.memory.participants import is_player
 from regulars.memory.screening.line_vectors import LineVectors
 from regulars.memory.small_talk import content
@@ -18,7 +17,7 @@ from regulars.memory.text import asks, speaks_of_self, words
 from regulars.memory.vectors import unpack
 
 # The least chance at which each judgement is acted on. They were chosen on benchmarks/notes/tuning*.jsonl.
-LASTING, PROMISE, REQUEST = 0.55, 0.65, 0.4
+LASTING, PROMISE = 0.55, 0.65
 ANSWER, ANSWER_UNASKED = 0.45, 0.7
 DETAIL, GOES_ON = 0.6, 0.3  # That a sentence adds to a fact, and that it goes on with a piece of one.
 PUTS_RIGHT = 0.3  # Low, since to miss a correction leaves a false memory.
@@ -29,7 +28,6 @@ STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to m
 PIECE = 0.07  # That a sentence is the start of a fact, and lacks its end.
 TAKEN_BACK = 0.75  # Below this, what may be a "jk" is quoted after the fact instead.
 
-_ANSWER_WITHIN = 4  # Turns.
 _CROWD = 5  # Listeners.
 _REFER_BACK = frozenset(languages.entries("notes", "refer_back"))
 
@@ -37,9 +35,8 @@ _REFER_BACK = frozenset(languages.entries("notes", "refer_back"))
 class Conversation:
     def __init__(self, window: Window, vectors: LineVectors) -> None:
         self.statements: list[Statement] = []
-        self._window, self._vectors = window, vectors
+        self._window, self._vectors, self._history = window, vectors, History(window)
         self._speakers = {line.speaker for line in window.lines}  # Only they can have a new note.
-        self._heard: list[Sentence] = []
         self._latest: dict[str, Statement] = {}  # Of each speaker.
 
     def hear(self, sentence: Sentence) -> None:
@@ -47,7 +44,7 @@ class Conversation:
         is_judged = speaker in self._speakers and sentence.quotable
         if is_judged and (speaker == self._window.own_id or not self._attach(sentence)):
             self._begin(Part(sentence), self._kind(sentence.chances, sentence))
-        self._heard.append(sentence)
+        self._history.add(sentence)
 
     def _attach(self, sentence: Sentence) -> bool:
         """Tie the sentence to its speaker's last statement or to another's question, if it belongs with either."""
@@ -60,12 +57,8 @@ class Conversation:
             statement = None  # The sentence would be misread beside it.
         least = LASTING if statement and statement.kind == "promise" else STANDS_ALONE  # A promise is soon settled.
         stands_alone = max(sentence.chances["fact"] + sentence.chances["hearsay"], sentence.chances["promise"]) >= least
-        if statement and (statement.kind == "piece" or statement.chances["piece"] >= PIECE):
-            # The more plainly a piece is unfinished, the less its next line need show.
-            needed = DETAIL if stands_alone else GOES_ON * (1 - statement.chances["piece"]) ** 2
-            goes_on = link["adds"] + link["corrects"] >= self._least(sentence, needed)
-            if goes_on and self._complete(statement, sentence, stands_alone):
-                return True
+        if statement and self._completes(sentence, statement, link, stands_alone):
+            return True
         if stands_alone and not (statement and link["corrects"] >= STANDS_ALONE):
             return False
         if question and not stands_alone and self._answers(sentence, question):
@@ -81,8 +74,13 @@ class Conversation:
             return True
         return False
 
-    def _complete(self, piece: Statement, sentence: Sentence, stands_alone: bool) -> bool:
-        """Judge a piece and its next line as the one sentence that they make. Join them unless that says nothing."""
+    def _completes(self, sentence: Sentence, piece: Statement, link: dict[str, float], stands_alone: bool) -> bool:
+        """Join an unfinished statement and its next line, if they say something when read as one sentence."""
+        unfinished = piece.chances["piece"]
+        needed = DETAIL if stands_alone else GOES_ON * (1 - unfinished) ** 2  # After "i have a", almost anything fits.
+        may_go_on = piece.kind == "piece" or unfinished >= PIECE
+        if not may_go_on or link["adds"] + link["corrects"] < self._least(sentence, needed):
+            return False
         text = f"{piece.said.text} {sentence.said.text}"
         chances = judge("kind", kind_features(Said(text, unpack(self._vectors.of([text]))[0])))
         chances = chances | {"fact": chances["fact"] + chances["part"]}
@@ -90,7 +88,7 @@ class Conversation:
         if not kind or (kind == "piece" and (stands_alone or piece.kind != "piece")):
             return False
         if kind == "promise":
-            piece.receiver, _ = self._receiver(sentence)
+            piece.receiver, _ = self._history.receiver(sentence)
         piece.kind, piece.chances = kind, chances
         piece.parts.append(Part(sentence))
         return True
@@ -109,7 +107,7 @@ class Conversation:
             return
         sentence, statement = part.sentence, Statement([part], kind, part.sentence.chances)
         if kind == "promise":
-            statement.receiver, request = self._receiver(sentence)
+            statement.receiver, request = self._history.receiver(sentence)
             statement.parts = [Part(sentence, request)]
         self.statements.append(statement)
         # A doubtful remark must not come between a fact and its correction.
@@ -133,14 +131,10 @@ class Conversation:
             return OVERHEARD
         return AMONG_MUCH if len(sentence.said.text) < len(" ".join(line.text.split())) else usual
 
-    def _recent(self, line: Line, turns: int) -> Iterator[Sentence]:
-        """Yield the sentences just before a line, newest first."""
-        return takewhile(lambda each: _is_within(each.line, line, turns), reversed(self._heard))
-
     def _open_statement(self, line: Line) -> Statement | None:
         """The reach counts from its first line, so that the notes are the same wherever a window ends."""
         statement = self._latest.get(line.speaker)
-        if statement and not statement.taken_back_by and _is_within(statement.cited[0], line, LINES_BEFORE):
+        if statement and not statement.taken_back_by and is_within(statement.cited[0], line, LINES_BEFORE):
             return statement
         return None
 
@@ -168,55 +162,22 @@ class Conversation:
             return False
         # "rly?" has no topic and stays on the subject. "what do you do?" has none either, but opens a new one.
         topic = content(question.said.text)
-        return topic.isdisjoint(content(statement.said.text)) if topic else question.asks_back
+        return topic.isdisjoint(content(statement.said.text)) if topic else question.reads_as_a_question
 
     def _since(self, statement: Statement) -> Iterator[Sentence]:
-        return takewhile(lambda each: each is not statement.parts[-1].sentence, reversed(self._heard))
+        return self._history.since(statement.parts[-1].sentence)
 
     def _question_for(self, line: Line) -> Sentence | None:
-        """Find the last question that the speaker could be answering, and has not answered yet."""
         latest = self._latest.get(line.speaker)
         noted = latest.parts[-1].sentence if latest and not latest.taken_back_by else None
-        for each in takewhile(lambda each: each is not noted, self._recent(line, _ANSWER_WITHIN)):
-            if each.asks and each.line.speaker != line.speaker and self._addressee(each) in (None, line.speaker):
-                # A question with a fact of the asker's own in it would put that fact into another's note.
-                tells_too = is_player(each.line.speaker) and each.chances["fact"] >= LASTING
-                return each if each.quotable and not tells_too else None
-        return None
+        if not (question := self._history.question_for(line, noted)):
+            return None
+        # A question with a fact of the asker's own in it would put that fact into another's note.
+        tells_too = is_player(question.line.speaker) and question.chances["fact"] >= LASTING
+        return question if question.quotable and not tells_too else None
 
     def _answers(self, sentence: Sentence, question: Sentence) -> bool:
-        """The NPC asks whoever spoke last. Others are less likely to be answering, and so is anyone to a player."""
-        if sentence.asks_back and asks(sentence.said.text):
+        if sentence.reads_as_a_question and asks(sentence.said.text):  # One sign is too few: "a dog?" answers.
             return False
-        players = (each.line for each in reversed(self._heard) if is_player(each.line.speaker))
-        last = next((line.speaker for line in players if line.turn <= question.line.turn), sentence.line.speaker)
-        least = ANSWER if sentence.line.speaker in (last, self._addressee(question)) else ANSWER_UNASKED
+        least = ANSWER if self._history.was_asked(sentence.line.speaker, question) else ANSWER_UNASKED
         return judge("answer", answer_features(question.said, sentence.said))["lasting"] >= self._least(sentence, least)
-
-    def _addressee(self, sentence: Sentence) -> str | None:
-        line = sentence.line
-        named = [id for id in named_in(line.text, self._window.names) if id != line.speaker]
-        return line.to or (named[0] if len(named) == 1 else None)
-
-    def _receiver(self, promise: Sentence) -> tuple[str | None, Sentence | None]:
-        """Find whom a promise is made to, and for the NPC's own, the request that it answers."""
-        line, own, addressee = promise.line, self._window.own_id, self._addressee(promise)
-        if line.speaker != own:
-            return addressee or own, None
-        recent = [each for each in self._recent(line, LINES_BEFORE) if is_player(each.line.speaker)]
-
-        def fit(sentence: Sentence) -> float:
-            shared = not content(sentence.said.text).isdisjoint(content(promise.said.text))
-            likeness = float(sentence.said.vector @ promise.said.vector) + shared / 2
-            to_the_npc = {own: 0.5, None: 0.0}.get(self._addressee(sentence), -1.0)
-            return sentence.chances["request"] + likeness + to_the_npc - (line.turn - sentence.line.turn) / 20
-
-        asked = max((each for each in recent if addressee in (None, each.line.speaker)), key=fit, default=None)
-        if asked:
-            return asked.line.speaker, asked if asked.quotable and asked.chances["request"] >= REQUEST else None
-        players = list(filter(is_player, line.hearing.audience))
-        return addressee or (players[0] if len(players) == 1 else None), None
-
-
-def _is_within(earlier: Line, line: Line, turns: int) -> bool:
-    return line.turn - earlier.turn <= turns and abs(line.at - earlier.at) <= LONGEST_PAUSE_S

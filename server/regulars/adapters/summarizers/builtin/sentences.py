@@ -28,11 +28,11 @@ class Sentence:
 
     @cached_property
     def asks(self) -> bool:
-        return asks(self.said.text) or self.asks_back
+        return asks(self.said.text) or self.reads_as_a_question
 
     @property
-    def asks_back(self) -> bool:
-        """Tell a real question from a doubtful answer, such as "a dog?"."""
+    def reads_as_a_question(self) -> bool:
+        """By its words, with or without a question mark. A mere "rly?" does not."""
         return self.chances["question"] + self.chances["supposing"] >= _A_QUESTION
 
     @property
