@@ -27,7 +27,7 @@ _LISTS = {"lasting": "fact", "passing": "passing", "asks_lasting": "question", "
 _LISTS |= {"hearsay": "hearsay", "orders": "order", "pledges": "promise", "requests": "request", "pieces": "piece"}
 _LISTS |= {"jokes": "joke", "supposing": "supposing"}
 _PAIRS = {"adds": "adds", "corrects": "corrects", "retracts": "retracts", "unrelated": "none"}
-_REACH, _RUN_ONS, _MISSPELT = 6, 2000, 12_000
+_REACH, _RUN_ONS, _MISSPELT = 6, 2000, 20_000
 _SOUNDS = (
     "ck>k ph>f ea>ee ie>e ou>u ough>uf igh>i tion>shun ing>in er>a ll>l ss>s tt>t ce>se ca>ka wh>w ve>v ot>ut ed>d"
 )
@@ -129,7 +129,7 @@ class Examples:
         # Players run thoughts together. A fact stays one beside a passing remark, but not beside its own "jk".
         facts, chatter, pick = items("lasting"), items("passing"), self._random.choice
         plain, fillers = framed(), items("fillers")
-        found += ((text, "fact") for text in plain)
+        found += 3 * [(text, "fact") for text in plain]  # To miss one of these is the worst mistake.
         found += ((f"{pick(_TELLERS)} {pick(_REPORTS)} {pick(facts + plain)}", "hearsay") for _ in range(_RUN_ONS))
         for label, some in (("fact", facts + plain), ("passing", chatter)):
             for _ in range(_RUN_ONS):

@@ -25,8 +25,8 @@ AMONG_MUCH = 0.8  # For all these in a line of several sentences, most of which 
 OVERHEARD = 0.9  # And in a crowd's talk that is not meant for the NPC.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
-PIECE = 0.07  # That a sentence is the start of a fact, and lacks its end.
-TAKEN_BACK = 0.75  # Below this, what may be a "jk" is quoted after the fact instead.
+PIECE, UNFINISHED = 0.07, 0.3  # That a sentence may be the start of a fact, and that it plainly waits for its end.
+TAKEN_BACK, SURELY_TAKEN_BACK = 0.75, 0.9  # Below this, what may be a "jk" is quoted after the fact instead.
 
 _CROWD = 5  # Listeners.
 _REFER_BACK = frozenset(languages.entries("notes", "refer_back"))
@@ -50,14 +50,17 @@ class Conversation:
         """Tie the sentence to its speaker's last statement or to another's question, if it belongs with either."""
         statement, question = self._open_statement(sentence.line), self._question_for(sentence.line)
         link = self._link(statement, sentence) if statement else {}
-        if statement and link["retracts"] >= TAKEN_BACK and not self._may_mean_another(statement):
+        has_moved_on = statement is not None and self._has_moved_on(statement, question)
+        sure = SURELY_TAKEN_BACK if question and has_moved_on else TAKEN_BACK  # A "nope" may answer the question.
+        if statement and link["retracts"] >= sure and not self._may_mean_another(statement):
             statement.taken_back_by = sentence.line
             return False  # It may go on to give the real fact.
-        if statement and self._has_moved_on(statement, question) and link["corrects"] < STANDS_ALONE:
+        if has_moved_on and link["corrects"] < STANDS_ALONE:
             statement = None  # The sentence would be misread beside it.
         least = LASTING if statement and statement.kind == "promise" else STANDS_ALONE  # A promise is soon settled.
         stands_alone = max(sentence.chances["fact"] + sentence.chances["hearsay"], sentence.chances["promise"]) >= least
-        if statement and self._completes(sentence, statement, link, stands_alone):
+        part = Part(sentence, question if question and content(question.said.text) else None)
+        if statement and self._completes(part, statement, link, stands_alone):
             return True
         if stands_alone and not (statement and link["corrects"] >= STANDS_ALONE):
             return False
@@ -70,13 +73,13 @@ class Conversation:
         has_room = content(sentence.said.text) and not statement.is_full
         is_detail = has_room and link["adds"] >= self._least(sentence, DETAIL)
         if is_detail or link["corrects"] + link["retracts"] >= self._least(sentence, PUTS_RIGHT):
-            statement.parts.append(Part(sentence, question if question and content(question.said.text) else None))
+            statement.parts.append(part)
             return True
         return False
 
-    def _completes(self, sentence: Sentence, piece: Statement, link: dict[str, float], stands_alone: bool) -> bool:
+    def _completes(self, part: Part, piece: Statement, link: dict[str, float], stands_alone: bool) -> bool:
         """Join an unfinished statement and its next line, if they say something when read as one sentence."""
-        unfinished = piece.chances["piece"]
+        sentence, unfinished = part.sentence, piece.chances["piece"]
         needed = DETAIL if stands_alone else GOES_ON * (1 - unfinished) ** 2  # After "i have a", almost anything fits.
         may_go_on = piece.kind == "piece" or unfinished >= PIECE
         if not may_go_on or link["adds"] + link["corrects"] < self._least(sentence, needed):
@@ -90,7 +93,7 @@ class Conversation:
         if kind == "promise":
             piece.receiver, _ = self._history.receiver(sentence)
         piece.kind, piece.chances = kind, chances
-        piece.parts.append(Part(sentence))
+        piece.parts.append(part)
         return True
 
     def _add_answer(self, sentence: Sentence, question: Sentence, about: Statement | None) -> None:
@@ -156,6 +159,8 @@ class Conversation:
     def _has_moved_on(self, statement: Statement, question: Sentence | None) -> bool:
         """Tell whether the speaker has since said something else, or been asked about something else."""
         speaker = statement.parts[0].sentence.line.speaker
+        if statement.chances["piece"] >= UNFINISHED:
+            return False
         if any(each.line.speaker == speaker and content(each.said.text) for each in self._since(statement)):
             return True
         if not question or not _REFER_BACK.isdisjoint(words(question.said.text)):
