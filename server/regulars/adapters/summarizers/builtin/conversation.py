@@ -17,12 +17,12 @@ from regulars.memory.text import asks, speaks_of_self, words
 from regulars.memory.vectors import unpack
 
 # The least chance at which each judgement is acted on. They were chosen on benchmarks/notes/tuning*.jsonl.
-LASTING, PROMISE = 0.55, 0.65
-ANSWER, ANSWER_UNASKED = 0.45, 0.7
+LASTING, PROMISE = 0.5, 0.65
+ANSWER, ANSWER_UNASKED = 0.35, 0.7
 DETAIL, GOES_ON = 0.6, 0.3  # That a sentence adds to a fact, and that it goes on with a piece of one.
-PUTS_RIGHT = 0.3  # Low, since to miss a correction leaves a false memory.
-AMONG_MUCH = 0.8  # For all these in a line of several sentences, most of which is not worth its room.
-OVERHEARD = 0.9  # And in a crowd's talk that is not meant for the NPC.
+PUTS_RIGHT = 0.25  # Low, since to miss a correction leaves a false memory.
+AMONG_MUCH = 0.72  # For all these in a line of several sentences, most of which is not worth its room.
+OVERHEARD = 0.92  # And in a crowd's talk that is not meant for the NPC.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
 PIECE, UNFINISHED = 0.07, 0.3  # That a sentence may be the start of a fact, and that it plainly waits for its end.
