@@ -21,14 +21,14 @@ LASTING, PROMISE = 0.5, 0.65
 ANSWER, ANSWER_UNASKED = 0.35, 0.7
 DETAIL, GOES_ON = 0.6, 0.3  # That a sentence adds to a fact, and that it goes on with a piece of one.
 PUTS_RIGHT = 0.25  # Low, since to miss a correction leaves a false memory.
-AMONG_MUCH = 0.72  # For all these in a line of several sentences, most of which is not worth its room.
+AMONG_MUCH = 0.72  # For all these in a party's talk, or a line of several sentences: little of it is worth its room.
 OVERHEARD = 0.92  # And in a crowd's talk that is not meant for the NPC.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
 PIECE, UNFINISHED = 0.07, 0.3  # That a sentence may be the start of a fact, and that it plainly waits for its end.
 TAKEN_BACK, SURELY_TAKEN_BACK = 0.75, 0.9  # Below this, what may be a "jk" is quoted after the fact instead.
 
-_CROWD = 5  # Listeners.
+_FEW, _CROWD = 3, 5  # Listeners.
 _REFER_BACK = frozenset(languages.entries("notes", "refer_back"))
 
 
@@ -130,9 +130,11 @@ class Conversation:
 
     def _least(self, sentence: Sentence, usual: float) -> float:
         line = sentence.line
-        if len(line.hearing.audience) > _CROWD and line.to != self._window.own_id:
+        listeners = 0 if line.to == self._window.own_id else len(line.hearing.audience)
+        if listeners > _CROWD:
             return OVERHEARD
-        return AMONG_MUCH if len(sentence.said.text) < len(" ".join(line.text.split())) else usual
+        is_among_much = listeners > _FEW or len(sentence.said.text) < len(" ".join(line.text.split()))
+        return max(AMONG_MUCH, usual) if is_among_much else usual
 
     def _open_statement(self, line: Line) -> Statement | None:
         """The reach counts from its first line, so that the notes are the same wherever a window ends."""
