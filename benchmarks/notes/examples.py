@@ -40,6 +40,7 @@ _VERBS = frozenset(("is", "are", "was", "has"))
 _MID_SENTENCE = _VERBS | frozenset(
     ("called", "named", "a", "an", "the", "in", "on", "at", "of", "for", "with", "every")
 )
+_CLOSED = re.compile(r"(?!.* or )(do|are|r|can|have|is|were|did) ", re.IGNORECASE)  # A yes answers it.
 _NO_VECTOR = np.zeros(DIMENSIONS, np.float32)
 
 Encode = Callable[[str], Said]
@@ -254,11 +255,16 @@ class Examples:
                 elif turn.label in ".@" and asked and turn.speaker != "N":
                     found.append((asked[-1], turn.text, "passing"))
         answers, pick = [text for _, text, label in found if label == "lasting"], self._random.choice
-        chatter = items("passing")
+        chatter, yes = items("passing"), items("yes")
         found += ((question, pick(answers), "passing") for question in items("asks_passing"))
         found += ((question, pick(answers), "lasting") for question in items("asks_lasting"))
         found += ((question, pick(chatter), "passing") for question in items("asks_lasting"))
         found += ((question, pick(items("reactions")), "passing") for question in items("asks_lasting")[::2])
+        # A yes, in any spelling, lasts if its question does.
+        closed = {(question, label) for question, text, label in found if text.lower() in yes}
+        for label in ("lasting", "passing"):
+            closed |= {(question, label) for question in items(f"asks_{label}") if _CLOSED.match(question)}
+        found += ((question, pick(yes), label) for question, label in 2 * sorted(closed))
         for question, text, label in found:
             yield Example(judging.answer_features(self._said(question), self._said(text)), label, question)
 

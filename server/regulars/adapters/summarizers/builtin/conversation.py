@@ -19,7 +19,7 @@ from regulars.memory.vectors import unpack
 # The least chance at which each judgement is acted on. They were chosen on benchmarks/notes/tuning*.jsonl.
 LASTING, PROMISE = 0.5, 0.65
 ANSWER, ANSWER_UNASKED = 0.35, 0.7
-DETAIL, GOES_ON = 0.6, 0.3  # That a sentence adds to a fact, and that it goes on with a piece of one.
+DETAIL, GOES_ON = 0.45, 0.3  # That a sentence adds to a fact, and that it goes on with a piece of one.
 PUTS_RIGHT = 0.25  # Low, since to miss a correction leaves a false memory.
 AMONG_MUCH = 0.72  # For all these in a party's talk, or a line of several sentences: little of it is worth its room.
 OVERHEARD = 0.92  # And in a crowd's talk that is not meant for the NPC.
@@ -86,7 +86,7 @@ class Conversation:
             return False
         text = f"{piece.said.text} {sentence.said.text}"
         chances = judge("kind", kind_features(Said(text, unpack(self._vectors.of([text]))[0])))
-        chances = chances | {"fact": chances["fact"] + chances["part"]}
+        chances |= {"fact": chances["fact"] + chances["part"]}
         kind = self._kind(chances, sentence)
         if not kind or (kind == "piece" and (stands_alone or piece.kind != "piece")):
             return False
@@ -159,11 +159,12 @@ class Conversation:
         return any(len(terms) > (speaker != statement.parts[0].sentence.line.speaker) for speaker, terms in new)
 
     def _has_moved_on(self, statement: Statement, question: Sentence | None) -> bool:
-        """Tell whether the speaker has since said something else, or been asked about something else."""
+        """Tell whether the speaker has since told of something else, or been asked about something else."""
         speaker = statement.parts[0].sentence.line.speaker
         if statement.chances["piece"] >= UNFINISHED:
             return False
-        if any(each.line.speaker == speaker and content(each.said.text) for each in self._since(statement)):
+        own = (each.said.text for each in self._since(statement) if each.line.speaker == speaker)
+        if any(content(text) and speaks_of_self(words(text)) for text in own):  # A "she" may now mean someone else.
             return True
         if not question or not _REFER_BACK.isdisjoint(words(question.said.text)):
             return False
@@ -176,7 +177,7 @@ class Conversation:
 
     def _question_for(self, line: Line) -> Sentence | None:
         latest = self._latest.get(line.speaker)
-        noted = latest.parts[-1].sentence if latest and not latest.taken_back_by else None
+        noted = latest.parts[-1].sentence if latest and latest.kind != "piece" and not latest.taken_back_by else None
         if not (question := self._history.question_for(line, noted)):
             return None
         # A question with a fact of the asker's own in it would put that fact into another's note.
