@@ -124,7 +124,9 @@ def test_a_note_that_is_asked_about_gains_weight(service):
 
 
 def test_a_huge_milestone_hides_nothing_else(service):
-    deeds = [event("action", MIRA, text=text, milestone=True) for text in ("slew the dragon", "竜" * 8000, "x" * 7900)]
+    deeds = [
+        event("action", MIRA, text=text, milestone=True) for text in ("slew the dragon", "竜" * 8000, "won " * 1975)
+    ]
     service.post("a", *deeds, *(event("action", MIRA, text=f"caught star {n}") for n in range(40)))
     service.compact()
     assert (len(shelf(service, MIRA)), len(notes(service, kind="milestone"))) == (41, 3)

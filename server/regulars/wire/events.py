@@ -298,7 +298,7 @@ def read_event(raw: Any, now: float) -> Event:
     _check_unknown_fields(raw, form, event)
     event.utc_offset = utc_offset(raw.get("at"))
     event.limit_time(now)
-    if kind != "action" and (misplaced := [*filter(raw.get, _RECORD_FIELDS)]):
+    if kind != "action" and (misplaced := [*filter(raw.get, raw.keys() & _RECORD_FIELDS)]):
         event.warning = f"{min(misplaced)} was ignored: only an action can change a record."
     if raw.get("rumour") is True and not event.rumour:
         event.warning = "rumour was ignored: only an action that is not private can be a rumour."
@@ -311,6 +311,10 @@ def read_event(raw: Any, now: float) -> Event:
 
 def _check_unknown_fields(raw: dict[str, Any], form: AnyForm, event: Event) -> None:
     """Refuse the event if ignoring one of its fields could tell a secret or delete too much."""
+    who = raw.get("who")
+    is_all_known = raw.keys() <= _FIELDS[event.type] and type(who) is dict and who.keys() <= _WHO_FIELDS
+    if is_all_known and not (event.data or event.status or event.change):
+        return  # Nearly every event ends here, for a fraction of the cost of what follows.
     # A departure with no words tells nothing, and refusing it would leave the player among the listeners.
     may_leak = event.private_to is None and not event.is_departure and (event.type != "leave" or event.text)
     for own, fields in (
@@ -321,10 +325,7 @@ def _check_unknown_fields(raw: dict[str, Any], form: AnyForm, event: Event) -> N
         for name, value in fields.items() if fields and may_leak else ():
             if is_misplaced_privacy(name, value):
                 raise _not_private(f"{own}.{name[:64]}")
-    who = raw.get("who")
-    if raw.keys() <= _FIELDS[event.type] and type(who) is dict and who.keys() <= _WHO_FIELDS:
-        return  # Nearly every event ends here, for a fraction of the cost of the walk below.
-    for path, name, value in unknown_fields(raw, form):
+    for path, name, value in () if is_all_known else unknown_fields(raw, form):
         if event.type == "forget" and (path == name or "npc" in name.lower()):
             raise Problem("bad_event", f"{path} is not a known field. A forget takes who, npc_id and records.")
         if event.type == "npc" and path == name:  # A misspelt owner would keep the pet past an erasure.

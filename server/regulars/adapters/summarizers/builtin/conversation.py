@@ -17,7 +17,7 @@ from regulars.memory.text import asks, speaks_of_self, words
 from regulars.memory.vectors import unpack
 
 # The least chance at which each judgement is acted on. They were chosen on benchmarks/notes/tuning*.jsonl.
-LASTING, PROMISE = 0.5, 0.65
+LASTING, PROMISE = 0.53, 0.65
 ANSWER, ANSWER_UNASKED = 0.35, 0.7
 DETAIL, GOES_ON = 0.45, 0.3  # That a sentence adds to a fact, and that it goes on with a piece of one.
 PUTS_RIGHT = 0.25  # Low, since to miss a correction leaves a false memory.
