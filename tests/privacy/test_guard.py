@@ -120,3 +120,8 @@ def test_the_work_grows_in_step_with_the_line(unit):
 def test_no_language_misspells_a_label():
     keys = {code: set(table) for code, table in languages.tables(lexicon.TOPIC).items()}
     assert set().union(*keys.values()) - keys["en"] == {"town_type"}
+
+
+@pytest.mark.parametrize("laugh", ["ha" * 9, "lo" * 12 + "l", "ja" * 15])
+def test_a_long_laugh_is_no_password(laugh):
+    assert mask(laugh) == laugh

@@ -24,6 +24,7 @@ _RUN = re.compile(
 )
 _PIECES = re.compile(r"\d+|@|[^\d@]+")
 _DOUBLED = re.compile(r"(.)\1+")
+_DRAWN_OUT = re.compile(r"(\D\D)\1{3,}")  # A long laugh would otherwise look like a password.
 _VOWEL = re.compile("(?<=.)[aeiouy]")
 _DISGUISED = {"app", "password", "phone", "mail", "mail_host", "address", "school", "street", "full_name", "name"}
 _RANKS = (150, 500, 1500, 4000, 12_000, 22_000, lexicon.UNKNOWN)
@@ -93,7 +94,7 @@ def _add_phrases(words: list[Word]) -> None:
 def _parts(typed: str, is_spelt_out: bool) -> list[tuple[str, int, list[int]]]:
     """Return the key, typed length and traits of each word in a run of letters and figures, such as "im12"."""
     key = lexicon.key(typed[::2] if is_spelt_out else typed).replace("\u20e3", "")  # It makes "5" an emoji.
-    key = key if key[:1].isalnum() else key[:1]
+    key = _DRAWN_OUT.sub(r"\1\1\1", key) if key[:1].isalnum() else key[:1]
     if meant := _meant(key):
         return [(meant, len(typed), hashed([*_traits(meant, typed), "disguised"]))]
     if is_spelt_out or len(pieces := _PIECES.findall(typed)) == 1:

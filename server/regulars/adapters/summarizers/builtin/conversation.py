@@ -21,12 +21,12 @@ LASTING, PROMISE = 0.53, 0.65
 ANSWER, ANSWER_UNASKED = 0.35, 0.7
 DETAIL, GOES_ON = 0.45, 0.3  # That a sentence adds to a fact, and that it goes on with a piece of one.
 PUTS_RIGHT = 0.25  # Low, since to miss a correction leaves a false memory.
-AMONG_MUCH = 0.72  # For all these in a party's talk, or a line of several sentences: little of it is worth its room.
+AMONG_MUCH = 0.68  # For all these in a party's talk, or a line of several sentences: little of it is worth its room.
 OVERHEARD = 0.92  # And in a crowd's talk that is not meant for the NPC.
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
 PIECE, UNFINISHED = 0.07, 0.3  # That a sentence may be the start of a fact, and that it plainly waits for its end.
-TAKEN_BACK, SURELY_TAKEN_BACK = 0.75, 0.9  # Below this, what may be a "jk" is quoted after the fact instead.
+TAKEN_BACK, SURELY_TAKEN_BACK = 0.75, 0.95  # Below this, what may be a "jk" is quoted after the fact instead.
 
 _FEW, _CROWD = 3, 5  # Listeners.
 _REFER_BACK = frozenset(languages.entries("notes", "refer_back"))
