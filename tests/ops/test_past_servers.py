@@ -40,7 +40,11 @@ def only(connection):
         async with in_use:
             yield connection
 
-    return SimpleNamespace(connection=borrowed)
+    async def call(work, *args):
+        async with borrowed():
+            return await work(connection, *args)
+
+    return SimpleNamespace(connection=borrowed, call=call)
 
 
 async def npc_list(runtime, connection):

@@ -9,7 +9,7 @@ from regulars.services.recall import context
 from tests.support.client import DAY, MIRA, OTTO, chat, event
 
 NEEDLE = "the diamonds are in the cellar"
-QUESTION = {"query": "where are the diamonds", "speaker": MIRA[0]}
+QUESTION = {"query": "where are the diamonds", "speaker_id": MIRA[0]}
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_a_line_at_hand_is_known_to_be_outdated(service, with_and_without):
     service.post("a", chat(MIRA, "i dont live in Thornby anymore", 900))
     service.post("a", *(chat(MIRA, f"w{n}", n) for n in range(2, 12)))
     service.compact()
-    service.context("a", query="tell me of thornby", speaker=MIRA[0])
+    service.context("a", query="tell me of thornby", speaker_id=MIRA[0])
     [(hits, plain)] = with_and_without
     assert hits == plain and [hit.line.text for hit in hits if hit.outdated] == ["i live in Thornby"]
 

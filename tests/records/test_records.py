@@ -98,11 +98,13 @@ def test_a_secret_record_is_told_only_alone_and_does_not_show_in_the_tier(servic
         deed(1, "poisoned the well", standing=-90, private_to=MIRA[0], **secret),
     )
     alone = told(service, "a")
-    assert alone.private and (alone.records["2001"].tier, len(alone.records["2001"].values)) == ("hostile", 3)
+    assert any(hearing.private_to for hearing in alone.records["2001"].hearings)
+    assert (alone.records["2001"].tier, len(alone.records["2001"].values)) == ("hostile", 3)
     service.post("a", event("enter", OTTO, 2))
     company = told(service, "a")
     mira = company.records["2001"]
-    assert not company.private and (mira.values, mira.quests, mira.tier) == ({"debt": 1, "loaves": 1}, [], "friendly")
+    assert not any(hearing.private_to for hearing in mira.hearings)
+    assert (mira.values, mira.quests, mira.tier) == ({"debt": 1, "loaves": 1}, [], "friendly")
     assert [each.text for each in mira.reasons] == ["bought bread"]
 
 
