@@ -21,8 +21,8 @@ LASTING, PROMISE = 0.53, 0.65
 ANSWER, ANSWER_UNASKED = 0.35, 0.7
 DETAIL, GOES_ON = 0.45, 0.3  # That a sentence adds to a fact, and that it goes on with a piece of one.
 PUTS_RIGHT = 0.25  # Low, since to miss a correction leaves a false memory.
-AMONG_MUCH = 0.68  # For all these in a party's talk, or a line of several sentences: little of it is worth its room.
-OVERHEARD = 0.92  # And in a crowd's talk that is not meant for the NPC.
+# For all these, where little is worth its room: in a line of several sentences, and in talk not meant for the NPC.
+AMONG_MUCH, IN_A_PARTY, IN_A_CROWD = 0.72, 0.6, 0.92
 OF_THE_NPC = {"promise": 0.6, "fact": 0.9}  # An NPC says much, and may make it up.
 STANDS_ALONE = 0.75  # A sentence that is this surely a fact needs no other to make sense.
 PIECE, UNFINISHED = 0.07, 0.3  # That a sentence may be the start of a fact, and that it plainly waits for its end.
@@ -131,10 +131,9 @@ class Conversation:
     def _least(self, sentence: Sentence, usual: float) -> float:
         line = sentence.line
         listeners = 0 if line.to == self._window.own_id else len(line.hearing.audience)
-        if listeners > _CROWD:
-            return OVERHEARD
-        is_among_much = listeners > _FEW or len(sentence.said.text) < len(" ".join(line.text.split()))
-        return max(AMONG_MUCH, usual) if is_among_much else usual
+        overheard = IN_A_CROWD if listeners > _CROWD else IN_A_PARTY if listeners > _FEW else 0
+        is_one_of_several = len(sentence.said.text) < len(" ".join(line.text.split()))
+        return max(usual, overheard, AMONG_MUCH if is_one_of_several else 0)
 
     def _open_statement(self, line: Line) -> Statement | None:
         """The reach counts from its first line, so that the notes are the same wherever a window ends."""
