@@ -18,8 +18,8 @@ from regulars.memory.personal_data.words import Line
 WEIGHTS_FILE = "tagger.npz"
 LINES_BEFORE = 5  # A question waits this long for its answer, since others speak in between.
 # The least chances that are acted on. They were chosen on benchmarks/personal_data/tuning.jsonl.
-DISCLOSURE = 0.25
-DATUM, IN_A_DATUM = 0.25, 0.1  # Low, since a word too many costs little in a line that is masked anyway.
+DISCLOSURE = 0.4
+DATUM, IN_A_DATUM = 0.18, 0.1  # Low, since a word too many costs little in a line that is masked anyway.
 _TYPED_AS_ONE = re.compile(r"\w+(?:[.@#$&*+/-]\w+)*", re.ASCII)
 _LONGEST_WITHHELD = 40  # Words. In a longer line with no datum, nothing is plain.
 
